@@ -1,0 +1,1 @@
+"""One folder per framework: manifest, template and driver."""

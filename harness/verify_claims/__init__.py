@@ -1,0 +1,1 @@
+"""A conformance and equivalence harness for agent graph frameworks."""
