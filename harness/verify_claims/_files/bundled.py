@@ -1,0 +1,42 @@
+"""The packs and workflows that ship with the package."""
+
+from pathlib import Path
+from typing import Literal
+
+from verify_claims._errors import InputError, Place, suggest
+
+Shelf = Literal["claims", "workflows"]
+SUFFIXES = (".yaml", ".yml", ".json")
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds the files inside the package. An editable install reads those of its checkout.
+ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent.parent
+
+
+def names(shelf: Shelf) -> list[str]:
+    folder = ROOT / shelf
+    return sorted(path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.yaml"))
+
+
+def name_of(path: Path, shelf: Shelf) -> str | None:
+    """The name of a bundled file; None for a user's own."""
+    if path.is_relative_to(ROOT / shelf):
+        return path.relative_to(ROOT / shelf).with_suffix("").as_posix()
+    return None
+
+
+def find(reference: str, shelf: Shelf, base: Path, place: Place | None = None) -> Path:
+    """The path that `reference` names from `base`, or else the bundled file of that name."""
+    own, bundled = base / reference, ROOT / shelf / f"{reference}.yaml"
+    if own.is_file():
+        return own.resolve()
+    if bundled.is_file():
+        return bundled
+    if own.is_dir() and shelf == "claims":
+        return own.resolve()
+    noun = "pack" if shelf == "claims" else "workflow"
+    if reference.endswith(SUFFIXES):
+        nearby = [str(Path(reference).with_name(path.name)) for path in sorted(own.parent.glob("*.y*ml"))]
+        raise InputError(f'there is no file "{reference}".{suggest(reference, nearby)}', place)
+    hint = suggest(reference, names(shelf))
+    raise InputError(f'"{reference}" is neither a path nor a bundled {noun}.{hint}', place)
