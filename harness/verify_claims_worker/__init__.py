@@ -1,1 +1,1 @@
-"""What runs inside a target. Private; imports the standard library only, and runs on Python 3.10+."""
+"""What runs inside a target. It uses the standard library only, and reports facts, never verdicts."""

@@ -1,10 +1,11 @@
 """Checking a document against a model, with errors that name the line."""
 
+import functools
 import typing
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from verify_claims._errors import InputError, suggest
@@ -61,12 +62,23 @@ def shorthand(key: str, written: Any) -> BeforeValidator:
 
 
 def validate(model: type[M], document: Document) -> M:
+    result: M = validate_as(model, document, "the file")
+    return result
+
+
+@functools.cache
+def _validator(written: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(written)
+
+
+def validate_as(written: Any, document: Document, name: str) -> Any:
+    """Checks against any type. `name` is what messages call the document's own value."""
     try:
-        return model.model_validate(document.data)
+        return _validator(written).validate_python(document.data)
     except ValidationError as error:
         # A misspelt key also makes the right one missing, and is the better thing to report.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        raise _explained(first, model, document) from None
+        raise _explained(first, written, document, name) from None
 
 
 _EXPECTED = {
@@ -84,11 +96,11 @@ _EXPECTED = {
 }
 
 
-def _explained(problem: ErrorDetails, model: type[BaseModel], document: Document) -> InputError:
+def _explained(problem: ErrorDetails, written: Any, document: Document, whole: str) -> InputError:
     keys, kind, given = problem["loc"], problem["type"], problem["input"]
-    name = next((f'"{key}"' for key in reversed(keys) if isinstance(key, str)), "this")
+    name = next((f'"{key}"' for key in reversed(keys) if isinstance(key, str)), whole)
     if kind == "extra_forbidden":
-        message = f"unknown key {name}.{suggest(str(keys[-1]), _keys_at(model, keys[:-1]))}"
+        message = f"unknown key {name}.{suggest(str(keys[-1]), _keys_at(written, keys[:-1]))}"
     elif kind == "missing":
         message = f"the key {name} is missing. Add it."
     elif kind == "literal_error":
@@ -113,7 +125,8 @@ def _described(value: object) -> str:
     return "nothing" if value is None else f'"{str(value)[:40]}"'
 
 
-def _keys_at(model: type[BaseModel], keys: tuple[Key, ...]) -> list[str]:
+def _keys_at(written: Any, keys: tuple[Key, ...]) -> list[str]:
+    model = next(_models_in(written))
     fields = {field.alias or name: field for name, field in model.model_fields.items()}
     for index, key in enumerate(keys):
         if isinstance(key, str) and key in fields:

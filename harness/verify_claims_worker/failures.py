@@ -1,0 +1,54 @@
+"""Exceptions as facts."""
+
+import importlib.util
+import re
+import sys
+from collections.abc import Iterator
+
+from verify_claims_worker.plain import without_addresses
+from verify_claims_worker.protocol import Message
+
+
+def describe(error: BaseException) -> Message:
+    return {
+        "type": type(error).__name__,
+        "message": without_addresses(str(error))[:2000],
+        "needs": missing_dependency(error),
+    }
+
+
+def sentence(error: BaseException) -> str:
+    facts = describe(error)
+    return f"{facts['type']}: {facts['message']}" if facts["message"] else str(facts["type"])
+
+
+def missing_dependency(error: BaseException) -> str | None:
+    """The package whose absence caused `error`, even where a library has rephrased the exception."""
+    for link in _chain(error):
+        if isinstance(link, ModuleNotFoundError) and link.name:
+            if package := _first_absent(link.name):
+                return package
+        elif isinstance(link, ImportError) and (advice := _ADVICE.search(str(link))):
+            innermost = link.__cause__ or link.__context__
+            return (innermost and missing_dependency(innermost)) or advice[1]
+    return None
+
+
+_ADVICE = re.compile(r"(?:pip install|uv add|poetry add)(?: +-\S+)* +['\"]?([\w.-]*\w(?:\[[\w,-]+\])?)")
+
+
+def _first_absent(module: str) -> str | None:
+    """`module`'s top-level package, if that is not installed at all."""
+    top = module.partition(".")[0]
+    if top in sys.modules:
+        return top if sys.modules[top] is None else None
+    return None if importlib.util.find_spec(top) else top
+
+
+def _chain(error: BaseException) -> Iterator[BaseException]:
+    seen: set[int] = set()
+    link: BaseException | None = error
+    while link is not None and id(link) not in seen:
+        seen.add(id(link))
+        yield link
+        link = link.__cause__ or link.__context__

@@ -1,0 +1,97 @@
+"""What is there instead of a missing name."""
+
+import difflib
+import pkgutil
+import re
+import sys
+import types
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from verify_claims_worker import failures
+from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection.fields import declared_fields
+from verify_claims_worker.protocol import CannotObserve, Message
+
+_MAX_CANDIDATES = 5
+
+
+def describe(absent: loading.Absent) -> Message:
+    owner, name = absent.owner, absent.name
+    return {
+        "owner": None if owner is None else label(owner),
+        "name": name,
+        "nearest": nearest(name, _names_in(owner)),
+        "lives_in": _home(owner, name) if isinstance(owner, types.ModuleType) else None,
+    }
+
+
+def label(value: Any) -> str:
+    """The dotted name of a module, class or function; for any other value, that of its class."""
+    if isinstance(value, types.ModuleType):
+        return value.__name__
+    named = value if isinstance(getattr(value, "__qualname__", None), str) else type(value)
+    return f"{getattr(named, '__module__', None) or 'builtins'}.{named.__qualname__}"
+
+
+def nearest(name: str, choices: Iterable[str]) -> str | None:
+    folded = {choice.lower(): choice for choice in sorted(choices) if choice != name}
+    close = difflib.get_close_matches(name.lower(), folded, n=1, cutoff=0.65)
+    return folded[close[0]] if close else None
+
+
+def _names_in(owner: Any) -> set[str]:
+    if owner is None:
+        return {module.name for module in pkgutil.iter_modules()}
+    names = {*dir(owner), *declared_fields(owner)}
+    if isinstance(owner, types.ModuleType):
+        names.update(vars(owner).get("__all__", ()))
+        names.update(module.name for module in pkgutil.iter_modules(vars(owner).get("__path__", [])))
+    return {name for name in names if not name.startswith("_")}
+
+
+def _home(owner: types.ModuleType, name: str) -> str | None:
+    """Another module of the same package that offers `name`."""
+    candidates = sorted(_defining(owner.__name__.partition(".")[0], name), key=_most_public)
+    for candidate in candidates[:_MAX_CANDIDATES]:
+        try:
+            loading.member(loading.load(candidate), name)
+        except Exception as error:
+            needs = failures.missing_dependency(error)
+            if needs and _mentions(owner, name):
+                # The usual `try: from .extra import Name` / `except ImportError: pass`.
+                raise CannotObserve(
+                    f'{owner.__name__}.{name} needs "{needs}", which is not installed. Add it to the target.'
+                ) from error
+        else:
+            return candidate
+    return None
+
+
+def _most_public(module: str) -> tuple[bool, int, str]:
+    return "._" in module, module.count("."), module
+
+
+def _mentions(module: types.ModuleType, name: str) -> bool:
+    file = vars(module).get("__file__") or ""
+    return file.endswith(".py") and bool(
+        re.search(rb"\b%b\b" % re.escape(name.encode()), Path(file).read_bytes())
+    )
+
+
+def _defining(package: str, name: str) -> Iterator[str]:
+    """Modules whose text defines `name`, and packages that hold a module of that name. Imports nothing."""
+    word = name.encode()
+    definition = re.compile(rb"^(?:(?:class|def|async def) %b\b|%b *[:=])" % ((re.escape(word),) * 2), re.M)
+    for root in vars(sys.modules[package]).get("__path__", []):
+        for file in Path(root).rglob("*.py"):
+            parts = [package, *file.relative_to(root).with_suffix("").parts]
+            if parts[-1] == "__init__":
+                parts.pop()
+            if "__main__" in parts or "tests" in parts:
+                continue
+            if parts[-1] == name and len(parts) > 1:
+                yield ".".join(parts[:-1])
+            elif word in (text := file.read_bytes()) and definition.search(text):
+                yield ".".join(parts)

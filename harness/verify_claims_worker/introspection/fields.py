@@ -1,0 +1,25 @@
+"""The fields that a class declares, which `getattr` on the class does not find."""
+
+import dataclasses
+from typing import Any
+
+
+def model_fields(owner: Any) -> dict[str, Any] | None:
+    """A pydantic model's fields; None for anything else."""
+    if not isinstance(owner, type):
+        return None
+    if any(base.__name__ == "BaseModel" and base.__module__.startswith("pydantic") for base in owner.__mro__):
+        fields = getattr(owner, "model_fields", None)
+        return dict(fields if isinstance(fields, dict) else getattr(owner, "__fields__", {}))
+    return None
+
+
+def declared_fields(owner: Any) -> set[str]:
+    """The fields of a pydantic model, dataclass or annotated class. An instance shows its own."""
+    if not isinstance(owner, type):
+        return set()
+    if (fields := model_fields(owner)) is not None:
+        return set(fields)
+    if dataclasses.is_dataclass(owner):
+        return {field.name for field in dataclasses.fields(owner)}
+    return {name for base in owner.__mro__ for name in getattr(base, "__annotations__", {})}

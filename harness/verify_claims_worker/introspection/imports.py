@@ -1,0 +1,16 @@
+"""The `import` operation: does a name resolve?"""
+
+from verify_claims_worker.introspection import absence, loading
+from verify_claims_worker.protocol import Message
+
+
+def observe(payload: Message) -> Message:
+    return {"names": [_look_up(reference) for reference in payload["names"]]}
+
+
+def _look_up(reference: str) -> Message:
+    try:
+        _, deprecations = loading.resolve(reference)
+    except loading.Absent as absent:
+        return {"absent": absence.describe(absent), "deprecations": []}
+    return {"absent": None, "deprecations": deprecations}

@@ -1,0 +1,121 @@
+"""Importing and looking up names, the same way in a forked child as in a fresh interpreter."""
+
+import contextlib
+import importlib
+import inspect
+import sys
+import types
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from verify_claims_worker import failures
+from verify_claims_worker.protocol import CannotObserve
+
+# By the module whose body raised them: a child finds that module loaded, and would hear nothing.
+_deprecations: dict[str, list[str]] = {}
+
+
+class Absent(Exception):
+    """`owner` has no `name`. A top-level module has no owner."""
+
+    def __init__(self, owner: Any, name: str) -> None:
+        super().__init__(name)
+        self.owner = owner
+        self.name = name
+
+
+@contextlib.contextmanager
+def deprecations() -> Iterator[list[str]]:
+    """Collects the deprecation warnings of the block, but not those of modules that it happens to import."""
+    heard: list[str] = []
+    depth = len(_modules_running())
+
+    def note(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if issubclass(category, (DeprecationWarning, PendingDeprecationWarning, FutureWarning)):
+            running = _modules_running()
+            notes = _deprecations.setdefault(running[0], []) if len(running) > depth else heard
+            if str(message) not in notes:
+                notes.append(str(message))
+
+    # Not `catch_warnings`: that would also undo the filters which an imported module sets up.
+    shown, always = warnings.showwarning, ("always", None, Warning, None, 0)
+    warnings.showwarning = note
+    warnings.simplefilter("always")
+    try:
+        yield heard
+    finally:
+        warnings.showwarning = shown
+        with contextlib.suppress(ValueError):
+            warnings.filters.remove(always)  # type: ignore[attr-defined]
+
+
+def _modules_running() -> list[str]:
+    """The modules whose bodies are on the stack, innermost first."""
+    names, frame = [], inspect.currentframe()
+    while frame is not None:
+        if frame.f_code.co_name == "<module>":
+            names.append(frame.f_globals.get("__name__", ""))
+        frame = frame.f_back
+    return names
+
+
+def load(name: str) -> types.ModuleType:
+    """Imports a module, parents first. Raises `Absent` only if the module itself is not there."""
+    parent_name, _, last = name.rpartition(".")
+    parent = load(parent_name) if parent_name else None
+    try:
+        with deprecations():
+            return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name == name and name not in sys.modules:
+            raise Absent(parent, last) from None
+        raise
+
+
+def member(owner: Any, name: str) -> Any:
+    """`owner.name`, or for a module what `from owner import name` gives."""
+    try:
+        return getattr(owner, name)
+    except AttributeError as error:
+        if failures.missing_dependency(error):
+            raise
+    except ImportError as error:
+        # A module's `__getattr__` may refuse a name that has moved. A lazy import that fails goes deeper.
+        if failures.missing_dependency(error) or error.name or "install" in str(error):
+            raise
+    if isinstance(owner, types.ModuleType):
+        return load(f"{owner.__name__}.{name}")
+    raise Absent(owner, name)
+
+
+def resolve(reference: str) -> tuple[Any, list[str]]:
+    """The object that `module` or `module:name.name` names, and the deprecation warnings on the way."""
+    module, _, path = reference.partition(":")
+    with explained(reference):
+        value: Any = load(module)
+        with deprecations() as heard:
+            for name in filter(None, path.split(".")):
+                value = member(value, name)
+    parts = module.split(".")
+    modules = [".".join(parts[: count + 1]) for count in range(len(parts))]
+    if isinstance(value, types.ModuleType) and value.__name__ not in modules:
+        modules.append(value.__name__)
+    return value, [message for name in modules for message in _deprecations.get(name, [])] + heard
+
+
+@contextlib.contextmanager
+def explained(subject: str) -> Iterator[None]:
+    """Turns any failure but an absence into `CannotObserve`: a broken import proves nothing about a name."""
+    try:
+        yield
+    except (Absent, CannotObserve):
+        raise
+    except Exception as error:
+        if needs := failures.missing_dependency(error):
+            message = f'{subject} needs "{needs}", which is not installed. Add it to the target.'
+        else:
+            message = f"{subject} raised {failures.sentence(error)}"
+            if isinstance(error, (ImportError, TypeError)):
+                message += ". If this is an old release, give the target an as-of date."
+        raise CannotObserve(message) from error

@@ -1,0 +1,112 @@
+"""The `shape` operation: what a live object has, accepts and enumerates."""
+
+import dis
+import enum
+import inspect
+import itertools
+import traceback
+import types
+import typing
+from typing import Any
+
+from verify_claims_worker import failures, snippet
+from verify_claims_worker.introspection import absence, loading
+from verify_claims_worker.introspection.fields import declared_fields
+from verify_claims_worker.introspection.keywords import keywords_of
+from verify_claims_worker.plain import plain
+from verify_claims_worker.protocol import CannotObserve, Message
+
+
+def observe(payload: Message) -> Message:
+    try:
+        subject, deprecations = _subject(payload)
+    except loading.Absent as absent:
+        return {"absent": absence.describe(absent)}
+    return {
+        "label": absence.label(subject),
+        "deprecations": deprecations,
+        "attributes": {name: _attribute(subject, name) for name in payload["attributes"]},
+        "keywords": _keywords(subject, payload["keywords"]) if payload["keywords"] else {},
+        "members": _members(subject) if payload["members"] else None,
+    }
+
+
+def _subject(payload: Message) -> tuple[Any, list[str]]:
+    namespace = snippet.new_namespace()
+    with loading.explained("the claim's setup"):
+        snippet.execute(payload["setup"], namespace)
+    if payload["reference"]:
+        return loading.resolve(payload["of"])
+    with loading.explained(payload["of"]):
+        try:
+            return snippet.execute(payload["of"], namespace, "eval"), []
+        except AttributeError as error:
+            if error.name and _raised_by_the_claim(error) and not failures.missing_dependency(error):
+                raise loading.Absent(error.obj, error.name) from None
+            raise
+
+
+def _raised_by_the_claim(error: AttributeError) -> bool:
+    """Whether the claim's own expression asked for the attribute, not some code that it called."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    while codes[-1].co_name in ("__getattr__", "__getattribute__"):
+        codes.pop()
+    return codes[-1].co_filename == snippet.FILE and error.obj is not None
+
+
+def _attribute(subject: Any, name: str) -> Message:
+    if name in declared_fields(subject) or _is_property(subject, name):
+        return {"absent": None, "deprecations": []}
+    try:
+        with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as heard:
+            loading.member(subject, name)
+    except loading.Absent:
+        if isinstance(subject, type) and _set_on_instances(subject, name):
+            return {"absent": None, "deprecations": []}
+        return {"absent": absence.describe(loading.Absent(subject, name)), "deprecations": []}
+    return {"absent": None, "deprecations": heard}
+
+
+def _is_property(subject: Any, name: str) -> bool:
+    """A property is there even if it has no value yet, and reading it could have effects."""
+    return isinstance(inspect.getattr_static(subject, name, None), property)
+
+
+def _set_on_instances(kind: type, name: str) -> bool:
+    """Whether a constructor assigns `self.name`."""
+    for base in kind.__mro__:
+        if code := getattr(inspect.unwrap(vars(base).get("__init__", object)), "__code__", None):
+            for before, step in itertools.pairwise(dis.get_instructions(code)):
+                loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
+                if step.opname == "STORE_ATTR" and step.argval == name and loaded == code.co_varnames[0]:
+                    return True
+    return False
+
+
+def _keywords(subject: Any, asked: list[str]) -> Message:
+    if not callable(subject):
+        return {keyword: {"fate": "rejected", "nearest": None} for keyword in asked}
+    try:
+        keywords = keywords_of(subject)
+    except (TypeError, ValueError) as error:
+        raise CannotObserve(f"{absence.label(subject)} has no signature that can be read") from error
+    return {
+        keyword: {"fate": keywords.fate(keyword), "nearest": absence.nearest(keyword, keywords.named)}
+        for keyword in asked
+    }
+
+
+def _members(subject: Any) -> list[Any] | None:
+    """An enum's names and values, or a Literal's values; None for anything else."""
+    if isinstance(subject, enum.EnumMeta):
+        members: dict[str, enum.Enum] = dict(subject.__members__)
+        return [*(plain(member.value) for member in members.values()), *members]
+    if type(subject).__name__ == "TypeAliasType":
+        return _members(subject.__value__)
+    origin, arguments = typing.get_origin(subject), typing.get_args(subject)
+    if getattr(origin, "_name", None) == "Literal":
+        return [plain(argument) for argument in arguments]
+    if origin in (typing.Union, types.UnionType, typing.Annotated):
+        found = [inner for argument in arguments if (inner := _members(argument)) is not None]
+        return [value for inner in found for value in inner] if found else None
+    return None

@@ -1,0 +1,50 @@
+"""One operation, in a process of its own."""
+
+import contextlib
+import importlib
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import NoReturn
+
+from verify_claims_worker import failures, guard, journal, protocol
+
+
+def run(folder: Path) -> NoReturn:
+    """Carries out the request in `folder`, and ends without waiting for threads that it started."""
+    process = os.getpid()
+    try:
+        journal.begin(folder / protocol.JOURNAL)
+        request = json.loads((folder / protocol.REQUEST).read_bytes())
+        _isolate(folder, request)
+        if request["protocol"] != protocol.VERSION:
+            raise protocol.CannotObserve(f"this worker does not speak protocol {request['protocol']}")
+        operation = importlib.import_module(protocol.OPERATIONS[request["operation"]])
+        answer = operation.observe(request["payload"])
+        if os.getpid() == process:  # the checked code may have forked
+            journal.write("answer", answer=answer)
+    except protocol.CannotObserve as error:
+        journal.write("fault", message=str(error))
+    except SystemExit as error:
+        journal.write("fault", message=f"the checked code called exit({error.code!r})")
+    except BaseException as error:
+        journal.write("fault", message=f"the check raised {failures.sentence(error)}")
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+        os._exit(0)
+
+
+def _isolate(folder: Path, request: protocol.Message) -> None:
+    output = os.open(folder / protocol.OUTPUT, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    work = request["work"]
+    os.chdir(work)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), work))
+    os.environ.update(request["env"])
+    tempfile.tempdir = None
+    guard.allow(request["allow"], Path(work))

@@ -1,0 +1,102 @@
+"""Runs the source that an adapter's template generated, one call for each step."""
+
+import asyncio
+import inspect
+import linecache
+import sys
+import time
+import types
+from collections.abc import Coroutine
+from typing import Any
+
+from verify_claims_worker import asking, failures, journal
+from verify_claims_worker.driver import Driver
+from verify_claims_worker.plain import plain
+from verify_claims_worker.protocol import CannotObserve, Message
+from verify_claims_worker.tracing import Tracer
+
+_FILE = "workflow.py"
+
+
+def observe(payload: Message) -> Message:
+    names = _load(payload)
+    calls = payload["calls"]
+    used = {call[part] for call in calls for part in ("build", "function")}
+    if missing := sorted(used - set(names)):
+        raise CannotObserve(f"the adapter's template did not define {', '.join(missing)}")
+    run = _Run(names, Driver(payload["driver"]))
+    if any(inspect.iscoroutinefunction(names[name]) for name in used):
+        asyncio.run(run.perform(calls))
+    else:
+        _without_loop(run.perform(calls))
+    return {"drawing": run.drawing() if payload["draw"] else None}
+
+
+def _load(payload: Message) -> dict[str, Any]:
+    sys.modules["workflow"] = module = types.ModuleType("workflow")
+    names = vars(module)
+    names["trace"] = Tracer(set(payload["keys"]), payload["control_flow"], payload["runs"])
+    if payload["model"]:
+        names["ask"] = asking.connect(payload["model"])
+    source = payload["source"]
+    # Some frameworks read a node's source.
+    linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)
+    module.__file__ = _FILE
+    try:
+        exec(compile(source, _FILE, "exec", dont_inherit=True), names)
+    except ImportError as error:
+        needs = failures.missing_dependency(error)
+        advice = f'It needs "{needs}".' if needs else "If this is an old release, give the target an as-of date."
+        raise CannotObserve(f"the workflow's imports failed: {failures.sentence(error)}. {advice}") from error
+    except Exception as error:
+        raise CannotObserve(f"the generated source did not load: {failures.sentence(error)}") from error
+    return names
+
+
+def _without_loop(steps: Coroutine[Any, Any, None]) -> None:
+    """Runs a coroutine that never waits. Synchronous entry points must not find a running event loop."""
+    try:
+        steps.send(None)
+    except StopIteration:
+        return
+    raise CannotObserve("a function of the template waits, but is not declared with `async def`")
+
+
+class _Run:
+    def __init__(self, names: dict[str, Any], driver: Driver) -> None:
+        self._names = names
+        self._driver = driver
+        self._account = driver.listen()
+        self._graphs: dict[str, Any] = {}
+
+    async def perform(self, calls: list[Message]) -> None:
+        for call in calls:
+            self._account.clear()
+            started = time.perf_counter()
+            result = await self._step(call)
+            seconds = time.perf_counter() - started
+            journal.write("step", result=plain(result), account=plain(self._account), seconds=seconds)
+
+    async def _step(self, call: Message) -> Any:
+        outcome = "rejected"
+        try:
+            if call["build"] not in self._graphs:
+                self._graphs[call["build"]] = await self._call(call["build"])
+            outcome = "failed"
+            graph = self._graphs[call["build"]]
+            return await self._call(call["function"], graph, *call["arguments"], **call["keywords"])
+        except Exception as error:
+            return {"outcome": outcome, "error": failures.describe(error)}
+
+    async def _call(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+        function = self._names[name]
+        value = function(*arguments, **keywords)
+        return await value if inspect.iscoroutinefunction(function) else value
+
+    def drawing(self) -> str | None:
+        if not self._graphs:
+            return None
+        try:
+            return self._driver.draw(next(iter(self._graphs.values())))
+        except Exception as error:  # a picture decides no verdict
+            return f"%% The framework could not draw this graph: {failures.sentence(error)}"

@@ -1,0 +1,24 @@
+"""What host and worker agree on. docs/architecture.md describes the messages."""
+
+from typing import Any
+
+VERSION = 1
+
+# The files of a job's folder.
+REQUEST = "request.json"
+JOURNAL = "reply.jsonl"
+OUTPUT = "output.log"
+
+# Each operation is the function `observe(payload) -> answer` of its module.
+OPERATIONS = {
+    "import": "verify_claims_worker.introspection.imports",
+    "shape": "verify_claims_worker.introspection.shape",
+    "snippet": "verify_claims_worker.snippet",
+    "workflow": "verify_claims_worker.program",
+}
+
+Message = dict[str, Any]
+
+
+class CannotObserve(Exception):
+    """The environment or the request is at fault, so nothing can be said about the framework."""

@@ -1,0 +1,47 @@
+"""Runs a claim's own code."""
+
+import ast
+import inspect
+import sys
+import traceback
+import types
+from typing import Any
+
+from verify_claims_worker import failures
+from verify_claims_worker.protocol import Message
+
+FILE = "<claim>"
+
+
+def observe(payload: Message) -> Message:
+    try:
+        execute(payload["code"], new_namespace())
+    except Exception as error:
+        return {"raised": failures.describe(error), "line": line_of(error)}
+    return {"raised": None, "line": None}
+
+
+def new_namespace() -> dict[str, Any]:
+    """A real `__main__`, since dataclasses, pydantic and pickle look a class's module up by name."""
+    sys.modules["__main__"] = module = types.ModuleType("__main__")
+    return vars(module)
+
+
+def execute(code: str, namespace: dict[str, Any], mode: str = "exec") -> Any:
+    """Runs statements, or with `mode="eval"` an expression. Either may use a top-level `await`."""
+    compiled = compile(code, FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    value = eval(compiled, namespace)
+    if compiled.co_flags & inspect.CO_COROUTINE:
+        import asyncio
+
+        return asyncio.run(value)
+    return value
+
+
+def line_of(error: BaseException) -> int | None:
+    """The last line of the claim's code on the way to `error`."""
+    if isinstance(error, SyntaxError) and error.filename == FILE:
+        return error.lineno
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE]
+    return lines[-1] if lines else None
