@@ -1,0 +1,25 @@
+title: LangGraph
+distribution: langgraph
+tracker: https://github.com/langchain-ai/langgraph/issues
+preload: [langgraph.graph, langchain_core.tracers.context, langchain_core.runnables.graph_mermaid]
+env:
+  LANGSMITH_TRACING: "false"
+  LANGCHAIN_TRACING_V2: "false"
+bookkeeping: __interrupt__
+control-flow: GraphBubbleUp
+
+has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
+      map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
+      sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
+      stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes]
+since:
+  defer: 0.4.4
+  cache: 0.4.4
+  tasks: 0.3.0
+  task-retry: 0.3.0
+  task-cache: 0.4.4
+  task-pause: 0.3.0
+  task-stream: 0.3.0
+  task-threads: 0.3.0
+needs:
+  tasks: {preload: langgraph.func}

@@ -1,0 +1,25 @@
+title: Locus
+distribution: locus-sdk
+tracker: https://github.com/oracle-samples/locus/issues
+preload: [locus.multiagent.graph, locus.multiagent.visualize, locus.observability.emit]
+env:
+  OTEL_SDK_DISABLED: "true"
+nodes: async
+bookkeeping: _node_.*|__resume_node__|send_[0-9a-f]{8}
+control-flow: InterruptException
+
+has: [state, reducers, fan-out, defer, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
+      map, map-by-router, map-by-node, subgraph, retry, cache, limit, pause-before, pause-after, pause-inside,
+      emit, sync-nodes, async-nodes, call, unvalidated, tasks, task-retry, task-cache, threads, resume,
+      stream-values, stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes]
+since:
+  inspect: 3.0.0
+  edit: 3.0.0
+lacks:
+  join: Locus has no edge that waits for several nodes; `add_edge` takes one source
+  task-pause: Locus's functional API has no checkpointer to pause with
+  task-threads: Locus's functional API has no checkpointer to keep a thread in
+  task-stream: Locus's functional API does not stream
+needs:
+  resume: {preload: locus.memory.backends.memory}
+  tasks: {preload: locus.multiagent.functional}

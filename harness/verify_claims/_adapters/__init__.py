@@ -1,0 +1,1 @@
+"""The host's side of an adapter: its manifest, and where it is found."""

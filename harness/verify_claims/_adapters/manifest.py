@@ -1,0 +1,110 @@
+"""An adapter: a folder with `adapter.yaml`, templates and, optionally, a driver."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+from pydantic import Field, field_validator
+
+from verify_claims._errors import NoVerdict, Unsupported, suggest
+from verify_claims._files.document import read_document
+from verify_claims._files.schema import FileModel, Text, Texts, validate
+from verify_claims._workflows.features import FEATURES
+
+MANIFEST = "adapter.yaml"
+
+
+class Extras(FileModel):
+    """Requirements to install and modules to preload, only when they are needed."""
+
+    install: Texts = Field(default_factory=list)
+    preload: Texts = Field(default_factory=list)
+
+
+class ModelClient(Extras):
+    """`client` is `module:function`; the function takes the model's settings and returns `ask(prompt)`."""
+
+    client: Text
+
+
+class Manifest(Extras):
+    title: Text
+    distribution: Text
+    tracker: Text | None = None
+    env: dict[str, Text] = Field(default_factory=dict)
+    """Set in every worker: the switches that turn telemetry off."""
+    nodes: Literal["sync", "async"] = "sync"
+    """How the framework's users write a node, where the workflow does not say."""
+    bookkeeping: Text | None = None
+    """A pattern for the keys that the framework adds to the state."""
+    control_flow: Texts = Field(default_factory=list)
+    """The exception classes by which the framework pauses or jumps."""
+    has: Texts = Field(default_factory=list)
+    lacks: dict[str, Text] = Field(default_factory=dict)
+    carried: dict[str, Text] = Field(default_factory=dict)
+    """Features that the generated code must supply itself, each with the reason."""
+    since: dict[str, Text] = Field(default_factory=dict)
+    needs: dict[str, Extras] = Field(default_factory=dict)
+    models: dict[str, ModelClient] = Field(default_factory=dict)
+
+    @field_validator("bookkeeping")
+    @classmethod
+    def _is_pattern(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f'"bookkeeping" is not a regular expression: {error}.') from None
+        return pattern
+
+    @field_validator("since")
+    @classmethod
+    def _are_versions(cls, since: dict[str, str]) -> dict[str, str]:
+        for version in since.values():
+            Version(version)
+        return since
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    name: str
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def distribution(self) -> str:
+        return canonicalize_name(self.manifest.distribution)
+
+    @property
+    def driver(self) -> Path | None:
+        return path if (path := self.folder / "driver.py").is_file() else None
+
+    def extras(self, features: Iterable[str]) -> list[Extras]:
+        needs = self.manifest.needs
+        return [self.manifest, *(needs[feature] for feature in features if feature in needs)]
+
+    def require(self, features: list[str], packages: Mapping[str, str]) -> None:
+        """Raises Unsupported if the installed framework lacks one of `features`."""
+        manifest, version = self.manifest, packages.get(self.distribution)
+        for feature in features:
+            if feature in manifest.lacks:
+                raise Unsupported(manifest.lacks[feature])
+            if version and feature in manifest.since and Version(version) < Version(manifest.since[feature]):
+                raise Unsupported(f"{manifest.title} has {FEATURES[feature]} from {manifest.since[feature]} on")
+        for feature in features:
+            if feature not in {*manifest.has, *manifest.carried, *manifest.since}:
+                raise NoVerdict(f'the adapter {self.name} does not say whether there is "{feature}"')
+
+
+def read_adapter(folder: Path, name: str) -> Adapter:
+    document = read_document(folder / MANIFEST)
+    manifest = validate(Manifest, document)
+    for section in ("has", "lacks", "carried", "since", "needs"):
+        for index, feature in enumerate(getattr(manifest, section)):
+            if feature not in FEATURES:
+                message = f'unknown feature "{feature}".{suggest(feature, FEATURES)}'
+                raise document.error(message, section, index if section == "has" else feature)
+    return Adapter(name, folder, manifest)

@@ -1,0 +1,1 @@
+"""Claim files, and the plan of checks that they make."""

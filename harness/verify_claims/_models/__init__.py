@@ -1,0 +1,1 @@
+"""Which model a target's workflows ask."""

@@ -1,0 +1,84 @@
+"""Bringing the functions that nodes call into the generated source, so that it stands alone."""
+
+import ast
+import builtins
+from collections.abc import Iterable
+
+from verify_claims._programs import code
+from verify_claims._programs.nodes import Callee
+from verify_claims._workflows import functions
+from verify_claims._workflows.functions import Module, names_bound
+from verify_claims._workflows.workflow import Workflow
+
+# The names that the worker or a reproducer's main supplies, and the locals of a node's body.
+_RESERVED = {
+    *("ask", "trace", "seen", "main", "result", "expected", "observed", "graph", "error"),
+    *("state", "update", "answer", "attempt", "event", "events"),
+    *("asyncio", "collections", "contextlib", "copy", "sys", "time", "traceback", "types"),
+    *dir(builtins),
+}
+
+
+class Callees:
+    """Pastes the files in as they are, which reads best, or else embeds each as a module of its own."""
+
+    def __init__(self, modules: list[Module], *, embedded: bool) -> None:
+        self._modules = modules
+        self._embedded = embedded
+
+    def callee(self, workflow: Workflow, call: str) -> Callee:
+        path, name = workflow.function(call)
+        module = functions.read(path)
+        source = f"file_{self._modules.index(module)}.{name}" if self._embedded else name
+        return Callee(source, module.is_async(name), module.uses_context("ask"), module.uses_context("emit"))
+
+    def source(self) -> str:
+        if not self._embedded:
+            return "\n\n\n".join(map(_without_docstring, self._modules))
+        lines = []
+        for index, module in enumerate(self._modules):
+            for part in module.with_siblings():
+                name = code.literal(part.path.stem)
+                # Only an imported file is known by its name, which might be that of a real module.
+                key = code.literal(f"file_{index}") if part is module else name
+                lines.append(f"file_{index} = sys.modules[{key}] = types.ModuleType({key})")
+                if "__file__" in part.text:
+                    lines.append(f"file_{index}.__file__ = {code.literal(str(part.path))}")
+                lines.append(f"exec({code.literal(part.text)}, vars(file_{index}))")
+        return "\n".join(lines)
+
+
+def _without_docstring(module: Module) -> str:
+    start = module.tree.body[0].end_lineno if ast.get_docstring(module.tree) is not None else 0
+    return "\n".join(module.text.split("\n")[start:]).strip("\n")
+
+
+def can_paste(modules: list[Module], generated: str) -> bool:
+    """Whether pasting the files beside the template's own source changes the meaning of neither."""
+    if any(module.siblings() or _stands_apart(module) for module in modules):
+        return False
+    taken = _bindings(ast.parse(generated).body)
+    for module in modules:
+        own = _bindings(module.tree.body)
+        for name, origin in own.items():
+            if name in taken or name in _RESERVED:
+                if origin is None or origin != taken.get(name, f"import {name}"):
+                    return False
+        taken |= own
+    return True
+
+
+def _stands_apart(module: Module) -> bool:
+    return any(word in module.text for word in ("__future__", "__file__", "__name__", "import *"))
+
+
+def _bindings(statements: Iterable[ast.stmt]) -> dict[str, str | None]:
+    """Each name, with its import if that is how it was bound. Importing one thing twice does no harm."""
+    found: dict[str, str | None] = {}
+    for statement in statements:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            origin = f"from {statement.module} " if isinstance(statement, ast.ImportFrom) else ""
+            found |= {next(names_bound(alias)): f"{origin}import {alias.name}" for alias in statement.names}
+        else:
+            found |= dict.fromkeys(names_bound(statement))
+    return found

@@ -1,0 +1,70 @@
+"""Values and expressions as Python source. Whatever a name holds, it stays text."""
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from verify_claims._workflows import expressions
+from verify_claims._workflows.language import END, START
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        return mapping({key: literal(item) for key, item in value.items()})
+    return repr(value)
+
+
+def mapping(items: Mapping[str, str]) -> str:
+    """A dict display, from keys and the source of their values."""
+    return f"{{{', '.join(f'{literal(key)}: {source}' for key, source in items.items())}}}"
+
+
+def target(names: str | list[str]) -> str:
+    """A node's name as a literal, with START and END as bare names. A list of one is that one."""
+    if isinstance(names, str):
+        return names if names in (START, END) else literal(names)
+    return target(names[0]) if len(names) == 1 else targets(names)
+
+
+def targets(names: list[str]) -> str:
+    return f"[{', '.join(map(target, names))}]"
+
+
+def read(key: str, defaults: Mapping[str, Any]) -> str:
+    """A read of `state`. `defaults` has the keys that the graph's input does not supply."""
+    if key in defaults:
+        return f"state.get({literal(key)}, {literal(defaults[key])})"
+    return f"state[{literal(key)}]"
+
+
+def expression(text: str, defaults: Mapping[str, Any]) -> str:
+    class Reads(ast.NodeTransformer):
+        def visit_StateKey(self, node: expressions.StateKey) -> ast.expr:
+            return ast.Name(read(node.id, defaults))
+
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            return ast.Name(literal(node.value)) if isinstance(node.value, str) else node
+
+    return ast.unparse(Reads().visit(expressions.parse(text)))
+
+
+class Identifiers:
+    """Hands out names that are valid and distinct."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def new(self, *parts: str) -> str:
+        stem = name = re.sub(r"[^A-Za-z0-9]+", "_", "_".join(parts)).rstrip("_")
+        number = 1
+        while name in self._taken:
+            number += 1
+            name = f"{stem}_{number}"
+        self._taken.add(name)
+        return name

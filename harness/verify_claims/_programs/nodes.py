@@ -1,0 +1,98 @@
+"""A node as templates see it. Its body is the same on every framework."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from verify_claims._programs import code
+from verify_claims._workflows.language import Key, Node
+
+
+@dataclass(frozen=True)
+class Callee:
+    """The user's function that a node calls."""
+
+    source: str
+    asynchronous: bool
+    asks: bool
+    emits: bool
+
+
+@dataclass(frozen=True)
+class NodeView:
+    name: str
+    path: str
+    function: str
+    """The identifier for its function; for a subgraph, that of the function which builds it."""
+    spec: Node
+    asynchronous: bool
+    callee: Callee | None
+    state: Mapping[str, Key]
+    defaults: Mapping[str, Any]
+
+    @property
+    def define(self) -> str:
+        return "async def" if self.asynchronous else "def"
+
+    @property
+    def emits(self) -> bool:
+        return self.spec.emit is not None or bool(self.callee and self.callee.emits)
+
+    @property
+    def items(self) -> str:
+        """The source of the list that it maps over."""
+        assert self.spec.map_ is not None
+        return code.read(self.spec.map_.over, self.defaults)
+
+    @property
+    def update(self) -> str:
+        """The source of its update, inside its body."""
+        if self.callee:
+            return "update"
+        spec = self.spec
+        items = {key: code.literal(value) for key, value in spec.set_.items()}
+        items |= {key: code.expression(text, self.defaults) for key, text in spec.compute.items()}
+        if spec.count is not None:
+            adds = self.state.get(spec.count, Key()).reducer == "add"
+            items[spec.count] = "1" if adds else f"({code.read(spec.count, self.defaults)} or 0) + 1"
+        if spec.pause and spec.pause.into is not None:
+            appends = self.state.get(spec.pause.into, Key()).reducer == "append"
+            items[spec.pause.into] = "[answer]" if appends else "answer"
+        return code.mapping(items)
+
+    def body(self, *, finish: str = "", ask: str = "", emit: str = "") -> str:
+        """Its statements, not indented. They read the mapping `state`.
+
+        The template supplies the framework's part. `finish` ends the body, by default with a return of
+        `update`. `ask` is the expression that pauses and gives the answer, and `emit` the statement that
+        sends an event; each holds `{value}`.
+        """
+        counts = bool(self.spec.fail and self.spec.fail.times)
+        lines = [*self._work(ask, emit), finish or f"return {self.update}"]
+        head = f"with trace({code.literal(self.path)}, state){' as attempt' if counts else ''}:"
+        return "\n".join([head, textwrap.indent("\n".join(lines), "    ")])
+
+    def _work(self, ask: str, emit: str) -> Iterator[str]:
+        spec = self.spec
+        if spec.wait:
+            yield f"await asyncio.sleep({spec.wait})" if self.asynchronous else f"time.sleep({spec.wait})"
+        if spec.fail:
+            failure = f"raise {spec.fail.error}({code.literal(f'{self.name} failed')})"
+            yield f"if attempt <= {spec.fail.times}:\n    {failure}" if spec.fail.times else failure
+        if spec.emit is not None:
+            yield emit.replace("{value}", code.literal(spec.emit))
+        if spec.pause and spec.pause.at == "inside":
+            yield f"answer = {ask.replace('{value}', code.literal(spec.pause.ask))}"
+        if self.callee:
+            yield from _call(self.callee, emit)
+
+
+def _call(callee: Callee, emit: str) -> Iterator[str]:
+    offered = [*["ask=ask"] * callee.asks, *["emit=events.append"] * callee.emits]
+    call = f"{callee.source}(state, types.SimpleNamespace({', '.join(offered)}))"
+    if callee.emits:
+        yield "events = []"
+    yield f"update = {'await ' * callee.asynchronous}{call} or {{}}"
+    if callee.emits:  # afterwards, since a plain function cannot await a framework's emitter
+        yield f"for event in events:\n    {emit.replace('{value}', 'event')}"

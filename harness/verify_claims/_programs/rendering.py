@@ -1,0 +1,110 @@
+"""Rendering a scenario through an adapter's template."""
+
+import ast
+import functools
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+import jinja2
+
+from verify_claims._adapters.manifest import Adapter
+from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._programs import code
+from verify_claims._programs.callees import Callees, can_paste
+from verify_claims._programs.views import Call, ProgramView, Setting, Store
+from verify_claims._workflows import features
+from verify_claims._workflows.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Program:
+    """Source with two free names, `trace` and `ask`, and the calls that carry out the steps."""
+
+    source: str
+    calls: list[Call]
+
+
+def render(
+    scenario: Scenario, adapter: Adapter, packages: Mapping[str, str], store: Store | None = None
+) -> Program:
+    """Raises Unsupported if the framework, at the version in `packages`, lacks what the scenario needs."""
+    needed = features.needed(scenario)
+    adapter.require(needed, packages)
+    store = store or ("memory" if scenario.needs_store else None)
+
+    def rendered(callees: Callees) -> Program:
+        async_nodes = adapter.manifest.nodes == "async"
+        setting = Setting(async_nodes, packages.get(adapter.distribution), store, callees.callee)
+        view = ProgramView(scenario, needed, setting)
+        name = "tasks.py.j2" if view.uses("tasks") else "graph.py.j2"
+        try:
+            source = _templates(adapter.folder).get_template(name).render(program=view)
+            ast.parse(source)
+        except (jinja2.TemplateError, SyntaxError) as error:
+            raise NoVerdict(f"{name} of the adapter {adapter.name} is at fault: {error!r}") from error
+        return Program(_tidied(source), view.steps)
+
+    callees = Callees(scenario.modules, embedded=False)
+    program = rendered(callees)
+    if scenario.modules and not can_paste(scenario.modules, program.source):
+        callees = Callees(scenario.modules, embedded=True)
+        program = rendered(callees)
+    source = after_imports(program.source, callees.source())
+    return Program(with_imports(source, ("asyncio", "sys", "time", "types")), program.calls)
+
+
+def _unsupported(why: str) -> NoReturn:
+    raise Unsupported(why)
+
+
+@functools.cache
+def _templates(folder: Path) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(py=code.literal, target=code.target, targets=code.targets)
+    environment.globals.update(unsupported=_unsupported)
+    return environment
+
+
+def _tidied(source: str) -> str:
+    """Two blank lines around each top-level definition, and none elsewhere, whatever the template left."""
+    lines: list[str] = []
+    in_definition = False
+    for line in filter(str.strip, source.split("\n")):
+        if not line.startswith((" ", ")", "]", "}")):
+            opens = line.startswith(("def ", "async def ", "class ", "@"))
+            if lines and (opens or in_definition) and not lines[-1].startswith(("@", "#")):
+                lines += ["", ""]
+            in_definition = opens
+        lines.append(line.rstrip())
+    return "\n".join(lines) + "\n"
+
+
+def after_imports(source: str, addition: str) -> str:
+    """Puts `addition` after the imports with which `source` begins."""
+    if not addition:
+        return source
+    end = 0
+    for statement in ast.parse(source).body:
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
+            break
+        end = statement.end_lineno or end
+    lines = source.split("\n")
+    head, rest = "\n".join(lines[:end]), "\n".join(lines[end:]).lstrip("\n")
+    gap = "\n" if addition.startswith(("import ", "from ")) else "\n\n\n"
+    return f"{head}{gap}{addition}\n\n\n{rest}".lstrip("\n")
+
+
+def with_imports(source: str, modules: Iterable[str]) -> str:
+    """Adds an import for each of `modules` that the source uses and has not imported."""
+    used = [name for name in modules if re.search(rf"(?<![\w.]){name}\.\w", source)]
+    missing = [name for name in used if not re.search(rf"^import {name}$", source, re.MULTILINE)]
+    return "".join(f"import {name}\n" for name in missing) + source

@@ -1,0 +1,1 @@
+"""Renderers. They read results, and nothing else."""

@@ -1,0 +1,1 @@
+"""Carrying out a plan: workers, jobs, and the session that owns them."""

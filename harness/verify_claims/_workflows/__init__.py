@@ -1,0 +1,1 @@
+"""The workflow language: what a graph does, in no framework's words."""

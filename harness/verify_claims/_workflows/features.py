@@ -1,0 +1,122 @@
+"""What a scenario needs from a framework. A manifest says which of these its framework has."""
+
+from collections.abc import Iterator
+
+from verify_claims._workflows.language import END, START, Node
+from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.workflow import Level
+
+FEATURES = {
+    "state": "state that the nodes share",
+    "reducers": "reducers",
+    "fan-out": "several edges from one node",
+    "join": "an explicit join",
+    "defer": "a node that waits until nothing else is pending",
+    "routes": "conditional routes",
+    "route-from-start": "a route from START",
+    "route-to-many": "a route or goto to several nodes at once",
+    "route-beside-edge": "a route or goto beside a static edge",
+    "cycles": "cycles",
+    "goto": "a node that chooses its successor",
+    "map": "a dynamic map",
+    "map-by-router": "a map that a router starts",
+    "map-by-node": "a map that a node starts",
+    "subgraph": "subgraphs",
+    "retry": "a retry policy",
+    "cache": "a node cache",
+    "limit": "a step limit",
+    "pause-before": "a pause before a node",
+    "pause-after": "a pause after a node",
+    "pause-inside": "a pause inside a node",
+    "emit": "custom events",
+    "sync-nodes": "synchronous nodes",
+    "async-nodes": "asynchronous nodes",
+    "call": "nodes that call a Python function",
+    "unvalidated": "a graph that is wired wrongly on purpose",
+    "tasks": "a functional API",
+    "task-retry": "a retry policy on a task",
+    "task-cache": "a cache on a task",
+    "task-pause": "a pause inside a task",
+    "task-stream": "streaming from the functional API",
+    "task-threads": "threads in the functional API",
+    "threads": "state that a thread keeps from run to run",
+    "resume": "resuming a thread",
+    "inspect": "reading a thread's saved state",
+    "edit": "editing a thread's saved state",
+    "stream-values": "a stream of whole states",
+    "stream-values-by-node": "a stream of the state after each node",
+    "stream-updates": "a stream of each node's update",
+    "stream-custom": "a stream of custom events",
+    "stream-nodes": "a stream of the nodes that ran",
+    "stream-modes": "stream modes that are chosen by name",
+}
+
+
+def needed(scenario: Scenario) -> list[str]:
+    found = {"state", *_of_steps(scenario)}
+    for workflow in scenario.workflows:
+        file = workflow.file
+        flags = {"limit": file.limit, "tasks": file.tasks, "unvalidated": not file.validate_}
+        found.update(feature for feature, used in flags.items() if used)
+        for level in workflow.levels:
+            found.update(_of_level(level))
+            for node in level.graph.nodes.values():
+                found.update(_of_node(node, task=bool(file.tasks)))
+    if any(module.uses_context("emit") for module in scenario.modules):
+        found.add("emit")
+    return [feature for feature in FEATURES if feature in found]
+
+
+def _of_steps(scenario: Scenario) -> Iterator[str]:
+    if scenario.revisits_thread:
+        yield "threads"
+    if scenario.workflow.file.tasks and scenario.needs_store:
+        yield "task-threads"
+    for action in scenario.actions:
+        yield from _of_action(action)
+
+
+def _of_action(action: Action) -> Iterator[str]:
+    if action.verb == "stream":
+        yield "stream-modes" if action.native else f"stream-{action.mode}"
+        if action.workflow.file.tasks:
+            yield "task-stream"
+    elif action.verb != "run":
+        yield action.verb
+
+
+def _of_level(level: Level) -> Iterator[str]:
+    graph, links = level.graph, level.links
+    choices = [case.to for cases in graph.routes.values() for case in cases]
+    choosers = [*graph.routes, *(name for name, node in graph.nodes.items() if node.goto)]
+    flags = {
+        "reducers": any(key.reducer for key in level.state.values()),
+        "fan-out": any(len(set(targets) - {END}) > 1 for targets in links.static.values()),
+        "join": links.joins,
+        "routes": graph.routes,
+        "route-from-start": START in graph.routes,
+        "route-to-many": any(len(to) > 1 for to in choices + [node.goto for node in graph.nodes.values()]),
+        "route-beside-edge": any(links.static[name] for name in choosers),
+        "cycles": links.cyclic,
+    }
+    return (feature for feature, used in flags.items() if used)
+
+
+def _of_node(node: Node, *, task: bool) -> Iterator[str]:
+    flags = {
+        "defer": node.defer,
+        "goto": node.goto,
+        "map": node.map_,
+        "subgraph": node.graph,
+        "task-retry" if task else "retry": node.retry,
+        "task-cache" if task else "cache": node.cache,
+        "emit": node.emit is not None,
+        "sync-nodes": node.async_ is False,
+        "async-nodes": node.async_,
+        "call": node.call,
+    }
+    yield from (feature for feature, used in flags.items() if used)
+    if node.map_ and node.map_.by:
+        yield f"map-by-{node.map_.by}"
+    if node.pause:
+        yield "task-pause" if task else f"pause-{node.pause.at}"

@@ -1,0 +1,136 @@
+"""A workflow file as it is written."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
+
+START, END = "START", "END"
+MAX_NODES = 5000
+
+Reducer = Literal["append", "add", "merge"]
+StreamMode = Literal["values", "values-by-node", "updates", "custom", "nodes"]
+ErrorName = Literal["ConnectionError", "KeyError", "OSError", "RuntimeError", "TimeoutError", "ValueError"]
+_EMPTY: dict[Reducer | None, Any] = {"append": [], "add": 0, "merge": {}, None: None}
+
+
+class Key(FileModel):
+    """A key of the state. With no reducer, the last write wins."""
+
+    default: Json = None
+    reducer: Reducer | None = None
+
+    @property
+    def initial(self) -> Any:
+        return _EMPTY[self.reducer] if self.default is None else self.default
+
+
+class Fail(FileModel):
+    """Raise on the first `times` runs of the node, or on all of them."""
+
+    error: ErrorName = "RuntimeError"
+    times: int | None = Field(None, ge=1)
+
+
+class Pause(FileModel):
+    """Pause before the node, after it, or inside it with a question whose answer goes `into` a key."""
+
+    at: Literal["before", "after", "inside"] = "inside"
+    ask: Json = "Go on?"
+    into: Text | None = None
+
+
+class Map(FileModel):
+    """Run the node `to` once for each item of the list `over`, with the item under the key `as`."""
+
+    over: Text
+    as_: Text = "item"
+    to: Text
+    by: Literal["router", "node"] | None = None
+
+
+class Node(FileModel):
+    """What a node does, in this order: wait, fail, emit, pause, return its update, go on."""
+
+    wait: float = Field(0, ge=0)
+    fail: Annotated[Fail, shorthand("error", Fail | ErrorName)] | None = None
+    emit: Json = None
+    pause: Annotated[Pause, shorthand("at", Pause | Literal["before", "after", "inside"])] | None = None
+    set_: dict[str, Json] = Field(default_factory=dict)
+    compute: dict[str, Text] = Field(default_factory=dict)
+    count: Text | None = None
+    call: Text | None = None
+    goto: Texts = Field(default_factory=list)
+    map_: Map | None = None
+    graph: "Graph | None" = None
+    retry: int | None = Field(None, ge=1)
+    cache: bool = False
+    defer: bool = False
+    async_: bool | None = None
+
+    @property
+    def written_keys(self) -> list[str]:
+        """The keys that its built-in steps write."""
+        into = self.pause.into if self.pause else None
+        return [key for key in (*self.set_, *self.compute, self.count, into) if key is not None]
+
+    def pauses(self, at: str) -> bool:
+        return self.pause is not None and self.pause.at == at
+
+
+def _or_empty(value: Any) -> Any:
+    return {} if value is None else value
+
+
+class Case(FileModel):
+    """One branch of a route. The first whose condition is true is taken; if none is, the branch ends."""
+
+    if_: Text | None = None
+    to: Texts = Field(min_length=1)
+
+
+class Graph(FileModel):
+    """Nodes and what connects them. A subgraph that declares no state has its parent's."""
+
+    state: dict[str, Annotated[Key, BeforeValidator(_or_empty)]] = Field(default_factory=dict)
+    nodes: dict[str, Annotated[Node, BeforeValidator(_or_empty)]] = Field(min_length=1)
+    edges: list[Text] = Field(default_factory=list)
+    routes: dict[str, Annotated[list[Case], Field(min_length=1)]] = Field(default_factory=dict)
+
+
+def _bare_action(value: Any) -> Any:
+    return {value: None} if isinstance(value, str) else value
+
+
+class Step(FileModel):
+    """One action on a thread: `run`, `stream`, `resume`, `inspect` or `edit`."""
+
+    run: dict[str, Json] | None = None
+    stream: StreamMode | None = None
+    resume: Json = None
+    inspect: None = None
+    edit: dict[str, Json] | None = None
+
+    input: dict[str, Json] | None = None
+    async_: bool = False
+    thread: Text = "main"
+    workflow: Json = None
+
+
+Steps = Annotated[
+    list[Annotated[Step, BeforeValidator(_bare_action, json_schema_input_type=Step | str)]],
+    Field(min_length=1),
+]
+
+
+class WorkflowFile(Graph):
+    """A graph, its first input, and what is done with it."""
+
+    title: Text = ""
+    input: dict[str, Json] = Field(default_factory=dict)
+    limit: int | None = Field(None, ge=1)
+    tasks: list[Texts] = Field(default_factory=list)
+    steps: Steps | None = None
+    ordered: bool = False
+    validate_: bool = True

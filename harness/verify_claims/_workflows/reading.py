@@ -1,0 +1,82 @@
+"""Reading workflows and their steps."""
+
+import typing
+from pathlib import Path
+from typing import Any
+
+from verify_claims._files import bundled
+from verify_claims._files.document import Document, read_document
+from verify_claims._files.schema import validate, validate_as
+from verify_claims._workflows import validation
+from verify_claims._workflows.language import Step, Steps, WorkflowFile
+from verify_claims._workflows.scenario import Action, Scenario, Verb
+from verify_claims._workflows.workflow import Workflow
+
+_VERBS: tuple[Verb, ...] = typing.get_args(Verb)
+
+
+def read_workflow(document: Document) -> Workflow:
+    """`document` holds a workflow, or the path or bundled name of one."""
+    if isinstance(document.data, str):
+        document = read_document(_located(document))
+    workflow = Workflow(validate(WorkflowFile, document), document)
+    validation.check(workflow)
+    return workflow
+
+
+def _located(reference: Document) -> Path:
+    return bundled.find(reference.data, "workflows", reference.path.parent, reference.place())
+
+
+def read_scenario(workflow_document: Document, steps_document: Document | None = None) -> Scenario:
+    """A workflow with the steps given, or else with its own, or else with one run."""
+    workflow = read_workflow(workflow_document)
+    if steps_document is None and workflow.file.steps:
+        steps_document = workflow.document.at("steps")
+    if steps_document is None:
+        return Scenario(workflow, (Action("run", workflow, workflow.first_input),))
+    steps: list[Step] = validate_as(Steps, steps_document, '"steps"')
+    reader = _StepReader(workflow)
+    actions = [reader.read(step, steps_document.at(index)) for index, step in enumerate(steps)]
+    return Scenario(workflow, tuple(actions))
+
+
+class _StepReader:
+    def __init__(self, workflow: Workflow) -> None:
+        self._main = workflow
+        self._others: dict[str, Workflow] = {}
+        self._started: set[tuple[Workflow, str]] = set()
+
+    def read(self, step: Step, document: Document) -> Action:
+        verb = _verb(step, document)
+        workflow = self._workflow(step, document)
+        if verb == "resume":
+            return Action(verb, workflow, step.resume, step.thread, asynchronous=step.async_)
+        key = "input" if verb == "stream" else verb
+        value: dict[str, Any] | None = getattr(step, key)
+        validation.check_values(workflow, workflow.file.state, value or {}, document.at(key))
+        if verb in ("run", "stream"):
+            if (workflow, step.thread) not in self._started:
+                self._started.add((workflow, step.thread))
+                value = workflow.first_input | (value or {})
+            elif value is None:
+                value = workflow.file.input
+        return Action(verb, workflow, value, step.thread, step.stream, asynchronous=step.async_)
+
+    def _workflow(self, step: Step, document: Document) -> Workflow:
+        if step.workflow is None:
+            return self._main
+        if repr(step.workflow) not in self._others:
+            self._others[repr(step.workflow)] = read_workflow(document.at("workflow"))
+        return self._others[repr(step.workflow)]
+
+
+def _verb(step: Step, document: Document) -> Verb:
+    verbs = [verb for verb in _VERBS if verb in step.model_fields_set]
+    if len(verbs) != 1:
+        raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
+    if verbs[0] in ("stream", "edit") and not getattr(step, verbs[0]):
+        raise document.error(f'"{verbs[0]}" needs a value.')
+    if step.input is not None and verbs[0] != "stream":
+        raise document.error('"input" goes with "stream". A run\'s input is the value of "run".', "input")
+    return verbs[0]

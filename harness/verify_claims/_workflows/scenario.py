@@ -1,0 +1,71 @@
+"""A workflow together with the steps that are taken on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from verify_claims._workflows import functions
+from verify_claims._workflows.language import Node
+from verify_claims._workflows.workflow import Workflow
+
+Verb = Literal["run", "stream", "resume", "inspect", "edit"]
+
+
+@dataclass(frozen=True)
+class Action:
+    verb: Verb
+    workflow: Workflow
+    value: Any = None
+    """The input, the answer to a pause, or the edit."""
+    thread: str = "main"
+    mode: str | None = None
+    native: bool = False
+    """The stream's mode is the framework's own word, and its events are taken as they come."""
+    asynchronous: bool = False
+
+    def __str__(self) -> str:
+        return f"stream {self.mode}" if self.mode else self.verb
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    workflow: Workflow
+    actions: tuple[Action, ...]
+
+    @cached_property
+    def workflows(self) -> list[Workflow]:
+        return list(dict.fromkeys([self.workflow, *(action.workflow for action in self.actions)]))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(key for workflow in self.workflows for key in workflow.keys))
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        levels = [level for workflow in self.workflows for level in workflow.levels]
+        return [node for level in levels for node in level.graph.nodes.values()]
+
+    @cached_property
+    def modules(self) -> list[functions.Module]:
+        """The files that its nodes call."""
+        calls = [(flow, node.call) for flow in self.workflows for node in flow.nodes.values() if node.call]
+        paths = dict.fromkeys(workflow.function(call)[0].resolve() for workflow, call in calls)
+        return [functions.read(path) for path in paths]
+
+    @cached_property
+    def asks_model(self) -> bool:
+        return any(module.uses_context("ask") for module in self.modules)
+
+    @cached_property
+    def revisits_thread(self) -> bool:
+        """Whether a second run starts on a thread that has had one."""
+        runs = [(step.workflow, step.thread) for step in self.actions if step.verb in ("run", "stream")]
+        return len(set(runs)) < len(runs)
+
+    @cached_property
+    def needs_store(self) -> bool:
+        return (
+            self.revisits_thread
+            or any(node.pause for node in self.nodes)
+            or any(action.verb not in ("run", "stream") for action in self.actions)
+        )

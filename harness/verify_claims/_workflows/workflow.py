@@ -1,0 +1,71 @@
+"""A workflow that has been read and checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from verify_claims._files.document import Document
+from verify_claims._workflows.language import Graph, Key, Node, WorkflowFile
+from verify_claims._workflows.links import Links
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The workflow's own graph, or a subgraph."""
+
+    path: tuple[str, ...]
+    graph: Graph
+    state: dict[str, Key]
+    document: Document
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.graph)
+
+    def path_of(self, node: str) -> str:
+        return "/".join((*self.path, node))
+
+    def walk(self) -> Iterator["Level"]:
+        """Subgraphs before the graph that holds them."""
+        for name, node in self.graph.nodes.items():
+            if node.graph:
+                document = self.document.at("nodes", name, "graph")
+                yield from Level((*self.path, name), node.graph, node.graph.state or self.state, document).walk()
+        yield self
+
+
+@dataclass(frozen=True, eq=False)
+class Workflow:
+    file: WorkflowFile
+    document: Document
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        return list(Level((), self.file, self.file.state, self.document).walk())
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        """Every node that has a body, by the name that traces give it."""
+        return {
+            level.path_of(name): node
+            for level in self.levels
+            for name, node in level.graph.nodes.items()
+            if not node.graph
+        }
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The keys that a node may be given."""
+        declared = [key for level in reversed(self.levels) for key in level.state]
+        return list(dict.fromkeys(declared + [node.map_.as_ for node in self.nodes.values() if node.map_]))
+
+    @property
+    def first_input(self) -> dict[str, Any]:
+        return {name: key.initial for name, key in self.file.state.items()} | self.file.input
+
+    def function(self, call: str) -> tuple[Path, str]:
+        """The file and the name that a node's `call` gives."""
+        file, _, name = call.rpartition(":")
+        return self.document.path.parent / file, name
