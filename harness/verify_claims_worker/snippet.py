@@ -17,8 +17,8 @@ def observe(payload: Message) -> Message:
     try:
         execute(payload["code"], new_namespace())
     except Exception as error:
-        return {"raised": failures.describe(error), "line": line_of(error)}
-    return {"raised": None, "line": None}
+        return {"raised": failures.describe(error), "line": line_of(error), "while_importing": _importing(error)}
+    return {"raised": None}
 
 
 def new_namespace() -> dict[str, Any]:
@@ -45,3 +45,11 @@ def line_of(error: BaseException) -> int | None:
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == FILE]
     return lines[-1] if lines else None
+
+
+def _importing(error: BaseException) -> str | None:
+    """The module whose own body raised `error`. That is a broken environment, and no fault of the snippet."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__spec__") is not None:
+            return str(frame.f_globals["__name__"])
+    return None

@@ -93,7 +93,7 @@ def resolve(reference: str) -> tuple[Any, list[str]]:
     """The object that `module` or `module:name.name` names, and the deprecation warnings on the way."""
     module, _, path = reference.partition(":")
     with explained(reference):
-        value: Any = load(module)
+        value: Any = _load_or_advise(module)
         with deprecations() as heard:
             for name in filter(None, path.split(".")):
                 value = member(value, name)
@@ -102,6 +102,18 @@ def resolve(reference: str) -> tuple[Any, list[str]]:
     if isinstance(value, types.ModuleType) and value.__name__ not in modules:
         modules.append(value.__name__)
     return value, [message for name in modules for message in _deprecations.get(name, [])] + heard
+
+
+def _load_or_advise(name: str) -> types.ModuleType:
+    try:
+        return load(name)
+    except Absent as absent:
+        if absent.owner is None or not hasattr(absent.owner, absent.name):
+            raise
+        # Calling the name missing would blame the framework for a slip in the claim.
+        owner = absent.owner.__name__
+        meant = f"{owner}:{name[len(owner) + 1 :]}"
+        raise CannotObserve(f'{name} is no module, but {owner} has that name. Write "{meant}".') from None
 
 
 @contextlib.contextmanager

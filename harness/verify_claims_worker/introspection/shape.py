@@ -55,16 +55,21 @@ def _raised_by_the_claim(error: AttributeError) -> bool:
 
 
 def _attribute(subject: Any, name: str) -> Message:
-    if name in declared_fields(subject) or _is_property(subject, name):
-        return {"absent": None, "deprecations": []}
+    def present(how: str, deprecations: list[str]) -> Message:
+        return {"absent": None, "as": how, "deprecations": deprecations}
+
+    if name in declared_fields(subject):
+        return present("field", [])
+    if _is_property(subject, name):
+        return present("property", [])
     try:
         with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as heard:
             loading.member(subject, name)
     except loading.Absent:
         if isinstance(subject, type) and _set_on_instances(subject, name):
-            return {"absent": None, "deprecations": []}
+            return present("assigned", [])
         return {"absent": absence.describe(loading.Absent(subject, name)), "deprecations": []}
-    return {"absent": None, "deprecations": heard}
+    return present("attribute", heard)
 
 
 def _is_property(subject: Any, name: str) -> bool:
@@ -96,17 +101,18 @@ def _keywords(subject: Any, asked: list[str]) -> Message:
     }
 
 
-def _members(subject: Any) -> list[Any] | None:
-    """An enum's names and values, or a Literal's values; None for anything else."""
+def _members(subject: Any) -> Message | None:
+    """An enum's values and names, or a Literal's values; None for anything else."""
     if isinstance(subject, enum.EnumMeta):
         members: dict[str, enum.Enum] = dict(subject.__members__)
-        return [*(plain(member.value) for member in members.values()), *members]
+        return {"values": [plain(member.value) for member in members.values()], "names": list(members)}
     if type(subject).__name__ == "TypeAliasType":
         return _members(subject.__value__)
     origin, arguments = typing.get_origin(subject), typing.get_args(subject)
     if getattr(origin, "_name", None) == "Literal":
-        return [plain(argument) for argument in arguments]
+        return {"values": [plain(argument) for argument in arguments], "names": []}
     if origin in (typing.Union, types.UnionType, typing.Annotated):
         found = [inner for argument in arguments if (inner := _members(argument)) is not None]
-        return [value for inner in found for value in inner] if found else None
+        if found:
+            return {part: [item for inner in found for item in inner[part]] for part in ("values", "names")}
     return None

@@ -1,0 +1,115 @@
+"""Which claim is checked on which target. Making a plan installs nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from verify_claims._adapters import registry
+from verify_claims._claims.claim import Claim, Pack
+from verify_claims._errors import InputError, suggest
+from verify_claims._options import Options
+from verify_claims._targets.given import Given, dated, per_target, read_given
+from verify_claims._targets.target import Target
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    claim: Claim
+    target: Target
+    peers: tuple[Target, ...]
+    """The targets that it is compared among. The first is the reference."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    items: list[Item]
+    titles: dict[str, str]
+    left_out: int = 0
+    """How many claims name only targets that are gone."""
+
+    @property
+    def targets(self) -> list[Target]:
+        """Every target that a check will use, in the order of the first claim that names it."""
+        used = (item.peers if item.claim.question.compares else (item.target,) for item in self.items)
+        return list({target.name: target for targets in used for target in targets}.values())
+
+
+def make_plan(packs: list[Pack], options: Options) -> Plan:
+    lineups = _lineups(packs, options)
+    items: dict[tuple[Claim, str], Item] = {}
+    titles: dict[str, str] = {}
+    left_out = 0
+    for pack, lineup in lineups.items():
+        for part in _with_includes(pack):
+            titles[part.name] = part.title
+            for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
+                chosen = _chosen(claim, part, pack, lineup, given=bool(options.targets))
+                left_out += not chosen
+                everyone = list(lineup.values())
+                peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
+                items |= {(claim, target.name): Item(claim, target, tuple(peers)) for target in chosen}
+    return Plan(list(items.values()), titles, left_out)
+
+
+def _selected(claim: Claim, keyword: str | None) -> bool:
+    text = f"{claim.pack}/{claim.id} {claim.group or ''}"
+    return keyword is None or keyword.casefold() in text.casefold()
+
+
+def _with_includes(pack: Pack) -> Iterator[Pack]:
+    yield pack
+    for included in pack.includes:
+        yield from _with_includes(included)
+
+
+def _chosen(claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> list[Target]:
+    """The targets of `pack` on which a claim from `home`, which may be an included file, is checked."""
+    chosen: list[Target] = []
+    for name in claim.targets or lineup:
+        if name in lineup:
+            chosen.append(lineup[name])
+        elif home is not pack and name in home.targets:
+            # The including file has its own names, so the framework tells which is meant.
+            adapter = home.targets[name].adapter
+            chosen += [target for target in lineup.values() if adapter and target.adapter is adapter]
+        elif not given and not home.targets:
+            raise InputError(f'unknown target "{name}".{suggest(name, lineup)}', claim.place)
+    return list(dict.fromkeys(chosen))
+
+
+def _lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
+    """Each pack's targets, by the names that its claims use."""
+    given = read_given(options.targets)
+    own = {pack: _own_targets(pack) for pack in packs}
+    by_name = given.all_named and all(any(name in own[pack] for pack in packs) for name in given.targets)
+    lineups = {pack: _lineup(own[pack], given, by_name=by_name) for pack in packs}
+    dates = per_target("--as-of", options.as_of, {name for lineup in lineups.values() for name in lineup})
+    definitions: dict[str, set[Target]] = defaultdict(set)
+    for pack, lineup in lineups.items():
+        if not lineup:
+            raise InputError('there is no target. Add "targets", or give --target.', pack.place)
+        for name in lineup:
+            lineup[name] = dated(lineup[name], dates)
+            definitions[name].add(lineup[name])
+    for pack, lineup in lineups.items():
+        for name in filter(lambda name: len(definitions[name]) > 1, lineup):
+            lineup[name] = replace(lineup[name], name=f"{pack.name}/{name}")
+    return lineups
+
+
+def _own_targets(pack: Pack) -> dict[str, Target]:
+    """A file with no targets takes those of the first file that it includes and that has some."""
+    return next((part.targets for part in _with_includes(pack) if part.targets), {})
+
+
+def _lineup(own: dict[str, Target], given: Given, *, by_name: bool) -> dict[str, Target]:
+    lineup = {name: given.targets.get(name, own[name]) for name in own} if by_name and own else given.targets
+    return {name: _keeping_adapter(target, own.get(name)) for name, target in lineup.items()}
+
+
+def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
+    """`--target` cannot name an adapter's folder, so the one that the file names stays."""
+    adapter = replaced.adapter if replaced else None
+    if target.adapter or adapter is None or adapter in registry.installed().values():
+        return target
+    return replace(target, adapter=adapter)

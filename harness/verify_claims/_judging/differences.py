@@ -1,0 +1,64 @@
+"""How two runs differ: in outcome, state, runs per node, events, and what each run of a node saw."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from verify_claims._judging.order import Order
+from verify_claims._judging.values import ABSENT, canonical
+from verify_claims._results import Difference, Observation, Step
+
+
+def differences(reference: Observation, other: Observation, order: Order) -> list[Difference]:
+    """Step by step, and in each step what a caller would notice first. Runs count from the first step on."""
+    found: list[Difference] = []
+    ours: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    theirs: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for index, (expected, observed) in enumerate(zip(reference.steps, other.steps, strict=True)):
+        for step, seen in ((expected, ours), (observed, theirs)):
+            for entry in step.entries:
+                seen[entry.node].append(entry.state)
+        nodes = sorted({*expected.runs, *observed.runs})
+        aspects = [
+            *_results(expected, observed, order),
+            *(("runs", n, len(ours[n]), len(theirs[n])) for n in nodes if len(ours[n]) != len(theirs[n])),
+            *(("saw", n, [*ours[n]], [*theirs[n]]) for n in nodes if _saw_otherwise(ours[n], theirs[n], order)),
+        ]
+        found += [
+            Difference(step=index, aspect=aspect, name=name, expected=one, observed=two)
+            for aspect, name, one, two in aspects
+        ]
+    return found
+
+
+def _results(expected: Step, observed: Step, order: Order) -> Iterator[tuple[Any, str | None, Any, Any]]:
+    if expected.outcome != observed.outcome:
+        yield "outcome", None, expected.outcome, observed.outcome
+    if expected.error or observed.error:  # the caller got an exception, and no state or events
+        return
+    for key in dict.fromkeys([*expected.state, *observed.state]):
+        one, two = expected.state.get(key, ABSENT), observed.state.get(key, ABSENT)
+        if not order.same(key, one, two):
+            yield "state", key, one, two
+    if not same_events(expected.events, observed.events, order):
+        yield "events", None, expected.events, observed.events
+
+
+def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) -> bool:
+    if order.concurrent and one is not None and other is not None:
+        return Counter(map(order.sorted, one)) == Counter(map(order.sorted, other))
+    return canonical(one) == canonical(other)
+
+
+def _saw_otherwise(one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:
+    return len(one) == len(other) and Counter(map(order.sorted, one)) != Counter(map(order.sorted, other))
+
+
+def path(difference: Difference) -> tuple[int, str, str | None]:
+    return difference.step, difference.aspect, difference.name
+
+
+def where(difference: Difference) -> str:
+    """Such as `state.log` or `step 2: runs.j`."""
+    name = difference.aspect if difference.name is None else f"{difference.aspect}.{difference.name}"
+    return f"step {difference.step + 1}: {name}" if difference.step else name

@@ -1,0 +1,72 @@
+"""Does a target do what the reference does? Each side is judged from several runs."""
+
+from dataclasses import dataclass
+
+from verify_claims._judging import wording
+from verify_claims._judging.differences import differences, path, where
+from verify_claims._judging.order import Order
+from verify_claims._judging.values import brief
+from verify_claims._results import Difference, Finding, Observation, Verdict
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    runs: list[Observation]
+
+    @property
+    def first(self) -> Observation:
+        return self.runs[0]
+
+    def variations(self, order: Order) -> list[Difference]:
+        return [found for run in self.runs[1:] for found in differences(self.first, run, order)]
+
+
+def varying(side: Side, variation: Difference) -> Verdict:
+    values = f"{brief(variation.expected, 80)}, then {brief(variation.observed, 80)}"
+    summary = f"{side.name} differs from itself in {where(variation)}: {values}"
+    return Verdict(status="inconclusive", summary=summary, observed=side.first)
+
+
+def judge_reference(side: Side, order: Order) -> Verdict:
+    if variations := side.variations(order):
+        return varying(side, variations[0])
+    return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
+
+
+def judge(reference: Side, target: Side, order: Order) -> Verdict:
+    """A difference counts only where each side agrees with itself."""
+    of_reference, of_target = reference.variations(order), target.variations(order)
+    if of_reference:
+        return varying(reference, of_reference[0]).model_copy(update={"observed": target.first})
+    unsteady = {path(variation) for variation in of_target}
+    found = [item for item in differences(reference.first, target.first, order) if path(item) not in unsteady]
+    if found:
+        finding = _finding(reference, target, found, order)
+        summary = wording.summary(target.first)
+        if summary == wording.summary(reference.first) or found[0].step < len(target.first.steps) - 1:
+            summary = wording.side(found[0], found[0].observed, target.first, 60)
+        return Verdict(status="refuted", summary=summary, observed=target.first, findings=[finding])
+    if of_target:
+        return varying(target, of_target[0])
+    return Verdict(status="holds", summary=wording.summary(target.first), observed=target.first)
+
+
+def _finding(reference: Side, target: Side, found: list[Difference], order: Order) -> Finding:
+    first = found[0]
+    expected = wording.side(first, first.expected, reference.first)
+    observed = wording.side(first, first.observed, target.first)
+    step = target.first.steps[first.step]
+    lead = f"in step {first.step + 1} ({step.action}), " if len(target.first.steps) > 1 else ""
+    # Whatever raised, the fault is the same if all that differs is that the caller is not told.
+    hides = len(found) == 1 and first.expected == "failed" and wording.swallowed(target.first, first.step)
+    return Finding(
+        id=where(first),
+        message=f"{lead}{observed}; on {reference.name}, {expected}",
+        expected=f"As on {reference.name}: {lead}{expected}",
+        observed=f"{lead}{observed}",
+        harm=wording.harm(step),
+        cause="a node's exception does not reach the caller" if hides else None,
+        differences=found,
+        parting=wording.parting(reference.first, target.first, first, order, (reference.name, target.name)),
+    )

@@ -1,0 +1,88 @@
+"""Does a run show what a claim expects?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
+
+from verify_claims._files.schema import FileModel, Json
+from verify_claims._judging import wording
+from verify_claims._judging.differences import path, same_events, where
+from verify_claims._judging.equivalence import Side, varying
+from verify_claims._judging.order import Order
+from verify_claims._judging.values import ABSENT
+from verify_claims._results import Difference, Finding, Observation, Outcome, Verdict
+
+
+class StepExpectation(FileModel):
+    """`state` and `runs` check the keys given. `runs` counts from the first step on."""
+
+    outcome: Outcome | None = None
+    state: dict[str, Json] = Field(default_factory=dict)
+    runs: dict[str, int] = Field(default_factory=dict)
+    events: list[Json] | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.outcome or self.state or self.runs) and self.events is None
+
+
+class Expectation(StepExpectation):
+    """What the last step shows, and under `steps`, what each one does."""
+
+    steps: list[StepExpectation] = Field(default_factory=list)
+
+
+def misses(expect: Expectation, observed: Observation, order: Order) -> list[Difference]:
+    checks = [*enumerate(expect.steps), (len(observed.steps) - 1, expect)]
+    found = [
+        Difference(step=index, aspect=aspect, name=name, expected=expected, observed=seen)
+        for index, part in checks
+        for aspect, name, expected, seen in _misses(part, observed, index, order)
+    ]
+    return list({path(difference): difference for difference in found}.values())
+
+
+def _misses(
+    expect: StepExpectation, observed: Observation, index: int, order: Order
+) -> Iterator[tuple[Any, str | None, Any, Any]]:
+    step = observed.steps[index]
+    runs = sum((Counter(part.runs) for part in observed.steps[: index + 1]), Counter[str]())
+    if expect.outcome not in (None, step.outcome):
+        yield "outcome", None, expect.outcome, step.outcome
+    for key, value in expect.state.items():
+        if not order.same(key, value, step.state.get(key, ABSENT)):
+            yield "state", key, value, step.state.get(key, ABSENT)
+    yield from (("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count)
+    if expect.events is not None and not same_events(expect.events, step.events, order):
+        yield "events", None, expect.events, step.events
+
+
+def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
+    """A miss counts only if every run shows it, and the claim holds only if none does."""
+    each = [{path(miss): miss for miss in misses(expect, run, order)} for run in side.runs]
+    steady = [miss for key, miss in each[0].items() if all(key in other for other in each)]
+    if steady:
+        findings = [_finding(miss, side.first) for miss in steady]
+        summary = wording.side(steady[0], steady[0].observed, side.first, 60)
+        return Verdict(status="refuted", summary=summary, observed=side.first, findings=findings)
+    if unsteady := [miss for found in each for miss in found.values()]:
+        return varying(side, unsteady[0])
+    return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
+
+
+def _finding(miss: Difference, run: Observation) -> Finding:
+    step = run.steps[miss.step]
+    lead = f"in step {miss.step + 1} ({step.action}), " if len(run.steps) > 1 else ""
+    expected, observed = wording.side(miss, miss.expected, None), wording.side(miss, miss.observed, run)
+    if step.error and miss.aspect != "outcome":
+        observed += f", as the run {wording.ending(run, miss.step)}"
+    return Finding(
+        id=where(miss),
+        message=f"{lead}{observed}; expected: {expected}",
+        expected=f"{lead}{expected}",
+        observed=f"{lead}{observed}",
+        harm=wording.harm(step),
+        differences=[miss],
+    )

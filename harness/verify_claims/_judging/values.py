@@ -1,0 +1,30 @@
+"""Comparing and showing JSON values."""
+
+import json
+from typing import Any
+
+ABSENT = "(absent)"
+
+
+def canonical(value: Any) -> str:
+    """Equal for equal values. 1 and 1.0 are equal, as JSON has one kind of number; 1 and true are not."""
+    return json.dumps(_whole(value), sort_keys=True)
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _whole(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def brief(value: Any, limit: int = 200) -> str:
+    if value == ABSENT:
+        return "absent"
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def times(count: int) -> str:
+    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count} times")

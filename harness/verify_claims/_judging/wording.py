@@ -1,0 +1,117 @@
+"""Observations and differences in words."""
+
+from collections import Counter
+
+from verify_claims._judging.order import Order
+from verify_claims._judging.values import ABSENT, brief, times
+from verify_claims._results import Difference, Entry, Harm, NodeError, Observation, Parting, Seen
+
+_OUTCOMES = {
+    "completed": "completes",
+    "failed": "fails",
+    "paused": "pauses",
+    "rejected": "is rejected at build",
+    "killed": "is killed",
+}
+
+
+def swallowed(observed: Observation, step: int = -1) -> list[NodeError]:
+    """The failures that ended a node for good, in a step whose caller got no error."""
+    upto = observed.steps[: step % len(observed.steps) + 1]
+    runs = sum((Counter(part.runs) for part in upto), Counter[str]())
+    final = [error for error in upto[-1].node_errors if error.attempt == runs[error.node]]
+    return [] if upto[-1].error else final
+
+
+def ending(observed: Observation, step: int = -1) -> str:
+    """How a step ended, such as `fails with ValueError: no`."""
+    seen = observed.steps[step]
+    text = _OUTCOMES[seen.outcome]
+    if seen.error:
+        return f"{text} with {seen.error}"
+    if hidden := swallowed(observed, step):
+        return f"{text}, though {hidden[0].node} raised {hidden[0]}"
+    return text
+
+
+def summary(observed: Observation) -> str:
+    """A few words for a table's cell."""
+    text = _OUTCOMES[observed.outcome]
+    if observed.error:
+        return f"{text}: {observed.error.type}"
+    if hidden := swallowed(observed):
+        return f"{text}, hiding {hidden[0].type}"
+    if observed.events is not None:
+        return f"{text} with {len(observed.events)} event{'s' * (len(observed.events) != 1)}"
+    repeats = [f"{node} runs {times(count)}" for node, count in sorted(observed.runs.items()) if count > 1]
+    state = ", ".join(f"{key} = {brief(value, 60)}" for key, value in observed.state.items())
+    details = state if len(state) <= 70 else ", ".join(repeats[:3])
+    return f"{text}: {details}" if details else text
+
+
+def side(difference: Difference, value: object, run: Observation | None, limit: int = 200) -> str:
+    """One side of a difference as a clause, such as `j runs twice`."""
+    name = difference.name
+    match difference.aspect:
+        case "outcome":
+            return f"the run {ending(run, difference.step) if run else _OUTCOMES[str(value)]}"
+        case "runs":
+            assert isinstance(value, int)
+            return f"{name} runs {times(value)}" if value else f"{name} never runs"
+        case "state":
+            return f"{name} is {brief(value, limit)}"
+        case "events":
+            return f"the stream gives {brief(value, limit) if value else 'nothing'}"
+        case "saw":
+            return f"{name} is given {brief(value, limit)}"
+
+
+def harm(observed: Seen) -> Harm:
+    return "loud" if observed.error else "silent"
+
+
+def parting(reference: Observation, other: Observation, first: Difference, order: Order, names: tuple[str, str]) -> Parting:
+    """The first run of a node that only one side has; if there is none, the runs part in what they return."""
+    step = first.step
+    ours, theirs = reference.steps[step].entries, other.steps[step].entries
+    left, right = _unmatched(ours, theirs, order), _unmatched(theirs, ours, order)
+    lead = f"In step {step + 1}, " if len(reference.steps) > 1 else ""
+    if not left and not right:
+        text = (
+            f"{lead}the nodes run alike. Then on {names[0]} {side(first, first.expected, reference)}, "
+            f"and on {names[1]} {side(first, first.observed, other)}."
+        )
+        return Parting(text=text[0].upper() + text[1:], step=step)
+    on_reference = bool(left) and (not right or left[0] <= right[0])
+    node = (ours[left[0]] if on_reference else theirs[right[0]]).node
+    one = next((index for index in left if ours[index].node == node), None)
+    two = next((index for index in right if theirs[index].node == node), None)
+    if one is not None and two is not None:
+        a, b = ours[one].state, theirs[two].state
+        key = next(k for k in [*a, *b] if order.sorted({k: a.get(k, ABSENT)}) != order.sorted({k: b.get(k, ABSENT)}))
+        text = (
+            f"{_run_of(ours, one)} finds {key} {brief(a.get(key, ABSENT))} on {names[0]}, "
+            f"and {brief(b.get(key, ABSENT))} on {names[1]}."
+        )
+    elif one is not None:
+        text = f"{_run_of(ours, one)} happens on {names[0]}, and not on {names[1]}."
+    else:
+        text = f"{_run_of(theirs, two or 0)} happens on {names[1]}, and not on {names[0]}."
+    text = lead + text
+    return Parting(text=text[0].upper() + text[1:], step=step, reference_entry=one, target_entry=two)
+
+
+def _run_of(entries: list[Entry], index: int) -> str:
+    node = entries[index].node
+    return f"run {sum(entry.node == node for entry in entries[: index + 1])} of {node}"
+
+
+def _unmatched(entries: list[Entry], others: list[Entry], order: Order) -> list[int]:
+    available = Counter((entry.node, order.sorted(entry.state)) for entry in others)
+    unmatched = []
+    for index, entry in enumerate(entries):
+        key = (entry.node, order.sorted(entry.state))
+        available[key] -= 1
+        if available[key] < 0:
+            unmatched.append(index)
+    return unmatched

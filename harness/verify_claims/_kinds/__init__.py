@@ -1,0 +1,35 @@
+"""The kinds of claim.
+
+Each is one module with `Written`, the type of its value in a claim file, and `read(written, document)`,
+which gives the claim's `Question`.
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from verify_claims._files.document import Document
+from verify_claims._files.schema import validate_as
+
+if TYPE_CHECKING:
+    from verify_claims._kinds.question import Question
+
+KINDS = {
+    "import": "imports",
+    "shape": "shape",
+    "stream": "stream",
+    "snippet": "snippet",
+    "behaviour": "behaviour",
+    "equivalent": "equivalent",
+    "manual": "manual",
+}
+
+
+def module_of(kind: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{KINDS[kind]}")
+
+
+def read_question(kind: str, document: Document) -> "Question":
+    module = module_of(kind)
+    question: Question = module.read(validate_as(module.Written, document, f'"{kind}"'), document)
+    return question

@@ -1,0 +1,63 @@
+"""`equivalent`: a target does what the first one, the reference, does."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from verify_claims._errors import NoVerdict, Unavailable, Unsupported
+from verify_claims._files.document import Document
+from verify_claims._files.schema import shorthand
+from verify_claims._judging import equivalence, wording
+from verify_claims._judging.equivalence import Side
+from verify_claims._judging.order import Order
+from verify_claims._kinds.question import Question
+from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of
+from verify_claims._results import Observation, Verdict
+from verify_claims._running.job import FIRST_SEED, SECOND_SEED
+from verify_claims._targets.target import Target
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+Written = Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)]
+
+
+def read(written: WrittenScenario, document: Document) -> Question:
+    return Equivalent(scenario_of(written, document))
+
+
+@dataclass(eq=False)
+class Equivalent(ScenarioQuestion):
+    compares = True
+
+    def answer(self, check: "Check") -> Verdict:
+        target, reference = check.item.target, check.item.peers[0]
+        order, trial = Order(self.scenario), self.trial(check, target)
+        if target == reference:
+            verdict = equivalence.judge_reference(self._side(check, target, 2), order)
+        else:
+            verdict = self._against(reference, check, order)
+        return self.completed(verdict.model_copy(update={"reference": reference.name}), trial, check, order)
+
+    def _against(self, reference: Target, check: "Check", order: Order) -> Verdict:
+        target = check.item.target
+        ours = self._side(check, target, 2)
+        try:
+            theirs = self._side(check, reference, 2)
+        except (NoVerdict, Unavailable, Unsupported) as why:
+            summary = f"{wording.summary(ours.first)}; the reference {reference.name} has no verdict: {why}"
+            return Verdict(status="inconclusive", summary=summary, observed=ours.first)
+        verdict = equivalence.judge(theirs, ours, order)
+        if verdict.status == "refuted":
+            verdict = equivalence.judge(self._side(check, reference, 3), self._side(check, target, 3), order)
+        return verdict
+
+    def _side(self, check: "Check", target: Target, runs: int) -> Side:
+        """A target's first two runs, or those and one under the second seed. Its peers share them."""
+        memo, trial = check.session.memo, self.trial(check, target)
+
+        def observe(number: int) -> Observation:
+            seed = FIRST_SEED if number < 2 else SECOND_SEED
+            draw = number == 0 and check.item.claim.show
+            return memo.get((self, target, number), lambda: trial.observe(seed, draw=draw))
+
+        return Side(target.name, [observe(number) for number in range(runs)])

@@ -1,0 +1,62 @@
+"""`import`: each `module` or `module:name` resolves."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from verify_claims._files.document import Document
+from verify_claims._files.schema import Texts
+from verify_claims._judging import names
+from verify_claims._kinds.question import Question
+from verify_claims._programs import scripts
+from verify_claims._results import Finding, Verdict
+from verify_claims._running.job import Job
+from verify_claims_worker.protocol import Message
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+Written = Annotated[Texts, Field(min_length=1)]
+
+
+def read(references: list[str], document: Document) -> Question:
+    for index, reference in enumerate(references):
+        if not is_reference(reference):
+            raise document.error(f'write "{reference}" as "module" or "module:name".', index)
+    return Imports(references)
+
+
+def is_reference(text: str) -> bool:
+    return all(part.isidentifier() for part in text.replace(":", ".", 1).split("."))
+
+
+def import_source(reference: str) -> tuple[str, str]:
+    """The statement that imports what `reference` names, and the expression for it afterwards."""
+    module, _, path = reference.partition(":")
+    return (f"from {module} import {path.partition('.')[0]}", path) if path else (f"import {module}", module)
+
+
+@dataclass(eq=False)
+class Imports(Question):
+    references: list[str]
+
+    def wording(self) -> str:
+        return f"{', '.join(f'`{reference}`' for reference in self.references)} can be imported"
+
+    def modules(self) -> list[str]:
+        return [reference.partition(":")[0] for reference in self.references]
+
+    def answer(self, check: "Check") -> Verdict:
+        facts = check.run(Job("import", {"names": self.references})).answer()["names"]
+        findings = [finding for pair in zip(self.references, facts, strict=True) for finding in _judge(*pair)]
+        return names.verdict_of(findings, "imports")
+
+
+def _judge(reference: str, facts: Message) -> list[Finding]:
+    if facts["absent"] is None:
+        return names.deprecated(reference.replace(":", "."), facts["deprecations"])
+    absence = names.Absence(**facts["absent"])
+    statement, value = import_source(reference)
+    script = scripts.attempt(f"{statement}\n{value}" if "." in reference.partition(":")[2] else statement)
+    return [names.missing(reference, absence, f"`{reference}` can be imported", script)]

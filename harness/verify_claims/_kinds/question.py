@@ -1,0 +1,57 @@
+"""What every kind of claim provides."""
+
+import ast
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from verify_claims._results import Verdict
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+
+class Question(ABC):
+    """What one claim asks of a target."""
+
+    compares: ClassVar[bool] = False
+    """It also runs on the reference."""
+    exclusive: ClassVar[bool] = False
+    """It runs last, with nothing else of ours running."""
+    uses_target: ClassVar[bool] = True
+    """False if it needs no environment."""
+
+    @abstractmethod
+    def answer(self, check: "Check") -> Verdict:
+        """May raise NoVerdict, Unsupported or Unavailable instead."""
+
+    def wording(self) -> str | None:
+        """The claim in words, for one that has no `says`."""
+        return None
+
+    def modules(self) -> list[str]:
+        """What the worker should import before it forks."""
+        return []
+
+    def features(self) -> list[str]:
+        """The workflow features that it will use."""
+        return []
+
+    def asks_model(self) -> bool:
+        return False
+
+
+def modules_imported(code: str) -> list[str]:
+    """The modules that `code` imports before it does anything else, so that preloading changes nothing."""
+    modules: list[str] = []
+    try:
+        statements = ast.parse(code).body
+    except (SyntaxError, ValueError):  # the target's Python is the judge of that
+        return modules
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            modules += [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
+            modules.append(statement.module)
+        else:
+            break
+    return modules

@@ -1,0 +1,164 @@
+"""`shape`: a live object has, lacks, accepts or enumerates what the claim says."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from verify_claims._errors import InputError, Place
+from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._judging import names
+from verify_claims._judging.values import brief, canonical
+from verify_claims._kinds.imports import import_source, is_reference
+from verify_claims._kinds.question import Question, modules_imported
+from verify_claims._programs import code, scripts
+from verify_claims._results import Finding, Verdict
+from verify_claims._running.job import Job
+from verify_claims_worker.protocol import Message
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+
+# How a reproducer sees a name, by how the worker found it.
+_PRESENCE = {
+    "attribute": "hasattr({value}, {name})",
+    "property": "{name} in dir({value})",
+    "field": 'any({name} in getattr(base, "__annotations__", ()) for base in {value}.__mro__)',
+    "assigned": "{name} in {value}.__init__.__code__.co_names",
+}
+
+
+class Written(FileModel):
+    """`of` is `module:name`, or an expression that is evaluated after the code in `setup`."""
+
+    of: Text
+    setup: Text = ""
+    has: Texts = Field(default_factory=list)
+    lacks: Texts = Field(default_factory=list)
+    accepts: Texts = Field(default_factory=list)
+    members: list[Json] = Field(default_factory=list)
+
+
+def read(shape: Written, document: Document) -> Question:
+    if not (shape.has or shape.lacks or shape.accepts or shape.members):
+        raise document.error('this checks nothing. Add "has", "lacks", "accepts" or "members".')
+    for key in ("has", "lacks", "accepts"):
+        for index, name in enumerate(getattr(shape, key)):
+            if not name.isidentifier():
+                raise document.error(f'"{name}" is not one name. Write several as [a, b].', key, index)
+    question = Shape(shape)
+    _parse(shape.setup, "exec", document, "setup")
+    if not question.is_reference:
+        _parse(shape.of.strip(), "eval", document, "of")
+    return question
+
+
+def _parse(source: str, mode: str, document: Document, key: str) -> None:
+    try:
+        compile(source, key, mode, ast.PyCF_ONLY_AST | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except SyntaxError as error:
+        line = document.text_line(key) + (error.lineno or 1) - 1
+        raise InputError(f'"{key}" is not valid Python: {error.msg}.', Place(document.path, line)) from None
+
+
+@dataclass(eq=False)
+class Shape(Question):
+    shape: Written
+
+    @property
+    def is_reference(self) -> bool:
+        """With no setup, a dotted name can only be a module."""
+        return is_reference(self.shape.of) and (":" in self.shape.of or not self.shape.setup)
+
+    def wording(self) -> str:
+        verbs = {"has": "has", "lacks": "lacks", "accepts": "accepts", "members": "has the members"}
+        parts = [
+            f"{verb} {', '.join(f'`{name}`' for name in listed)}"
+            for key, verb in verbs.items()
+            if (listed := getattr(self.shape, key))
+        ]
+        return f"`{self.shape.of.strip()}` {' and '.join(parts)}"
+
+    def modules(self) -> list[str]:
+        if self.shape.setup:
+            return modules_imported(self.shape.setup)
+        return [self.shape.of.partition(":")[0]] if self.is_reference else []
+
+    def answer(self, check: "Check") -> Verdict:
+        shape = self.shape
+        payload = {
+            "setup": shape.setup,
+            "of": shape.of.strip(),
+            "reference": self.is_reference,
+            "attributes": [*shape.has, *shape.lacks],
+            "keywords": shape.accepts,
+            "members": bool(shape.members),
+        }
+        facts = check.run(Job("shape", payload)).answer()
+        return names.verdict_of(list(self._judge(facts)), "as claimed")
+
+    def _source(self) -> tuple[str, str]:
+        """The statements that a reproducer begins with, and its expression for the object."""
+        if not self.is_reference:
+            return self.shape.setup, self.shape.of.strip()
+        statement, value = import_source(self.shape.of)
+        return f"{self.shape.setup.rstrip()}\n{statement}".lstrip("\n"), value
+
+    def _judge(self, facts: Message) -> Iterator[Finding]:
+        setup, value = self._source()
+        if "absent" in facts:
+            script = scripts.attempt(f"{setup.rstrip()}\n{value}")
+            yield names.missing("of", names.Absence(**facts["absent"]), self.wording(), script)
+            return
+        yield from names.deprecated(facts["label"], facts["deprecations"])
+        yield from self._attributes(facts["label"], facts["attributes"])
+        for keyword in self.shape.accepts:
+            yield from self._keyword(facts["label"], keyword, **facts["keywords"][keyword])
+        for member in self.shape.members:
+            yield from self._member(facts["label"], member, facts["members"])
+
+    def _attributes(self, label: str, attributes: Message) -> Iterator[Finding]:
+        setup, value = self._source()
+        for name in self.shape.has:
+            if absent := attributes[name]["absent"]:
+                script = scripts.question(setup, f"hasattr({value}, {code.literal(name)})", True)
+                yield names.missing(f"has {name}", names.Absence(**absent), f"`{value}` has `{name}`", script)
+            yield from names.deprecated(f"{label}.{name}", attributes[name]["deprecations"])
+        for name in self.shape.lacks:
+            if not attributes[name]["absent"]:
+                look = _PRESENCE[attributes[name]["as"]].format(value=value, name=code.literal(name))
+                script = scripts.question(setup, look, False)
+                expected = f"`{value}` has no `{name}`"
+                yield names.wrong(f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script)
+
+    def _keyword(self, label: str, keyword: str, fate: str, nearest: str | None) -> Iterator[Finding]:
+        symbol = f"{label}({keyword}=)"
+        if fate == "collected":
+            message = f"`{label}` takes `{keyword}=` only through `**kwargs`, so it may ignore it"
+            yield Finding(id=f"collects {keyword}", severity="warning", message=message, symbol=symbol)
+        elif fate != "accepted":
+            setup, value = self._source()
+            look = f"{code.literal(keyword)} in inspect.signature({value}).parameters"
+            script = scripts.question(f"{setup.rstrip()}\nimport inspect", look, True)
+            title = f"`{label}` {'silently drops' if fate == 'dropped' else 'does not accept'} `{keyword}=`"
+            instead = f"; the nearest keyword is `{nearest}`" if nearest else ""
+            finding = names.wrong(f"accepts {keyword}", symbol, title, instead, f"`{value}` accepts `{keyword}=`", script)
+            yield finding.model_copy(update={"harm": "silent"}) if fate == "dropped" else finding
+
+    def _member(self, label: str, member: Any, members: Message | None) -> Iterator[Finding]:
+        values, spellings = (members["values"], members["names"]) if members else ([], [])
+        if canonical(member) in map(canonical, [*values, *spellings]):
+            return
+        setup, value = self._source()
+        listed = f"[m.value for m in {value}]" if spellings else f"typing.get_args({value})"
+        setup = setup if spellings else f"{setup.rstrip()}\nimport typing"
+        script = scripts.question(setup, f"{code.literal(member)} in {listed}", True)
+        name = label if spellings else self.shape.of.strip()
+        instead = f"; it has {brief(values)}" if members else "; it is neither an enum nor a Literal"
+        expected = f"`{value}` has the member `{member}`"
+        title = f"`{name}` has no member `{member}`"
+        yield names.wrong(f"member {member}", f"{name}.{member}", title, instead, expected, script)

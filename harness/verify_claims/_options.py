@@ -1,0 +1,29 @@
+"""How a run is to be made. The command line, the pytest plugin and the Python API all fill this in."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Literal
+
+Isolation = Literal["fork", "spawn"]
+
+
+def _default_jobs() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _default_isolation() -> Isolation:
+    # macOS has fork, but its system libraries are not safe to use in the child.
+    return "fork" if hasattr(os, "fork") and sys.platform != "darwin" else "spawn"
+
+
+@dataclass(frozen=True)
+class Options:
+    targets: tuple[str, ...] = ()
+    as_of: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    keyword: str | None = None
+    jobs: int = field(default_factory=_default_jobs)
+    timeout: float = 60
+    isolation: Isolation = field(default_factory=_default_isolation)
+    refresh: bool = False

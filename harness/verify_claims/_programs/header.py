@@ -1,0 +1,41 @@
+"""The PEP 723 block that pins what a reproducer ran on."""
+
+import json
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from verify_claims._results import TargetFacts
+from verify_claims._targets.environment import Environment
+from verify_claims._targets.target import Target
+
+
+def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
+    # A local project goes by its name: its path means nothing to the reader of an issue.
+    local = {item.text: item.distribution for item in target.install if item.path}
+    asked = [local.get(text, text) for text in environment.requirements]
+    pinned: dict[str, str] = {}
+    for text in filter(None, [*asked, facts.distribution, *target.pins]):
+        if (pin := _pinned(text, environment.packages)) is not None:
+            pinned.setdefault(*pin)
+    lines = [
+        "/// script",
+        f'requires-python = ">={".".join(environment.python.split(".")[:2])}"',
+        f"dependencies = {json.dumps(list(pinned.values()))}",
+        *(["[tool.uv]", f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []),
+        "///",
+    ]
+    return "".join(f"# {line}\n" for line in lines)
+
+
+def _pinned(text: str, packages: dict[str, str]) -> tuple[str, str] | None:
+    """The distribution's name, and its requirement at the installed version."""
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:  # a bare URL
+        return text, text
+    name = canonicalize_name(requirement.name)
+    if name not in packages:
+        return None
+    extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
+    return name, text if requirement.url else f"{name}{extras}=={packages[name]}"

@@ -1,0 +1,122 @@
+"""A reproducer: the source that ran, with a short main that looks at one difference."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from verify_claims._judging.order import Order
+from verify_claims._programs import code
+from verify_claims._programs.rendering import Program, after_imports, with_imports
+from verify_claims._programs.views import Call
+from verify_claims._results import Difference, Observation
+
+_TRACE = '''\
+seen = collections.defaultdict(list)  # the state that each run of each node was given
+
+
+@contextlib.contextmanager
+def trace(node, state):
+    seen[node].append(copy.deepcopy(dict(state)))
+    yield len(seen[node])'''
+_MODULES = ("asyncio", "collections", "contextlib", "copy", "sys", "traceback")
+
+
+def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
+    look, expected = _look(difference, order)
+    return script(program, observed, difference.step, look, expected)
+
+
+def script(program: Program, observed: Observation, step: int, look: str, expected: Any) -> str:
+    """Takes the steps up to `step`, and exits non-zero unless the expression `look` equals `expected`."""
+    support = _TRACE
+    if re.search(r"\bask=ask\b", program.source):
+        replies = {exchange.prompt: exchange.reply for exchange in observed.exchanges}
+        support += f"\n\n\nask = {code.literal(replies)}.__getitem__  # what the model answered"
+    main = list(_main(program, observed, step))
+    waits = any("await " in line for line in main)
+    ending = [
+        f"{'async ' * waits}def main():",
+        textwrap.indent("\n".join(main), "    "),
+        "\n",
+        "try:",
+        f"    result = {'asyncio.run(main())' if waits else 'main()'}",
+        "except Exception:",
+        "    traceback.print_exc()",
+        '    result = {"outcome": "failed"}',
+        f"expected = {code.literal(expected)}",
+        f"observed = {look}",
+        'print("expected:", expected, "\\nobserved:", observed)',
+        "sys.exit(observed != expected)\n",
+    ]
+    return with_imports(after_imports(program.source, support) + "\n\n" + "\n".join(ending), _MODULES)
+
+
+def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
+    graphs: dict[str, str] = {}
+    for index, call in enumerate(program.calls[: last + 1]):
+        outcome = observed.steps[index].outcome
+        if call.build not in graphs:
+            graphs[call.build] = call.build.replace("build", "graph")
+            build = f"{graphs[call.build]} = {_awaited(program, call.build)}()"
+            if outcome == "rejected":
+                yield f'try:\n    {build}\nexcept Exception:\n    traceback.print_exc()'
+                yield '    return {"outcome": "rejected"}'
+            else:
+                yield build
+        statement = _statement(program, call, graphs[call.build])
+        if index == last:
+            yield f"return {statement}"
+        elif outcome == "failed":
+            yield f"with contextlib.suppress(Exception):\n    {statement}"
+        else:
+            yield statement
+
+
+def _awaited(program: Program, function: str) -> str:
+    return f"await {function}" if f"\nasync def {function}(" in program.source else function
+
+
+def _statement(program: Program, call: Call, graph: str) -> str:
+    keywords = [f"{name}={code.literal(value)}" for name, value in call.keywords.items()]
+    return f"{_awaited(program, call.function)}({', '.join([graph, *map(code.literal, call.arguments), *keywords])})"
+
+
+def _look(difference: Difference, order: Order) -> tuple[str, Any]:
+    """The expression that reads what differs, and the value that it should have."""
+    name, expected = code.literal(difference.name), difference.expected
+    match difference.aspect:
+        case "outcome":
+            return 'result["outcome"]', expected
+        case "runs":
+            return f"len(seen[{name}])", expected
+        case "events":
+            look, unordered = 'result.get("events")', order.concurrent
+        case "state":
+            look = f'result.get("state", {{}}).get({name}, "(absent)")'
+            unordered = order.ignores(difference.name or "", expected, difference.observed)
+        case "saw":
+            return _saw(difference, order)
+    if unordered and isinstance(expected, list) and isinstance(difference.observed, list):
+        return f"sorted({look}, key=repr)", sorted(expected, key=repr)
+    return look, expected
+
+
+def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
+    """Narrows the states that a node saw to one key, where one key is enough to show the difference."""
+    states, node = f"seen[{code.literal(difference.name)}]", difference.expected
+
+    def column(rows: list[dict[str, Any]], key: str) -> list[Any]:
+        values = [row.get(key) for row in rows]
+        return [sorted(value or [], key=repr) for value in values] if key in order.unordered else values
+
+    def read(key: str) -> str:
+        value = f"state.get({code.literal(key)})"
+        return f"sorted({value} or [], key=repr)" if key in order.unordered else value
+
+    keys = list(dict.fromkeys(key for row in [*node, *difference.observed] for key in row))
+    for key in keys:
+        if (wanted := sorted(column(node, key), key=repr)) != sorted(column(difference.observed, key), key=repr):
+            return f"sorted(({read(key)} for state in {states}), key=repr)", wanted
+    rows = [list(row) for row in zip(*(column(node, key) for key in keys), strict=True)]
+    return f"sorted(([{', '.join(map(read, keys))}] for state in {states}), key=repr)", sorted(rows, key=repr)

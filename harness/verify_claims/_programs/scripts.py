@@ -1,0 +1,46 @@
+"""Reproducers for claims that run no workflow."""
+
+import ast
+import inspect
+
+from verify_claims._programs import code
+
+
+def attempt(statements: str) -> str:
+    """Shows whether `statements` raise."""
+    return (
+        "import sys, traceback\n\n"
+        'print("expected: no exception")\n'
+        'sys.excepthook = lambda *failure: (print("observed:", repr(failure[1])), traceback.print_exception(*failure))\n'
+        f"\n{standalone(statements)}\n\n"
+        'print("observed: no exception")\n'
+    )
+
+
+def question(statements: str, expression: str, expected: object) -> str:
+    """Shows the value of `expression` after `statements`."""
+    body = standalone(f"{statements.rstrip()}\n\nobserved = {expression}".lstrip("\n"))
+    return (
+        f"{body}\n"
+        f'print("expected:", {code.literal(expected)}, "\\nobserved:", observed)\n'
+        f"raise SystemExit(observed != {code.literal(expected)})\n"
+    )
+
+
+def standalone(statements: str) -> str:
+    """The statements as they are, unless they cannot stand in the middle of a script."""
+    try:
+        compiled = compile(statements, "snippet", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError):
+        compiled = None
+    if compiled and compiled.co_flags & inspect.CO_COROUTINE:
+        source = f'compile({_block(statements)}, "snippet", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)'
+        return f"import ast, asyncio\n\nasyncio.run(eval({source}))"
+    if compiled is None or "__future__" in statements:
+        return f"exec({_block(statements)})"
+    return statements.strip("\n")
+
+
+def _block(text: str) -> str:
+    readable = "'''" not in text and "\\" not in text and all(line.isprintable() for line in text.split("\n"))
+    return f"'''\\\n{text.rstrip()}\n'''" if readable else code.literal(text)

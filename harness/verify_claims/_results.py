@@ -1,0 +1,197 @@
+"""What a run yields. `Results` is the whole of results.json, and all that a renderer sees."""
+
+from collections import Counter
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Status = Literal["holds", "refuted", "unsupported", "unavailable", "unchecked", "inconclusive", "error"]
+Outcome = Literal["completed", "failed", "paused", "rejected", "killed"]
+Harm = Literal["silent", "loud", "missing"]
+"""Worst first: a wrong result with no error, an error, a feature or name that is not there."""
+
+
+class Record(BaseModel):
+    # Keys that a later release adds are kept, so merging or comparing its files loses nothing.
+    model_config = ConfigDict(frozen=True, defer_build=True, extra="allow")
+
+
+class Failure(Record):
+    type: str
+    message: str
+    needs: str | None = None
+    """The package whose absence caused it."""
+
+    def __str__(self) -> str:
+        first_line = self.message.strip().partition("\n")[0]
+        return f"{self.type}: {first_line}" if first_line else self.type
+
+
+class NodeError(Failure):
+    node: str
+    attempt: int
+
+
+class Entry(Record):
+    """One run of a node, with the state that it was given."""
+
+    node: str
+    state: dict[str, Any]
+
+
+class Exchange(Record):
+    prompt: str
+    reply: str
+
+
+class Seen(Record):
+    """What the caller and the nodes saw."""
+
+    outcome: Outcome
+    state: dict[str, Any] = Field(default_factory=dict)
+    runs: dict[str, int] = Field(default_factory=dict)
+    node_errors: list[NodeError] = Field(default_factory=list)
+    error: Failure | None = None
+    events: list[Any] | None = None
+    set_aside: list[str] = Field(default_factory=list)
+    """The framework's bookkeeping keys, which `state` leaves out."""
+    account: dict[str, Any] = Field(default_factory=dict)
+    """What the framework says of the run, such as `success`. It decides no verdict."""
+    seconds: float = 0
+
+
+class Step(Seen):
+    action: str
+    entries: list[Entry] = Field(default_factory=list)
+
+
+class Observation(Seen):
+    """The last step's outcome and state, with the runs and node errors of all the steps."""
+
+    steps: list[Step] = Field(default_factory=list)
+    exchanges: list[Exchange] = Field(default_factory=list)
+    drawing: str | None = None
+    """The framework's own Mermaid."""
+
+
+class Difference(Record):
+    """`aspect` of step `step` is not as expected. `name` is the state's key or the node."""
+
+    step: int
+    aspect: Literal["outcome", "state", "runs", "events", "saw"]
+    name: str | None = None
+    expected: Any = None
+    observed: Any = None
+
+
+class Parting(Record):
+    """The first point where two runs part, with the index of each side's entry in that step, if any."""
+
+    text: str
+    step: int
+    reference_entry: int | None = None
+    target_entry: int | None = None
+
+
+class Finding(Record):
+    id: str
+    """A kind gives a key that tells its findings apart; the result has a hash of pack, claim and key."""
+    severity: Literal["error", "warning"] = "error"
+    known: bool = False
+    message: str
+    symbol: str | None = None
+    file: str | None = None
+    line: int | None = None
+    cell: int | None = None
+    reproducer: str | None = None
+
+    title: str | None = None
+    expected: str | None = None
+    observed: str | None = None
+    harm: Harm | None = None
+    cause: str | None = None
+    """Findings of one target with one cause make one entry of the issue list."""
+    script: str | None = None
+    """The reproducer's text."""
+    differences: list[Difference] = Field(default_factory=list)
+    parting: Parting | None = None
+
+
+class Verdict(Record):
+    """A kind's answer for one claim and target."""
+
+    status: Status
+    summary: str = ""
+    """What happened, in a few words."""
+    observed: Observation | None = None
+    findings: list[Finding] = Field(default_factory=list)
+    reference: str | None = None
+    """The target that this one was compared with; the reference names itself."""
+    caveats: list[str] = Field(default_factory=list)
+    program: str | None = None
+    """The generated source that ran."""
+    diagram: str | None = None
+    """The workflow, as Mermaid."""
+    network_attempts: int = 0
+    """How many connections and look-ups the guard refused."""
+
+
+class _Subject(Record):
+    pack: str
+    claim: str
+    target: str
+
+
+class Result(Verdict, _Subject):
+    kind: str = ""
+    says: str | None = None
+    source: str | None = None
+    group: str | None = None
+    promise: str | None = None
+    """Where this framework's own documents promise what the claim says."""
+    file: str | None = None
+    line: int | None = None
+    show: bool = False
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+class TargetFacts(Record):
+    python: str | None = None
+    packages: dict[str, str] = Field(default_factory=dict)
+    adapter: str | None = None
+    title: str | None = None
+    distribution: str | None = None
+    tracker: str | None = None
+    as_of: str | None = None
+
+    @property
+    def release(self) -> str | None:
+        """The framework and its version, such as `locus-sdk 3.0.1`."""
+        version = self.packages.get(self.distribution or "")
+        return f"{self.distribution} {version}" if version else None
+
+
+class Results(Record):
+    format: Literal[1] = 1
+    targets: dict[str, TargetFacts] = Field(default_factory=dict)
+    results: list[Result] = Field(default_factory=list)
+    titles: dict[str, str] = Field(default_factory=dict)
+    """Each pack's title."""
+    complete: bool = True
+    left_out: int = 0
+    """How many claims name only targets that this run does not have."""
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(result.status for result in self.results)
+
+    def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
+        counts = self.counts
+        if not exit_zero and any(not finding.known for result in self.results for finding in result.errors):
+            return 1
+        undecided = counts["unsupported"] + counts["unavailable"] + counts["inconclusive"]
+        checked = counts["holds"] + counts["refuted"]
+        return 3 if counts["error"] or not checked or not self.complete or (strict and undecided) else 0

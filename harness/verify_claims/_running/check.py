@@ -1,0 +1,78 @@
+"""One claim on one target: what a kind works with, and how its verdict becomes a result."""
+
+import hashlib
+import re
+from typing import TYPE_CHECKING
+
+from verify_claims._claims.plan import Item
+from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported, shown
+from verify_claims._programs.header import header
+from verify_claims._results import Finding, Result, Verdict
+from verify_claims._running.job import Job, Reply
+from verify_claims._running.runner import Runner
+
+if TYPE_CHECKING:
+    from verify_claims._running.session import Session
+
+
+class Check:
+    def __init__(self, item: Item, session: "Session") -> None:
+        self.item = item
+        self.session = session
+        self._refused = 0
+
+    @property
+    def runner(self) -> Runner:
+        return self.session.runner(self.item.target)
+
+    def run(self, job: Job) -> Reply:
+        reply = self.runner.worker.run(job)
+        self._refused += len(reply.refused)
+        return reply
+
+    def result(self) -> Result:
+        verdict = self._verdict()
+        claim, adapter = self.item.claim, self.runner.facts().adapter
+        findings = [self._placed(finding) for finding in verdict.findings]
+        return Result(
+            **dict(verdict) | {"findings": findings, "network_attempts": verdict.network_attempts + self._refused},
+            pack=claim.pack,
+            claim=claim.id,
+            target=self.item.target.name,
+            kind=claim.kind,
+            says=claim.says or claim.question.wording(),
+            source=claim.source,
+            group=claim.group,
+            promise=claim.promises.get(adapter or ""),
+            file=shown(claim.place.file) if claim.place else None,
+            line=claim.place.line if claim.place else None,
+            show=claim.show,
+        )
+
+    def _verdict(self) -> Verdict:
+        try:
+            return self.item.claim.question.answer(self)
+        except Unsupported as why:
+            return Verdict(status="unsupported", summary=str(why))
+        except Unavailable as how:
+            return Verdict(status="unavailable", summary=str(how))
+        except (NoVerdict, InputError) as error:
+            return Verdict(status="error", summary=str(error))
+        except Exception as error:  # a fault of ours must cost one result, not the run
+            return Verdict(status="error", summary=f"verify-claims itself failed: {error!r}")
+
+    def _placed(self, finding: Finding) -> Finding:
+        claim, target = self.item.claim, self.item.target
+        identifier = _digest(claim.pack, claim.id, finding.id)
+        changes: dict[str, object] = {"id": identifier, "cause": claim.cause or finding.cause}
+        if finding.file is None and (place := claim.source_place or claim.place):
+            changes |= {"file": shown(place.file), "line": place.line}
+        if finding.script:
+            name = re.sub(r"[^A-Za-z0-9]+", "-", f"{claim.id[:60]} {target.name[:40]}").strip("-")
+            changes["reproducer"] = f"repro/{name}-{_digest(identifier, target.name)[:6]}.py".replace("/-", "/")
+            changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
+        return finding.model_copy(update=changes)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

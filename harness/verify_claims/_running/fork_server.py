@@ -1,0 +1,130 @@
+"""The host's end of a worker's fork server."""
+
+import contextlib
+import json
+import queue
+import subprocess
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from verify_claims._errors import NoVerdict
+from verify_claims._running.processes import Processes
+from verify_claims_worker.protocol import VERSION, Message
+
+Wait = Callable[[float], int | None]
+"""Waits up to that many seconds for a process, and gives its exit status if it has ended."""
+
+Start = Callable[[], contextlib.AbstractContextManager["subprocess.Popen[bytes]"]]
+
+
+class WorkerDied(NoVerdict):
+    def __init__(self) -> None:
+        super().__init__("the worker died")
+
+
+class ForkServer:
+    def __init__(self, start: Start, modules: list[str], timeout: float, processes: Processes) -> None:
+        self._start = start
+        self._modules = list(modules)
+        self._timeout = timeout
+        self._processes = processes
+        self._lock = threading.Lock()
+        self._connection: _Connection | None = None
+
+    def warm(self) -> "_Connection":
+        """A running server. It is started again if it has died, and without a module that it cannot hold."""
+        with self._lock:
+            while self._connection is None or self._connection.ended:
+                self.close()
+                self._connection = connection = _Connection(self._start)
+                if (culprit := connection.preload(self._modules, self._timeout)) is not None:
+                    self._modules = [name for name in self._modules if not f"{name}.".startswith(f"{culprit}.")]
+            return self._connection
+
+    @contextlib.contextmanager
+    def fork(self, folder: Path) -> Iterator[tuple[int, Wait]]:
+        connection = self.warm()
+        with connection.listening(str(folder)) as replies:
+            connection.send(job=str(folder))
+            pid = connection.next(replies, self._timeout).get("pid")
+            if pid is None:
+                connection.ended = True
+                raise WorkerDied
+
+            def wait(seconds: float) -> int | None:
+                reply = connection.next(replies, seconds)
+                if "exit" not in reply and connection.ended:
+                    raise WorkerDied
+                return reply.get("exit")
+
+            with self._processes.watched(pid):
+                yield pid, wait
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+
+class _Connection:
+    def __init__(self, start: Start) -> None:
+        self.ended = False
+        self._stack = contextlib.ExitStack()
+        self._process = self._stack.enter_context(start())
+        self._listeners: dict[str | None, queue.SimpleQueue[Message]] = {None: queue.SimpleQueue()}
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def preload(self, modules: list[str], timeout: float) -> str | None:
+        """None once it is ready; else the module whose import hung, crashed or started a thread."""
+        self.send(preload=modules)
+        current: str | None = None
+        while "preloading" in (reply := self.next(self._listeners[None], timeout)):
+            current = reply["preloading"]
+        if reply.get("ready") == VERSION:
+            return None
+        self.ended = True
+        if current is None:
+            raise NoVerdict("the worker did not start. Try --isolation spawn to see its output.")
+        return current
+
+    def send(self, **request: object) -> None:
+        assert self._process.stdin is not None
+        try:
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
+        except (OSError, ValueError):
+            self._end()
+
+    @contextlib.contextmanager
+    def listening(self, job: str) -> Iterator[queue.SimpleQueue[Message]]:
+        self._listeners[job] = queue.SimpleQueue()
+        try:
+            yield self._listeners[job]
+        finally:
+            del self._listeners[job]
+
+    def next(self, replies: queue.SimpleQueue[Message], seconds: float) -> Message:
+        """The next reply; an empty one if none comes in time, or the server has ended."""
+        try:
+            return replies.get(block=not self.ended, timeout=seconds)
+        except queue.Empty:
+            return {}
+
+    def close(self) -> None:
+        self.ended = True
+        with contextlib.suppress(OSError):
+            self._stack.close()
+
+    def _read(self) -> None:
+        assert self._process.stdout is not None
+        with contextlib.suppress(OSError, ValueError):
+            for line in self._process.stdout:
+                # A `sitecustomize` may print before the server takes the channel over.
+                if line.startswith(b'{"') and (listener := self._listeners.get((reply := json.loads(line)).get("job"))):
+                    listener.put(reply)
+        self._end()
+
+    def _end(self) -> None:
+        self.ended = True
+        for listener in list(self._listeners.values()):
+            listener.put({})

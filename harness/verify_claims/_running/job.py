@@ -1,0 +1,95 @@
+"""A request to a worker, and what came back."""
+
+import contextlib
+import json
+import signal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verify_claims._errors import NoVerdict
+from verify_claims_worker import protocol
+from verify_claims_worker.protocol import Message
+
+FIRST_SEED, SECOND_SEED = 1, 2
+
+
+@dataclass(frozen=True)
+class Job:
+    operation: str
+    payload: Message
+    seed: int = FIRST_SEED
+    """PYTHONHASHSEED."""
+    work: Path | None = None
+    """A working folder that several jobs share. Without one, the job gets its own."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    allow: tuple[str, ...] = ()
+    """Each `HOST:PORT` that the network guard lets through."""
+    secrets: tuple[str, ...] = ()
+    """Text that is blanked out of all that the job reports."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    journal: list[Message]
+    output: str
+    exit_status: int
+
+    def events(self, name: str) -> list[Message]:
+        return [entry for entry in self.journal if entry["event"] == name]
+
+    @property
+    def refused(self) -> list[str]:
+        return [entry["attempt"] for entry in self.events("refused")]
+
+    def answer(self) -> Message:
+        """Raises NoVerdict if the job did not come to one."""
+        if faults := self.events("fault"):
+            raise NoVerdict(faults[0]["message"])
+        if answers := self.events("answer"):
+            answer: Message = answers[0]["answer"]
+            return answer
+        last_words = self.output.strip().rpartition("\n")[2][-200:]
+        ending = f"the check's process {_ending(self.exit_status)} before it answered"
+        raise NoVerdict(f"{ending}: {last_words}" if last_words else ending)
+
+
+def _ending(status: int) -> str:
+    with contextlib.suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"exited with status {status}"
+
+
+def write_request(folder: Path, job: Job) -> None:
+    work = job.work or folder / "work"
+    work.mkdir(parents=True, exist_ok=True)
+    request = {
+        "protocol": protocol.VERSION,
+        "operation": job.operation,
+        "payload": job.payload,
+        "work": str(work),
+        "env": dict(job.env),
+        "allow": job.allow,
+    }
+    (folder / protocol.REQUEST).write_text(json.dumps(request), encoding="ascii")
+
+
+def read_reply(folder: Path, job: Job, exit_status: int) -> Reply:
+    def text(name: str) -> str:
+        try:
+            content = (folder / name).read_text(encoding="utf-8", errors="replace")
+        except FileNotFoundError:
+            return ""
+        for secret in job.secrets:
+            content = content.replace(json.dumps(secret)[1:-1], "***").replace(secret, "***")
+        return content
+
+    # What follows the last line end is an entry that a kill cut short.
+    *lines, _ = text(protocol.JOURNAL).split("\n")
+    try:
+        journal = [json.loads(line) for line in lines]
+    except ValueError:
+        journal = [None]
+    if not all(isinstance(entry, dict) and "event" in entry for entry in journal):
+        raise NoVerdict("the worker's reply is garbled")
+    return Reply(journal, text(protocol.OUTPUT), exit_status)

@@ -1,0 +1,116 @@
+"""Running a scenario on a target, and turning the job's journal into an observation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import ValidationError
+
+from verify_claims._errors import NoVerdict
+from verify_claims._programs.rendering import Program, render
+from verify_claims._results import Entry, Exchange, NodeError, Observation, Step
+from verify_claims._running.session import Session
+from verify_claims._running.job import FIRST_SEED, Job, Reply
+from verify_claims._targets.target import Target
+from verify_claims._workflows import features
+from verify_claims._workflows.scenario import Scenario
+from verify_claims_worker.protocol import Message
+
+
+class Trial:
+    """A scenario that is ready to run on one target. Raises Unsupported if the framework cannot express it."""
+
+    def __init__(self, session: Session, scenario: Scenario, target: Target) -> None:
+        self._session = session
+        self._scenario = scenario
+        self._target = target
+        runner = session.runner(target)
+        self._worker = runner.worker
+        self.network_attempts = 0
+        self._adapter = runner.adapter
+        self.program: Program = render(scenario, self._adapter, runner.environment.packages)
+
+    @property
+    def caveats(self) -> list[str]:
+        carried = self._adapter.manifest.carried
+        return [carried[feature] for feature in features.needed(self._scenario) if feature in carried]
+
+    def observe(self, seed: int = FIRST_SEED, *, draw: bool = False) -> Observation:
+        reply = self._worker.run(self.job(seed, draw=draw))
+        self.network_attempts = max(self.network_attempts, len(reply.refused))
+        drawing = reply.answer()["drawing"]
+        steps = self.steps(reply, [str(action) for action in self._scenario.actions])
+        exchanges = [Exchange(prompt=asked["prompt"], reply=asked["reply"]) for asked in reply.events("asked")]
+        return summed(steps, exchanges=exchanges, drawing=drawing)
+
+    def job(self, seed: int, *, draw: bool = False) -> Job:
+        adapter, session = self._adapter, self._session
+        model = session.models.access(self._target.name, adapter) if self._scenario.asks_model else None
+        payload = {
+            "source": self.program.source,
+            "calls": [asdict(call) for call in self.program.calls],
+            "keys": self._scenario.keys,
+            "runs": {},
+            "control_flow": adapter.manifest.control_flow,
+            "driver": str(adapter.driver) if adapter.driver else None,
+            "draw": draw,
+            "model": {"client": model.client.client, "settings": model.settings} if model else None,
+        }
+        if model is None:
+            return Job("workflow", payload, seed)
+        return Job("workflow", payload, seed, allow=model.allow, secrets=model.secrets)
+
+    def steps(self, reply: Reply, actions: list[str]) -> list[Step]:
+        """Raises NoVerdict where the environment, not the framework, made a step go wrong."""
+        try:
+            steps = [self._step(action, events) for action, events in zip(actions, _by_step(reply), strict=True)]
+        except (ValidationError, ValueError, TypeError, KeyError) as error:
+            raise NoVerdict(f"the adapter {self._adapter.name} gave a malformed result: {error}") from error
+        for failure in (failure for step in steps for failure in (*step.node_errors, step.error) if failure):
+            if failure.needs:
+                raise NoVerdict(f'the run needs "{failure.needs}", which is not installed. Add it to the target.')
+            if reply.refused:
+                raise NoVerdict(f"checks run offline, and the run failed after {reply.refused[0]} was refused")
+        return steps
+
+    def _step(self, action: str, events: list[Message]) -> Step:
+        *during, end = events
+        entries = [Entry(node=e["node"], state=e["state"]) for e in during if e["event"] == "entered"]
+        raised = [event for event in during if event["event"] == "raised"]
+        result = end["result"]
+        state = dict(result.get("state") or {})
+        pattern = self._adapter.manifest.bookkeeping
+        own = [key for key in state if pattern and key not in self._scenario.keys and re.fullmatch(pattern, key)]
+        return Step(
+            action=action,
+            outcome=result["outcome"],
+            state={key: value for key, value in state.items() if key not in own},
+            set_aside=own,
+            runs=dict(Counter(entry.node for entry in entries)),
+            entries=entries,
+            node_errors=[NodeError(node=e["node"], attempt=e["attempt"], **e["error"]) for e in raised],
+            error=result.get("error"),
+            events=result.get("events"),
+            account=end["account"],
+            seconds=end["seconds"],
+        )
+
+
+def _by_step(reply: Reply) -> Iterator[list[Message]]:
+    """The journal, cut after each step. What a node does after the last step counts with that step."""
+    ends = [index for index, entry in enumerate(reply.journal) if entry["event"] == "step"]
+    for start, end in zip([-1, *ends], ends, strict=False):
+        late = reply.journal[end + 1 :] if end == ends[-1] else []
+        yield [*reply.journal[start + 1 : end], *late, reply.journal[end]]
+
+
+def summed(steps: list[Step], **more: Any) -> Observation:
+    last = {name: value for name, value in steps[-1] if name not in ("action", "entries")}
+    totals = {
+        "runs": dict(sum((Counter(step.runs) for step in steps), Counter[str]())),
+        "node_errors": [error for step in steps for error in step.node_errors],
+        "seconds": sum(step.seconds for step in steps),
+    }
+    return Observation(**last | totals, steps=steps, **more)

@@ -1,0 +1,112 @@
+"""One target during a run: its environment, its adapter and its worker, each made when first needed."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verify_claims._adapters import registry
+from verify_claims._adapters.manifest import Adapter, Extras
+from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._results import TargetFacts
+from verify_claims._running.memo import Memo
+from verify_claims._running.worker import Worker
+from verify_claims._targets.environment import Environment
+from verify_claims._targets.target import Target
+
+if TYPE_CHECKING:
+    from verify_claims._running.session import Session
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the run's claims will ask of a target."""
+
+    modules: list[str]
+    features: list[str]
+    asks_model: bool
+
+
+@dataclass(frozen=True)
+class _Built:
+    environment: Environment
+    adapter: Adapter | None
+    worker: Worker
+
+
+class Runner:
+    """Its properties raise Unavailable for a target that was not supplied, and NoVerdict if it fails to build."""
+
+    def __init__(self, target: Target, needs: Needs, session: "Session") -> None:
+        self.target = target
+        self._needs = needs
+        self._session = session
+        self._memo = Memo()
+        self._built: _Built | None = None
+
+    @property
+    def environment(self) -> Environment:
+        return self._get().environment
+
+    @property
+    def worker(self) -> Worker:
+        return self._get().worker
+
+    @property
+    def adapter(self) -> Adapter:
+        """Raises NoVerdict if the target has none."""
+        if adapter := self._get().adapter:
+            return adapter
+        found = [adapter.name for adapter in registry.for_distributions(self.environment.packages)]
+        problem = f"holds {' and '.join(found)}" if found else "holds no framework that has an adapter"
+        raise NoVerdict(f'the target {self.target.name} {problem}. Name one with "adapter".')
+
+    def facts(self) -> TargetFacts:
+        """What is known so far. This builds nothing."""
+        built = self._built
+        adapter = built.adapter if built else self.target.adapter
+        return TargetFacts(
+            python=built.environment.python if built else None,
+            packages=built.environment.packages if built else {},
+            adapter=adapter.name if adapter else None,
+            title=adapter.manifest.title if adapter else None,
+            distribution=adapter.distribution if adapter else self.target.distribution,
+            tracker=adapter.manifest.tracker if adapter else None,
+            as_of=str(self.target.as_of) if self.target.as_of else None,
+        )
+
+    def close(self) -> None:
+        if self._built:
+            self._built.worker.close()
+
+    def _get(self) -> _Built:
+        return self._built or self._memo.get("built", self._build)
+
+    def _build(self) -> _Built:
+        if self.target.missing:
+            raise Unavailable(self.target.missing)
+        session, adapter = self._session, self.target.adapter
+        environment = self._environment(adapter)
+        if adapter is None and len(found := registry.for_distributions(environment.packages)) == 1:
+            adapter = found[0]
+            if any(extras.install for extras in self._extras(adapter)):
+                environment = self._environment(adapter)
+        preload = [module for extras in self._extras(adapter) for module in extras.preload]
+        modules = list(dict.fromkeys(preload + self._needs.modules))
+        env = adapter.manifest.env if adapter else {}
+        worker = Worker(environment, modules, env, session.options, session.scratch, session.processes)
+        self._built = _Built(environment, adapter, worker)
+        return self._built
+
+    def _environment(self, adapter: Adapter | None) -> Environment:
+        install = [requirement for extras in self._extras(adapter) for requirement in extras.install]
+        with self._session.installs:
+            return self._session.builder.environment(self.target, install)
+
+    def _extras(self, adapter: Adapter | None) -> list[Extras]:
+        if adapter is None or not self._needs.features:
+            return []
+        extras = adapter.extras(self._needs.features)
+        if self._needs.asks_model:
+            extras.append(self._session.models.access(self.target.name, adapter).client)
+        return extras
+
+

@@ -1,0 +1,115 @@
+"""A run: it owns the workers and the scratch folder, and turns a plan's items into results."""
+
+import contextlib
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from verify_claims._claims.plan import Item, Plan
+from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._models.access import Models
+from verify_claims._options import Options
+from verify_claims._results import Result, Results
+from verify_claims._running.check import Check
+from verify_claims._running.memo import Memo
+from verify_claims._running.processes import Processes
+from verify_claims._running.runner import Needs, Runner
+from verify_claims._targets.building import Builder
+from verify_claims._targets.target import Target
+
+
+class Session:
+    def __init__(self, plan: Plan, options: Options, progress: Callable[[str], None] = lambda _: None) -> None:
+        self.plan = plan
+        self.options = options
+        self.models = Models(options, [target.name for target in plan.targets])
+        self.memo = Memo()
+        self.processes = Processes()
+        self.builder = Builder(self.processes, progress, refresh=options.refresh)
+        self.installs = threading.Semaphore(options.jobs)
+        self.scratch = Path(tempfile.mkdtemp(prefix="verify-claims-"))
+        self._runners: dict[Target, Runner] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.processes.close()
+        for runner in list(self._runners.values()):
+            runner.close()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def runner(self, target: Target) -> Runner:
+        """Any target will do, whether or not the plan has it."""
+        with self._lock:
+            if target not in self._runners:
+                self._runners[target] = Runner(target, self._needs(target), self)
+            return self._runners[target]
+
+    def check(self, item: Item) -> Result:
+        return Check(item, self).result()
+
+    def run(self, on_result: Callable[[Result], None] = lambda _: None) -> Results:
+        """Checks the whole plan. After Ctrl-C, it gives the results that were finished."""
+        finished: dict[Item, Result] = {}
+
+        def check(item: Item) -> None:
+            result = self.check(item)
+            if not self.processes.closed:
+                finished[item] = result
+                on_result(result)
+
+        items = self.plan.items
+        with ThreadPoolExecutor(self.options.jobs) as pool, ThreadPoolExecutor(self.options.jobs) as starter:
+            try:
+                warming = [starter.submit(self._warm, target) for target in self._targets_to_start()]
+                list(pool.map(check, [item for item in items if not item.claim.question.exclusive]))
+                for future in warming:
+                    future.result()
+                for item in items:
+                    if item.claim.question.exclusive:
+                        check(item)
+            except KeyboardInterrupt:
+                pass
+            finally:
+                if len(finished) < len(items):
+                    self.processes.close()
+                pool.shutdown(wait=False, cancel_futures=True)
+                starter.shutdown(wait=False, cancel_futures=True)
+        return self.results([finished[item] for item in items if item in finished], len(finished) == len(items))
+
+    def results(self, results: list[Result], complete: bool = True) -> Results:
+        return Results(
+            targets={target.name: self.runner(target).facts() for target in self.plan.targets},
+            results=results,
+            titles=self.plan.titles,
+            complete=complete,
+            left_out=self.plan.left_out,
+        )
+
+    def _targets_to_start(self) -> list[Target]:
+        working = Plan([item for item in self.plan.items if item.claim.question.uses_target], {})
+        return working.targets
+
+    def _warm(self, target: Target) -> None:
+        with contextlib.suppress(NoVerdict, Unavailable, OSError):  # its checks will report that
+            self.runner(target).worker.warm()
+
+    def _needs(self, target: Target) -> Needs:
+        questions = dict.fromkeys(
+            item.claim.question
+            for item in self.plan.items
+            if item.target.name == target.name or (item.claim.question.compares and item.peers[0] == target)
+        )
+        return Needs(
+            modules=list(dict.fromkeys(name for question in questions for name in question.modules())),
+            features=list(dict.fromkeys(name for question in questions for name in question.features())),
+            asks_model=any(question.asks_model() for question in questions),
+        )

@@ -1,0 +1,40 @@
+"""An environment that is ready to run checks."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from verify_claims._errors import NoVerdict
+
+_PROBE = """
+import importlib.metadata, json, platform
+found = [(d.metadata["Name"], d.version) for d in importlib.metadata.distributions()]
+print("\\n" + json.dumps([platform.python_version(), found]))
+"""
+_OLDEST = (3, 10)
+
+
+@dataclass(frozen=True)
+class Environment:
+    interpreter: Path
+    python: str
+    packages: dict[str, str]
+    requirements: tuple[str, ...] = ()
+    """What was asked for, beyond the packages that these pull in."""
+
+
+def inspect_interpreter(interpreter: Path) -> Environment:
+    command = [str(interpreter), "-I", "-B", "-c", _PROBE]
+    try:
+        probe = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
+        python, found = json.loads(probe.stdout.splitlines()[-1])
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
+        raise NoVerdict(f"{interpreter} does not run as Python 3.10 or later.") from error
+    if tuple(map(int, python.split(".")[:2])) < _OLDEST:
+        raise NoVerdict(f"{interpreter} is Python {python}, and targets need 3.10 or later.")
+    # The first on the path is the one that is imported.
+    packages: dict[str, str] = {canonicalize_name(name): version for name, version in reversed(found) if name}
+    return Environment(interpreter, python, dict(sorted(packages.items())))

@@ -1,0 +1,93 @@
+"""Targets as `--target` and `--as-of` give them."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from verify_claims._adapters import registry
+from verify_claims._errors import InputError, NoVerdict, suggest
+from verify_claims._targets.environment import inspect_interpreter
+from verify_claims._targets.target import Target, adapter_of, find_interpreter, read_date, read_install
+
+_NAMED = re.compile(r"([\w.@#-]+)=(?!=)(.+)", re.DOTALL)
+
+
+def split_name(option: str) -> tuple[str | None, str]:
+    """`NAME=VALUE`, or a value alone."""
+    named = _NAMED.fullmatch(option)
+    return (named[1], named[2]) if named else (None, option)
+
+
+@dataclass(frozen=True)
+class Given:
+    targets: dict[str, Target]
+    all_named: bool
+
+
+def read_given(options: Iterable[str]) -> Given:
+    pairs = [split_name(option) for option in options]
+    named = Counter(name for name, _ in pairs if name)
+    if twice := [name for name, count in named.items() if count > 1]:
+        raise InputError(f'--target gives the name "{twice[0]}" twice.')
+    read = [(name, _read_spec(spec)) for name, spec in pairs]
+    wanted = named + Counter(target.name for name, target in read if not name)
+    targets: dict[str, Target] = {}
+    for name, target in read:
+        if name is None:
+            stem = name = target.name + (_at_version(target) if wanted[target.name] > 1 else "")
+            number = 1
+            while name in targets or name in named:
+                number += 1
+                name = f"{stem}#{number}"
+        targets[name] = replace(target, name=name)
+    return Given(targets, all(name for name, _ in pairs))
+
+
+def _read_spec(spec: str) -> Target:
+    """The target, under the name that it takes when it is given none."""
+    if interpreter := find_interpreter(spec, Path.cwd()):
+        try:
+            adapters = registry.for_distributions(inspect_interpreter(interpreter).packages)
+        except NoVerdict as error:
+            raise InputError(f"--target {spec}: {error}") from None
+        return Target(adapters[0].name if len(adapters) == 1 else "python", interpreter=interpreter)
+    try:
+        item = read_install(spec, Path.cwd(), None)
+    except InputError as error:
+        raise InputError(f"--target: {error}") from None
+    adapter = adapter_of((item,))
+    last_part = re.split(r"[.@#\[]", (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2])[0]
+    return Target(adapter.name if adapter else item.distribution or last_part, (item,), adapter=adapter)
+
+
+def _at_version(target: Target) -> str:
+    if target.interpreter:
+        version = inspect_interpreter(target.interpreter).packages
+        adapters = registry.for_distributions(version)
+        return f"@{version[adapters[0].distribution]}" if len(adapters) == 1 else ""
+    try:
+        specifiers = Requirement(target.install[0].text).specifier
+    except InvalidRequirement:
+        return ""
+    return next((f"@{part.version}" for part in specifiers if part.operator in ("==", "===")), "")
+
+
+def per_target(flag: str, options: Iterable[str], names: Collection[str]) -> dict[str | None, str]:
+    """The values of an option such as `--as-of`, by target. None holds the value for all the others."""
+    values = dict(split_name(option) for option in options)
+    for name in values:
+        if name is not None and name not in names:
+            raise InputError(f'{flag}: unknown target "{name}".{suggest(name, names)}')
+    return values
+
+
+def dated(target: Target, dates: dict[str | None, str]) -> Target:
+    """The target with the date that `--as-of` gives it."""
+    date = dates.get(target.name, dates.get(None))
+    if target.interpreter and target.name in dates:
+        raise InputError(f'--as-of: "{target.name}" is an existing environment, which is never changed.')
+    return target if date is None or target.interpreter else replace(target, as_of=read_date(date, None))

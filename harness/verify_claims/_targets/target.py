@@ -1,0 +1,147 @@
+"""A target as it is asked for, before anything is installed."""
+
+import datetime
+import hashlib
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from verify_claims._adapters import registry
+from verify_claims._adapters.manifest import Adapter
+from verify_claims._errors import InputError, Place
+from verify_claims._files.text import read_text
+
+_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_URL = re.compile(r"(git\+[a-z]+|https?|file)://\S+")
+_EXTRAS = re.compile(r"(.*?)(\[[\w\s,.-]*\])?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Install:
+    """One thing to install: a requirement, a URL, an archive, or a project folder."""
+
+    text: str
+    distribution: str | None = None
+    path: Path | None = None
+
+    @property
+    def arguments(self) -> list[str]:
+        return [f"--editable={self.text}"] if self.path and self.path.is_dir() else [self.text]
+
+    def fingerprint(self) -> str:
+        """Changes when it must be installed again. A project's code is read in place, so that is not in it."""
+        if self.path is None:
+            return self.text
+        files = [self.path]
+        if self.path.is_dir():
+            files = [*(self.path / name for name in _BUILD_FILES), *self.path.glob("requirements*.txt")]
+        content = b"".join(file.read_bytes() for file in sorted(files) if file.is_file())
+        return f"{self.text} {hashlib.sha256(content).hexdigest()}"
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    install: tuple[Install, ...] = ()
+    pins: tuple[str, ...] = ()
+    as_of: datetime.date | None = None
+    python: str | None = None
+    """The version to build with."""
+    interpreter: Path | None = None
+    """An existing environment, which is never changed."""
+    adapter: Adapter | None = None
+    missing: str | None = None
+    """For an optional target that was not supplied: how to supply it."""
+
+    @property
+    def distribution(self) -> str | None:
+        if self.adapter:
+            return self.adapter.distribution
+        return next((item.distribution for item in self.install if item.distribution), None)
+
+
+def adapter_of(install: tuple[Install, ...]) -> Adapter | None:
+    adapters = registry.for_distributions(item.distribution for item in install if item.distribution)
+    return adapters[0] if adapters else None
+
+
+def read_install(text: str, base: Path, place: Place | None) -> Install:
+    if _URL.fullmatch(text):
+        return Install(text)
+    if local := _local(text, base, place):
+        return local
+    if text in registry.installed():
+        text = registry.installed()[text].distribution
+    requirement = read_requirement(text, place)
+    name = canonicalize_name(requirement.name)
+    adapter = registry.installed().get(name)
+    if adapter and adapter.distribution != name:
+        meant = adapter.distribution + text[len(requirement.name) :]
+        message = f'the distribution "{name}" is not {adapter.manifest.title}. Did you mean "{meant}"?'
+        raise InputError(message, place)
+    return Install(text, name)
+
+
+def read_requirement(text: str, place: Place | None) -> Requirement:
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:
+        requirement = None
+    if requirement is None or re.fullmatch(r"v?\d+(\.\w+)+", requirement.name) or not text.isprintable():
+        raise InputError(f'"{text}" is not a requirement. Write it as in "langgraph==1.3.6".', place)
+    return requirement
+
+
+def _local(text: str, base: Path, place: Place | None) -> Install | None:
+    written, extras = _EXTRAS.fullmatch(text).groups("")  # type: ignore[union-attr]
+    path = base / Path(written).expanduser() if written.startswith("~/") else base / written
+    is_path = written.startswith((".", "/", "~")) or (re.search(r"[/\\]", written) and "@" not in written)
+    if written.endswith((".whl", ".tar.gz")) and path.is_file():
+        name = re.split(r"-\d", path.name)[0]
+        return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
+    # An adapter's name means the published package, even beside a checkout of that name.
+    if (is_path or written not in registry.installed()) and _is_project(path):
+        return Install(f"{path.resolve()}{extras}", _project_name(path), path.resolve())
+    if is_path:
+        problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
+        raise InputError(f'the project folder "{written}" {problem}.', place)
+    return None
+
+
+def _is_project(folder: Path) -> bool:
+    try:
+        return any((folder / name).is_file() for name in _BUILD_FILES)
+    except OSError:  # a long requirement is no file name
+        return False
+
+
+def _project_name(folder: Path) -> str | None:
+    file = folder / "pyproject.toml"
+    try:
+        data = tomllib.loads(read_text(file)) if file.is_file() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"invalid TOML: {error}.", Place(file)) from None
+    name = data.get("project", {}).get("name") or data.get("tool", {}).get("poetry", {}).get("name")
+    return canonicalize_name(name) if isinstance(name, str) else None
+
+
+def find_interpreter(text: str, base: Path) -> Path | None:
+    """The interpreter at that path, or in the virtual environment at that path."""
+    path = base / Path(text).expanduser() if text.startswith("~/") else base / text
+    for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
+        if re.match(r"python|pypy", candidate.name) and candidate.suffix not in (".whl", ".gz"):
+            # Not resolved: a virtual environment's interpreter is a link to the system's.
+            if candidate.is_file():
+                return candidate.absolute()
+    return None
+
+
+def read_date(text: str, place: Place | None) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f'"{text}" is not a date. Write it as in 2026-12-20.', place) from None
