@@ -92,6 +92,11 @@ class Parting(Record):
     reference_entry: int | None = None
     target_entry: int | None = None
 
+    @property
+    def in_nodes(self) -> bool:
+        """False if the nodes ran alike, and only what came back differs."""
+        return self.reference_entry is not None or self.target_entry is not None
+
 
 class Finding(Record):
     id: str

@@ -42,7 +42,7 @@ def _isolate(folder: Path, request: protocol.Message) -> None:
     output = os.open(folder / protocol.OUTPUT, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     os.dup2(output, 1)
     os.dup2(output, 2)
-    work = request["work"]
+    work: str = request["work"]
     os.chdir(work)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), work))
     os.environ.update(request["env"])

@@ -39,7 +39,7 @@ def _key(key: object) -> str:
 
 
 def _fields(value: Any) -> Mapping[Any, Any] | None:
-    kind = type(value)
+    kind: Any = type(value)
     if isinstance(value, Mapping):
         return value
     if isinstance(getattr(kind, "model_fields", None), dict):

@@ -46,7 +46,9 @@ def _load(payload: Message) -> dict[str, Any]:
         exec(compile(source, _FILE, "exec", dont_inherit=True), names)
     except ImportError as error:
         needs = failures.missing_dependency(error)
-        advice = f'It needs "{needs}".' if needs else "If this is an old release, give the target an as-of date."
+        advice = (
+            f'It needs "{needs}".' if needs else "If this is an old release, give the target an as-of date."
+        )
         raise CannotObserve(f"the workflow's imports failed: {failures.sentence(error)}. {advice}") from error
     except Exception as error:
         raise CannotObserve(f"the generated source did not load: {failures.sentence(error)}") from error

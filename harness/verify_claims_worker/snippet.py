@@ -17,7 +17,11 @@ def observe(payload: Message) -> Message:
     try:
         execute(payload["code"], new_namespace())
     except Exception as error:
-        return {"raised": failures.describe(error), "line": line_of(error), "while_importing": _importing(error)}
+        return {
+            "raised": failures.describe(error),
+            "line": line_of(error),
+            "while_importing": _importing(error),
+        }
     return {"raised": None}
 
 

@@ -93,7 +93,9 @@ class Adapter:
             if feature in manifest.lacks:
                 raise Unsupported(manifest.lacks[feature])
             if version and feature in manifest.since and Version(version) < Version(manifest.since[feature]):
-                raise Unsupported(f"{manifest.title} has {FEATURES[feature]} from {manifest.since[feature]} on")
+                raise Unsupported(
+                    f"{manifest.title} has {FEATURES[feature]} from {manifest.since[feature]} on"
+                )
         for feature in features:
             if feature not in {*manifest.has, *manifest.carried, *manifest.since}:
                 raise NoVerdict(f'the adapter {self.name} does not say whether there is "{feature}"')

@@ -67,7 +67,9 @@ class _Reader:
         if not file.claims and not file.include:
             raise document.error('there are no claims. List them under "claims".', "claims")
         name = self._name(document.path)
-        targets = {key: read_target(key, entry, document.at("targets", key)) for key, entry in file.targets.items()}
+        targets = {
+            key: read_target(key, entry, document.at("targets", key)) for key, entry in file.targets.items()
+        }
         claims: dict[str, Claim] = {}
         for index, entry in enumerate(file.claims):
             claim = _read_claim(name, entry, document.at("claims", index), list(targets))

@@ -31,6 +31,6 @@ class ClaimFile(FileModel):
     title: Text = ""
     targets: dict[str, WrittenTarget] = Field(default_factory=dict)
     include: Texts = Field(default_factory=list)
-    claims: list[ClaimEntry] = Field(default_factory=list)  # type: ignore[valid-type]
+    claims: list[ClaimEntry] = Field(default_factory=list)
     definitions: Any = None
     """Not read: a place for YAML anchors."""

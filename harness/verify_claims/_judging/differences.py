@@ -22,7 +22,11 @@ def differences(reference: Observation, other: Observation, order: Order) -> lis
         aspects = [
             *_results(expected, observed, order),
             *(("runs", n, len(ours[n]), len(theirs[n])) for n in nodes if len(ours[n]) != len(theirs[n])),
-            *(("saw", n, [*ours[n]], [*theirs[n]]) for n in nodes if _saw_otherwise(ours[n], theirs[n], order)),
+            *(
+                ("saw", n, [*ours[n]], [*theirs[n]])
+                for n in nodes
+                if _saw_otherwise(ours[n], theirs[n], order)
+            ),
         ]
         found += [
             Difference(step=index, aspect=aspect, name=name, expected=one, observed=two)

@@ -54,7 +54,9 @@ def _misses(
     for key, value in expect.state.items():
         if not order.same(key, value, step.state.get(key, ABSENT)):
             yield "state", key, value, step.state.get(key, ABSENT)
-    yield from (("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count)
+    yield from (
+        ("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count
+    )
     if expect.events is not None and not same_events(expect.events, step.events, order):
         yield "events", None, expect.events, step.events
 

@@ -29,7 +29,7 @@ class Order:
         """The keys to which concurrent nodes append."""
 
     def same(self, key: str, one: Any, other: Any) -> bool:
-        """Whether two values of a key differ at most in the order of items that were appended concurrently."""
+        """Whether two values of a key differ at most in the order of concurrently appended items."""
         if canonical(one) == canonical(other):
             return True
         if key not in self.unordered or not isinstance(one, list) or not isinstance(other, list):

@@ -70,7 +70,9 @@ def harm(observed: Seen) -> Harm:
     return "loud" if observed.error else "silent"
 
 
-def parting(reference: Observation, other: Observation, first: Difference, order: Order, names: tuple[str, str]) -> Parting:
+def parting(
+    reference: Observation, other: Observation, first: Difference, order: Order, names: tuple[str, str]
+) -> Parting:
     """The first run of a node that only one side has; if there is none, the runs part in what they return."""
     step = first.step
     ours, theirs = reference.steps[step].entries, other.steps[step].entries
@@ -88,7 +90,9 @@ def parting(reference: Observation, other: Observation, first: Difference, order
     two = next((index for index in right if theirs[index].node == node), None)
     if one is not None and two is not None:
         a, b = ours[one].state, theirs[two].state
-        key = next(k for k in [*a, *b] if order.sorted({k: a.get(k, ABSENT)}) != order.sorted({k: b.get(k, ABSENT)}))
+        key = next(
+            k for k in [*a, *b] if order.sorted({k: a.get(k, ABSENT)}) != order.sorted({k: b.get(k, ABSENT)})
+        )
         text = (
             f"{_run_of(ours, one)} finds {key} {brief(a.get(key, ABSENT))} on {names[0]}, "
             f"and {brief(b.get(key, ABSENT))} on {names[1]}."

@@ -58,5 +58,7 @@ class Behaviour(ScenarioQuestion):
         runs = [trial.observe(draw=check.item.claim.show), trial.observe()]
         verdict = expectation.judge(self.expect, Side(target.name, runs), order)
         if verdict.status == "refuted":
-            verdict = expectation.judge(self.expect, Side(target.name, [*runs, trial.observe(SECOND_SEED)]), order)
+            verdict = expectation.judge(
+                self.expect, Side(target.name, [*runs, trial.observe(SECOND_SEED)]), order
+            )
         return self.completed(verdict, trial, check, order)

@@ -65,7 +65,8 @@ class ScenarioQuestion(Question):
         findings = [
             finding.model_copy(
                 update={
-                    "script": finding.script or reproducer(trial.program, observed, finding.differences[0], order),
+                    "script": finding.script
+                    or reproducer(trial.program, observed, finding.differences[0], order),
                     "cause": finding.cause or f"{claim.pack}/{claim.id}",
                 }
             )
@@ -82,7 +83,7 @@ class ScenarioQuestion(Question):
         )
 
     def _failures(self, observed: Observation) -> list[Finding]:
-        """Warnings for what the workflow did not plan, and what the framework hid, so that a pass hides neither."""
+        """Warnings for failures that the workflow did not plan or the framework hid: a pass must show them."""
         nodes = {name: node for flow in self.scenario.workflows for name, node in flow.nodes.items()}
         hidden = wording.swallowed(observed)
         errors = {e.node: e for e in observed.node_errors if e in hidden or not nodes[e.node].fail}
@@ -90,7 +91,8 @@ class ScenarioQuestion(Question):
             Finding(
                 id=f"raised {node}",
                 severity="warning",
-                message=f"{node} raised {error}" + (", and the caller was not told" if error in hidden else ""),
+                message=f"{node} raised {error}"
+                + (", and the caller was not told" if error in hidden else ""),
             )
             for node, error in errors.items()
         ]

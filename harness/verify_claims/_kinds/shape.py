@@ -133,7 +133,9 @@ class Shape(Question):
                 look = _PRESENCE[attributes[name]["as"]].format(value=value, name=code.literal(name))
                 script = scripts.question(setup, look, False)
                 expected = f"`{value}` has no `{name}`"
-                yield names.wrong(f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script)
+                yield names.wrong(
+                    f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script
+                )
 
     def _keyword(self, label: str, keyword: str, fate: str, nearest: str | None) -> Iterator[Finding]:
         symbol = f"{label}({keyword}=)"
@@ -146,7 +148,9 @@ class Shape(Question):
             script = scripts.question(f"{setup.rstrip()}\nimport inspect", look, True)
             title = f"`{label}` {'silently drops' if fate == 'dropped' else 'does not accept'} `{keyword}=`"
             instead = f"; the nearest keyword is `{nearest}`" if nearest else ""
-            finding = names.wrong(f"accepts {keyword}", symbol, title, instead, f"`{value}` accepts `{keyword}=`", script)
+            finding = names.wrong(
+                f"accepts {keyword}", symbol, title, instead, f"`{value}` accepts `{keyword}=`", script
+            )
             yield finding.model_copy(update={"harm": "silent"}) if fate == "dropped" else finding
 
     def _member(self, label: str, member: Any, members: Message | None) -> Iterator[Finding]:

@@ -42,9 +42,13 @@ class Snippet(Question):
             return Verdict(status="holds", summary="runs")
         failure = Failure(**facts["raised"])
         if failure.needs:
-            raise NoVerdict(f'the snippet needs "{failure.needs}", which is not installed. Add it to the target.')
+            raise NoVerdict(
+                f'the snippet needs "{failure.needs}", which is not installed. Add it to the target.'
+            )
         if reply.refused:
-            raise NoVerdict(f"checks run offline, and the snippet failed after {reply.refused[0]} was refused")
+            raise NoVerdict(
+                f"checks run offline, and the snippet failed after {reply.refused[0]} was refused"
+            )
         if facts["while_importing"]:
             raise NoVerdict(
                 f"importing {facts['while_importing']} raised {failure}. "

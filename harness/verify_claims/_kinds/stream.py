@@ -37,7 +37,9 @@ def read(written: Written, document: Document) -> Question:
 @dataclass(eq=False)
 class Stream(ScenarioQuestion):
     def wording(self) -> str:
-        return f"A run streams in the modes {', '.join(f'`{action.mode}`' for action in self.scenario.actions)}"
+        return (
+            f"A run streams in the modes {', '.join(f'`{action.mode}`' for action in self.scenario.actions)}"
+        )
 
     def answer(self, check: "Check") -> Verdict:
         from verify_claims._programs.reproducer import script

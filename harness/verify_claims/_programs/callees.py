@@ -61,9 +61,9 @@ def can_paste(modules: list[Module], generated: str) -> bool:
     for module in modules:
         own = _bindings(module.tree.body)
         for name, origin in own.items():
-            if name in taken or name in _RESERVED:
-                if origin is None or origin != taken.get(name, f"import {name}"):
-                    return False
+            clashes = name in taken or name in _RESERVED
+            if clashes and (origin is None or origin != taken.get(name, f"import {name}")):
+                return False
         taken |= own
     return True
 

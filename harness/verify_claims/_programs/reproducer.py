@@ -11,14 +11,14 @@ from verify_claims._programs.rendering import Program, after_imports, with_impor
 from verify_claims._programs.views import Call
 from verify_claims._results import Difference, Observation
 
-_TRACE = '''\
+_TRACE = """\
 seen = collections.defaultdict(list)  # the state that each run of each node was given
 
 
 @contextlib.contextmanager
 def trace(node, state):
     seen[node].append(copy.deepcopy(dict(state)))
-    yield len(seen[node])'''
+    yield len(seen[node])"""
 _MODULES = ("asyncio", "collections", "contextlib", "copy", "sys", "traceback")
 
 
@@ -60,7 +60,7 @@ def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
             graphs[call.build] = call.build.replace("build", "graph")
             build = f"{graphs[call.build]} = {_awaited(program, call.build)}()"
             if outcome == "rejected":
-                yield f'try:\n    {build}\nexcept Exception:\n    traceback.print_exc()'
+                yield f"try:\n    {build}\nexcept Exception:\n    traceback.print_exc()"
                 yield '    return {"outcome": "rejected"}'
             else:
                 yield build
@@ -79,7 +79,8 @@ def _awaited(program: Program, function: str) -> str:
 
 def _statement(program: Program, call: Call, graph: str) -> str:
     keywords = [f"{name}={code.literal(value)}" for name, value in call.keywords.items()]
-    return f"{_awaited(program, call.function)}({', '.join([graph, *map(code.literal, call.arguments), *keywords])})"
+    arguments = ", ".join([graph, *map(code.literal, call.arguments), *keywords])
+    return f"{_awaited(program, call.function)}({arguments})"
 
 
 def _look(difference: Difference, order: Order) -> tuple[str, Any]:
@@ -116,7 +117,9 @@ def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
 
     keys = list(dict.fromkeys(key for row in [*node, *difference.observed] for key in row))
     for key in keys:
-        if (wanted := sorted(column(node, key), key=repr)) != sorted(column(difference.observed, key), key=repr):
+        if (wanted := sorted(column(node, key), key=repr)) != sorted(
+            column(difference.observed, key), key=repr
+        ):
             return f"sorted(({read(key)} for state in {states}), key=repr)", wanted
     rows = [list(row) for row in zip(*(column(node, key) for key in keys), strict=True)]
     return f"sorted(([{', '.join(map(read, keys))}] for state in {states}), key=repr)", sorted(rows, key=repr)

@@ -9,9 +9,9 @@ from verify_claims._programs import code
 def attempt(statements: str) -> str:
     """Shows whether `statements` raise."""
     return (
-        "import sys, traceback\n\n"
+        "import sys\n\n"
         'print("expected: no exception")\n'
-        'sys.excepthook = lambda *failure: (print("observed:", repr(failure[1])), traceback.print_exception(*failure))\n'
+        'sys.excepthook = lambda *error: (sys.__excepthook__(*error), print("observed:", repr(error[1])))\n'
         f"\n{standalone(statements)}\n\n"
         'print("observed: no exception")\n'
     )

@@ -174,13 +174,17 @@ class ProgramView:
             tasks=file.tasks if top else [],
         )
 
-    def _node(self, flow: Workflow, level: Level, name: str, spec: Node, defaults: dict[str, Any]) -> NodeView:
+    def _node(
+        self, flow: Workflow, level: Level, name: str, spec: Node, defaults: dict[str, Any]
+    ) -> NodeView:
         path = (*level.path, name)
         function = self._builders[flow, path] if spec.graph else self._names.new("node", *path)
         callee = self._setting.callee(flow, spec.call) if spec.call else None
         asynchronous = self._setting.async_nodes if spec.async_ is None else spec.async_
         asynchronous = asynchronous or bool(callee and callee.asynchronous)
-        return NodeView(name, level.path_of(name), function, spec, asynchronous, callee, level.state, defaults)
+        return NodeView(
+            name, level.path_of(name), function, spec, asynchronous, callee, level.state, defaults
+        )
 
     def _route(self, level: Level, source: str, defaults: dict[str, Any]) -> RouteView:
         cases = [
@@ -189,7 +193,9 @@ class ProgramView:
         ]
         if cases[-1][0] is not None:
             cases.append((None, [END]))
-        return RouteView(source, self._names.new("route", *level.path, source), cases, level.links.routed(source))
+        return RouteView(
+            source, self._names.new("route", *level.path, source), cases, level.links.routed(source)
+        )
 
     def _call(self, action: Action) -> Call:
         function: str = action.verb

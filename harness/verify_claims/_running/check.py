@@ -35,7 +35,8 @@ class Check:
         claim, adapter = self.item.claim, self.runner.facts().adapter
         findings = [self._placed(finding) for finding in verdict.findings]
         return Result(
-            **dict(verdict) | {"findings": findings, "network_attempts": verdict.network_attempts + self._refused},
+            **dict(verdict)
+            | {"findings": findings, "network_attempts": verdict.network_attempts + self._refused},
             pack=claim.pack,
             claim=claim.id,
             target=self.item.target.name,
@@ -69,7 +70,9 @@ class Check:
             changes |= {"file": shown(place.file), "line": place.line}
         if finding.script:
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{claim.id[:60]} {target.name[:40]}").strip("-")
-            changes["reproducer"] = f"repro/{name}-{_digest(identifier, target.name)[:6]}.py".replace("/-", "/")
+            changes["reproducer"] = f"repro/{name}-{_digest(identifier, target.name)[:6]}.py".replace(
+                "/-", "/"
+            )
             changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
         return finding.model_copy(update=changes)
 

@@ -39,7 +39,9 @@ class ForkServer:
                 self.close()
                 self._connection = connection = _Connection(self._start)
                 if (culprit := connection.preload(self._modules, self._timeout)) is not None:
-                    self._modules = [name for name in self._modules if not f"{name}.".startswith(f"{culprit}.")]
+                    self._modules = [
+                        name for name in self._modules if not f"{name}.".startswith(f"{culprit}.")
+                    ]
             return self._connection
 
     @contextlib.contextmanager
@@ -120,7 +122,9 @@ class _Connection:
         with contextlib.suppress(OSError, ValueError):
             for line in self._process.stdout:
                 # A `sitecustomize` may print before the server takes the channel over.
-                if line.startswith(b'{"') and (listener := self._listeners.get((reply := json.loads(line)).get("job"))):
+                if line.startswith(b'{"') and (
+                    listener := self._listeners.get((reply := json.loads(line)).get("job"))
+                ):
                     listener.put(reply)
         self._end()
 

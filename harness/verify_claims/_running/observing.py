@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from verify_claims._errors import NoVerdict
 from verify_claims._programs.rendering import Program, render
 from verify_claims._results import Entry, Exchange, NodeError, Observation, Step
-from verify_claims._running.session import Session
 from verify_claims._running.job import FIRST_SEED, Job, Reply
+from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
 from verify_claims._workflows.scenario import Scenario
@@ -20,7 +20,7 @@ from verify_claims_worker.protocol import Message
 
 
 class Trial:
-    """A scenario that is ready to run on one target. Raises Unsupported if the framework cannot express it."""
+    """A scenario, ready to run on one target. Raises Unsupported if the framework cannot express it."""
 
     def __init__(self, session: Session, scenario: Scenario, target: Target) -> None:
         self._session = session
@@ -42,7 +42,9 @@ class Trial:
         self.network_attempts = max(self.network_attempts, len(reply.refused))
         drawing = reply.answer()["drawing"]
         steps = self.steps(reply, [str(action) for action in self._scenario.actions])
-        exchanges = [Exchange(prompt=asked["prompt"], reply=asked["reply"]) for asked in reply.events("asked")]
+        exchanges = [
+            Exchange(prompt=asked["prompt"], reply=asked["reply"]) for asked in reply.events("asked")
+        ]
         return summed(steps, exchanges=exchanges, drawing=drawing)
 
     def job(self, seed: int, *, draw: bool = False) -> Job:
@@ -65,14 +67,20 @@ class Trial:
     def steps(self, reply: Reply, actions: list[str]) -> list[Step]:
         """Raises NoVerdict where the environment, not the framework, made a step go wrong."""
         try:
-            steps = [self._step(action, events) for action, events in zip(actions, _by_step(reply), strict=True)]
+            steps = [
+                self._step(action, events) for action, events in zip(actions, _by_step(reply), strict=True)
+            ]
         except (ValidationError, ValueError, TypeError, KeyError) as error:
             raise NoVerdict(f"the adapter {self._adapter.name} gave a malformed result: {error}") from error
         for failure in (failure for step in steps for failure in (*step.node_errors, step.error) if failure):
             if failure.needs:
-                raise NoVerdict(f'the run needs "{failure.needs}", which is not installed. Add it to the target.')
+                raise NoVerdict(
+                    f'the run needs "{failure.needs}", which is not installed. Add it to the target.'
+                )
             if reply.refused:
-                raise NoVerdict(f"checks run offline, and the run failed after {reply.refused[0]} was refused")
+                raise NoVerdict(
+                    f"checks run offline, and the run failed after {reply.refused[0]} was refused"
+                )
         return steps
 
     def _step(self, action: str, events: list[Message]) -> Step:
@@ -82,7 +90,9 @@ class Trial:
         result = end["result"]
         state = dict(result.get("state") or {})
         pattern = self._adapter.manifest.bookkeeping
-        own = [key for key in state if pattern and key not in self._scenario.keys and re.fullmatch(pattern, key)]
+        own = [
+            key for key in state if pattern and key not in self._scenario.keys and re.fullmatch(pattern, key)
+        ]
         return Step(
             action=action,
             outcome=result["outcome"],

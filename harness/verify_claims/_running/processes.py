@@ -30,7 +30,10 @@ class Processes:
     def started(self, command: list[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
         """Starts a process in a group of its own, which ends with the block."""
         options.setdefault("stdin", subprocess.DEVNULL)
-        with subprocess.Popen(command, start_new_session=True, **options) as process, self.watched(process.pid):
+        with (
+            subprocess.Popen(command, start_new_session=True, **options) as process,
+            self.watched(process.pid),
+        ):
             yield process
 
     @contextlib.contextmanager

@@ -33,7 +33,7 @@ class _Built:
 
 
 class Runner:
-    """Its properties raise Unavailable for a target that was not supplied, and NoVerdict if it fails to build."""
+    """Its properties raise Unavailable if the target was not supplied, and NoVerdict if it fails to build."""
 
     def __init__(self, target: Target, needs: Needs, session: "Session") -> None:
         self.target = target
@@ -108,5 +108,3 @@ class Runner:
         if self._needs.asks_model:
             extras.append(self._session.models.access(self.target.name, adapter).client)
         return extras
-
-

@@ -22,7 +22,9 @@ from verify_claims._targets.target import Target
 
 
 class Session:
-    def __init__(self, plan: Plan, options: Options, progress: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self, plan: Plan, options: Options, progress: Callable[[str], None] = lambda _: None
+    ) -> None:
         self.plan = plan
         self.options = options
         self.models = Models(options, [target.name for target in plan.targets])
@@ -83,7 +85,9 @@ class Session:
                     self.processes.close()
                 pool.shutdown(wait=False, cancel_futures=True)
                 starter.shutdown(wait=False, cancel_futures=True)
-        return self.results([finished[item] for item in items if item in finished], len(finished) == len(items))
+        return self.results(
+            [finished[item] for item in items if item in finished], len(finished) == len(items)
+        )
 
     def results(self, results: list[Result], complete: bool = True) -> Results:
         return Results(

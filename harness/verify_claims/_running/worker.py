@@ -23,7 +23,16 @@ from verify_claims_worker import protocol
 
 _BOOT = Path(verify_claims_worker.__file__).with_name("boot.py")
 # All that a worker inherits. It gets no credential, and no proxy.
-_INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "SYSTEMROOT", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_INHERITED = (
+    "PATH",
+    "LANG",
+    "LC_ALL",
+    "TZ",
+    "LD_LIBRARY_PATH",
+    "SYSTEMROOT",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+)
 # However short --timeout is, importing a framework may take this long.
 _PRELOAD_SECONDS = 15
 
@@ -46,7 +55,9 @@ class Worker:
         self._env = {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(scratch)),
-            **{"PYTHONUTF8": "1", "NO_COLOR": "1", "DO_NOT_TRACK": "1"},
+            "PYTHONUTF8": "1",
+            "NO_COLOR": "1",
+            "DO_NOT_TRACK": "1",
             **env,
         }
         self._servers: dict[int, ForkServer] = {}
@@ -63,7 +74,9 @@ class Worker:
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
             write_request(folder, job)
             forks = self._options.isolation == "fork"
-            with self._server(job.seed).fork(folder) if forks else self._spawn(folder, job.seed) as (pid, wait):
+            with (
+                self._server(job.seed).fork(folder) if forks else self._spawn(folder, job.seed) as (pid, wait)
+            ):
                 status = limits.supervise(pid, wait, folder, self._options.timeout)
             return read_reply(folder, job, status)
         except OSError as error:

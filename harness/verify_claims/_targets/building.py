@@ -60,7 +60,9 @@ class Builder:
     def _build(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         slot.clear()
         try:
-            self._uv(slot, "venv", "--no-project", f"--python={target.python or sys.executable}", str(slot.folder))
+            self._uv(
+                slot, "venv", "--no-project", f"--python={target.python or sys.executable}", str(slot.folder)
+            )
             if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
                 self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
             requirements = (*(without_credentials(item.text) for item in target.install), *extras)

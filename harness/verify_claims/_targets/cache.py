@@ -79,7 +79,9 @@ class Slot:
 
     def _listing(self) -> list[str]:
         folders = [*self.folder.glob("lib/*/site-packages"), *self.folder.glob("Lib/site-packages")]
-        return sorted(path.name for folder in folders for path in folder.iterdir() if path.name != "__pycache__")
+        return sorted(
+            path.name for folder in folders for path in folder.iterdir() if path.name != "__pycache__"
+        )
 
 
 def slots() -> Iterator[Slot]:

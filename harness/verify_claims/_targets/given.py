@@ -1,6 +1,7 @@
 """Targets as `--target` and `--as-of` give them."""
 
 import re
+import shutil
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -49,7 +50,7 @@ def read_given(options: Iterable[str]) -> Given:
 
 def _read_spec(spec: str) -> Target:
     """The target, under the name that it takes when it is given none."""
-    if interpreter := find_interpreter(spec, Path.cwd()):
+    if interpreter := find_interpreter(spec, Path.cwd()) or _on_path(spec):
         try:
             adapters = registry.for_distributions(inspect_interpreter(interpreter).packages)
         except NoVerdict as error:
@@ -60,8 +61,16 @@ def _read_spec(spec: str) -> Target:
     except InputError as error:
         raise InputError(f"--target: {error}") from None
     adapter = adapter_of((item,))
-    last_part = re.split(r"[.@#\[]", (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2])[0]
+    last_part = re.split(r"[.@#\[]", (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2])[
+        0
+    ]
     return Target(adapter.name if adapter else item.distribution or last_part, (item,), adapter=adapter)
+
+
+def _on_path(spec: str) -> Path | None:
+    """`python` or `python3.12` means the interpreter on PATH, not a distribution of that name."""
+    found = shutil.which(spec) if re.fullmatch(r"python[\d.]*", spec) else None
+    return Path(found) if found else None
 
 
 def _at_version(target: Target) -> str:

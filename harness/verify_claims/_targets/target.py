@@ -33,7 +33,7 @@ class Install:
         return [f"--editable={self.text}"] if self.path and self.path.is_dir() else [self.text]
 
     def fingerprint(self) -> str:
-        """Changes when it must be installed again. A project's code is read in place, so that is not in it."""
+        """Changes when it must be installed again. A project's code is read in place, and is not in it."""
         if self.path is None:
             return self.text
         files = [self.path]
@@ -133,10 +133,9 @@ def find_interpreter(text: str, base: Path) -> Path | None:
     """The interpreter at that path, or in the virtual environment at that path."""
     path = base / Path(text).expanduser() if text.startswith("~/") else base / text
     for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
-        if re.match(r"python|pypy", candidate.name) and candidate.suffix not in (".whl", ".gz"):
+        if re.fullmatch(r"(python|pypy)[\d.]*\w?(\.exe)?", candidate.name) and candidate.is_file():
             # Not resolved: a virtual environment's interpreter is a link to the system's.
-            if candidate.is_file():
-                return candidate.absolute()
+            return candidate.absolute()
     return None
 
 

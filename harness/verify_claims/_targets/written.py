@@ -54,4 +54,6 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
     for index, pin in enumerate(entry.pins):
         read_requirement(pin, document.place("pins", index))
     as_of = read_date(entry.as_of, document.place("as-of")) if entry.as_of else None
-    return Target(name, install, tuple(entry.pins), as_of, entry.python, adapter=adapter or adapter_of(install))
+    return Target(
+        name, install, tuple(entry.pins), as_of, entry.python, adapter=adapter or adapter_of(install)
+    )

@@ -40,7 +40,7 @@ def check_values(workflow: Workflow, state: dict[str, Key], values: dict[str, An
 
 
 def _check_reducible(name: str, key: Key, value: Any, where: Document) -> None:
-    if key.reducer and not isinstance(value, _REDUCES[key.reducer][0]):  # type: ignore[arg-type]
+    if key.reducer and not isinstance(value, _REDUCES[key.reducer][0]):
         raise where.error(f'"{name}" has the reducer {key.reducer}, so it takes {_REDUCES[key.reducer][1]}.')
 
 
@@ -157,7 +157,14 @@ class _LevelCheck:
                 if node is None:
                     hint = suggest(name, self._graph.nodes)
                     raise self._error(f'unknown node "{name}".{hint}', "tasks", index)
-                if node.goto or node.map_ or node.graph or node.defer or node.pauses("before") or node.pauses("after"):
+                if (
+                    node.goto
+                    or node.map_
+                    or node.graph
+                    or node.defer
+                    or node.pauses("before")
+                    or node.pauses("after")
+                ):
                     message = "a task cannot have goto, map, graph or defer, nor pause before or after."
                     raise self._error(message, "nodes", name)
 

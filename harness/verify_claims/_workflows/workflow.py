@@ -32,7 +32,9 @@ class Level:
         for name, node in self.graph.nodes.items():
             if node.graph:
                 document = self.document.at("nodes", name, "graph")
-                yield from Level((*self.path, name), node.graph, node.graph.state or self.state, document).walk()
+                yield from Level(
+                    (*self.path, name), node.graph, node.graph.state or self.state, document
+                ).walk()
         yield self
 
 

@@ -1,0 +1,3 @@
+from verify_claims._cli.main import main
+
+main()

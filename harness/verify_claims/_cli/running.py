@@ -1,0 +1,59 @@
+"""From packs to an exit status: what `check` and the commands like it do."""
+
+import itertools
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+import click
+
+from verify_claims._claims.plan import Plan
+from verify_claims._cli.options import Reporting
+from verify_claims._errors import shown
+from verify_claims._options import Options
+from verify_claims._reports import folder
+from verify_claims._results import Result, Results
+from verify_claims._running.session import Session
+
+_INTERRUPTED = 130
+_ERASE = "\r\x1b[K"
+
+
+def run_and_report(plan: Plan, options: Options, reporting: Reporting) -> NoReturn:
+    report(run(plan, options, reporting), reporting)
+
+
+def run(plan: Plan, options: Options, reporting: Reporting) -> Results:
+    with Session(plan, options, say) as session:
+        folder.prepare(reporting.out)
+        results = session.run(_counter(len(plan.items)))
+    if sys.stderr.isatty():
+        click.echo(_ERASE, err=True, nl=False)
+    return results
+
+
+def report(results: Results, reporting: Reporting) -> NoReturn:
+    from verify_claims._reports import issues, terminal
+
+    try:
+        folder.write(results, reporting.out)
+    finally:  # even if the disk is full, the verdicts are shown
+        terminal.show(results, terminal.new_console())
+    count = len(issues.issues(results))
+    click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
+    status = results.exit_status(exit_zero=reporting.exit_zero, strict=reporting.strict)
+    sys.exit(status if results.complete else _INTERRUPTED)
+
+
+def say(progress: str) -> None:
+    click.echo(f"{_ERASE if sys.stderr.isatty() else ''}{progress}", err=True)
+
+
+def _counter(total: int) -> Callable[[Result], None]:
+    done = itertools.count(1)
+
+    def count(_: Result) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"{_ERASE}checked {next(done)} of {total}", err=True, nl=False)
+
+    return count

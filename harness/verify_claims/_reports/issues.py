@@ -1,0 +1,140 @@
+"""`issues.md`: one entry for each cause, fit to paste into the framework's tracker."""
+
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify_claims._reports.markdown import fence, inline, link_or_text
+from verify_claims._results import Finding, Harm, Result, Results
+
+_HARMS: dict[Harm | None, str] = {
+    "silent": "The result differs and no error is raised.",
+    "loud": "An error is raised.",
+}
+_RANK: tuple[Harm | None, ...] = (*typing.get_args(Harm), None)
+
+
+@dataclass(frozen=True)
+class Issue:
+    """The findings of one target that have one cause. The first stands for them all."""
+
+    cases: list[tuple[Result, Finding]]
+
+    @property
+    def result(self) -> Result:
+        return self.cases[0][0]
+
+    @property
+    def finding(self) -> Finding:
+        return self.cases[0][1]
+
+    def title(self, results: Results) -> str:
+        result, finding = self.cases[0]
+        facts = results.targets[result.target]
+        text = finding.title or f"{result.claim}: {finding.observed or finding.message}"
+        return f"{facts.release or result.target}: {text if len(text) <= 140 else f'{text[:139]}…'}"
+
+
+def issues(results: Results) -> list[Issue]:
+    """By harm: silent wrong results, then loud ones, then what is missing."""
+    grouped: dict[tuple[str, str], list[tuple[Result, Finding]]] = {}
+    for result in results.results:
+        for finding in result.errors:
+            grouped.setdefault((result.target, finding.cause or finding.id), []).append((result, finding))
+    found = [Issue(sorted(cases, key=lambda case: _RANK.index(case[1].harm))) for cases in grouped.values()]
+    return sorted(found, key=lambda issue: (_RANK.index(issue.finding.harm), not issue.result.promise))
+
+
+def render(results: Results) -> str:
+    found = issues(results)
+    count = {0: "No issue was found.", 1: "One issue."}.get(
+        len(found), f"{len(found)} issues, the most harmful first."
+    )
+    parts = [
+        "# Issues",
+        count if results.complete else f"{count} The run was stopped, so this is incomplete.",
+    ]
+    parts += [f"## {inline(issue.title(results))}\n\n{body(issue, results)}" for issue in found]
+    return "\n\n".join([*parts, *_appendix(results)]) + "\n"
+
+
+def body(issue: Issue, results: Results) -> str:
+    result, finding = issue.cases[0]
+    facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
+    parts = [_standing(result, finding), facts]
+    if result.diagram:
+        parts.append(fence(result.diagram, "mermaid"))
+    if finding.script:
+        parts.append(
+            "To reproduce it, save this and run it with `uv run`. It exits non-zero while the issue lasts."
+        )
+        parts.append(
+            fence(finding.script, "javascript" if (finding.reproducer or "").endswith("js") else "python")
+        )
+    if others := [f"- {inline(_case(*case))}" for case in issue.cases[1:]]:
+        parts += ["With the same cause:", "\n".join(others)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _standing(result: Result, finding: Finding) -> str:
+    harm = _HARMS.get(finding.harm, "") if result.observed else ""
+    if result.promise:
+        return f"**Bug:** this breaks the framework's own documented promise. {harm}".strip()
+    if result.reference:
+        return f"**Difference** from {inline(result.reference)}, which is not by itself a bug. {harm}".strip()
+    return ""
+
+
+def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
+    result, finding = issue.cases[0]
+    yield "Claim", inline(f"{result.says or result.claim} (`{result.pack}/{result.claim}`)")
+    yield "Source", link_or_text(result.source or _place(finding))
+    yield "Promise", inline(result.promise or "")
+    yield "Expected", inline(finding.expected or "")
+    yield "Observed", inline(finding.observed or finding.message)
+    if finding.parting and finding.parting.in_nodes:
+        yield "Where the runs part", inline(finding.parting.text)
+    if result.observed and result.observed.account:
+        said = ", ".join(f"`{key}={value}`" for key, value in result.observed.account.items())
+        yield "The framework's own account", inline(said)
+    yield "Caveat", inline(" ".join(result.caveats))
+    yield (
+        "Versions",
+        inline("; ".join(_versions(name, results) for name in (result.target, result.reference) if name)),
+    )
+    yield "Known", "yes" if all(finding.known for _, finding in issue.cases) else None
+
+
+def _place(finding: Finding) -> str:
+    """A bundled claim's file lies in the reader's installation, so its path is left out."""
+    if finding.file is None or "/_bundled/" in finding.file:
+        return ""
+    cell = "" if finding.cell is None else f" (cell {finding.cell})"
+    return f"{finding.file}:{finding.line}{cell}" if finding.line else finding.file
+
+
+def _case(result: Result, finding: Finding) -> str:
+    return f"`{result.claim}`: {finding.message}"
+
+
+def _versions(target: str, results: Results) -> str:
+    facts = results.targets[target]
+    parts = [
+        facts.release or target,
+        facts.python and f"Python {facts.python}",
+        facts.as_of and f"dependencies as of {facts.as_of}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _appendix(results: Results) -> Iterator[str]:
+    rows = results.results
+    sections = {
+        "Missing features": [(r, r.summary) for r in rows if r.status == "unsupported"],
+        "No verdict": [(r, r.summary) for r in rows if r.status in ("error", "inconclusive")],
+        "Warnings": [(r, f.message) for r in rows for f in r.findings if f.severity == "warning"],
+    }
+    for heading, items in sections.items():
+        if items:
+            yield f"# {heading}"
+            yield "\n".join(f"- {inline(f'{r.target}, `{r.claim}`: {text}')}" for r, text in items)

@@ -1,0 +1,82 @@
+"""One workflow's runs on several targets, as a table for the terminal."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from verify_claims._judging import wording
+from verify_claims._reports.markdown import printable
+from verify_claims._reports.terminal import STYLES, one_line
+from verify_claims._results import Observation, Result
+
+_MAX_TEXT = 2000
+
+
+def show(sides: list[Result], console: Console) -> None:
+    observations = [side.observed for side in sides if side.observed]
+    table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
+    for side in sides:
+        table.add_column(Text(one_line(side.target)), overflow="fold")
+    table.add_row("status", *(Text(side.status, STYLES[side.status]) for side in sides))
+    for label, read in _rows(observations):
+        if any(cells := [read(observed)[:_MAX_TEXT] for observed in observations]):
+            table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
+    console.print()
+    console.print(Text(one_line(sides[0].says or sides[0].claim), "bold"), soft_wrap=True)
+    console.print(table)
+    for side, observed in zip(sides, observations, strict=True):
+        if observed.drawing:
+            console.print(Text(f"{one_line(side.target)} draws it as:", "bold"))
+            console.print(printable(observed.drawing.strip().expandtabs(4)), end="\n\n", soft_wrap=True)
+    for side in sides:
+        for line in _conclusion(side):
+            console.print(line, soft_wrap=True)
+
+
+def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Observation], str]]]:
+    yield (
+        "outcome",
+        lambda seen: "\n".join(
+            (f"{step.action}: " if len(seen.steps) > 1 else "") + wording.ending(seen, index)
+            for index, step in enumerate(seen.steps)
+        ),
+    )
+    yield "runs", lambda seen: ", ".join(f"{node} {count}" for node, count in seen.runs.items())
+    yield "node errors", lambda seen: "\n".join(f"{error.node}: {error}" for error in seen.node_errors)
+    for key in dict.fromkeys(key for seen in observations for key in seen.state):
+        yield key, _reading(key)
+    yield "events", lambda seen: "" if seen.events is None else _value(seen.events)
+    yield "time", lambda seen: f"{seen.seconds * 1000:.0f} ms"
+    yield "says of itself", lambda seen: ", ".join(f"{key}={value}" for key, value in seen.account.items())
+    yield "set aside", lambda seen: ", ".join(seen.set_aside)
+
+
+def _reading(key: str) -> Callable[[Observation], str]:
+    return lambda seen: _value(seen.state[key]) if key in seen.state else "(absent)"
+
+
+def _value(value: Any) -> str:
+    text = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list) and len(text) > 50:
+        return "\n".join([f"{len(value)} items:", *(f"- {_value(item)}" for item in value)])
+    return text
+
+
+def _conclusion(side: Result) -> Iterator[Text]:
+    name = one_line(side.target)
+    if side.status == "holds" and side.reference not in (None, side.target):
+        yield Text(f"{name} does the same as {one_line(side.reference or '')}.", "green")
+    elif side.status == "inconclusive":
+        yield Text(f"{name} is inconclusive: {one_line(side.summary)}", "yellow")
+    for finding in side.findings:
+        warning = finding.severity == "warning"
+        yield Text(
+            f"{name}: {'warning: ' * warning}{one_line(finding.message)}", "yellow" if warning else "red"
+        )
+        if finding.parting:
+            yield Text(f"  Where they part: {one_line(finding.parting.text)}")

@@ -1,0 +1,128 @@
+"""Results for the terminal."""
+
+import itertools
+import shutil
+import sys
+import typing
+from collections import Counter
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from verify_claims._reports.markdown import printable
+from verify_claims._results import Result, Results, Status
+
+STYLES: dict[Status, str] = {
+    "holds": "green",
+    "refuted": "bold red",
+    "unsupported": "yellow",
+    "unavailable": "dim",
+    "unchecked": "dim",
+    "inconclusive": "yellow",
+    "error": "bold magenta",
+}
+_PIPE_WIDTH = 120
+_MAX_FINDINGS = 200
+
+
+def new_console() -> Console:
+    """It reads no markup, since most of what it prints comes from claims and frameworks."""
+    width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+def show(results: Results, console: Console) -> None:
+    for pack, in_pack in itertools.groupby(results.results, lambda result: result.pack):
+        rows = list(in_pack)
+        console.print(Text(printable(results.titles.get(pack, pack)), "bold"), soft_wrap=True)
+        names = dict.fromkeys(row.target for row in rows)
+        if releases := [f"{name}: {release}" for name in names if (release := results.targets[name].release)]:
+            console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
+        if listed := [row for row in rows if not (row.show and row.observed)]:
+            _list(listed, results, console)
+            if len(listed) < len(results.results):
+                console.print(Text.assemble("  ", counted(listed)))
+        shown = [row for row in rows if row.show and row.observed]
+        for _, sides in itertools.groupby(shown, lambda result: result.claim):
+            from verify_claims._reports import side_by_side
+
+            side_by_side.show(list(sides), console)
+        console.print()
+    console.print(_totals(results), soft_wrap=True)
+
+
+def _list(rows: list[Result], results: Results, console: Console) -> None:
+    compared = {(row.claim, row.reference) for row in rows if row.reference != row.target}
+    # A reference that agrees with itself says nothing that the rows beside it do not.
+    visible = [row for row in rows if row.status != "holds" or (row.claim, row.target) not in compared]
+    widths = [
+        min(max(len(getattr(row, column)) for row in visible), 36) for column in ("status", "claim", "target")
+    ]
+    text, group = Text(), None
+    # A target that failed to install costs one line, not one for each of its claims.
+    unbuilt = [row for row in visible if row.status == "error" and results.targets[row.target].python is None]
+    failures = Counter(row.target for row in unbuilt)
+    for row in {row.target: row for row in unbuilt}.values():
+        _row(text, row, f"{failures[row.target]} claims" if failures[row.target] > 1 else row.claim, widths)
+    for row in visible:
+        if row.status == "error" and row.target in failures:
+            continue
+        if row.group != group:
+            group = row.group
+            text.append(printable(f"{group or 'other'}\n"), "bold")
+        _row(text, row, row.claim, widths)
+    console.print()
+    text.rstrip()
+    console.print(text, soft_wrap=True)
+
+
+def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
+    known = bool(row.errors) and all(finding.known for finding in row.errors)
+    text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
+    text.append(printable(f"  {name:<{widths[1]}}  "))
+    text.append(printable(f"{row.target:<{widths[2]}}  "), "dim")
+    sole = len(row.findings) == 1 and row.errors
+    summary = row.errors[0].message if sole else row.summary
+    harm = row.errors[0].harm if row.errors and row.observed else None
+    notes = "".join(
+        f"[{note}] "
+        for note in ("known" if known else None, "bug" if row.errors and row.promise else None, harm)
+        if note
+    )
+    text.append(one_line(notes + summary) + "\n", "dim" if row.status == "holds" else "")
+    for finding in [] if sole else row.findings[:_MAX_FINDINGS]:
+        place = f"{finding.file}:{finding.line}: " if finding.line and finding.file != row.file else ""
+        kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""
+        text.append(f"      {one_line(place + kind + finding.message)}\n", "yellow" if kind else "")
+    if len(row.findings) > _MAX_FINDINGS:
+        text.append(f"      and {len(row.findings) - _MAX_FINDINGS} more, in issues.md\n")
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def counted(rows: Iterable[Result]) -> Text:
+    counts = Counter(row.status for row in rows)
+    words = {
+        "holds": "hold" if counts["holds"] != 1 else "holds",
+        "error": "errors" if counts["error"] > 1 else "error",
+    }
+    parts = [
+        Text(f"{counts[status]} {words.get(status, status)}", STYLES[status])
+        for status in typing.get_args(Status)
+        if counts[status]
+    ]
+    return Text(", ").join(parts)
+
+
+def _totals(results: Results) -> Text:
+    text = Text.assemble("In all: ", counted(results.results), ".") if results.results else Text()
+    if not results.counts["holds"] + results.counts["refuted"]:
+        text.append(" Nothing was checked." if results.results else "Nothing was checked.", "bold")
+    if results.left_out:
+        text.append(f" Left out, as their targets are not in this run: {results.left_out} claims.")
+    if not results.complete:
+        text.append(" The run was stopped, so this is incomplete.", "bold")
+    return text

@@ -1,0 +1,11 @@
+title: What does the caller see when the node of a map raises?
+state:
+  items: {default: [1]}
+  results: {default: [], reducer: append}
+nodes:
+  split: {map: {over: items, to: work}}
+  work: {fail: ValueError}
+  collect: {}
+edges:
+  - START -> split
+  - work -> collect -> END

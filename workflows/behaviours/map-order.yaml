@@ -1,0 +1,12 @@
+title: Do the results of a map land in the order of its items?
+ordered: true
+state:
+  items: {default: [3, 1, 2]}
+  results: {default: [], reducer: append}
+nodes:
+  split: {map: {over: items, to: work}}
+  work: {compute: {results: "[item * 10]"}}
+  collect: {}
+edges:
+  - START -> split
+  - work -> collect -> END

@@ -1,0 +1,12 @@
+title: In which order do the items of parallel nodes land, by name, by edge or by finish?
+ordered: true
+state:
+  log: {default: [], reducer: append}
+nodes:
+  c: {set: {log: [c]}, wait: 0.1}
+  a: {set: {log: [a]}, wait: 0.05}
+  b: {set: {log: [b]}}
+edges:
+  - START -> c -> END
+  - START -> a -> END
+  - START -> b -> END

@@ -1,0 +1,10 @@
+title: Does the other branch go on after a parallel node has raised?
+state:
+  log: {default: [], reducer: append}
+nodes:
+  bad: {fail: ValueError, wait: 0.05}
+  b1: {set: {log: [b1]}}
+  b2: {set: {log: [b2]}}
+edges:
+  - START -> bad -> END
+  - START -> b1 -> b2 -> END

@@ -1,0 +1,9 @@
+title: Does a pause after a node keep its update and hold the next one back?
+state:
+  log: {default: [], reducer: append}
+nodes:
+  a: {set: {log: [a]}, pause: after}
+  b: {set: {log: [b]}}
+edges:
+  - START -> a -> b -> END
+steps: [run, resume]

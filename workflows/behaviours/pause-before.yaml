@@ -1,0 +1,9 @@
+title: Does a pause before a node hold it back until the run is resumed?
+state:
+  log: {default: [], reducer: append}
+nodes:
+  a: {set: {log: [a]}}
+  b: {set: {log: [b]}, pause: before}
+edges:
+  - START -> a -> b -> END
+steps: [run, resume]

@@ -1,0 +1,11 @@
+title: Is false a valid answer?
+state:
+  answer: {default: null}
+  log: {default: [], reducer: append}
+nodes:
+  a: {set: {log: [a]}}
+  review: {pause: {into: answer}}
+  b: {set: {log: [b]}}
+edges:
+  - START -> a -> review -> b -> END
+steps: [run, {resume: false}]

@@ -1,0 +1,7 @@
+title: Does a policy of three attempts outlast two connection errors?
+state:
+  x: {default: 0}
+nodes:
+  a: {fail: {error: ConnectionError, times: 2}, retry: 3, set: {x: 1}}
+edges:
+  - START -> a -> END

@@ -1,0 +1,7 @@
+title: What does the caller see when every attempt fails?
+state:
+  x: {default: 0}
+nodes:
+  a: {fail: ConnectionError, retry: 3}
+edges:
+  - START -> a -> END

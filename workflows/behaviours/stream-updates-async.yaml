@@ -1,0 +1,9 @@
+title: Does the asynchronous stream honour the mode too?
+state:
+  x: {default: 0}
+nodes:
+  a: {set: {x: 1}}
+  b: {set: {x: 2}}
+edges:
+  - START -> a -> b -> END
+steps: [{stream: updates, async: true}]

@@ -1,0 +1,6 @@
+title: Does a task's retry policy outlast two connection errors?
+state:
+  x: {default: 0}
+nodes:
+  a: {fail: {error: ConnectionError, times: 2}, retry: 3, set: {x: 1}}
+tasks: [a]

@@ -1,0 +1,10 @@
+title: Does each of two pauses in a row get its own answer?
+state:
+  first: {default: null}
+  second: {default: null}
+nodes:
+  a: {pause: {into: first}}
+  b: {pause: {into: second}}
+edges:
+  - START -> a -> b -> END
+steps: [run, {resume: one}, {resume: two}]
