@@ -23,7 +23,7 @@ class Failure(Record):
     """The package whose absence caused it."""
 
     def __str__(self) -> str:
-        first_line = self.message.strip().partition("\n")[0]
+        first_line = self.message.strip().partition("\n")[0][:300]
         return f"{self.type}: {first_line}" if first_line else self.type
 
 

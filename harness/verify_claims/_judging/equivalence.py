@@ -54,8 +54,13 @@ def judge(reference: Side, target: Side, order: Order) -> Verdict:
 
 def _finding(reference: Side, target: Side, found: list[Difference], order: Order) -> Finding:
     first = found[0]
-    expected = wording.side(first, first.expected, reference.first)
-    observed = wording.side(first, first.observed, target.first)
+    # How often a node ran usually explains the rest.
+    told = [
+        first,
+        *[item for item in found if item.aspect == "runs" != first.aspect and item.step == first.step][:1],
+    ]
+    expected = ", and ".join(wording.side(item, item.expected, reference.first) for item in told)
+    observed = ", and ".join(wording.side(item, item.observed, target.first) for item in told)
     step = target.first.steps[first.step]
     lead = f"in step {first.step + 1} ({step.action}), " if len(target.first.steps) > 1 else ""
     # Whatever raised, the fault is the same if all that differs is that the caller is not told.

@@ -53,6 +53,12 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
     """One side of a difference as a clause, such as `j runs twice`."""
     name = difference.name
     match difference.aspect:
+        case "outcome" if (
+            run
+            and run.steps[difference.step].events is not None
+            and "paused" in (difference.expected, difference.observed)
+        ):
+            return "the stream shows a pause" if value == "paused" else "the stream shows no pause"
         case "outcome":
             return f"the run {ending(run, difference.step) if run else _OUTCOMES[str(value)]}"
         case "runs":

@@ -83,7 +83,7 @@ class ScenarioQuestion(Question):
         )
 
     def _failures(self, observed: Observation) -> list[Finding]:
-        """Warnings for failures that the workflow did not plan or the framework hid: a pass must show them."""
+        """Even a pass shows the failures that the workflow did not plan, and those that were hidden."""
         nodes = {name: node for flow in self.scenario.workflows for name, node in flow.nodes.items()}
         hidden = wording.swallowed(observed)
         errors = {e.node: e for e in observed.node_errors if e in hidden or not nodes[e.node].fail}

@@ -1,0 +1,106 @@
+"""What the tests share. They use the real command, the real frameworks, and the user's cache of environments."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import textwrap
+import venv
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LANGGRAPH = "langgraph==1.3.6"
+LOCUS = "locus-sdk==3.0.1"
+OLD_LOCUS = "locus-sdk==0.2.0b19"
+AS_OF = "2026-12-24"
+"""The date of the bundled packs. A test that uses it shares their environments."""
+
+
+def targets(*specs):
+    """The options for these targets, with their dependencies pinned."""
+    return [*(f"--target={spec}" for spec in specs), f"--as-of={AS_OF}"]
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    out: Path
+
+    @cached_property
+    def report(self):
+        return json.loads((self.out / "results.json").read_text(encoding="utf-8"))
+
+    @property
+    def issues(self):
+        return (self.out / "issues.md").read_text(encoding="utf-8")
+
+    @property
+    def statuses(self):
+        """By claim, for a run in which each claim has one result."""
+        statuses = {result["claim"]: result["status"] for result in self.report["results"]}
+        assert len(statuses) == len(self.report["results"])
+        return statuses
+
+    def result(self, claim, target=None):
+        (found,) = (
+            result
+            for result in self.report["results"]
+            if result["claim"] == claim and target in (None, result["target"])
+        )
+        return found
+
+
+def cli(*arguments, cwd, env=None, timeout=900):
+    """Runs `verify-claims` in `cwd`, where its reports go to the default folder."""
+    # Under GitHub Actions the command would write annotations into the job that runs these tests.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+    done = subprocess.run(
+        [sys.executable, "-m", "verify_claims", *map(str, arguments)],
+        cwd=cwd,
+        env=inherited | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+    )
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return Run(done.returncode, done.stdout, done.stderr, Path(cwd) / "reports" / "latest")
+
+
+def write(folder, files):
+    """Writes each text, dedented, at its path under `folder`."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+
+
+def toy_environment(folder, files, *, with_our_packages=False):
+    """An interpreter whose site-packages holds `files`. It takes milliseconds, and no network."""
+    venv.create(folder, symlinks=os.name != "nt")
+    site = Path(sysconfig.get_path("purelib", vars={"base": str(folder)}))
+    write(site, files)
+    if with_our_packages:  # for pydantic
+        (site / "ours.pth").write_text(sysconfig.get_path("purelib"))
+    return Path(sysconfig.get_path("scripts", vars={"base": str(folder)})) / "python"
+
+
+def interpreter_of(requirement):
+    """The interpreter of the cached environment for `requirement`, as of AS_OF. It is built if need be."""
+    from verify_claims._running.processes import Processes
+    from verify_claims._targets.building import Builder
+    from verify_claims._targets.given import dated, read_given
+
+    (target,) = read_given([requirement]).targets.values()
+    builder = Builder(Processes(), lambda _: None, refresh=False)
+    return builder.environment(dated(target, {None: AS_OF}), []).interpreter
+
+
+def run_script(interpreter, script, cwd):
+    """Runs a reproducer, with nothing of ours on its path."""
+    return subprocess.run(
+        [str(interpreter), "-I", str(script)], cwd=cwd, capture_output=True, encoding="utf-8", timeout=300
+    )
