@@ -1,4 +1,4 @@
-"""What the tests share. They use the real command, the real frameworks, and the user's cache of environments."""
+"""What the tests share. They use the real command, real frameworks, and the cache of environments."""
 
 import json
 import os
