@@ -11,7 +11,8 @@ control-flow: GraphBubbleUp
 has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
       map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
       sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
-      stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes]
+      stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
+      file-store, recover, rewind]
 since:
   defer: 0.4.4
   cache: 0.4.4
@@ -21,5 +22,9 @@ since:
   task-pause: 0.3.0
   task-stream: 0.3.0
   task-threads: 0.3.0
+  durability-sync: 0.6.0
+  durability-async: 0.6.0
+  durability-exit: 0.6.0
 needs:
+  file-store: {install: langgraph-checkpoint-sqlite, preload: langgraph.checkpoint.sqlite}
   tasks: {preload: langgraph.func}

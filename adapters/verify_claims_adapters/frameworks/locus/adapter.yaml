@@ -11,15 +11,22 @@ control-flow: InterruptException
 has: [state, reducers, fan-out, defer, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
       map, map-by-router, map-by-node, subgraph, retry, cache, limit, pause-before, pause-after, pause-inside,
       emit, sync-nodes, async-nodes, call, unvalidated, tasks, task-retry, task-cache, threads, resume,
-      stream-values, stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes]
+      stream-values, stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
+      file-store]
 since:
   inspect: 3.0.0
   edit: 3.0.0
+  rewind: 3.0.0
 lacks:
   join: Locus has no edge that waits for several nodes; `add_edge` takes one source
   task-pause: Locus's functional API has no checkpointer to pause with
   task-threads: Locus's functional API has no checkpointer to keep a thread in
   task-stream: Locus's functional API does not stream
+  recover: Locus goes on only from a pause, not from the checkpoint of a step
+  durability-sync: Locus has no durability modes
+  durability-async: Locus has no durability modes
+  durability-exit: Locus has no durability modes
 needs:
+  file-store: {preload: locus.memory.backends.file}
   resume: {preload: locus.memory.backends.memory}
   tasks: {preload: locus.multiagent.functional}
