@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint setup clean
+.PHONY: run test test-slow lint setup clean
 
 run: setup
 	$(BIN)/verify-claims check locus-parity --exit-zero
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
