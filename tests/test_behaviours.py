@@ -1,0 +1,164 @@
+"""The catalogue, against what small hand-wired programs show."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets, write
+
+# By behaviour: a path into `observed`, and its value on LangGraph and on Locus.
+DIFFERENCES = {
+    "node-raises": ("outcome", "failed", "completed"),
+    "parallel-writes": ("outcome", "failed", "completed"),
+    "parallel-append-order": ("state.log", ["a", "b", "c"], ["c", "a", "b"]),
+    "uneven-join": ("runs.j", 2, 1),
+    "short-branch-ends": ("runs.long3", 1, None),
+    "deferred-join": ("runs.j", 1, 2),
+    "map-from-router": ("error.type", None, "TypeError"),
+    "map": ("state.results", [10, 20, 30], []),
+    "route-beside-edge": ("runs.always", 1, None),
+    "route-from-start": ("runs.a", 1, None),
+    "no-entry-edge": ("outcome", "rejected", "completed"),
+    "route-to-unknown-node": ("error.type", None, "KeyError"),
+    "limit-exceeded": ("error.type", "GraphRecursionError", None),
+    "default-limit-150": ("runs.a", 150, 100),
+    "undeclared-key": ("state.extra", None, 2),
+    "retry-value-error": ("runs.a", 1, 3),
+    "cache-across-graphs": ("state.x", 2, 1),
+    "subgraph-raises": ("outcome", "failed", "completed"),
+    "subgraph-pauses": ("outcome", "paused", "completed"),
+    "stream-values-by-node": ("events.0.state.x", 1, 0),
+    "stream-updates-async": ("events.0.update.x", 1, 0),
+    "stream-nodes": ("events", [], ["a", "b"]),
+    "resume-sync-node": ("outcome", "completed", "paused"),
+    "pause-after": ("steps.0.error.type", None, "ValidationError"),
+}
+ALIKE = {
+    "append-reducer": ("state.log", ["input", "a", "b"]),
+    "goto-with-update": ("state.log", ["a", "b"]),
+    "uneven-join-open-end": ("runs.j", 2),
+    "retry-connection-error": ("runs.a", 3),
+    "subgraph-append": ("state.log", ["a", "a", "inner"]),
+    "resume-with-answer": ("runs.review", 2),
+}
+
+
+def at(result, path):
+    value = result["observed"]
+    for key in path.split("."):
+        value = value and (value[int(key)] if isinstance(value, list) else value.get(key))
+    return value
+
+
+@pytest.fixture(scope="module")
+def catalogue(tmp_path_factory):
+    return cli("check", "behaviours", cwd=tmp_path_factory.mktemp("behaviours"))
+
+
+def test_the_known_differences_are_found_by_running_them(catalogue):
+    for claim, (path, *values) in DIFFERENCES.items():
+        sides = [catalogue.result(claim, target) for target in ("langgraph", "locus")]
+        assert [at(side, path) for side in sides] == values, claim
+        assert [side["status"] for side in sides] == ["holds", "refuted"], claim
+    for claim, (path, value) in ALIKE.items():
+        assert (catalogue.result(claim, "locus")["status"], at(catalogue.result(claim, "locus"), path)) == (
+            "holds",
+            value,
+        )
+    assert catalogue.result("explicit-join", "locus")["status"] == "unsupported"
+    assert {result["status"] for result in catalogue.report["results"]} == {"holds", "refuted", "unsupported"}
+
+
+def test_the_issue_list_ranks_by_harm_and_calls_only_a_broken_promise_a_bug(catalogue):
+    entries = catalogue.issues.split("\n## ")[1:]
+    loud = ["An error is raised" in entry for entry in entries]
+    assert loud == sorted(loud) and any(loud) and not all(loud)
+    assert [entry.split(":")[1] for entry in entries if "**Bug:**" in entry] == [" map-from-router"]
+    assert sum("uneven-join" in entry or "short-branch-ends" in entry for entry in entries) == 1
+    assert all("```mermaid" in entry and "# /// script" in entry for entry in entries)
+
+
+def reproducers(run):
+    for result in run.report["results"]:
+        for finding in result["findings"]:
+            if finding["severity"] == "error":
+                yield result, run.out / finding["reproducer"]
+
+
+def assert_each_reproduces(run, interpreter):
+    scripts = [script for _, script in reproducers(run)]
+    with ThreadPoolExecutor(2) as pool:
+        outputs = pool.map(lambda script: run_script(interpreter, script, run.out), scripts)
+    for script, done in zip(scripts, outputs, strict=True):
+        expected, observed = (line.partition(": ")[2] for line in done.stdout.splitlines()[-2:])
+        assert done.returncode == 1 and expected != observed, script.name
+        assert "NameError" not in done.stderr, script.name
+
+
+def test_a_reproducer_is_short_and_is_the_source_that_ran(catalogue):
+    for result, script in reproducers(catalogue):
+        lines = script.read_text().splitlines()
+        assert len(lines) < 80, script.name
+        assert set(result["program"].splitlines()) <= set(lines), script.name
+        assert "verify_claims" not in script.read_text()
+
+
+@pytest.mark.slow
+def test_every_reproducer_fails_while_the_difference_lasts(catalogue):
+    assert_each_reproduces(catalogue, interpreter_of(LOCUS))
+
+
+@pytest.mark.slow
+def test_every_reproducer_of_the_other_side_fails_too(tmp_path):
+    run = cli("check", "behaviours", *targets(LOCUS, LANGGRAPH), cwd=tmp_path)
+    assert_each_reproduces(run, interpreter_of(LANGGRAPH))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("spec", [LANGGRAPH, LOCUS, OLD_LOCUS])
+def test_a_version_does_not_differ_from_itself(tmp_path, spec):
+    run = cli("check", "behaviours", *targets(spec, spec), cwd=tmp_path)
+    assert {result["status"] for result in run.report["results"]} <= {"holds", "unsupported"}
+    assert run.status == 0
+
+
+@pytest.mark.slow
+def test_the_oldest_langgraph_runs_what_it_has(tmp_path):
+    run = cli("check", "behaviours", *targets(f"new={LANGGRAPH}", "old=langgraph==0.2.60"), cwd=tmp_path)
+    old = {result["claim"]: result["status"] for result in run.report["results"] if result["target"] == "old"}
+    assert set(old.values()) == {"holds", "refuted", "unsupported"}
+    assert [old[claim] for claim in ("cache-hit", "resume-with-answer", "default-limit-30")] == [
+        "unsupported",
+        "holds",
+        "refuted",
+    ]
+
+
+def test_behaviour_and_stream_claims_can_hold_and_can_fail(tmp_path):
+    claims = """
+        claims:
+          - id: right
+            behaviour:
+              workflow: behaviours/uneven-join
+              expect: {outcome: completed, state: {log: [b1, a, j, b2, j]}, runs: {j: 2}}
+          - id: wrong-count
+            behaviour: {workflow: behaviours/uneven-join, expect: {runs: {j: 1}}}
+          - id: impossible-order
+            behaviour: {workflow: behaviours/uneven-join, expect: {state: {log: [a, b2, b1, j, j]}}}
+          - id: each-step
+            behaviour:
+              workflow: behaviours/pause-inside
+              steps: [run, {resume: go}]
+              expect: {state: {answer: go}, steps: [{outcome: paused, runs: {b: 0}}]}
+          - {id: modes, stream: {modes: [values, updates, custom]}}
+          - {id: no-such-mode, stream: {modes: [values, nodes]}}
+    """
+    write(tmp_path, {"claims/c.yaml": claims})
+    run = cli(*targets(LANGGRAPH), cwd=tmp_path)
+    assert {claim for claim, status in run.statuses.items() if status != "holds"} == {
+        "wrong-count",
+        "impossible-order",
+        "no-such-mode",
+    }
+    assert run.result("no-such-mode")["summary"] == "the stream mode `nodes` delivers no event"
+    assert_each_reproduces(run, interpreter_of(LANGGRAPH))
