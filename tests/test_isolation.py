@@ -88,7 +88,7 @@ def test_checks_run_offline_and_without_credentials(tmp_path):
             "tries": {"snippet": f"try:\n    exec({connect!r})\nexcept OSError:\n    pass"},
             "looks-up": {"snippet": "import socket\nsocket.getaddrinfo('localhost', 80)"},
             "bare": {
-                "snippet": "import os\nassert 'MY_KEY' not in os.environ and not os.listdir(os.environ['HOME'])"
+                "snippet": "from os import *\nassert not getenv('MY_KEY') and not listdir(getenv('HOME'))"
             },
             "no-host-packages": {"snippet": "import importlib.util as u\nassert not u.find_spec('pydantic')"},
         }

@@ -15,7 +15,7 @@ FILES = {
           - {id: all, import: os}
           - {id: only, import: os, target: locus}
     """,
-    "two.yaml": "{targets: {locus: locus-sdk==3.0.1, extra: {optional: true}}, claims: [{id: b, import: os}]}",
+    "two.yaml": "{targets: {locus: locus-sdk, extra: {optional: true}}, claims: [{id: b, import: os}]}",
     "both.yaml": "{targets: {mine: locus-sdk==3.0.1}, include: one.yaml, claims: [{id: own, import: os}]}",
 }
 

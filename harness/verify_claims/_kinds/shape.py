@@ -144,7 +144,8 @@ class Shape(Question):
             yield Finding(id=f"collects {keyword}", severity="warning", message=message, symbol=symbol)
         elif fate != "accepted":
             setup, value = self._source()
-            look = f"{code.literal(keyword)} in inspect.signature({value}).parameters"
+            parameters = f"inspect.signature({value}).parameters.values()"
+            look = f"{code.literal(keyword)} in [p.name for p in {parameters} if p.kind != p.POSITIONAL_ONLY]"
             script = scripts.question(f"{setup.rstrip()}\nimport inspect", look, True)
             title = f"`{label}` {'silently drops' if fate == 'dropped' else 'does not accept'} `{keyword}=`"
             instead = f"; the nearest keyword is `{nearest}`" if nearest else ""
