@@ -239,6 +239,9 @@ claims:
   - id: pause-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-beside-branch
+  - id: null-across-pause
+    group: pause and resume
+    equivalent: behaviours/null-across-pause
   - id: edit-while-paused
     group: pause and resume
     equivalent: behaviours/edit-while-paused

@@ -46,7 +46,7 @@ ALIKE = {
 def at(result, path):
     value = result["observed"]
     for key in path.split("."):
-        value = value and (value[int(key)] if isinstance(value, list) else value.get(key))
+        value = value[int(key)] if isinstance(value, list) else (value or {}).get(key)
     return value
 
 

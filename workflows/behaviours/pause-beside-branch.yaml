@@ -1,6 +1,6 @@
 title: Does a parallel branch finish when its sibling pauses and is resumed?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   review: {pause: {into: answer}, wait: 0.05}

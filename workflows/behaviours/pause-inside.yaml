@@ -1,6 +1,6 @@
 title: Does a pause inside a node stop the run there?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

@@ -1,6 +1,6 @@
 title: Does a synchronous node get the answer too?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

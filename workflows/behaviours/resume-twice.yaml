@@ -1,6 +1,6 @@
 title: What does a second resume do after the run has completed?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

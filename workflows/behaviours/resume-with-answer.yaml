@@ -1,6 +1,6 @@
 title: Does a resume hand its answer to the paused node, and does that node run again?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

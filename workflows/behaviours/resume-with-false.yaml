@@ -1,6 +1,6 @@
 title: Is false a valid answer?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

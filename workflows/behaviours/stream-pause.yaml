@@ -1,6 +1,6 @@
 title: Does a stream of updates show a pause inside a node?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

@@ -1,7 +1,7 @@
 title: Does the parent wait when a node of its subgraph pauses?
 state:
   x: {default: 0}
-  answer: {default: null}
+  answer: {default: ""}
 nodes:
   sub:
     graph:

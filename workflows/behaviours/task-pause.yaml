@@ -1,6 +1,6 @@
 title: Does a finished task stay finished when a later one pauses and is resumed?
 state:
-  answer: {default: null}
+  answer: {default: ""}
   log: {default: [], reducer: append}
 nodes:
   a: {set: {log: [a]}}

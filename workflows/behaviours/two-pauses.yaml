@@ -1,7 +1,7 @@
 title: Does each of two pauses in a row get its own answer?
 state:
-  first: {default: null}
-  second: {default: null}
+  first: {default: ""}
+  second: {default: ""}
 nodes:
   a: {pause: {into: first}}
   b: {pause: {into: second}}

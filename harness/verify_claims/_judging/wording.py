@@ -28,7 +28,7 @@ def ending(observed: Observation, step: int = -1) -> str:
     seen = observed.steps[step]
     text = _OUTCOMES[seen.outcome]
     if seen.error:
-        return f"{text} with {seen.error}"
+        return f"{text} with {str(seen.error).partition('. ')[0].rstrip('.')}"
     if hidden := swallowed(observed, step):
         return f"{text}, though {hidden[0].node} raised {hidden[0]}"
     return text

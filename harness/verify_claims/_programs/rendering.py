@@ -75,14 +75,14 @@ def _templates(folder: Path) -> jinja2.Environment:
 
 
 def _tidied(source: str) -> str:
-    """Two blank lines around each top-level definition, and none elsewhere, whatever the template left."""
+    """One blank line around each top-level definition and none elsewhere, so reproducers stay short."""
     lines: list[str] = []
     in_definition = False
     for line in filter(str.strip, source.split("\n")):
         if not line.startswith((" ", ")", "]", "}")):
             opens = line.startswith(("def ", "async def ", "class ", "@"))
             if lines and (opens or in_definition) and not lines[-1].startswith(("@", "#")):
-                lines += ["", ""]
+                lines.append("")
             in_definition = opens
         lines.append(line.rstrip())
     return "\n".join(lines) + "\n"
@@ -99,12 +99,12 @@ def after_imports(source: str, addition: str) -> str:
         end = statement.end_lineno or end
     lines = source.split("\n")
     head, rest = "\n".join(lines[:end]), "\n".join(lines[end:]).lstrip("\n")
-    gap = "\n" if addition.startswith(("import ", "from ")) else "\n\n\n"
-    return f"{head}{gap}{addition}\n\n\n{rest}".lstrip("\n")
+    gap = "\n" if addition.startswith(("import ", "from ")) else "\n\n"
+    return f"{head}{gap}{addition}\n\n{rest}".lstrip("\n")
 
 
 def with_imports(source: str, modules: Iterable[str]) -> str:
     """Adds an import for each of `modules` that the source uses and has not imported."""
     used = [name for name in modules if re.search(rf"(?<![\w.]){name}\.\w", source)]
-    missing = [name for name in used if not re.search(rf"^import {name}$", source, re.MULTILINE)]
-    return "".join(f"import {name}\n" for name in missing) + source
+    missing = [name for name in used if not re.search(rf"^import (\w+, )*{name}(,|$)", source, re.MULTILINE)]
+    return f"import {', '.join(missing)}\n{source}" if missing else source

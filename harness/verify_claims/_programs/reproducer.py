@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify_claims._judging.order import Order
+from verify_claims._judging.values import ABSENT
 from verify_claims._programs import code
 from verify_claims._programs.rendering import Program, after_imports, with_imports
 from verify_claims._programs.views import Call
@@ -13,7 +14,6 @@ from verify_claims._results import Difference, Observation
 
 _TRACE = """\
 seen = collections.defaultdict(list)  # the state that each run of each node was given
-
 
 @contextlib.contextmanager
 def trace(node, state):
@@ -32,13 +32,13 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
     support = _TRACE
     if re.search(r"\bask=ask\b", program.source):
         replies = {exchange.prompt: exchange.reply for exchange in observed.exchanges}
-        support += f"\n\n\nask = {code.literal(replies)}.__getitem__  # what the model answered"
+        support += f"\n\nask = {code.literal(replies)}.__getitem__  # what the model answered"
     main = list(_main(program, observed, step))
     waits = any("await " in line for line in main)
     ending = [
         f"{'async ' * waits}def main():",
         textwrap.indent("\n".join(main), "    "),
-        "\n",
+        "",
         "try:",
         f"    result = {'asyncio.run(main())' if waits else 'main()'}",
         "except Exception:",
@@ -49,7 +49,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
         'print("expected:", expected, "\\nobserved:", observed)',
         "sys.exit(observed != expected)\n",
     ]
-    return with_imports(after_imports(program.source, support) + "\n\n" + "\n".join(ending), _MODULES)
+    return with_imports(after_imports(program.source, support) + "\n" + "\n".join(ending), _MODULES)
 
 
 def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
@@ -91,16 +91,16 @@ def _look(difference: Difference, order: Order) -> tuple[str, Any]:
             return 'result["outcome"]', expected
         case "runs":
             return f"len(seen[{name}])", expected
-        case "events":
-            look, unordered = 'result.get("events")', order.concurrent
-        case "state":
-            look = f'result.get("state", {{}}).get({name}, "(absent)")'
-            unordered = order.ignores(difference.name or "", expected, difference.observed)
         case "saw":
             return _saw(difference, order)
-    if unordered and isinstance(expected, list) and isinstance(difference.observed, list):
-        return f"sorted({look}, key=repr)", sorted(expected, key=repr)
-    return look, expected
+    lists = isinstance(expected, list) and isinstance(difference.observed, list)
+    if difference.aspect == "events":
+        if lists and order.concurrent:
+            return 'sorted(result.get("events", []), key=repr)', sorted(expected, key=repr)
+        return 'result.get("events")', expected
+    if lists and order.ignores(difference.name or "", expected, difference.observed):
+        return f'sorted(result.get("state", {{}}).get({name}, []), key=repr)', sorted(expected, key=repr)
+    return f'result.get("state", {{}}).get({name}, "{ABSENT}")', expected
 
 
 def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
@@ -108,12 +108,14 @@ def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
     states, node = f"seen[{code.literal(difference.name)}]", difference.expected
 
     def column(rows: list[dict[str, Any]], key: str) -> list[Any]:
-        values = [row.get(key) for row in rows]
-        return [sorted(value or [], key=repr) for value in values] if key in order.unordered else values
+        if key in order.unordered:
+            return [sorted(row.get(key) or [], key=repr) for row in rows]
+        return [row.get(key, ABSENT) for row in rows]
 
     def read(key: str) -> str:
-        value = f"state.get({code.literal(key)})"
-        return f"sorted({value} or [], key=repr)" if key in order.unordered else value
+        if key in order.unordered:
+            return f"sorted(state.get({code.literal(key)}) or [], key=repr)"
+        return f'state.get({code.literal(key)}, "{ABSENT}")'
 
     keys = list(dict.fromkeys(key for row in [*node, *difference.observed] for key in row))
     for key in keys:

@@ -8,7 +8,8 @@ env:
 bookkeeping: __interrupt__
 control-flow: GraphBubbleUp
 
-has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
+has: [tasks, task-retry, task-pause, task-stream, task-threads,
+      state, reducers, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
       map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
       sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
       stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
@@ -16,12 +17,7 @@ has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, r
 since:
   defer: 0.4.4
   cache: 0.4.4
-  tasks: 0.3.0
-  task-retry: 0.3.0
   task-cache: 0.4.4
-  task-pause: 0.3.0
-  task-stream: 0.3.0
-  task-threads: 0.3.0
   durability-sync: 0.6.0
   durability-async: 0.6.0
   durability-exit: 0.6.0
