@@ -165,12 +165,18 @@ class Result(Verdict, _Subject):
 
 class TargetFacts(Record):
     python: str | None = None
+    node: str | None = None
     packages: dict[str, str] = Field(default_factory=dict)
     adapter: str | None = None
     title: str | None = None
     distribution: str | None = None
     tracker: str | None = None
     as_of: str | None = None
+
+    @property
+    def runtime(self) -> str | None:
+        """Such as `Python 3.11.7` or `Node 20.20.2`. None if the target was never built."""
+        return f"Node {self.node}" if self.node else f"Python {self.python}" if self.python else None
 
     @property
     def release(self) -> str | None:

@@ -16,6 +16,12 @@ from verify_claims._files.schema import FileModel, Text, Texts, validate
 from verify_claims._workflows.features import FEATURES
 
 MANIFEST = "adapter.yaml"
+Runtime = Literal["python", "node"]
+
+
+def package_name(name: str, runtime: Runtime) -> str:
+    """As an environment lists it. To npm, `a.b` and `a-b` are two packages."""
+    return canonicalize_name(name) if runtime == "python" else name
 
 
 class Extras(FileModel):
@@ -34,6 +40,7 @@ class ModelClient(Extras):
 class Manifest(Extras):
     title: Text
     distribution: Text
+    runtime: Runtime = "python"
     tracker: Text | None = None
     env: dict[str, Text] = Field(default_factory=dict)
     """Set in every worker: the switches that turn telemetry off."""
@@ -76,19 +83,29 @@ class Adapter:
 
     @property
     def distribution(self) -> str:
-        return canonicalize_name(self.manifest.distribution)
+        return package_name(self.manifest.distribution, self.manifest.runtime)
+
+    @property
+    def requirement(self) -> str:
+        """What installs the framework's latest release."""
+        return self.distribution if self.manifest.runtime == "python" else f"npm:{self.distribution}"
 
     @property
     def driver(self) -> Path | None:
-        return path if (path := self.folder / "driver.py").is_file() else None
+        path = self.folder / ("driver.py" if self.manifest.runtime == "python" else "driver.mjs")
+        return path if path.is_file() else None
 
     def extras(self, features: Iterable[str]) -> list[Extras]:
         needs = self.manifest.needs
         return [self.manifest, *(needs[feature] for feature in features if feature in needs)]
 
+    def version(self, packages: Mapping[str, str]) -> str | None:
+        """The framework's version, without the suffix of an npm pre-release, which has no order here."""
+        return packages.get(self.distribution, "").partition("-")[0] or None
+
     def require(self, features: list[str], packages: Mapping[str, str]) -> None:
         """Raises Unsupported if the installed framework lacks one of `features`."""
-        manifest, version = self.manifest, packages.get(self.distribution)
+        manifest, version = self.manifest, self.version(packages)
         for feature in features:
             if feature in manifest.lacks:
                 raise Unsupported(manifest.lacks[feature])

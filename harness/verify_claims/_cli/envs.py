@@ -76,4 +76,4 @@ def _contents(slot: Slot) -> str:
     environment = slot.read()
     if environment is None:
         return "(unfinished or damaged)"
-    return f"Python {environment.python}  {' '.join(environment.requirements)}"
+    return f"{environment.runtime}  {' '.join(environment.requirements)}"

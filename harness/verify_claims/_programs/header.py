@@ -1,4 +1,4 @@
-"""The PEP 723 block that pins what a reproducer ran on."""
+"""The lines that pin what a reproducer ran on: a PEP 723 block, or the command for npm."""
 
 import json
 
@@ -6,11 +6,14 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from verify_claims._results import TargetFacts
+from verify_claims._targets import npm
 from verify_claims._targets.environment import Environment
 from verify_claims._targets.target import Target
 
 
 def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
+    if environment.node:
+        return _for_npm(target, environment)
     # A local project goes by its name: its path means nothing to the reader of an issue.
     local = {item.text: item.distribution for item in target.install if item.path}
     asked = [local.get(text, text) for text in environment.requirements]
@@ -26,6 +29,14 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
         "///",
     ]
     return "".join(f"# {line}\n" for line in lines)
+
+
+def _for_npm(target: Target, environment: Environment) -> str:
+    names = dict.fromkeys(npm.read_spec(text)[0] for text in (*environment.requirements, *target.pins))
+    words = [f"{name}@{environment.packages[name]}" for name in names if name in environment.packages]
+    words += [f"--before={target.as_of}T23:59:59Z"] if target.as_of else []
+    install = " ".join(["npm install", *words])
+    return f"// Seen on {environment.runtime}. Run this file with node, after:\n// {install}\n"
 
 
 def _pinned(text: str, packages: dict[str, str]) -> tuple[str, str] | None:

@@ -65,12 +65,10 @@ def body(issue: Issue, results: Results) -> str:
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
     if finding.script:
-        parts.append(
-            "To reproduce it, save this and run it with `uv run`. It exits non-zero while the issue lasts."
-        )
-        parts.append(
-            fence(finding.script, "javascript" if (finding.reproducer or "").endswith("js") else "python")
-        )
+        on_node = (finding.reproducer or "").endswith(".mjs")
+        how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
+        parts.append(f"To reproduce it, save this {how}. It exits non-zero while the issue lasts.")
+        parts.append(fence(finding.script, "javascript" if on_node else "python"))
     if others := [f"- {inline(_case(*case))}" for case in issue.cases[1:]]:
         parts += ["With the same cause:", "\n".join(others)]
     return "\n\n".join(filter(None, parts))
@@ -121,7 +119,7 @@ def _versions(target: str, results: Results) -> str:
     facts = results.targets[target]
     parts = [
         facts.release or target,
-        facts.python and f"Python {facts.python}",
+        facts.runtime,
         facts.as_of and f"dependencies as of {facts.as_of}",
     ]
     return ", ".join(filter(None, parts))

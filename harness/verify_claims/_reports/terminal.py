@@ -61,7 +61,9 @@ def _list(rows: list[Result], results: Results, console: Console) -> None:
     ]
     text, group = Text(), None
     # A target that failed to install costs one line, not one for each of its claims.
-    unbuilt = [row for row in visible if row.status == "error" and results.targets[row.target].python is None]
+    unbuilt = [
+        row for row in visible if row.status == "error" and results.targets[row.target].runtime is None
+    ]
     failures = Counter(row.target for row in unbuilt)
     for row in {row.target: row for row in unbuilt}.values():
         _row(text, row, f"{failures[row.target]} claims" if failures[row.target] > 1 else row.claim, widths)

@@ -70,9 +70,8 @@ class Check:
             changes |= {"file": shown(place.file), "line": place.line}
         if finding.script:
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{claim.id[:60]} {target.name[:40]}").strip("-")
-            changes["reproducer"] = f"repro/{name}-{_digest(identifier, target.name)[:6]}.py".replace(
-                "/-", "/"
-            )
+            stem = f"{name}-{_digest(identifier, target.name)[:6]}".lstrip("-")
+            changes["reproducer"] = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
             changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
         return finding.model_copy(update=changes)
 

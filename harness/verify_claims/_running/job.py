@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify_claims._errors import NoVerdict
+from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims_worker import protocol
 from verify_claims_worker.protocol import Message
 
@@ -45,7 +45,7 @@ class Reply:
     def answer(self) -> Message:
         """Raises NoVerdict if the job did not come to one."""
         if faults := self.events("fault"):
-            raise NoVerdict(faults[0]["message"])
+            raise (Unsupported if faults[0].get("unsupported") else NoVerdict)(faults[0]["message"])
         if answers := self.events("answer"):
             answer: Message = answers[0]["answer"]
             return answer

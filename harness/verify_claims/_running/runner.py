@@ -55,7 +55,7 @@ class Runner:
         """Raises NoVerdict if the target has none."""
         if adapter := self._get().adapter:
             return adapter
-        found = [adapter.name for adapter in registry.for_distributions(self.environment.packages)]
+        found = [adapter.name for adapter in self._adapters_in(self.environment)]
         problem = f"holds {' and '.join(found)}" if found else "holds no framework that has an adapter"
         raise NoVerdict(f'the target {self.target.name} {problem}. Name one with "adapter".')
 
@@ -64,7 +64,8 @@ class Runner:
         built = self._built
         adapter = built.adapter if built else self.target.adapter
         return TargetFacts(
-            python=built.environment.python if built else None,
+            python=built.environment.python or None if built else None,
+            node=built.environment.node if built else None,
             packages=built.environment.packages if built else {},
             adapter=adapter.name if adapter else None,
             title=adapter.manifest.title if adapter else None,
@@ -85,16 +86,19 @@ class Runner:
             raise Unavailable(self.target.missing)
         session, adapter = self._session, self.target.adapter
         environment = self._environment(adapter)
-        if adapter is None and len(found := registry.for_distributions(environment.packages)) == 1:
+        if adapter is None and len(found := self._adapters_in(environment)) == 1:
             adapter = found[0]
             if any(extras.install for extras in self._extras(adapter)):
                 environment = self._environment(adapter)
         preload = [module for extras in self._extras(adapter) for module in extras.preload]
-        modules = list(dict.fromkeys(preload + self._needs.modules))
+        modules = list(dict.fromkeys(preload + ([] if environment.node else self._needs.modules)))
         env = adapter.manifest.env if adapter else {}
         worker = Worker(environment, modules, env, session.options, session.scratch, session.processes)
         self._built = _Built(environment, adapter, worker)
         return self._built
+
+    def _adapters_in(self, environment: Environment) -> list[Adapter]:
+        return registry.for_distributions(environment.packages, self.target.runtime)
 
     def _environment(self, adapter: Adapter | None) -> Environment:
         install = [requirement for extras in self._extras(adapter) for requirement in extras.install]

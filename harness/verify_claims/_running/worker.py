@@ -22,6 +22,7 @@ from verify_claims._targets.environment import Environment
 from verify_claims_worker import protocol
 
 _BOOT = Path(verify_claims_worker.__file__).with_name("boot.py")
+_NODE_BOOT = _BOOT.parent / "node" / "boot.mjs"
 # All that a worker inherits. It gets no credential, and no proxy.
 _INHERITED = (
     "PATH",
@@ -47,7 +48,8 @@ class Worker:
         scratch: Path,
         processes: Processes,
     ) -> None:
-        self._command = [str(environment.interpreter), "-B", "-s", str(_BOOT), str(registry.PACKAGE)]
+        boot = [_NODE_BOOT, environment.folder] if environment.node else ["-B", "-s", _BOOT]
+        self._command = [str(part) for part in (environment.interpreter, *boot, registry.PACKAGE)]
         self._preload = preload
         self._options = options
         self._scratch = scratch

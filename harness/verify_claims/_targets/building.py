@@ -1,5 +1,6 @@
-"""Building a target's environment with uv."""
+"""Building a target's environment, with uv or npm."""
 
+import functools
 import hashlib
 import json
 import os
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._running.processes import Processes
@@ -60,18 +62,27 @@ class Builder:
     def _build(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         slot.clear()
         try:
-            self._uv(
-                slot, "venv", "--no-project", f"--python={target.python or sys.executable}", str(slot.folder)
-            )
-            if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
-                self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
-            requirements = (*(without_credentials(item.text) for item in target.install), *extras)
-            environment = replace(inspect_interpreter(slot.interpreter), requirements=requirements)
+            install = self._with_npm if target.runtime == "node" else self._with_uv
+            environment = install(slot, target, extras)
             slot.mark_ready(environment)
         except BaseException:
             slot.clear()
             raise
         return environment
+
+    def _with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+        python = target.python or sys.executable
+        self._uv(slot, "venv", "--no-project", f"--python={python}", str(slot.folder))
+        if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
+            self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
+        requirements = (*(without_credentials(item.text) for item in target.install), *extras)
+        return replace(inspect_interpreter(slot.interpreter), requirements=requirements)
+
+    def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+        from verify_claims._node import installing
+
+        run = functools.partial(self._run, tidy=installing.complaint)
+        return installing.install(slot.folder, target, extras, run, refresh=self._refresh)
 
     def _install_options(self, slot: Slot, target: Target) -> list[str]:
         options = [f"--python={slot.interpreter}", "--compile-bytecode"]
@@ -86,24 +97,30 @@ class Builder:
         import uv
 
         # Run in the cache, so that the settings of a project in the working directory do not apply.
+        env = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
+        self._run([uv.find_uv_bin(), "--quiet", "--color=never", *arguments], slot.folder.parent, env)
+
+    def _run(
+        self, command: list[str], folder: Path, env: dict[str, str], tidy: Callable[[str], str] = str
+    ) -> None:
         with self._processes.started(
-            [uv.find_uv_bin(), "--quiet", "--color=never", *arguments],
-            cwd=slot.folder.parent,
-            env={name: value for name, value in os.environ.items() if name not in _AMBIENT},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         ) as process:
             try:
                 output = process.communicate(timeout=_INSTALL_SECONDS)[0].decode(errors="replace")
             except subprocess.TimeoutExpired:
                 raise NoVerdict(f"the install took more than {_INSTALL_SECONDS} s") from None
         if process.returncode:
-            text = " ".join(re.sub(r"[\u00d7\u2500-\u25ff]", " ", output).split())
+            text = " ".join(re.sub(r"[\u00d7\u2500-\u25ff]", " ", tidy(output)).split())
             raise NoVerdict(f"the install failed: {without_credentials(text)[:1000]}")
 
 
 def _slot(target: Target, extras: list[str]) -> Slot:
     python = target.python or f"{sys.base_prefix} {sys.version}"
+    if target.runtime == "node":
+        from verify_claims._node.installing import find_node
+
+        python = repr(find_node())  # a native module is built for one version of Node
     inputs = [[item.fingerprint() for item in target.install], extras, target.pins, str(target.as_of), python]
     return Slot(hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16])
 

@@ -50,10 +50,13 @@ class Slot:
         """None if it was never finished, or has been damaged since."""
         try:
             marker = json.loads((self.folder / _MARKER).read_bytes())
-            if not self.interpreter.exists() or not set(marker["listing"]) <= set(self._listing()):
+            node = marker.get("node")
+            interpreter = Path(marker["interpreter"]) if node else self.interpreter
+            if not interpreter.exists() or not set(marker["listing"]) <= set(self._listing()):
                 return None
             requirements = tuple(marker["requirements"])
-            return Environment(self.interpreter, marker["python"], marker["packages"], requirements)
+            folder = self.folder if node else None
+            return Environment(interpreter, marker["python"], marker["packages"], requirements, node, folder)
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
@@ -61,6 +64,8 @@ class Slot:
         marker = {
             "requirements": environment.requirements,
             "python": environment.python,
+            "node": environment.node,
+            "interpreter": str(environment.interpreter),
             "packages": environment.packages,
             "listing": self._listing(),
         }
@@ -78,7 +83,8 @@ class Slot:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _listing(self) -> list[str]:
-        folders = [*self.folder.glob("lib/*/site-packages"), *self.folder.glob("Lib/site-packages")]
+        homes = ("lib/*/site-packages", "Lib/site-packages", "node_modules", "node_modules/@*")
+        folders = [folder for home in homes for folder in self.folder.glob(home)]
         return sorted(
             path.name for folder in folders for path in folder.iterdir() if path.name != "__pycache__"
         )

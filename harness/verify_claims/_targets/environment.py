@@ -21,9 +21,18 @@ _OLDEST = (3, 10)
 class Environment:
     interpreter: Path
     python: str
+    """Its version. It is empty for a Node target."""
     packages: dict[str, str]
     requirements: tuple[str, ...] = ()
     """What was asked for, beyond the packages that these pull in."""
+    node: str | None = None
+    """The version of Node, for a Node target."""
+    folder: Path | None = None
+    """Where a Node target's `node_modules` is."""
+
+    @property
+    def runtime(self) -> str:
+        return f"Node {self.node}" if self.node else f"Python {self.python}"
 
 
 def inspect_interpreter(interpreter: Path) -> Environment:

@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from verify_claims._adapters import registry
 from verify_claims._errors import InputError, NoVerdict, suggest
+from verify_claims._targets import npm
 from verify_claims._targets.environment import inspect_interpreter
 from verify_claims._targets.target import Target, adapter_of, find_interpreter, read_date, read_install
 
@@ -56,11 +57,12 @@ def _read_spec(spec: str) -> Target:
         except NoVerdict as error:
             raise InputError(f"--target {spec}: {error}") from None
         return Target(adapters[0].name if len(adapters) == 1 else "python", interpreter=interpreter)
+    own = None if spec in registry.installed() else registry.in_folder(Path(spec))
     try:
-        item = read_install(spec, Path.cwd(), None)
+        item = read_install(own.requirement if own else spec, Path.cwd(), None)
     except InputError as error:
         raise InputError(f"--target: {error}") from None
-    adapter = adapter_of((item,))
+    adapter = own or registry.named(spec) or adapter_of((item,))
     last_part = re.split(r"[.@#\[]", (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2])[
         0
     ]
@@ -78,6 +80,8 @@ def _at_version(target: Target) -> str:
         version = inspect_interpreter(target.interpreter).packages
         adapters = registry.for_distributions(version)
         return f"@{version[adapters[0].distribution]}" if len(adapters) == 1 else ""
+    if target.runtime == "node":
+        return f"@{exact}" if (exact := npm.exact_version(target.install[0].text)) else ""
     try:
         specifiers = Requirement(target.install[0].text).specifier
     except InvalidRequirement:

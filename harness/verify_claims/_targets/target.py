@@ -11,9 +11,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from verify_claims._adapters import registry
-from verify_claims._adapters.manifest import Adapter
+from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
+from verify_claims._targets import npm
 
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _URL = re.compile(r"(git\+[a-z]+|https?|file)://\S+")
@@ -27,6 +28,7 @@ class Install:
     text: str
     distribution: str | None = None
     path: Path | None = None
+    runtime: Runtime = "python"
 
     @property
     def arguments(self) -> list[str]:
@@ -58,6 +60,12 @@ class Target:
     """For an optional target that was not supplied: how to supply it."""
 
     @property
+    def runtime(self) -> Runtime:
+        if self.install:
+            return self.install[0].runtime
+        return self.adapter.manifest.runtime if self.adapter else "python"
+
+    @property
     def distribution(self) -> str | None:
         if self.adapter:
             return self.adapter.distribution
@@ -65,17 +73,20 @@ class Target:
 
 
 def adapter_of(install: tuple[Install, ...]) -> Adapter | None:
-    adapters = registry.for_distributions(item.distribution for item in install if item.distribution)
+    names = [item.distribution for item in install if item.distribution]
+    adapters = registry.for_distributions(names, install[0].runtime) if install else []
     return adapters[0] if adapters else None
 
 
 def read_install(text: str, base: Path, place: Place | None) -> Install:
     if _URL.fullmatch(text):
         return Install(text)
-    if local := _local(text, base, place):
+    if not npm.is_spec(text) and (local := _local(text, base, place)):
         return local
-    if text in registry.installed():
-        text = registry.installed()[text].distribution
+    text = _without_adapter_name(text)
+    if npm.is_spec(text):
+        package, version = npm.read_spec(text, place)
+        return Install(f"{package}@{version}" if version else package, package, runtime="node")
     requirement = read_requirement(text, place)
     name = canonicalize_name(requirement.name)
     adapter = registry.installed().get(name)
@@ -84,6 +95,15 @@ def read_install(text: str, base: Path, place: Place | None) -> Install:
         message = f'the distribution "{name}" is not {adapter.manifest.title}. Did you mean "{meant}"?'
         raise InputError(message, place)
     return Install(text, name)
+
+
+def _without_adapter_name(text: str) -> str:
+    """An adapter's name stands for its framework. For one from npm, a version may follow."""
+    if adapter := registry.named(text):
+        return adapter.requirement
+    name = re.split("@|==", text)[0]
+    adapter = registry.installed().get(name)
+    return adapter.requirement + text[len(name) :] if adapter and adapter.manifest.runtime == "node" else text
 
 
 def read_requirement(text: str, place: Place | None) -> Requirement:

@@ -8,6 +8,7 @@ from pydantic import Field
 from verify_claims._adapters import registry
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
+from verify_claims._targets import npm
 from verify_claims._targets.target import (
     Target,
     adapter_of,
@@ -49,11 +50,26 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
         return Target(name, interpreter=interpreter, adapter=adapter)
     if not entry.install and not adapter and not entry.python:
         raise document.error('a target needs "install" or "python".')
-    texts = entry.install or ([adapter.distribution] if adapter else [])
+    texts = entry.install or ([adapter.requirement] if adapter else [])
     install = tuple(read_install(text, base, document.place("install", i)) for i, text in enumerate(texts))
-    for index, pin in enumerate(entry.pins):
-        read_requirement(pin, document.place("pins", index))
     as_of = read_date(entry.as_of, document.place("as-of")) if entry.as_of else None
-    return Target(
-        name, install, tuple(entry.pins), as_of, entry.python, adapter=adapter or adapter_of(install)
-    )
+    adapter = adapter or next(filter(None, map(registry.named, texts[:1])), None) or adapter_of(install)
+    target = Target(name, install, tuple(entry.pins), as_of, entry.python, adapter=adapter)
+    _check_runtime(target, document)
+    return target
+
+
+def _check_runtime(target: Target, document: Document) -> None:
+    """A target is for Python or for Node, in all of its parts."""
+    for index, item in enumerate(target.install):
+        if item.runtime != target.runtime:
+            message = 'a target installs from PyPI or from npm, not both. Write npm\'s as "npm:NAME@VERSION".'
+            raise document.error(message, "install", index)
+    if target.adapter and (wanted := target.adapter.manifest.runtime) != target.runtime:
+        raise document.error(
+            f'this adapter is for {wanted}. Install "{target.adapter.requirement}".', "adapter"
+        )
+    if target.runtime == "node" and target.python:
+        raise document.error('a target from npm runs on the node of PATH. Remove "python".', "python")
+    for index, pin in enumerate(target.pins):
+        (npm.read_spec if target.runtime == "node" else read_requirement)(pin, document.place("pins", index))

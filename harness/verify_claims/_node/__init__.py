@@ -1,0 +1,1 @@
+"""Node targets: npm installs them, and their programs and reproducers are JavaScript."""

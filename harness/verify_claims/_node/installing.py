@@ -1,0 +1,88 @@
+"""Building a Node target's environment with npm."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from verify_claims._errors import Unavailable
+from verify_claims._targets import npm
+from verify_claims._targets.environment import Environment
+from verify_claims._targets.target import Target
+
+_OLDEST = (20, 6)
+_HINT = f"Install Node.js {'.'.join(map(str, _OLDEST))} or later, with npm, from https://nodejs.org"
+# These would load code into npm, or change which packages it chooses and where they go.
+_AMBIENT = ("node_options", "node_env", "npm_config_before", "npm_config_global", "npm_config_prefix")
+
+Run = Callable[[list[str], Path, dict[str, str]], None]
+"""Runs an installer's command in a folder, with that environment."""
+
+
+@dataclass(frozen=True)
+class Node:
+    path: Path
+    version: str
+
+
+@cache
+def find_node() -> Node:
+    """The binary itself: a version manager's shim would not work in a job, whose HOME is empty."""
+    found = shutil.which("node")
+    if found is None:
+        raise Unavailable(f"there is no node on PATH. {_HINT}")
+    command = [found, "-p", "JSON.stringify([process.execPath, process.versions.node])"]
+    try:
+        probe = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
+        path, version = json.loads(probe.stdout.splitlines()[-1])
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
+        raise Unavailable(f"{found} does not run as Node.js. {_HINT}") from error
+    if tuple(map(int, version.split(".")[:2])) < _OLDEST:
+        raise Unavailable(f"{found} is Node.js {version}. {_HINT}")
+    return Node(Path(path), version)
+
+
+def install(folder: Path, target: Target, extras: list[str], run: Run, *, refresh: bool) -> Environment:
+    node, program = find_node(), shutil.which("npm")
+    if program is None:
+        raise Unavailable(f"there is no npm on PATH. {_HINT}")
+    asked = [*(item.text for item in target.install), *extras]
+    # A version that the target names wins over the adapter's wish for the same package.
+    wanted = _versions([*extras, *(item.text for item in target.install)])
+    pins = _versions(target.pins)
+    project = {
+        "private": True,
+        "dependencies": {name: pins.get(name, "*") if want == "*" else want for name, want in wanted.items()},
+        "overrides": {name: version for name, version in pins.items() if name not in wanted},
+    }
+    folder.mkdir(parents=True)
+    (folder / "package.json").write_text(json.dumps(project, indent=1), encoding="utf-8")
+    options = [f"--prefix={folder}", "--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
+    options += [f"--before={target.as_of}T23:59:59Z"] if target.as_of else []
+    options += ["--prefer-online"] if refresh else []
+    env = {name: value for name, value in os.environ.items() if name.lower() not in _AMBIENT}
+    run([program, "install", *options], folder, env)
+    packages = dict(sorted(_installed(folder / "node_modules")))
+    return Environment(node.path, "", packages, tuple(asked), node=node.version, folder=folder)
+
+
+def _versions(specs: Iterable[str]) -> dict[str, str]:
+    return {name: version or "*" for name, version in map(npm.read_spec, specs)}
+
+
+def _installed(modules: Path) -> Iterator[tuple[str, str]]:
+    """The packages that a program can import, each with its version."""
+    for file in [*modules.glob("*/package.json"), *modules.glob("@*/*/package.json")]:
+        version = json.loads(file.read_bytes()).get("version")
+        yield file.parent.relative_to(modules).as_posix(), str(version)
+
+
+def complaint(output: str) -> str:
+    """npm's message, without its prefixes and the path of its log."""
+    lines = (re.sub(r"^npm (error|ERR!|warn)\s*", "", line) for line in output.splitlines())
+    return "\n".join(line for line in lines if "complete log of this run" not in line)
