@@ -1,0 +1,106 @@
+"""A request to a chat model and its reply, whatever the provider's wire format."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+_GENERATED = re.compile(
+    r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
+    r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?",
+    re.IGNORECASE,
+)
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class ToolCall(_Part):
+    name: str
+    arguments: Any = Field(default_factory=dict)
+    """Parsed JSON; or the text, where a model wrote something else."""
+    id: str | None = None
+
+
+class Message(_Part):
+    role: str
+    content: Any = ""
+    """Text; or the list of parts, where some are not text."""
+    name: str | None = None
+    tool_calls: list[ToolCall] = Field(default_factory=list)
+    tool_call_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else json.dumps(self.content, ensure_ascii=False)
+
+
+class Request(_Part):
+    messages: list[Message]
+    tools: list[Any] = Field(default_factory=list)
+    parameters: dict[str, Any] = Field(default_factory=dict)
+    """Everything else that was sent, such as `model` and `temperature`, under OpenAI's names."""
+    stream: bool = False
+    path: str = ""
+
+    @property
+    def prompt(self) -> str:
+        return self.messages[-1].text if self.messages else ""
+
+    def conversation(self) -> dict[str, Any]:
+        """What a reply depends on. Tool calls are numbered, since their ids are generated."""
+        numbers: dict[str | None, int] = {}
+
+        def plain(message: Message) -> dict[str, Any]:
+            entry: dict[str, Any] = {"role": message.role, "content": message.content}
+            if message.tool_calls:
+                entry["tool_calls"] = [
+                    {"name": c.name, "arguments": c.arguments, "id": numbers.setdefault(c.id, len(numbers))}
+                    for c in message.tool_calls
+                ]
+            if message.tool_call_id is not None:
+                entry["tool_call_id"] = numbers.setdefault(message.tool_call_id, len(numbers))
+            return entry
+
+        forms = {
+            name: self.parameters[name]
+            for name in ("tool_choice", "response_format")
+            if self.parameters.get(name, "auto") != "auto"
+        }
+        return {"messages": [plain(message) for message in self.messages], "tools": self.tools, **forms}
+
+    def key(self, *, loose: bool = False) -> str:
+        """Equal for requests that deserve the same reply. `loose` overlooks UUIDs and timestamps."""
+        text = json.dumps(self.conversation(), sort_keys=True)
+        return _GENERATED.sub("…", text) if loose else text
+
+
+class Reply(_Part):
+    text: str = ""
+    tool_calls: list[ToolCall] = Field(default_factory=list)
+    finish_reason: str | None = None
+    usage: dict[str, Any] | None = None
+    status: int = 200
+    """Any other makes `text` an error's message."""
+    stall: bool = False
+    """Nothing is sent until the client gives up."""
+
+
+class Unanswered(Exception):
+    """The script or the recording has no reply to this request. The message says what it has instead."""
+
+    def __init__(self, message: str, request: Request) -> None:
+        super().__init__(message)
+        self.request = request
+
+
+Answerer = Callable[[Request], Reply]
+"""May raise Unanswered."""
+
+
+def asking(prompt: str) -> Request:
+    """The request that a workflow's `context.ask(prompt)` stands for."""
+    return Request(messages=[Message(role="user", content=prompt)])

@@ -1,0 +1,86 @@
+"""What a model answered, kept so that any target can be given the same answers."""
+
+import json
+import threading
+from collections import Counter
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from verify_claims._errors import InputError, Place
+from verify_claims._files.text import read_text
+from verify_claims._models.changes import how_it_changed
+from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Recorded(_Stored):
+    request: Request
+    reply: Reply
+
+
+class RecordedRun(_Stored):
+    target: str = ""
+    claim: str = ""
+    model: str = ""
+    exchanges: list[Recorded] = Field(default_factory=list)
+
+
+class Recording(_Stored):
+    format: Literal[1] = 1
+    runs: list[RecordedRun]
+
+    def text(self) -> str:
+        runs = [run.model_dump(exclude_defaults=True) for run in self.runs]
+        return json.dumps({"format": self.format, "runs": runs}, indent=1) + "\n"
+
+    def replies(self, *, loose: bool = False) -> dict[str, list[Reply]]:
+        """By request key. Where several runs made one request, the first run's replies count."""
+        merged: dict[str, list[Reply]] = {}
+        for run in self.runs:
+            own: dict[str, list[Reply]] = {}
+            for exchange in run.exchanges:
+                own.setdefault(exchange.request.key(loose=loose), []).append(exchange.reply)
+            merged = own | merged
+        return merged
+
+    def player(self) -> Answerer:
+        """For one run. A request made several times gets its replies in order, and then the last again."""
+        exact, loose, asked, lock = self.replies(), self.replies(loose=True), Counter[str](), threading.Lock()
+
+        def answer(request: Request) -> Reply:
+            key = request.key() if request.key() in exact else request.key(loose=True)
+            if not (replies := exact.get(key) or loose.get(key)):
+                raise Unanswered(self.lacks(request), request)
+            with lock:
+                asked[key] += 1
+                return replies[min(asked[key], len(replies)) - 1]
+
+        return answer
+
+    def lacks(self, request: Request) -> str:
+        recorded = [exchange.request for run in self.runs for exchange in run.exchanges]
+        if not recorded:
+            return "the recording holds no request at all"
+        return f"the recording lacks a request. Against the nearest one, {how_it_changed(recorded, request)}"
+
+
+def read_recording(path: Path) -> Recording:
+    advice = "A run with a real model writes one, as recording.json in its --out."
+    try:
+        content = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"is not a recording: {error.msg}. {advice}", Place(path, error.lineno)) from None
+    if isinstance(content, dict) and content.get("format", 1) != 1:
+        message = f"has format {content['format']}, and this release reads format 1. Upgrade verify-claims."
+        raise InputError(message, Place(path))
+    try:
+        return Recording.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the file"
+        raise InputError(f"is not a recording: {where}: {first['msg']}. {advice}", Place(path)) from None

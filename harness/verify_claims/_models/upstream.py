@@ -1,0 +1,51 @@
+"""A real OpenAI endpoint behind the stand-in, which can then record it. The key stays in the host."""
+
+import http.client
+import json
+import urllib.parse
+from dataclasses import dataclass, field
+
+from verify_claims._models import wire
+from verify_claims._models.chat import Reply, Request
+
+
+@dataclass(frozen=True)
+class Upstream:
+    base_url: str
+    api_key: str = field(repr=False)
+    timeout: float = 60
+    model: str | None = None
+    """Replaces the model that the client names."""
+
+    def answer(self, request: Request) -> Reply:
+        """One attempt: a failure is passed on, and the client retries as it would have."""
+        body = wire.completion_request(request) | ({"model": self.model} if self.model else {})
+        try:
+            status, text = self._post(json.dumps(body).encode())
+        except (OSError, http.client.HTTPException) as error:
+            return Reply(status=502, text=self._blanked(f"the provider did not answer: {error!r}"))
+        if status != 200:
+            return Reply(status=status if status >= 400 else 502, text=self._blanked(text)[:500])
+        try:
+            return wire.read_completion(json.loads(self._blanked(text)))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return Reply(
+                status=502, text=f"the provider's reply is no completion: {self._blanked(text)[:200]}"
+            )
+
+    def _post(self, body: bytes) -> tuple[int, str]:
+        # Not urllib, which would follow a redirect and take the key along.
+        url = urllib.parse.urlsplit(self.base_url)
+        kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
+        connection = kind(url.hostname or "", url.port, timeout=self.timeout)
+        headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
+        try:
+            connection.request("POST", f"{url.path.rstrip('/')}/chat/completions", body, headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode(errors="replace")
+        finally:
+            connection.close()
+
+    def _blanked(self, text: str) -> str:
+        # A local server takes any word for a key, and that word may well occur in a reply.
+        return text.replace(self.api_key, "***") if len(self.api_key) >= 8 else text

@@ -1,0 +1,168 @@
+"""The stand-in, as an unchanged `ChatOpenAI` meets it."""
+
+import http.client
+import json
+
+import pytest
+
+from support import write
+from verify_claims._errors import InputError
+from verify_claims._models.chat import Message, Reply, Request, Unanswered, asking
+from verify_claims._models.recording import Recorded, RecordedRun, Recording, read_recording
+from verify_claims._models.script import read_script
+from verify_claims._models.stand_in import StandIn
+from verify_claims._models.upstream import Upstream
+
+SCRIPT = """
+    format: 1
+    replies:
+      - user: order 7
+        tool-calls:
+          - {name: look_up, arguments: {order: 7, note: two words}}
+          - {name: look_up, arguments: {order: 8}}
+      - {after-tool: look_up, when: shipped, text: It is on its way.}
+"""
+
+
+def look_up(order: int, note: str = "") -> str:
+    """Finds an order."""
+    return "shipped"
+
+
+@pytest.fixture
+def script(tmp_path):
+    write(tmp_path, {"replies.yaml": SCRIPT})
+    return read_script(tmp_path / "replies.yaml")
+
+
+@pytest.fixture
+def chat(monkeypatch):
+    def connect(stand_in):
+        from langchain_openai import ChatOpenAI
+
+        for name, value in (stand_in.env | {"LANGSMITH_TRACING": "false", "NO_PROXY": "*"}).items():
+            monkeypatch.setenv(name, value)
+        model = ChatOpenAI(model="gpt-4o-mini", max_retries=0, stream_usage=True)
+        assert str(model.root_client.base_url) == f"{stand_in.base_url}/"
+        return model.bind_tools([look_up])
+
+    return connect
+
+
+def converse(model, *, stream=False, system="Be brief."):
+    def say(messages):
+        if not stream:
+            return model.invoke(messages)
+        first, *rest = model.stream(messages)
+        assert len(rest) > 3
+        return sum(rest, first)
+
+    messages = [("system", system), ("user", "Where is order 7?")]
+    calling = say(messages)
+    results = [{"role": "tool", "content": "shipped", "tool_call_id": c["id"]} for c in calling.tool_calls]
+    return calling, say([*messages, calling, *results])
+
+
+def post(stand_in, path, body, authorization="Bearer any"):
+    connection = http.client.HTTPConnection(stand_in.address)
+    connection.request("POST", path, body, {"Authorization": authorization})
+    response = connection.getresponse()
+    return response.status, json.loads(response.read())
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_scripted_tool_calls(script, chat, stream):
+    with StandIn(script.answer) as stand_in:
+        calling, answer = converse(chat(stand_in), stream=stream)
+    assert [call["args"] for call in calling.tool_calls] == [{"order": 7, "note": "two words"}, {"order": 8}]
+    assert len({call["id"] for call in calling.tool_calls}) == 2
+    assert answer.content == "It is on its way."
+    assert answer.usage_metadata["output_tokens"] == 5
+    assert [request.stream for request in stand_in.requests] == [stream, stream]
+    assert stand_in.requests[0].tools[0]["function"]["name"] == "look_up"
+
+
+def test_a_connection_is_kept_alive(script, chat):
+    with StandIn(script.answer) as stand_in:
+        converse(chat(stand_in))
+    assert (len(stand_in.requests), stand_in.connections) == (2, 1)
+
+
+def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path):
+    with StandIn(script.answer) as provider:
+        with StandIn(Upstream(provider.base_url, "sk-planted-secret").answer) as recorder:
+            live = converse(chat(recorder), stream=True)
+        assert [r.conversation() for r in provider.requests] == [r.conversation() for r in recorder.requests]
+    (tmp_path / "r.json").write_text(Recording(runs=[RecordedRun(exchanges=recorder.exchanges)]).text())
+    recording = read_recording(tmp_path / "r.json")
+    assert "planted" not in recording.text()
+
+    with StandIn(recording.player()) as player:
+        replayed = converse(chat(player))
+        assert [(m.content, m.tool_calls) for m in replayed] == [(m.content, m.tool_calls) for m in live]
+        with pytest.raises(Exception, match="the recording lacks"):
+            converse(chat(player), system="Be kind.")
+    (miss,) = player.unanswered
+    assert str(miss).endswith('messages[0].content was "Be brief." and is now "Be kind."')
+
+
+def recording_of(*pairs):
+    exchanges = [Recorded(request=asking(prompt), reply=Reply(text=text)) for prompt, text in pairs]
+    return Recording(runs=[RecordedRun(exchanges=exchanges)])
+
+
+def test_a_repeated_request_gets_its_replies_in_order():
+    answer = recording_of(("roll", "3"), ("roll", "5")).player()
+    assert [answer(asking("roll")).text for _ in range(3)] == ["3", "5", "5"]
+
+
+def test_replay_overlooks_ids_and_times_but_nothing_else():
+    prompt = "Ticket {}-0000-4000-8000-000000000000 of 2026-01-0{}T10:00:00Z costs {}"
+    answer = recording_of((prompt.format("a" * 8, 1, 5), "fine")).player()
+    assert answer(asking(prompt.format("b" * 8, 2, 5))).text == "fine"
+    with pytest.raises(Unanswered, match="costs 6"):
+        answer(asking(prompt.format("a" * 8, 1, 6)))
+
+
+def test_a_script_names_what_it_lacks(script):
+    with pytest.raises(Unanswered, match='no reply to the message "Hello"'):
+        script.answer(Request(messages=[Message(role="user", content="Hello")]))
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "authorization", "status"),
+    [
+        ("/v1/embeddings", "{}", "Bearer any", 404),
+        ("/v1/chat/completions", "{", "Bearer any", 400),
+        ("/v1/chat/completions", '{"messages": 1}', "Bearer any", 400),
+        ("/v1/chat/completions", '{"messages": []}', "", 401),
+        ("/20231130/actions/chat", "{}", "Bearer any", 401),
+    ],
+)
+def test_what_it_cannot_serve_is_a_fault(path, body, authorization, status):
+    with StandIn() as stand_in:
+        assert post(stand_in, path, body, authorization)[0] == status
+    assert (len(stand_in.faults), stand_in.requests) == (1, [])
+
+
+def test_the_providers_error_is_passed_on_without_the_key():
+    with StandIn(lambda _: Reply(status=401, text="sk-planted-secret is wrong")) as provider:
+        reply = Upstream(provider.base_url, "sk-planted-secret").answer(asking("Hello"))
+    assert reply.status == 401
+    assert "*** is wrong" in reply.text and "planted" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_script, "replies:\n  - {when: a}\n", r"f:2.*replies nothing"),
+        (read_script, "replies:\n  - {tool_calls: []}\n", r'f:2.*Did you mean "tool-calls"'),
+        (read_recording, '{\n"runs": [,', "f:2: is not a recording"),
+        (read_recording, '{"format": 1, "results": []}', "is not a recording: runs"),
+        (read_recording, '{"format": 2}', "has format 2"),
+    ],
+)
+def test_bad_files(tmp_path, read, text, message):
+    (tmp_path / "f").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "f")
