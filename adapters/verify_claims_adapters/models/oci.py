@@ -1,0 +1,68 @@
+"""OCI Generative AI, through the `oci` SDK."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import oci
+from oci.generative_ai_inference import GenerativeAiInferenceClient, models
+
+from verify_claims_adapters.models.settings import OCISettings, require_endpoint
+
+
+def connect(settings: OCISettings) -> Callable[[str], str]:
+    config = oci.config.from_file(settings["config_file"], settings["profile"])
+    client = GenerativeAiInferenceClient(
+        config,
+        service_endpoint=settings["endpoint"],
+        timeout=settings["timeout"],
+        retry_strategy=_retries(settings["retries"]),
+        **_signer(config),
+    )
+    require_endpoint(client.base_client.endpoint.removesuffix("/20231130"), settings["endpoint"])
+
+    def ask(prompt: str) -> str:
+        details = models.ChatDetails(
+            compartment_id=settings["compartment_id"],
+            serving_mode=_serving_mode(settings["model"]),
+            chat_request=models.GenericChatRequest(
+                messages=[models.UserMessage(content=[models.TextContent(text=prompt)])],
+                temperature=settings["temperature"],
+            ),
+        )
+        try:
+            choices = client.chat(details).data.chat_response.choices
+        except oci.exceptions.ServiceError as error:  # its own text is a page of advice
+            raise RuntimeError(f"OCI answered {error.status} {error.code}: {error.message}") from None
+        return "".join(part.text or "" for choice in choices[:1] for part in choice.message.content or [])
+
+    return ask
+
+
+def _serving_mode(model: str) -> Any:
+    if model.startswith("ocid1.generativeaiendpoint."):
+        return models.DedicatedServingMode(endpoint_id=model)
+    return models.OnDemandServingMode(model_id=model)
+
+
+def _signer(config: dict[str, Any]) -> dict[str, Any]:
+    """The SDK signs with an API key by itself, but not with a security token."""
+    if not config.get("security_token_file"):
+        return {}
+    token = Path(config["security_token_file"]).read_text(encoding="utf-8").strip()
+    key = oci.signer.load_private_key_from_file(config["key_file"], config.get("pass_phrase"))
+    return {"signer": oci.auth.signers.SecurityTokenSigner(token, key)}
+
+
+def _retries(retries: int) -> Any:
+    """The SDK's default makes 8 attempts over a minute and a half."""
+    return oci.retry.RetryStrategyBuilder(
+        max_attempts=retries + 1,
+        service_error_retry_config={429: []},
+        service_error_retry_on_any_5xx=True,
+        retry_base_sleep_time_seconds=0.25,
+        retry_max_wait_between_calls_seconds=2,
+        backoff_type=oci.retry.BACKOFF_EQUAL_JITTER_VALUE,
+    ).get_retry_strategy()
