@@ -27,3 +27,4 @@ class Options:
     timeout: float = 60
     isolation: Isolation = field(default_factory=_default_isolation)
     refresh: bool = False
+    shard: str | None = None

@@ -120,6 +120,9 @@ class Finding(Record):
     """The reproducer's text."""
     differences: list[Difference] = Field(default_factory=list)
     parting: Parting | None = None
+    reason: str | None = None
+    """Why it is known, as the baseline says."""
+    links: list[str] = Field(default_factory=list)
 
 
 class Verdict(Record):
@@ -185,6 +188,36 @@ class TargetFacts(Record):
         return f"{self.distribution} {version}" if version else None
 
 
+class Scope(Record):
+    """What the run's claim files hold, selected or not. It tells a deselected claim from one that is gone."""
+
+    claims: dict[str, list[str]] = Field(default_factory=dict)
+    origins: dict[str, str | None] = Field(default_factory=dict)
+    """For each pack, the file or bundled pack that brought it in. None if a command made it."""
+    targets_chosen: bool = False
+
+
+class Stale(_Subject):
+    """An entry of the baseline that is fixed, or matches nothing. It fails the run until it is removed."""
+
+    id: str
+    fixed: bool
+    message: str
+    file: str
+    line: int | None = None
+
+
+class Shard(Record):
+    """Where this run's results stand among the `size` of the whole run, which `plan` identifies."""
+
+    index: int
+    count: int
+    plan: str
+    size: int
+    positions: list[int]
+    targets: list[str]
+
+
 class Results(Record):
     format: Literal[1] = 1
     targets: dict[str, TargetFacts] = Field(default_factory=dict)
@@ -194,6 +227,9 @@ class Results(Record):
     complete: bool = True
     left_out: int = 0
     """How many claims name only targets that this run does not have."""
+    scope: Scope | None = None
+    stale: list[Stale] = Field(default_factory=list)
+    shard: Shard | None = None
 
     @property
     def counts(self) -> Counter[Status]:
@@ -201,8 +237,10 @@ class Results(Record):
 
     def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
         counts = self.counts
-        if not exit_zero and any(not finding.known for result in self.results for finding in result.errors):
+        new = any(not finding.known for result in self.results for finding in result.errors)
+        if not exit_zero and (new or self.stale):
             return 1
         undecided = counts["unsupported"] + counts["unavailable"] + counts["inconclusive"]
-        checked = counts["holds"] + counts["refuted"]
+        # A shard may be dealt nothing to check. Whether any shard was, `merge` tells.
+        checked = counts["holds"] + counts["refuted"] or (self.shard and self.shard.size > len(self.results))
         return 3 if counts["error"] or not checked or not self.complete or (strict and undecided) else 0

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 from verify_claims._adapters import registry
 from verify_claims._claims.claim import Claim, Pack
-from verify_claims._errors import InputError, suggest
+from verify_claims._errors import InputError, shown, suggest
+from verify_claims._files import bundled
 from verify_claims._options import Options
+from verify_claims._results import Scope, Shard
 from verify_claims._targets.given import Given, dated, per_target, read_given
 from verify_claims._targets.target import Target
 
@@ -18,6 +20,8 @@ class Item:
     target: Target
     peers: tuple[Target, ...]
     """The targets that it is compared among. The first is the reference."""
+    via: Pack | None = None
+    """The pack that was asked for: the claim's own, or one that includes it."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Plan:
     titles: dict[str, str]
     left_out: int = 0
     """How many claims name only targets that are gone."""
+    scope: Scope | None = None
+    shard: Shard | None = None
+    whole: list[Item] | None = None
+    """The items of all the shards, so that each builds the same environments."""
 
     @property
     def targets(self) -> list[Target]:
@@ -47,8 +55,25 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
                 left_out += not chosen
                 everyone = list(lineup.values())
                 peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
-                items |= {(claim, target.name): Item(claim, target, tuple(peers)) for target in chosen}
-    return Plan(list(items.values()), titles, left_out)
+                items |= {(claim, target.name): Item(claim, target, tuple(peers), pack) for target in chosen}
+    plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
+    if options.shard is None:
+        return plan
+    from verify_claims._claims.sharding import shard_of
+
+    return shard_of(plan, options.shard)
+
+
+def _scope(packs: list[Pack], options: Options) -> Scope:
+    parts = [(part, pack.place) for pack in packs for part in _with_includes(pack)]
+    return Scope(
+        claims={part.name: [claim.id for claim in part.claims] for part, _ in parts},
+        origins={
+            part.name: (bundled.name_of(place.file, "claims") or shown(place.file)) if place else None
+            for part, place in parts
+        },
+        targets_chosen=bool(options.targets),
+    )
 
 
 def _selected(claim: Claim, keyword: str | None) -> bool:

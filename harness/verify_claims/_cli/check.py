@@ -4,6 +4,7 @@ import click
 
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
+from verify_claims._cli.defaults import read_defaults
 from verify_claims._cli.options import Reporting, run_options
 from verify_claims._cli.running import run_and_report
 from verify_claims._errors import InputError
@@ -16,13 +17,14 @@ from verify_claims._options import Options
 def command(packs: tuple[str, ...], options: Options, reporting: Reporting) -> None:
     """Check claim files, folders of them, or bundled packs.
 
-    With none given, it checks ./claims.
+    With none given, it checks the `paths` of [tool.verify-claims] in pyproject.toml, or else ./claims.
 
     \b
     Examples:
       verify-claims check locus-parity
       verify-claims check behaviours --target langgraph==1.3.6 --target locus-sdk==3.0.1
     """
+    packs = packs or tuple(read_defaults(Path.cwd()).paths())
     if not packs and not Path("claims").is_dir():
         raise InputError(
             'there is no folder "claims" here. Name a claim file, or try: verify-claims check locus-parity'

@@ -2,24 +2,19 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from verify_claims._cli.defaults import read_defaults
+from verify_claims._errors import InputError
 from verify_claims._options import Options
+from verify_claims._reporting import Reporting
 
-
-@dataclass(frozen=True)
-class Reporting:
-    """What is done with a run's results."""
-
-    out: Path = Path("reports/latest")
-    exit_zero: bool = False
-    strict: bool = False
-
+__all__ = ["Reporting", "parse", "run_options"]
 
 _OPTIONS = [
     click.option(
@@ -63,6 +58,20 @@ _OPTIONS = [
         "--exit-zero", is_flag=True, help="Exit 0 although claims are refuted. Errors still give 3."
     ),
     click.option("--strict", is_flag=True, help="Exit 3 for unsupported, unavailable and inconclusive too."),
+    click.option(
+        "--baseline",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Known findings, which do not fail.  [default: claims-baseline.yaml, if it exists]",
+    ),
+    click.option("--update-baseline", is_flag=True, help="Add new findings to it, and remove fixed ones."),
+    click.option("--no-baseline", is_flag=True, help="Treat every finding as new."),
+    click.option("--shard", metavar="I/N", help="Check the I-th of N parts. `merge` joins them."),
+    click.option(
+        "--github/--no-github",
+        default=None,
+        help="Write annotations and a step summary.  [default: under GitHub Actions]",
+    ),
 ]
 
 
@@ -71,13 +80,42 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gathered(**given: Any) -> None:
-        def taken(kind: Any) -> Any:
-            values = {field.name: given.pop(field.name, None) for field in dataclasses.fields(kind)}
-            return kind(**{name: value for name, value in values.items() if value is not None})
-
-        command(options=taken(Options), reporting=taken(Reporting), **given)
+        options, reporting = _gather(given, click.get_current_context(), Path.cwd())
+        command(options=options, reporting=reporting, **given)
 
     decorated: Callable[..., None] = gathered
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def parse(arguments: Sequence[str], folder: Path) -> tuple[Options, Reporting]:
+    """What these options mean to a command that is run in `folder`. The other fronts read theirs so."""
+    try:
+        context = _shared().make_context("verify-claims", list(arguments))
+    except click.UsageError as error:
+        raise InputError(error.format_message()) from None
+    return _gather(dict(context.params), context, folder)
+
+
+def _gather(given: dict[str, Any], context: click.Context, folder: Path) -> tuple[Options, Reporting]:
+    """Takes the shared options out of `given`. What the command line omits, pyproject.toml may give."""
+    shared = [option for option in _shared().params if isinstance(option, click.Option)]
+    for name, value in read_defaults(folder).values(shared, context).items():
+        if context.get_parameter_source(name) is ParameterSource.DEFAULT:
+            given[name] = value
+
+    def taken(kind: Any) -> Any:
+        values = {field.name: given.pop(field.name, None) for field in dataclasses.fields(kind)}
+        return kind(**{name: value for name, value in values.items() if value is not None})
+
+    return taken(Options), taken(Reporting)
+
+
+@functools.cache
+def _shared() -> click.Command:
+    """A command that has the shared options and no others."""
+    command = click.Command("verify-claims", add_help_option=False)
+    for option in _OPTIONS:
+        option(command)
+    return command

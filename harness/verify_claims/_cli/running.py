@@ -25,6 +25,7 @@ def run_and_report(plan: Plan, options: Options, reporting: Reporting) -> NoRetu
 
 def run(plan: Plan, options: Options, reporting: Reporting) -> Results:
     with Session(plan, options, say) as session:
+        reporting.known()
         folder.prepare(reporting.out)
         results = session.run(_counter(len(plan.items)))
     if sys.stderr.isatty():
@@ -36,12 +37,13 @@ def report(results: Results, reporting: Reporting) -> NoReturn:
     from verify_claims._reports import issues, terminal
 
     try:
+        results = reporting.settled(results, say)
         folder.write(results, reporting.out)
     finally:  # even if the disk is full, the verdicts are shown
         terminal.show(results, terminal.new_console())
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
-    status = results.exit_status(exit_zero=reporting.exit_zero, strict=reporting.strict)
+    status = reporting.exit_status(results)
     sys.exit(status if results.complete else _INTERRUPTED)
 
 

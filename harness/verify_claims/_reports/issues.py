@@ -100,7 +100,8 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
         "Versions",
         inline("; ".join(_versions(name, results) for name in (result.target, result.reference) if name)),
     )
-    yield "Known", "yes" if all(finding.known for _, finding in issue.cases) else None
+    if all(finding.known for _, finding in issue.cases):
+        yield "Known", " ".join([inline(finding.reason or "yes"), *map(link_or_text, finding.links)])
 
 
 def _place(finding: Finding) -> str:

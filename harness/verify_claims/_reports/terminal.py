@@ -49,6 +49,8 @@ def show(results: Results, console: Console) -> None:
 
             side_by_side.show(list(sides), console)
         console.print()
+    for entry in results.stale:
+        console.print(Text(one_line(f"{entry.file}:{entry.line}: {entry.message}"), "red"), soft_wrap=True)
     console.print(_totals(results), soft_wrap=True)
 
 
@@ -123,6 +125,13 @@ def _totals(results: Results) -> Text:
     text = Text.assemble("In all: ", counted(results.results), ".") if results.results else Text()
     if not results.counts["holds"] + results.counts["refuted"]:
         text.append(" Nothing was checked." if results.results else "Nothing was checked.", "bold")
+    findings = [finding for result in results.results for finding in result.errors]
+    if (known := sum(finding.known for finding in findings)) or results.stale:
+        text.append(f" Findings: {len(findings) - known} new, {known} known.")
+    if results.stale:
+        text.append(f" Baseline entries to remove: {len(results.stale)}.", "bold red")
+    if results.shard:
+        text.append(f" This is shard {results.shard.index} of {results.shard.count}.")
     if results.left_out:
         text.append(f" Left out, as their targets are not in this run: {results.left_out} claims.")
     if not results.complete:

@@ -27,7 +27,7 @@ class Session:
     ) -> None:
         self.plan = plan
         self.options = options
-        self.models = Models(options, [target.name for target in plan.targets])
+        self.models = Models(options, [target.name for target in Plan(plan.whole or plan.items, {}).targets])
         self.memo = Memo()
         self.processes = Processes()
         self.builder = Builder(self.processes, progress, refresh=options.refresh)
@@ -96,6 +96,8 @@ class Session:
             titles=self.plan.titles,
             complete=complete,
             left_out=self.plan.left_out,
+            scope=self.plan.scope,
+            shard=self.plan.shard,
         )
 
     def _targets_to_start(self) -> list[Target]:
@@ -109,7 +111,7 @@ class Session:
     def _needs(self, target: Target) -> Needs:
         questions = dict.fromkeys(
             item.claim.question
-            for item in self.plan.items
+            for item in self.plan.whole or self.plan.items
             if item.target.name == target.name or (item.claim.question.compares and item.peers[0] == target)
         )
         return Needs(

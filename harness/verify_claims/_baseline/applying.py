@@ -1,0 +1,91 @@
+"""Marking the findings that a baseline knows, and finding its entries that no longer apply."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from verify_claims._baseline.reading import COMMAND_LINE, Baseline, Known
+from verify_claims._errors import shown
+from verify_claims._files import bundled
+from verify_claims._results import Finding, Result, Results, Scope, Stale
+
+# These say nothing of whether a finding is still there.
+_UNDECIDED = ("error", "inconclusive", "unavailable")
+
+
+def apply(baseline: Baseline, results: Results) -> Results:
+    marked = [
+        result.model_copy(update={"findings": [_marked(baseline, result, f) for f in result.findings]})
+        for result in results.results
+    ]
+    return results.model_copy(update={"results": marked, "stale": list(stale(baseline, results).values())})
+
+
+def stale(baseline: Baseline, results: Results) -> dict[int, Stale]:
+    """The entries that must be removed, by their index in the file."""
+    by_claim = defaultdict(list)
+    for result in results.results:
+        by_claim[result.pack, result.claim].append(result)
+    checked = ((result.pack, result.claim, result.target) for result in results.results)
+    found = unmatched(baseline, results.scope, checked if results.complete else ())
+    for index, entry in enumerate(baseline.entries):
+        own = [result for result in by_claim[entry.pack, entry.claim] if entry.is_for(result.target)]
+        if own and not any(_may_have(result, entry) for result in own):
+            now = "holds" if own[0].status == "holds" else "no longer has this finding"
+            found[index] = _stale(baseline, index, f"the claim {now}", fixed=True)
+    return dict(sorted(found.items()))
+
+
+def unmatched(
+    baseline: Baseline, scope: Scope | None, checks: Iterable[tuple[str, str, str]]
+) -> dict[int, Stale]:
+    """The entries whose file, claim or target is gone. `checks` has all the targets of its claims."""
+    if scope is None:
+        return {}
+    targets = defaultdict(list)
+    for pack, claim, target in checks:
+        targets[pack, claim].append(target)
+    reasons = {
+        index: _why_unmatched(entry, baseline, scope, targets[entry.pack, entry.claim])
+        for index, entry in enumerate(baseline.entries)
+    }
+    return {index: _stale(baseline, index, why, fixed=False) for index, why in reasons.items() if why}
+
+
+def _why_unmatched(entry: Known, baseline: Baseline, scope: Scope, targets: list[str]) -> str | None:
+    if entry.from_ == COMMAND_LINE or any(entry.is_for(target) for target in targets):
+        return None
+    origin = entry.from_ or entry.pack
+    file = (baseline.path.parent / origin).resolve()
+    was_read = bool({origin, shown(file)} & set(scope.origins.values()))
+    if not was_read and (file.is_file() or origin in bundled.names("claims")):
+        return None  # it belongs to claims that this run was not given
+    if entry.pack not in scope.claims:
+        return f'there is no pack "{entry.pack}"'
+    if entry.claim not in scope.claims[entry.pack]:
+        return "there is no such claim"
+    return "the claim has no such target" if targets and not scope.targets_chosen else None
+
+
+def _may_have(result: Result, entry: Known) -> bool:
+    return result.status in _UNDECIDED or any(finding.id == entry.id for finding in result.errors)
+
+
+def _stale(baseline: Baseline, index: int, why: str, *, fixed: bool) -> Stale:
+    entry = baseline.entries[index]
+    return Stale(
+        pack=entry.pack,
+        claim=entry.claim,
+        target=entry.target,
+        id=entry.id,
+        fixed=fixed,
+        message=f"{entry.pack}/{entry.claim} on {entry.target} is listed as known, but {why}. "
+        "Remove the entry, or run with --update-baseline.",
+        file=shown(baseline.path),
+        line=baseline.document.place("known", index).line if baseline.document else None,
+    )
+
+
+def _marked(baseline: Baseline, result: Result, finding: Finding) -> Finding:
+    entry = baseline.entry_for(result, finding)
+    reason, links = (entry.reason or None, list(filter(None, entry.link or []))) if entry else (None, [])
+    return finding.model_copy(update={"known": entry is not None, "reason": reason, "links": links})

@@ -1,0 +1,82 @@
+"""Reading a baseline file."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from verify_claims._errors import InputError, Place
+from verify_claims._files.document import Document, read_document
+from verify_claims._files.schema import FileModel, Text, Texts, validate
+from verify_claims._results import Finding, Result
+
+COMMAND_LINE = "command line"
+
+
+class Known(FileModel):
+    """One finding that does not fail the run. Keys of your own are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+    pack: Text
+    claim: Text
+    target: Text
+    id: Text
+    from_: Text | None = None
+    """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line`."""
+    message: Text | None = None
+    reason: Text | None = None
+    link: Texts | None = None
+
+    def is_for(self, target: str) -> bool:
+        """A target is called `pack/name` only in runs where two packs define the name differently."""
+        return target == self.target or self.target == plain(target) or plain(self.target) == target
+
+
+class BaselineFile(FileModel):
+    """The findings that are known. `--update-baseline` writes it."""
+
+    format: Literal[1]
+    known: list[Known] | None = Field(default_factory=list)
+
+
+def plain(target: str) -> str:
+    return target.rpartition("/")[2]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    path: Path
+    entries: list[Known]
+    document: Document | None = None
+    """None if the file is yet to be written."""
+
+    def entry_for(self, result: Result, finding: Finding) -> Known | None:
+        """Only a refutation can be known: an `error` never is, whatever the file lists."""
+        if result.status != "refuted" or finding.severity != "error":
+            return None
+        same = self._by_finding.get((result.pack, result.claim, finding.id), [])
+        return next((entry for entry in same if entry.is_for(result.target)), None)
+
+    @functools.cached_property
+    def _by_finding(self) -> dict[tuple[str, str, str], list[Known]]:
+        found: dict[tuple[str, str, str], list[Known]] = {}
+        for entry in self.entries:
+            found.setdefault((entry.pack, entry.claim, entry.id), []).append(entry)
+        return found
+
+
+def read_baseline(path: Path, *, may_be_new: bool = False) -> Baseline:
+    if may_be_new and (not path.exists() or (path.is_file() and not path.stat().st_size)):
+        return Baseline(path, [])
+    if not path.exists():
+        raise InputError("there is no such baseline. Write it with --update-baseline.", Place(path))
+    document = read_document(path)
+    written = document.data.get("format") if isinstance(document.data, dict) else None
+    if written is None:
+        raise document.error('this is not a baseline, which begins with "format: 1". Check --baseline.')
+    if isinstance(written, int) and written > 1:
+        raise document.error(f"format {written} needs a later verify-claims. Upgrade it.", "format")
+    return Baseline(path, validate(BaselineFile, document).known or [], document)

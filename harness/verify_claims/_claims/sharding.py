@@ -1,0 +1,35 @@
+"""`--shard I/N`: one machine's part of a plan."""
+
+import hashlib
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from verify_claims._errors import InputError
+from verify_claims._results import Shard
+
+if TYPE_CHECKING:
+    from verify_claims._claims.plan import Plan
+
+
+def shard_of(plan: "Plan", written: str) -> "Plan":
+    """Claims are dealt out in turn. A claim's targets stay together, as they share the reference's runs."""
+    parts = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", written)
+    if parts is None or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise InputError(f'--shard: "{written}" is not I/N with I from 1 to N. Write it as in 2/4.')
+    index, count = int(parts[1]), int(parts[2])
+    claims = list(dict.fromkeys(item.claim for item in plan.items))
+    ours = set(claims[index - 1 :: count])
+    positions = [position for position, item in enumerate(plan.items) if item.claim in ours]
+    checks = [(item.claim.pack, item.claim.id, item.target.name) for item in plan.items]
+    shard = Shard(
+        index=index,
+        count=count,
+        plan=hashlib.sha256(repr(checks).encode()).hexdigest()[:12],
+        size=len(checks),
+        positions=positions,
+        targets=[target.name for target in plan.targets],
+    )
+    return replace(
+        plan, items=[plan.items[position] for position in positions], shard=shard, whole=plan.items
+    )

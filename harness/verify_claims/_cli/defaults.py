@@ -1,0 +1,121 @@
+"""Defaults for the shared options, from `[tool.verify-claims]` in the nearest pyproject.toml."""
+
+import datetime
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verify_claims._errors import InputError, Place, shown, suggest
+from verify_claims._files.text import read_text
+from verify_claims._targets.given import split_name
+
+_TOOL = "verify-claims"
+_PATHS = "paths"
+# As a default, the first would accept every new finding, and the second would skip claims unseen.
+_NEVER = ("update-baseline", "shard")
+
+
+@dataclass(frozen=True)
+class Defaults:
+    file: Path | None = None
+    table: dict[str, Any] = field(default_factory=dict)
+    text: str = ""
+
+    def paths(self) -> list[str]:
+        """What `check` takes when it is given no path or pack."""
+        return [self._from_here(text) for text in self._texts(_PATHS)] if _PATHS in self.table else []
+
+    def values(self, options: Iterable[click.Option], context: click.Context) -> dict[str, Any]:
+        """By parameter name, and converted as if they stood on the command line."""
+        by_key = {key: option for option in options for key in _keys(option)}
+        values = {}
+        for key in self.table:
+            if key in _NEVER:
+                raise self._error(f'"{key}" cannot be a default. Give --{key} on the command line.', key)
+            if key in by_key:
+                values[by_key[key].name or key] = self._value(key, by_key[key], context)
+            elif key != _PATHS:
+                raise self._error(f'unknown key "{key}".{suggest(key, [_PATHS, *by_key])}', key)
+        return values
+
+    def _value(self, key: str, option: click.Option, context: click.Context) -> Any:
+        if option.is_flag:
+            if not isinstance(self.table[key], bool):
+                raise self._error(f'"{key}" must be true or false.', key)
+            return self.table[key]
+        texts = [self._placed(text, option) for text in self._texts(key)]
+        if not option.multiple and isinstance(self.table[key], list | dict):
+            raise self._error(f'"{key}" takes one value.', key)
+        try:
+            return option.type_cast_value(context, texts if option.multiple else texts[0])
+        except click.BadParameter as error:
+            raise self._error(f'"{key}": {error.message}', key) from None
+
+    def _texts(self, key: str) -> list[str]:
+        """A value, a list of them, or a table that stands for `NAME=VALUE`."""
+        value = self.table[key]
+        listed = value if isinstance(value, list) else [value]
+        pairs = value.items() if isinstance(value, dict) else [(None, item) for item in listed]
+        if not all(type(item) in (str, int, float, datetime.date) for _, item in pairs):
+            raise self._error(f'"{key}" must be text or a number, as on the command line.', key)
+        return [f"{name}={item}" if name else str(item) for name, item in pairs]
+
+    def _placed(self, text: str, option: click.Option) -> str:
+        """Paths start from the file's folder, wherever the command is run."""
+        assert self.file is not None
+        if isinstance(option.type, click.Path):
+            return shown(self.file.parent / Path(text).expanduser())
+        name, value = split_name(text)
+        if option.name == "targets" and (value.startswith(".") or "/" in value):
+            value = self._from_here(value)
+        return f"{name}={value}" if name else value
+
+    def _from_here(self, text: str) -> str:
+        assert self.file is not None
+        path, bracket, extras = text.partition("[")
+        own = self.file.parent / path
+        return f"{own}{bracket}{extras}" if own.exists() else text
+
+    def _error(self, message: str, key: str) -> InputError:
+        assert self.file is not None
+        start = max(self.text.find(f"tool.{_TOOL}"), 0)
+        found = re.compile(rf"""(?m)(^\s*|\.)["']?({re.escape(key)})["']?\s*[=.\]]""").search(
+            self.text, start
+        )
+        line = self.text.count("\n", 0, found.start(2) if found else start) + 1
+        return InputError(f"[tool.{_TOOL}]: {message}", Place(self.file, line))
+
+
+def _keys(option: click.Option) -> list[str]:
+    """An option's long name, and its parameter's: `target` and `targets`, or `keyword` for -k."""
+    long = [name[2:] for name in option.opts if name.startswith("--")]
+    return [*long, (option.name or "").replace("_", "-")]
+
+
+def read_defaults(start: Path) -> Defaults:
+    """The search goes upward, and ends at the first pyproject.toml or at the repository's root."""
+    for folder in (start, *start.parents):
+        if (folder / "pyproject.toml").is_file():
+            return _read(folder / "pyproject.toml")
+        if (folder / ".git").exists():
+            break
+    return Defaults()
+
+
+def _read(file: Path) -> Defaults:
+    text = read_text(file)
+    if _TOOL not in text:
+        return Defaults()
+    try:
+        table = tomllib.loads(text).get("tool", {}).get(_TOOL, {})
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise InputError(f"invalid TOML: {error}.", Place(file, int(line[1]) if line else None)) from None
+    if not isinstance(table, dict):
+        raise InputError(f"tool.{_TOOL} must be a table. Write it as [tool.{_TOOL}].", Place(file))
+    return Defaults(file, table, text)

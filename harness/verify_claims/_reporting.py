@@ -1,0 +1,56 @@
+"""What is done with a run's results. Every front settles them against the baseline in the same way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify_claims._errors import InputError, shown
+from verify_claims._results import Results
+
+if TYPE_CHECKING:
+    from verify_claims._baseline.reading import Baseline
+
+DEFAULT_BASELINE = "claims-baseline.yaml"
+
+
+@dataclass(frozen=True)
+class Reporting:
+    out: Path = Path("reports/latest")
+    exit_zero: bool = False
+    strict: bool = False
+    baseline: Path | None = None
+    update_baseline: bool = False
+    no_baseline: bool = False
+    github: bool | None = None
+    """None means: under GitHub Actions."""
+
+    def known(self) -> "Baseline | None":
+        """The baseline in force, if there is one. Call it before a run, so that a bad file fails early."""
+        if self.no_baseline and self.update_baseline:
+            raise InputError("--no-baseline and --update-baseline exclude each other. Give one.")
+        path = self.baseline or Path(DEFAULT_BASELINE)
+        if self.no_baseline or not (self.baseline or self.update_baseline or path.is_file()):
+            return None
+        from verify_claims._baseline.reading import read_baseline
+
+        return read_baseline(path, may_be_new=self.update_baseline)
+
+    def settled(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
+        """The results with known findings marked, after updating the baseline if that was asked for."""
+        baseline = self.known()
+        if baseline is None:
+            return results
+        from verify_claims._baseline import applying, reading, updating
+
+        if self.update_baseline and not results.complete:
+            say(f"{shown(baseline.path)} is left as it was, since the run was stopped.")
+        elif self.update_baseline:
+            change = updating.update(baseline, results)
+            baseline = reading.read_baseline(baseline.path)
+            counts = f"{change.added} added, {change.removed} removed, {len(baseline.entries)} known"
+            say(f"{shown(baseline.path)}: {counts}.")
+        return applying.apply(baseline, results)
+
+    def exit_status(self, results: Results) -> int:
+        return results.exit_status(exit_zero=self.exit_zero, strict=self.strict)
