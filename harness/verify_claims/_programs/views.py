@@ -17,6 +17,7 @@ from verify_claims._workflows.workflow import Level, Workflow
 
 Store = Literal["memory", "file"]
 _MERGES = {"append": "{old} + {new}", "add": "{old} + {new}", "merge": "{old} | {new}"}
+_GAINS: dict[str | None, str] = {"append": "{new}[len({old}):]", "add": "{new} - {old}"}
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,44 @@ class GraphView:
         }
         return f"{state} | {update}" + (f" | {code.mapping(reduced)}" if reduced else "")
 
+    @cached_property
+    def places(self) -> list[tuple[NodeView, NodeView | None]]:
+        """Each node that a link leads to, with None, and each map's target, with the node that maps.
+
+        For frameworks in which the target of a map is wired differently from an ordinary node.
+        """
+        mappers = [node for node in self.nodes.values() if node.spec.map_]
+        mapped = [(self.nodes.get(node.spec.map_.to), node) for node in mappers if node.spec.map_]
+        linked = {
+            *(name for names in self.links.static.values() for name in names),
+            *(name for route in self.routes for name in route.targets),
+            *(name for node in self.nodes.values() for name in node.spec.goto),
+        }
+        only_mapped = {node.name for node, _ in mapped if node} - linked
+        plain = [(node, None) for node in self.nodes.values() if node.name not in only_mapped]
+        return [*plain, *((node, mapper) for node, mapper in mapped if node)]
+
+    def narrowed(self, state: str) -> str:
+        """The source of the mapping `state`, with this graph's keys alone."""
+        return f"{{key: {state}[key] for key in {code.literal(list(self.state))} if key in {state}}}"
+
+    def gained(self, subgraph: "GraphView", before: str, after: str) -> str:
+        """The source of the update that a run of `subgraph` amounts to, for code that must nest it itself.
+
+        It holds only what changed, so that it undoes nothing that a parallel branch has written meanwhile.
+        """
+        shared = {name: key.reducer for name, key in self.state.items() if name in subgraph.state}
+        gains = {
+            name: _GAINS[reducer].format(
+                old=f"{before}[{code.literal(name)}]", new=f"{after}[{code.literal(name)}]"
+            )
+            for name, reducer in shared.items()
+            if reducer in _GAINS and subgraph.state[name].reducer == reducer
+        }
+        others = code.literal([name for name in shared if name not in gains])
+        changed = f"{{key: {after}[key] for key in {others} if {after}.get(key) != {before}.get(key)}}"
+        return changed + (f" | {code.mapping(gains)}" if gains else "")
+
 
 @dataclass(frozen=True)
 class StreamView:
@@ -138,6 +177,9 @@ class ProgramView:
     def declared(self, state: str) -> str:
         """The source of the mapping `state`, narrowed to the declared keys."""
         return f"{{key: {state}[key] for key in {code.literal(self._scenario.keys)} if key in {state}}}"
+
+    def subgraph(self, node: NodeView) -> GraphView:
+        return next(graph for graph in self.graphs if graph.function == node.function)
 
     @cached_property
     def nodes(self) -> list[NodeView]:
