@@ -1,5 +1,6 @@
 """What is done with a run's results. Every front settles them against the baseline in the same way."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +52,13 @@ class Reporting:
             counts = f"{change.added} added, {change.removed} removed, {len(baseline.entries)} known"
             say(f"{shown(baseline.path)}: {counts}.")
         return applying.apply(baseline, results)
+
+    def publish(self, results: Results, write: Callable[[str], None]) -> None:
+        """Annotations and the step summary, where they are wanted."""
+        if self.github or (self.github is None and os.environ.get("GITHUB_ACTIONS") == "true"):
+            from verify_claims._reports import github
+
+            github.publish(results, write)
 
     def exit_status(self, results: Results) -> int:
         return results.exit_status(exit_zero=self.exit_zero, strict=self.strict)

@@ -218,6 +218,15 @@ class Shard(Record):
     targets: list[str]
 
 
+class Bisection(Record):
+    """The last release with the first verdict, and the first with another. Null if no change was found."""
+
+    before: str | None
+    after: str | None
+    untested: list[str] = Field(default_factory=list, exclude_if=lambda releases: not releases)
+    """The releases between the two, which gave no verdict. The change may be in any of them."""
+
+
 class Results(Record):
     format: Literal[1] = 1
     targets: dict[str, TargetFacts] = Field(default_factory=dict)
@@ -230,6 +239,7 @@ class Results(Record):
     scope: Scope | None = None
     stale: list[Stale] = Field(default_factory=list)
     shard: Shard | None = None
+    bisect: Bisection | None = Field(None, exclude_if=lambda bisection: bisection is None)
 
     @property
     def counts(self) -> Counter[Status]:

@@ -14,7 +14,7 @@ from verify_claims._errors import InputError
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 
-__all__ = ["Reporting", "parse", "run_options"]
+__all__ = ["Reporting", "parse", "reporting_options", "run_options"]
 
 _OPTIONS = [
     click.option(
@@ -86,6 +86,20 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     decorated: Callable[..., None] = gathered
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
+    return decorated
+
+
+def reporting_options(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that runs no checks: only the options that it gets as `reporting`."""
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        command(reporting=_gather(given, click.get_current_context(), Path.cwd())[1], **given)
+
+    names = {field.name for field in dataclasses.fields(Reporting)}
+    decorated: Callable[..., None] = gathered
+    for option, parameter in reversed(list(zip(_OPTIONS, _shared().params, strict=True))):
+        decorated = option(decorated) if parameter.name in names else decorated
     return decorated
 
 

@@ -43,6 +43,7 @@ def report(results: Results, reporting: Reporting) -> NoReturn:
         terminal.show(results, terminal.new_console())
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
+    reporting.publish(results, click.echo)
     status = reporting.exit_status(results)
     sys.exit(status if results.complete else _INTERRUPTED)
 

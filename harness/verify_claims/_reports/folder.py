@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.atomic import write_atomically
-from verify_claims._reports import issues
+from verify_claims._reports import issue_files, issues, junit, sarif, summary
 from verify_claims._results import Results
 
 Renderer = Callable[[Results], dict[str, str]]
@@ -26,6 +26,10 @@ def _reproducers(results: Results) -> dict[str, str]:
 
 RENDERERS: list[Renderer] = [
     _reproducers,
+    issue_files.render,
+    junit.render,
+    sarif.render,
+    lambda results: {"summary.md": summary.render(results)},
     lambda results: {"issues.md": issues.render(results)},
     lambda results: {_RESULTS: json.dumps(results.model_dump(), indent=1, ensure_ascii=False) + "\n"},
 ]

@@ -1,0 +1,39 @@
+import sys
+from pathlib import Path
+
+import click
+
+from verify_claims._files.atomic import write_atomically
+from verify_claims._history.changes import between
+from verify_claims._reports import changes as rendering
+from verify_claims._reports import terminal
+from verify_claims._reports.stored import read_results
+
+
+@click.command("diff")
+@click.argument("old", type=click.Path(path_type=Path))
+@click.argument("new", type=click.Path(path_type=Path))
+@click.option("--markdown", is_flag=True, help="Print Markdown, for a pull request.")
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Also write DIR/diff.md.")
+@click.option("--exit-zero", is_flag=True, help="Exit 0 although there are new findings.")
+def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: bool) -> None:
+    """Show what is new, fixed and changed between two runs.
+
+    OLD and NEW are results.json files, or the folders that hold them. The exit status is 1 if NEW
+    has a new finding that is not known, and else 3 if it has a new error or was stopped.
+
+    \b
+    Example:
+      verify-claims diff reports/main reports/latest --markdown
+    """
+    later = read_results(new)
+    changes = between(read_results(old), later)
+    if out:
+        write_atomically(out / "diff.md", rendering.markdown(changes))
+    if markdown:
+        click.echo(rendering.markdown(changes), nl=False)
+    else:
+        rendering.show(changes, terminal.new_console())
+    if not exit_zero and any(change.finding and not change.finding.known for change in changes.of("new")):
+        sys.exit(1)
+    sys.exit(3 if not later.complete or any(change.after == "error" for change in changes.changes) else 0)

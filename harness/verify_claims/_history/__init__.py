@@ -1,0 +1,1 @@
+"""Work on several runs: merging shards, telling two runs apart, and bisecting releases."""

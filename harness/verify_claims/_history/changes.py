@@ -1,0 +1,86 @@
+"""What is new, fixed and changed between two runs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from verify_claims._results import Finding, Result, Results
+
+Sort = Literal["new", "fixed", "changed"]
+
+
+@dataclass(frozen=True)
+class Change:
+    sort: Sort
+    result: Result
+    """The later one, unless it is gone."""
+    before: str
+    after: str
+    text: str
+    finding: Finding | None = None
+
+
+@dataclass(frozen=True)
+class Changes:
+    changes: list[Change]
+    releases: list[str]
+    """In words, each target whose framework changed."""
+    same: int
+    complete: bool
+
+    def of(self, sort: Sort) -> list[Change]:
+        return [change for change in self.changes if change.sort == sort]
+
+
+def between(old: Results, new: Results) -> Changes:
+    names = _renamed(old, new)
+    before = {(r.pack, r.claim, names.get(r.target, r.target)): r for r in old.results}
+    after = {(r.pack, r.claim, r.target): r for r in new.results}
+    found = [list(_changes(before.get(key), after.get(key))) for key in after | before]
+    releases = [
+        f"{later}: {facts.release} → {new.targets[later].release}"
+        for name, facts in old.targets.items()
+        if (later := names.get(name, name)) in new.targets
+        and facts.release
+        and new.targets[later].release not in (None, facts.release)
+    ]
+    changes = [change for changes in found for change in changes]
+    return Changes(changes, releases, found.count([]), old.complete and new.complete)
+
+
+def _renamed(old: Results, new: Results) -> dict[str, str]:
+    """A target whose name is gone continues as the one new target of its distribution, as after an upgrade."""
+    gone = {name: facts.distribution for name, facts in old.targets.items() if name not in new.targets}
+    come = {name: facts.distribution for name, facts in new.targets.items() if name not in old.targets}
+    return {
+        name: later
+        for name, distribution in gone.items()
+        for later in come
+        if distribution and come[later] == distribution
+        if [*gone.values(), *come.values()].count(distribution) == 2
+    }
+
+
+def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
+    result = new or old
+    assert result is not None
+    before, after = (side.status if side else "absent" for side in (old, new))
+    was, now = ({finding.id: finding for finding in side.errors} if side else {} for side in (old, new))
+    found = [Change("new", result, before, after, f.message, f) for key, f in now.items() if key not in was]
+    # A finding is fixed only if the claim was checked again. An error hides it, and fixes nothing.
+    if after in ("holds", "refuted"):
+        found += [
+            Change("fixed", result, before, after, f.message, f) for k, f in was.items() if k not in now
+        ]
+    found += [
+        Change("changed", result, before, after, f"{_seen(finding)} (before: {_seen(was[key])})", finding)
+        for key, finding in now.items()
+        if key in was and _seen(finding) != _seen(was[key])
+    ]
+    if not found and before != after:
+        found = [Change("changed", result, before, after, new.summary if new else "not in the later run")]
+    yield from found
+
+
+def _seen(finding: Finding) -> str:
+    return finding.observed or finding.message

@@ -1,0 +1,57 @@
+"""The changes between two runs, for the terminal and as Markdown for a pull request."""
+
+import typing
+
+from rich.console import Console
+from rich.text import Text
+
+from verify_claims._history.changes import Change, Changes, Sort
+from verify_claims._reports import cases, summary
+from verify_claims._reports.markdown import inline
+
+_SORTS: tuple[Sort, ...] = typing.get_args(Sort)
+_STYLES: dict[Sort, str] = {"new": "bold red", "fixed": "green", "changed": "yellow"}
+
+
+def show(changes: Changes, console: Console) -> None:
+    for release in changes.releases:
+        console.print(Text(cases.line_of(release), "dim"), soft_wrap=True)
+    for sort in _SORTS:
+        for change in changes.of(sort):
+            subject = f"{_claim(change)} on {change.result.target} ({_statuses(change)})"
+            line = cases.line_of(f"{subject}: {_where(change)}{change.text}")
+            console.print(Text.assemble((f"{sort:<9}", _STYLES[sort]), line), soft_wrap=True)
+    console.print(_totals(changes), soft_wrap=True)
+
+
+def markdown(changes: Changes) -> str:
+    parts = ["## Changes in the claims", _totals(changes)]
+    if changes.releases:
+        parts.append("\n".join(f"- {inline(release)}" for release in changes.releases))
+    for sort in _SORTS:
+        rows = [[_claim(c), c.result.target, _statuses(c), _where(c) + c.text] for c in changes.of(sort)]
+        cells = [list(map(summary.text, row)) for row in rows]
+        parts += summary.table(sort.capitalize(), ["claim", "target", "status", "what"], cells)
+    return "\n\n".join(parts) + "\n"
+
+
+def _totals(changes: Changes) -> str:
+    counts = ", ".join(f"{len(changes.of(sort))} {sort}" for sort in _SORTS)
+    stopped = "" if changes.complete else " One of the runs was stopped, so this is incomplete."
+    return f"{counts}. Results that are the same: {changes.same}.{stopped}"
+
+
+def _claim(change: Change) -> str:
+    return f"{change.result.pack}/{change.result.claim}"
+
+
+def _statuses(change: Change) -> str:
+    known = ", known" if change.sort != "fixed" and change.finding and change.finding.known else ""
+    return (change.after if change.before == change.after else f"{change.before} → {change.after}") + known
+
+
+def _where(change: Change) -> str:
+    finding = change.finding
+    if change.sort != "new" or finding is None or cases.is_bundled(finding.file):
+        return ""
+    return cases.where(finding.file, finding.line, finding.cell)

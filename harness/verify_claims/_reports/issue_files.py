@@ -1,0 +1,38 @@
+"""`issues/*.md`: each issue as a file of its own, for `gh issue create --body-file`."""
+
+import hashlib
+import re
+from dataclasses import replace
+
+from verify_claims._reports import issues
+from verify_claims._reports.issues import Issue
+from verify_claims._reports.markdown import inline
+from verify_claims._results import Results
+
+_MAX_BODY = 65_000
+"""GitHub refuses an issue of more than 65,536 characters."""
+
+
+def render(results: Results) -> dict[str, str]:
+    return {f"issues/{_name(issue)}.md": _text(issue, results) for issue in issues.issues(results)}
+
+
+def _name(issue: Issue) -> str:
+    """It stays the same from run to run, so that a script can tell which issues it has filed."""
+    result, finding = issue.cases[0]
+    words = re.sub(r"[^a-z0-9]+", "-", f"{result.target[:40]} {result.claim[:60]}".lower()).strip("-")
+    digest = hashlib.sha256(repr((result.target, finding.cause or finding.id)).encode()).hexdigest()[:8]
+    return f"{words}-{digest}".lstrip("-")
+
+
+def _text(issue: Issue, results: Results) -> str:
+    title = f"# {inline(issue.title(results))}\n\n"
+    text = f"{title}{issues.body(issue, results)}\n"
+    if len(text) <= _MAX_BODY:
+        return text
+    result, finding = issue.cases[0]
+    bare = (result.model_copy(update={"diagram": None}), finding.model_copy(update={"script": None}))
+    text = title + issues.body(replace(issue, cases=[bare, *issue.cases[1:]]), results)
+    return (
+        f"{text[:_MAX_BODY]}\n\nThis is shortened to fit. The whole, with any reproducer, is in issues.md.\n"
+    )

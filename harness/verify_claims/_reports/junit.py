@@ -1,0 +1,58 @@
+"""`junit.xml`: a suite for each pack, and a case for each claim and target."""
+
+import re
+from collections import defaultdict
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from verify_claims._reports import cases
+from verify_claims._reports.markdown import printable
+from verify_claims._results import Result, Results, Stale
+
+_TAGS = {"failed": "failure", "error": "error", "known": "skipped", "skipped": "skipped"}
+_COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(results: Results) -> dict[str, str]:
+    suites: dict[str, list[Element]] = defaultdict(list)
+    for result in results.results:
+        suites[result.pack].append(_case(result))
+    for entry in results.stale:
+        suites["baseline"].append(_stale(entry))
+    if not results.complete:
+        stopped = Element("testcase", classname="verify-claims", name="complete")
+        SubElement(stopped, "error", message="The run was stopped, so this is incomplete.")
+        suites["verify-claims"].append(stopped)
+    root = Element("testsuites", name="verify-claims")
+    for pack, members in suites.items():
+        SubElement(root, "testsuite", name=pack).extend(members)
+    for group in (root, *root):
+        group.set("tests", str(len(group.findall(".//testcase"))))
+        for attribute, tag in _COUNTS.items():
+            group.set(attribute, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    # XML has no way to write control characters, or these two.
+    text = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, "unicode")))
+    return {"junit.xml": f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'}
+
+
+def _case(result: Result) -> Element:
+    case = _placed(result.pack, cases.name(result.claim, result.target), result.file, result.line)
+    standing = cases.standing(result)
+    if standing != "passed":
+        kind = "known" if standing == "known" else result.status
+        outcome = SubElement(case, _TAGS[standing], type=kind, message=cases.headline(result))
+        outcome.text = cases.explanation(result)
+    return case
+
+
+def _stale(entry: Stale) -> Element:
+    name = f"{cases.name(entry.claim, entry.target)} {entry.id}"
+    case = _placed(f"baseline.{entry.pack}", name, entry.file, entry.line)
+    failure = SubElement(case, "failure", type="fixed" if entry.fixed else "unmatched", message=entry.message)
+    failure.text = cases.where(entry.file, entry.line) + entry.message
+    return case
+
+
+def _placed(classname: str, name: str, file: str | None, line: int | None) -> Element:
+    place = {key: str(value) for key, value in (("file", file), ("line", line)) if value}
+    return Element("testcase", {"classname": classname, "name": name, **place})

@@ -1,0 +1,67 @@
+"""What is to be marked in a repository, and where. SARIF and annotations are two spellings of it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from verify_claims._reports import cases
+from verify_claims._results import Finding, Result, Results
+
+
+@dataclass(frozen=True)
+class Mark:
+    rule: str
+    says: str
+    target: str
+    id: str
+    level: Literal["error", "warning"]
+    message: str
+    file: str | None
+    line: int | None
+    finding: Finding | None = None
+
+
+def of_findings(results: Results) -> Iterator[Mark]:
+    for result in results.results:
+        for finding in result.findings:
+            # A line within a notebook's cell is no line of the file.
+            in_cell = "" if finding.cell is None else f"cell {finding.cell}, line {finding.line}: "
+            place = _place(finding.file, None if in_cell else finding.line, result, results)
+            message = in_cell + finding.message
+            yield Mark(*_subject(result), finding.id, finding.severity, message, *place, finding)
+    for entry in results.stale:
+        says = "The baseline lists only findings that still occur"
+        place = _in_repository(entry.file), entry.line
+        yield Mark("baseline", says, entry.target, entry.id, "error", entry.message, *place)
+
+
+def of_errors(results: Results) -> Iterator[Mark]:
+    """A target that failed to install is marked once, not at each of its claims."""
+    errors = {(r.target, r.summary): r for r in reversed(results.results) if r.status == "error"}
+    for result in reversed(errors.values()):
+        place = _place(result.file, result.line, result, results)
+        yield Mark(*_subject(result), "error", "error", f"no verdict: {result.summary}", *place)
+
+
+def _subject(result: Result) -> tuple[str, str, str]:
+    return f"{result.pack}/{result.claim}", result.says or result.claim, result.target
+
+
+def _place(
+    file: str | None, line: int | None, result: Result, results: Results
+) -> tuple[str | None, int | None]:
+    """A bundled claim is marked at the user's file that includes it, if there is one."""
+    if file and not cases.is_bundled(file):
+        return _in_repository(file), line
+    origin = results.scope.origins.get(result.pack) if results.scope else None
+    return (_in_repository(origin), 1) if origin and Path(origin).suffix else (None, None)
+
+
+def _in_repository(file: str) -> str:
+    """GitHub reads paths from the checkout's root, and a job may run in a folder below it."""
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    if workspace and (path := Path(file).resolve()).is_relative_to(root := Path(workspace).resolve()):
+        return path.relative_to(root).as_posix()
+    return file

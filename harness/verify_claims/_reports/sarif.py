@@ -1,0 +1,52 @@
+"""`results.sarif`: SARIF 2.1.0, with a rule for each claim and a result for each finding."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from verify_claims._reports import cases, marks
+from verify_claims._reports.marks import Mark
+from verify_claims._results import Results
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def render(results: Results) -> dict[str, str]:
+    found, errors = list(marks.of_findings(results)), list(marks.of_errors(results))
+    rules = {mark.rule: mark.says for mark in found}
+    run = {
+        "tool": {
+            "driver": {
+                "name": "verify-claims",
+                "rules": [{"id": rule, "shortDescription": {"text": says}} for rule, says in rules.items()],
+            }
+        },
+        "invocations": [
+            {
+                "executionSuccessful": results.complete and not errors,
+                "toolExecutionNotifications": [_said(mark) for mark in errors],
+            }
+        ],
+        "results": [_result(mark) for mark in found],
+    }
+    log = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+    return {"results.sarif": json.dumps(log, indent=1) + "\n"}
+
+
+def _result(mark: Mark) -> dict[str, Any]:
+    result = {"ruleId": mark.rule, **_said(mark)}
+    result["partialFingerprints"] = {"verifyClaims/v1": f"{mark.id}:{mark.target}"}
+    if mark.finding and mark.finding.known:
+        # Not every reader honours a suppression, so the level says it too.
+        why = cases.excuse(mark.finding)[2:-1] or "It is listed in the baseline."
+        result |= {"level": "note", "suppressions": [{"kind": "external", "justification": why}]}
+    return result
+
+
+def _said(mark: Mark) -> dict[str, Any]:
+    # Code scanning refuses a result with no location, so a bundled pack's name stands in for a file.
+    uri = quote(mark.file or mark.rule.partition("/")[0], errors="backslashreplace")
+    place = {"artifactLocation": {"uri": uri}, **({"region": {"startLine": mark.line}} if mark.line else {})}
+    # In SARIF, `[text](target)` is a link.
+    text = cases.line_of(f"{mark.target}: {mark.message}").replace("](", "] (")
+    return {"level": mark.level, "message": {"text": text}, "locations": [{"physicalLocation": place}]}

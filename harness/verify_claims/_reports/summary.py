@@ -1,0 +1,82 @@
+"""A run on one page of Markdown: `summary.md`, and the step summary."""
+
+from collections.abc import Iterator
+
+from verify_claims._reports import cases
+from verify_claims._reports.markdown import cell, inline, link_or_text
+from verify_claims._results import Finding, Result, Results
+
+# GitHub drops a step's summary if it is larger than 1 MiB.
+_MAX_ROWS = 200
+_MAX_TEXT = 400
+
+
+def render(results: Results) -> str:
+    found = [(result, finding) for result in results.results for finding in result.errors]
+    undecided = [r for r in results.results if r.status in ("error", "inconclusive")]
+    parts = [
+        "## verify-claims",
+        _totals(results),
+        *table(
+            "New findings",
+            ["claim", "target", "where", "finding"],
+            [[*_subject(r), _where(f), text(f.message)] for r, f in found if not f.known],
+        ),
+        *table(
+            "Baseline entries to remove",
+            ["where", "why"],
+            [[text(f"{entry.file}:{entry.line}"), text(entry.message)] for entry in results.stale],
+        ),
+        *table(
+            "No verdict",
+            ["claim", "target", "status", "why"],
+            [[*_subject(r), r.status, text(r.summary)] for r in undecided],
+        ),
+        *table(
+            "Known findings",
+            ["claim", "target", "finding", "reason"],
+            [[*_subject(r), text(f.message), _reason(f)] for r, f in found if f.known],
+        ),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def table(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator[str]:
+    """A section, or nothing if there are no rows. The cells are Markdown already."""
+    if rows:
+        yield f"### {heading} ({len(rows)})"
+        lines = [columns, ["---"] * len(columns), *rows[:_MAX_ROWS]]
+        yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    if len(rows) > _MAX_ROWS:
+        yield f"And {len(rows) - _MAX_ROWS} more, in results.json."
+
+
+def text(words: str) -> str:
+    return cell(words if len(words) <= _MAX_TEXT else f"{words[:_MAX_TEXT]}…")
+
+
+def _totals(results: Results) -> str:
+    counts = ", ".join(f"{status}: {count}" for status, count in sorted(results.counts.items()))
+    releases = [f"{name} is {facts.release}" for name, facts in results.targets.items() if facts.release]
+    sentences = [
+        counts and f"**{counts}**.",
+        releases and f"Targets: {inline('; '.join(releases))}.",
+        results.shard and f"This is shard {results.shard.index} of {results.shard.count}.",
+        not results.counts["holds"] + results.counts["refuted"] and "Nothing was checked.",
+        not results.complete and "The run was stopped, so this is incomplete.",
+    ]
+    return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
+
+
+def _subject(result: Result) -> list[str]:
+    return [text(f"{result.pack}/{result.claim}"), text(result.target)]
+
+
+def _where(finding: Finding) -> str:
+    place = cases.where(finding.file, finding.line, finding.cell).removesuffix(": ")
+    return "bundled" if cases.is_bundled(finding.file) else text(place)
+
+
+def _reason(finding: Finding) -> str:
+    links = [text(link) if "|" in link else link_or_text(link) for link in finding.links]
+    return " ".join([text(finding.reason or ""), *links]).strip()
