@@ -1,0 +1,41 @@
+title: Microsoft Agent Framework
+distribution: agent-framework-core
+tracker: https://github.com/microsoft/agent-framework/issues
+# The package imports its parts on first use.
+preload:
+  - agent_framework._workflows._workflow_builder
+  - agent_framework._workflows._function_executor
+  - agent_framework._workflows._workflow_executor
+  - agent_framework._workflows._checkpoint_encoding
+  - agent_framework._workflows._viz
+env:
+  ENABLE_INSTRUMENTATION: "false"
+  AGENT_FRAMEWORK_USER_AGENT_DISABLED: "true"
+nodes: async
+
+has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map-by-node,
+      subgraph, limit, pause-inside, emit, async-nodes, call, unvalidated, tasks, task-pause, task-stream,
+      task-threads, threads, resume, inspect, file-store, recover, rewind, stream-custom, stream-nodes]
+carried:
+  reducers: Agent Framework's state has no reducers, so the generated code merges each update itself.
+  map: Agent Framework cannot wait for a varying number of messages, so the generated code counts the items.
+  sync-nodes: A synchronous executor cannot send a message, so a generated async one runs the body in a thread.
+  stream-values: Agent Framework's events do not hold the state, so the generated code yields it.
+  stream-values-by-node: Agent Framework's events do not hold the state, so the generated code yields it.
+  stream-updates: Agent Framework's events do not hold a graph's state changes, so the generated code emits them.
+lacks:
+  defer: Agent Framework has no executor that waits until nothing else is pending
+  map-by-router: Agent Framework's edges choose among targets, and cannot make a message for each item
+  retry: Agent Framework has no retry policy for an executor
+  cache: Agent Framework has no cache for an executor
+  pause-before: Agent Framework has no breakpoints; it pauses only where an executor asks
+  pause-after: Agent Framework has no breakpoints; it pauses only where an executor asks
+  task-retry: Agent Framework's `@step` has no retry policy
+  task-cache: Agent Framework keeps a step's result only to resume the same run
+  edit: Agent Framework has no call that changes a saved state
+  stream-modes: Agent Framework has one stream of events, and no modes
+  durability-sync: Agent Framework has no durability modes
+  durability-async: Agent Framework has no durability modes
+  durability-exit: Agent Framework has no durability modes
+needs:
+  tasks: {preload: agent_framework._workflows._functional}

@@ -1,0 +1,39 @@
+title: Google ADK
+distribution: google-adk
+tracker: https://github.com/google/adk-python/issues
+# The package imports its parts on first use.
+preload:
+  - google.adk.runners
+  - google.adk.agents.llm_agent
+  - google.adk.sessions.in_memory_session_service
+  - google.adk.workflow._workflow
+  - google.adk.workflow._node
+  - google.adk.workflow._node_runner_utils
+  - google.adk.workflow._join_node
+env:
+  OTEL_SDK_DISABLED: "true"
+nodes: async
+
+has: [state, fan-out, join, routes, route-to-many, route-beside-edge, cycles, goto, map, map-by-node, subgraph,
+      retry, pause-before, pause-inside, emit, sync-nodes, async-nodes, call, unvalidated, tasks, task-retry,
+      task-pause, task-stream, task-threads, threads, resume, inspect, edit, file-store, recover, stream-updates,
+      stream-custom, stream-nodes]
+carried:
+  reducers: ADK's session state has no reducers, so the generated code merges each update itself.
+  route-from-start: ADK refuses a route on an edge from START, so a generated node chooses it.
+lacks:
+  defer: ADK has no node that waits until nothing else is pending
+  map-by-router: ADK's routes are labels, and cannot carry an item; a node must return the list
+  cache: ADK has no cache for a node
+  limit: ADK has no limit on a workflow's steps, only on calls of a model
+  pause-after: ADK has no pause after a node; it can ask for confirmation before one
+  task-cache: ADK keeps a node's result only to resume the same invocation
+  rewind: ADK rewinds a session only to before an invocation, not to a pause within one
+  stream-values: ADK's events hold changes of the state, never the whole
+  stream-values-by-node: ADK's events hold changes of the state, never the whole
+  stream-modes: ADK has one stream of events; its `StreamingMode` concerns only a model's tokens
+  durability-sync: ADK has no durability modes
+  durability-async: ADK has no durability modes
+  durability-exit: ADK has no durability modes
+needs:
+  file-store: {preload: google.adk.sessions.sqlite_session_service}
