@@ -22,6 +22,8 @@ class Options:
     targets: tuple[str, ...] = ()
     as_of: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
+    stand_in: bool = False
+    temperature: float = 0.2
     keyword: str | None = None
     jobs: int = field(default_factory=_default_jobs)
     timeout: float = 60

@@ -42,6 +42,14 @@ class Entry(Record):
 class Exchange(Record):
     prompt: str
     reply: str
+    request: dict[str, Any] | None = None
+    """All else that the client sent, where a stand-in received it."""
+
+
+class ModelUse(Record):
+    name: str
+    """As `--model` takes it."""
+    source: Literal["live", "stand-in", "recording"]
 
 
 class Seen(Record):
@@ -70,8 +78,18 @@ class Observation(Seen):
 
     steps: list[Step] = Field(default_factory=list)
     exchanges: list[Exchange] = Field(default_factory=list)
+    model: ModelUse | None = None
+    """None for the fake, and for a workflow that asks no model."""
     drawing: str | None = None
     """The framework's own Mermaid."""
+
+    @property
+    def replies(self) -> dict[str, list[str]]:
+        """For each prompt, the model's replies in order."""
+        replies: dict[str, list[str]] = {}
+        for exchange in self.exchanges:
+            replies.setdefault(exchange.prompt, []).append(exchange.reply)
+        return replies
 
 
 class Difference(Record):

@@ -28,7 +28,19 @@ _OPTIONS = [
         "--as-of", multiple=True, metavar="[NAME=]DATE", help="Resolve dependencies as of that day."
     ),
     click.option(
-        "--model", "models", multiple=True, metavar="[NAME=]MODEL", help="The model.  [default: fake]"
+        "--model",
+        "models",
+        multiple=True,
+        metavar="[NAME=]MODEL",
+        help="fake, openai[:MODEL], oci[:MODEL] or replay:FILE. Repeatable.  [default: fake]",
+    ),
+    click.option(
+        "--stand-in",
+        is_flag=True,
+        help="Point the real model clients at a local server. No account is needed.",
+    ),
+    click.option(
+        "--temperature", type=click.FloatRange(0, 2), metavar="T", help="For openai and oci.  [default: 0.2]"
     ),
     click.option(
         "-k", "keyword", metavar="TEXT", help="Only claims whose pack, id or group holds this text."

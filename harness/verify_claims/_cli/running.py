@@ -41,6 +41,8 @@ def report(results: Results, reporting: Reporting) -> NoReturn:
         folder.write(results, reporting.out)
     finally:  # even if the disk is full, the verdicts are shown
         terminal.show(results, terminal.new_console())
+    if folder.is_recorded(results):
+        click.echo(f"To repeat the model's answers: --model replay:{shown(reporting.out / folder.RECORDING)}")
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
     reporting.publish(results, click.echo)

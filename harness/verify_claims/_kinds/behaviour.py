@@ -57,7 +57,12 @@ class Behaviour(ScenarioQuestion):
         order, trial = Order(self.scenario), self.trial(check, target)
         runs = [trial.observe(draw=check.item.claim.show), trial.observe()]
         verdict = expectation.judge(self.expect, Side(target.name, runs), order)
-        if verdict.status == "refuted":
+        if verdict.status == "refuted" and trial.is_live:
+            summary = (
+                f"{verdict.findings[0].message}. The model's live answers may be why; replay them to judge it"
+            )
+            verdict = Verdict(status="inconclusive", summary=summary, observed=runs[0])
+        elif verdict.status == "refuted":
             verdict = expectation.judge(
                 self.expect, Side(target.name, [*runs, trial.observe(SECOND_SEED)]), order
             )

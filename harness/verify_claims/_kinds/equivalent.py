@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import shorthand
-from verify_claims._judging import equivalence, wording
+from verify_claims._judging import answers, equivalence, wording
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of
+from verify_claims._models.access import Unrecorded
 from verify_claims._results import Observation, Verdict
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
 from verify_claims._targets.target import Target
 
 if TYPE_CHECKING:
+    from verify_claims._kinds.replaying import Party
     from verify_claims._running.check import Check
 
 Written = Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)]
@@ -36,20 +38,53 @@ class Equivalent(ScenarioQuestion):
             verdict = equivalence.judge_reference(self._side(check, target, 2), order)
         else:
             verdict = self._against(reference, check, order)
-        return self.completed(verdict.model_copy(update={"reference": reference.name}), trial, check, order)
+        verdict = self.completed(
+            verdict.model_copy(update={"reference": reference.name}), trial, check, order
+        )
+        if verdict.observed and verdict.observed.model and verdict.status in ("holds", "refuted"):
+            theirs = self._side(check, reference, 1).first
+            warnings = answers.request_differences(reference.name, theirs, verdict.observed)
+            return verdict.model_copy(update={"findings": [*verdict.findings, *warnings]})
+        return verdict
 
     def _against(self, reference: Target, check: "Check", order: Order) -> Verdict:
         target = check.item.target
-        ours = self._side(check, target, 2)
+        try:
+            ours = self._side(check, target, 2)
+        except Unrecorded as miss:
+            return self._missed(miss, reference, check)
         try:
             theirs = self._side(check, reference, 2)
         except (NoVerdict, Unavailable, Unsupported) as why:
             summary = f"{wording.summary(ours.first)}; the reference {reference.name} has no verdict: {why}"
             return Verdict(status="inconclusive", summary=summary, observed=ours.first)
+        if self.asks_model() and not check.session.models.answer_alike(reference.name, target.name):
+            from verify_claims._kinds.replaying import judge_live
+
+            return judge_live(self._party(check, reference), self._party(check, target), order)
         verdict = equivalence.judge(theirs, ours, order)
         if verdict.status == "refuted":
             verdict = equivalence.judge(self._side(check, reference, 3), self._side(check, target, 3), order)
         return verdict
+
+    def _missed(self, miss: Unrecorded, reference: Target, check: "Check") -> Verdict:
+        """It tells of the target only if the reference got by on the same recording."""
+        from verify_claims._kinds.replaying import judge_miss
+
+        target = check.item.target
+        if not check.session.models.answer_alike(reference.name, target.name):
+            raise miss
+        try:
+            self._side(check, reference, 3)
+        except (NoVerdict, Unavailable, Unsupported):
+            raise miss from None
+        trial = self.trial(check, target)
+        return judge_miss(miss, self._party(check, reference), trial, trial.observe)
+
+    def _party(self, check: "Check", target: Target) -> "Party":
+        from verify_claims._kinds.replaying import Party
+
+        return Party(target.name, self.trial(check, target), self._side(check, target, 1).first)
 
     def _side(self, check: "Check", target: Target, runs: int) -> Side:
         """A target's first two runs, or those and one under the second seed. Its peers share them."""

@@ -54,7 +54,8 @@ class ScenarioQuestion(Question):
         # Imported here, so that the workers are already starting while the host loads Jinja.
         from verify_claims._running.observing import Trial
 
-        return check.session.memo.get((self, target), lambda: Trial(check.session, self.scenario, target))
+        session, claim = check.session, f"{check.item.claim.pack}/{check.item.claim.id}"
+        return session.memo.get((self, target), lambda: Trial(session, self.scenario, target, claim))
 
     def completed(self, verdict: Verdict, trial: "Trial", check: "Check", order: Order) -> Verdict:
         """The verdict with what a reader needs beside it: source, diagram and reproducers."""

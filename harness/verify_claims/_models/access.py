@@ -1,28 +1,117 @@
 """How a target's nodes reach the model that `--model` chooses."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify_claims._adapters.manifest import Adapter, ModelClient
-from verify_claims._errors import InputError, suggest
+from verify_claims._errors import NoVerdict
+from verify_claims._models.choice import FAKE, Choice, read_choice
 from verify_claims._options import Options
+from verify_claims._results import Exchange, ModelUse, Observation
 from verify_claims._targets.given import per_target
+
+if TYPE_CHECKING:
+    from verify_claims._models.services import Services
+
+Replies = Mapping[str, list[str]]
+"""For each prompt, the replies in order."""
+
+_RETRIES = 2
+_CLIENTS = {
+    "fake": ([], []),
+    "replay": ([], []),
+    "openai": (["langchain-openai"], ["langchain_openai", "openai.resources.chat"]),
+    "oci": (["oci"], ["oci.generative_ai_inference"]),
+}
+"""What to install and to preload, where an adapter names no client of its own."""
 
 
 @dataclass(frozen=True)
 class ModelAccess:
     client: ModelClient
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict, repr=False)
     allow: tuple[str, ...] = ()
-    secrets: tuple[str, ...] = ()
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+
+
+class Unrecorded(NoVerdict):
+    """A run asked what its recording lacks. The message shows how the prompt changed."""
+
+    def __init__(self, prompt: str, recorded: Replies, observed: Observation) -> None:
+        from verify_claims._models.changes import unrecorded
+
+        super().__init__(unrecorded(recorded, observed.replies, prompt))
+        self.prompt = prompt
+        self.observed = observed
 
 
 class Models:
-    def __init__(self, options: Options, targets: Collection[str]) -> None:
-        for model in per_target("--model", options.models, targets).values():
-            if model != "fake":
-                raise InputError(f'--model: unknown model "{model}".{suggest(model, ["fake"])}')
+    """Raises InputError for a bad choice, a missing credential or a bad recording."""
 
-    def access(self, target: str, adapter: Adapter) -> ModelAccess:
-        return ModelAccess(ModelClient(client="verify_claims_adapters.models.fake:connect"))
+    def __init__(self, options: Options, targets: Collection[str]) -> None:
+        self._options = options
+        given = per_target("--model", options.models or ["openai" if options.stand_in else "fake"], targets)
+        self._choices = {name: read_choice(text) for name, text in given.items()}
+        self._services: Services | None = None
+        if any(choice != FAKE for choice in self._choices.values()):
+            from verify_claims._models import services  # a run with the fake needs none of it
+
+            self._services = services.Services(self._choices.values(), stand_in=options.stand_in)
+
+    def close(self) -> None:
+        if self._services:
+            self._services.close()
+
+    def choice(self, target: str) -> Choice:
+        return self._choices.get(target) or self._choices.get(None, FAKE)
+
+    def is_live(self, target: str) -> bool:
+        return self.choice(target).has_client and not self._options.stand_in
+
+    def answer_alike(self, one: str, other: str) -> bool:
+        """Whether the same prompt gets the same reply on both targets."""
+        sources = {FAKE if self.choice(name).has_client else self.choice(name) for name in (one, other)}
+        return len(sources) == 1 and not (self.is_live(one) or self.is_live(other))
+
+    def use(self, target: str) -> ModelUse | None:
+        """None for the fake."""
+        if (choice := self.choice(target)) == FAKE:
+            return None
+        if not choice.has_client:
+            return ModelUse(name=str(choice), source="recording")
+        return ModelUse(name=str(choice), source="live" if self.is_live(target) else "stand-in")
+
+    def access(self, target: str, adapter: Adapter, claim: str = "") -> ModelAccess:
+        choice, options = self.choice(target), self._options
+        if choice == FAKE or self._services is None:
+            return ModelAccess(_client("fake", adapter))
+        if not choice.has_client:
+            return replaying(self._services.recordings[choice].prompts(claim), adapter)
+        account = self._services.account(target, choice.provider)
+        settings = {
+            "provider": choice.provider,
+            "model": choice.name,
+            "temperature": options.temperature,
+            # So that all the attempts of a stalled request fit into one check, and it is named as the cause.
+            "timeout": options.timeout / (_RETRIES + 2),
+            "retries": _RETRIES,
+            **account.settings,
+        }
+        return ModelAccess(_client(choice.provider, adapter), settings, (account.address,), account.secrets)
+
+    def exchanges(self, target: str, asked: list[dict[str, Any]]) -> list[Exchange]:
+        sent = self._services.sent(target) if self._services and asked else {}
+        return [Exchange(prompt=e["prompt"], reply=e["reply"], request=sent.get(e["prompt"])) for e in asked]
+
+
+def replaying(replies: Replies, adapter: Adapter) -> ModelAccess:
+    return ModelAccess(_client("replay", adapter), {"replies": dict(replies)})
+
+
+def _client(provider: str, adapter: Adapter) -> ModelClient:
+    install, preload = _CLIENTS[provider]
+    generic = ModelClient(
+        client=f"verify_claims_adapters.models.{provider}:connect", install=install, preload=preload
+    )
+    return adapter.manifest.models.get(provider, generic)

@@ -3,11 +3,11 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from verify_claims._judging.values import brief
-from verify_claims._models.chat import Request
+from verify_claims._models.chat import Request, asking
 
 _SHOWN, _CONTEXT, _WIDTH = 3, 30, 120
 
@@ -23,6 +23,14 @@ def how_it_changed(recorded: list[Request], request: Request) -> str:
     found = list(changes(min(recorded, key=distance).conversation(), request.conversation()))
     more = f"; and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
     return "; ".join(found[:_SHOWN]) + more
+
+
+def unrecorded(recorded: Collection[str], asked: Collection[str], prompt: str) -> str:
+    """What to say of a prompt that a recording lacks, after the run has `asked` others."""
+    if not (left := [text for text in recorded if text not in asked]):
+        return f"the recording ends before the prompt {brief(prompt, _WIDTH)}"
+    change = how_it_changed([asking(text) for text in left], asking(prompt))
+    return f"the recording lacks a prompt. The nearest one{change.removeprefix('messages[0].content')}"
 
 
 def changes(old: Any, new: Any, path: str = "") -> Iterator[str]:

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
 from verify_claims._models.changes import how_it_changed
-from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+from verify_claims._models.chat import Answerer, Reply, Request, Unanswered, asking
+from verify_claims._results import Results
 
 
 class _Stored(BaseModel):
@@ -48,6 +49,16 @@ class Recording(_Stored):
             merged = own | merged
         return merged
 
+    def prompts(self, claim: str = "") -> dict[str, list[str]]:
+        """For a workflow's `ask`. The runs of that claim count before the others."""
+        merged: dict[str, list[str]] = {}
+        for run in sorted(self.runs, key=lambda run: run.claim != claim):
+            own: dict[str, list[str]] = {}
+            for exchange in run.exchanges:
+                own.setdefault(exchange.request.prompt, []).append(exchange.reply.text)
+            merged = own | merged
+        return merged
+
     def player(self) -> Answerer:
         """For one run. A request made several times gets its replies in order, and then the last again."""
         exact, loose, asked, lock = self.replies(), self.replies(loose=True), Counter[str](), threading.Lock()
@@ -67,6 +78,23 @@ class Recording(_Stored):
         if not recorded:
             return "the recording holds no request at all"
         return f"the recording lacks a request. Against the nearest one, {how_it_changed(recorded, request)}"
+
+
+def recording_of(results: Results) -> Recording:
+    """What the workflows' models answered. A reference comes before its peers, so replay follows its run."""
+    runs = [
+        RecordedRun(
+            target=result.target,
+            claim=f"{result.pack}/{result.claim}",
+            model=observed.model.name,
+            exchanges=[
+                Recorded(request=asking(e.prompt), reply=Reply(text=e.reply)) for e in observed.exchanges
+            ],
+        )
+        for result in sorted(results.results, key=lambda result: result.reference != result.target)
+        if (observed := result.observed) and observed.model
+    ]
+    return Recording(runs=runs)
 
 
 def read_recording(path: Path) -> Recording:

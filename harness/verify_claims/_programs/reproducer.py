@@ -19,6 +19,15 @@ seen = collections.defaultdict(list)  # the state that each run of each node was
 def trace(node, state):
     seen[node].append(copy.deepcopy(dict(state)))
     yield len(seen[node])"""
+_ASK = """
+
+answers = {answers}  # what the model answered
+unanswered = []
+
+def ask(prompt):
+    if prompt not in answers:
+        unanswered.append(prompt)
+    return answers[prompt].pop(0) if len(answers[prompt]) > 1 else answers[prompt][0]"""
 _MODULES = ("asyncio", "collections", "contextlib", "copy", "sys", "traceback")
 
 
@@ -31,8 +40,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
     """Takes the steps up to `step`, and exits non-zero unless the expression `look` equals `expected`."""
     support = _TRACE
     if re.search(r"\bask=ask\b", program.source):
-        replies = {exchange.prompt: exchange.reply for exchange in observed.exchanges}
-        support += f"\n\nask = {code.literal(replies)}.__getitem__  # what the model answered"
+        support += _ASK.format(answers=code.literal(observed.replies))
     main = list(_main(program, observed, step))
     waits = any("await " in line for line in main)
     ending = [

@@ -13,6 +13,7 @@ from verify_claims._results import Results
 Renderer = Callable[[Results], dict[str, str]]
 """Gives the text of each of its files, by path within the folder."""
 
+RECORDING = "recording.json"
 _RESULTS = "results.json"
 _WRITTEN = ".verify-claims-files"
 
@@ -35,6 +36,11 @@ RENDERERS: list[Renderer] = [
 ]
 
 
+def is_recorded(results: Results) -> bool:
+    models = (result.observed.model for result in results.results if result.observed)
+    return any(model and model.source != "recording" for model in models)
+
+
 def prepare(folder: Path) -> None:
     """Fails now, rather than after the run, if the folder cannot be made."""
     try:
@@ -49,6 +55,11 @@ def write(results: Results, folder: Path, *more: Renderer) -> None:
     """Replaces each file atomically. It removes only what an earlier run wrote and this one does not."""
     files = {name: text for render in (*more, *RENDERERS) for name, text in render(results).items()}
     earlier = _written(folder)
+    if is_recorded(results):
+        from verify_claims._models.recording import recording_of
+
+        # It was paid for, and the next run may replay it, so it is not among the files that a run removes.
+        write_atomically(folder / RECORDING, recording_of(results).text())
     for name, text in files.items():
         if not _is_inside(name, folder):
             raise InputError(f'"{name}" would be written outside the folder.', Place(folder))

@@ -26,6 +26,7 @@ def show(sides: list[Result], console: Console) -> None:
     for label, read in _rows(observations):
         if any(cells := [read(observed)[:_MAX_TEXT] for observed in observations]):
             table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
+    live = any(seen.model and seen.model.source == "live" for seen in observations)
     console.print()
     console.print(Text(one_line(sides[0].says or sides[0].claim), "bold"), soft_wrap=True)
     console.print(table)
@@ -34,7 +35,7 @@ def show(sides: list[Result], console: Console) -> None:
             console.print(Text(f"{one_line(side.target)} draws it as:", "bold"))
             console.print(printable(observed.drawing.strip().expandtabs(4)), end="\n\n", soft_wrap=True)
     for side in sides:
-        for line in _conclusion(side):
+        for line in _conclusion(side, live=live):
             console.print(line, soft_wrap=True)
 
 
@@ -46,6 +47,7 @@ def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Obse
             for index, step in enumerate(seen.steps)
         ),
     )
+    yield "model", lambda seen: f"{seen.model.name} ({seen.model.source})" if seen.model else ""
     yield "runs", lambda seen: ", ".join(f"{node} {count}" for node, count in seen.runs.items())
     yield "node errors", lambda seen: "\n".join(f"{error.node}: {error}" for error in seen.node_errors)
     for key in dict.fromkeys(key for seen in observations for key in seen.state):
@@ -67,10 +69,16 @@ def _value(value: Any) -> str:
     return text
 
 
-def _conclusion(side: Result) -> Iterator[Text]:
+def _conclusion(side: Result, *, live: bool) -> Iterator[Text]:
     name = one_line(side.target)
     if side.status == "holds" and side.reference not in (None, side.target):
-        yield Text(f"{name} does the same as {one_line(side.reference or '')}.", "green")
+        same = f"{name} does the same as {one_line(side.reference or '')}."
+        yield Text(
+            f"Live answers differ, so their text is not judged. {name}: {one_line(side.summary)}."
+            if live
+            else same,
+            "green",
+        )
     elif side.status == "inconclusive":
         yield Text(f"{name} is inconclusive: {one_line(side.summary)}", "yellow")
     for finding in side.findings:

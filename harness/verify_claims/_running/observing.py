@@ -9,8 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from verify_claims._errors import NoVerdict
+from verify_claims._models.access import ModelAccess, Replies, Unrecorded, replaying
 from verify_claims._programs.rendering import Program, render
-from verify_claims._results import Entry, Exchange, NodeError, Observation, Step
+from verify_claims._results import Entry, NodeError, Observation, Step
 from verify_claims._running.job import FIRST_SEED, Job, Reply
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
@@ -22,7 +23,8 @@ from verify_claims_worker.protocol import Message
 class Trial:
     """A scenario, ready to run on one target. Raises Unsupported if the framework cannot express it."""
 
-    def __init__(self, session: Session, scenario: Scenario, target: Target) -> None:
+    def __init__(self, session: Session, scenario: Scenario, target: Target, claim: str = "") -> None:
+        self._claim = claim
         self._session = session
         self._scenario = scenario
         self._target = target
@@ -37,19 +39,41 @@ class Trial:
         carried = self._adapter.manifest.carried
         return [carried[feature] for feature in features.needed(self._scenario) if feature in carried]
 
-    def observe(self, seed: int = FIRST_SEED, *, draw: bool = False) -> Observation:
-        reply = self._worker.run(self.job(seed, draw=draw))
-        self.network_attempts = max(self.network_attempts, len(reply.refused))
-        drawing = reply.answer()["drawing"]
-        steps = self.steps(reply, [str(action) for action in self._scenario.actions])
-        exchanges = [
-            Exchange(prompt=asked["prompt"], reply=asked["reply"]) for asked in reply.events("asked")
-        ]
-        return summed(steps, exchanges=exchanges, drawing=drawing)
+    @property
+    def is_live(self) -> bool:
+        return self._scenario.asks_model and self._session.models.is_live(self._target.name)
 
-    def job(self, seed: int, *, draw: bool = False) -> Job:
+    def observe(
+        self, seed: int = FIRST_SEED, *, draw: bool = False, replies: Replies | None = None
+    ) -> Observation:
+        """With `replies`, the model gives those. A live run is paid for, so it is made only once."""
+        if replies is not None:
+            return self._observe(self.job(seed, model=replaying(replies, self._adapter)))
+        job = self.job(seed, draw=draw)
+        return (
+            self._session.memo.get(self, lambda: self._observe(job)) if self.is_live else self._observe(job)
+        )
+
+    def _observe(self, job: Job) -> Observation:
+        reply, models, name = self._worker.run(job), self._session.models, self._target.name
+        self.network_attempts = max(self.network_attempts, len(reply.refused))
+        missed = reply.events("unrecorded")
+        drawing = None if missed and reply.events("answer") else reply.answer()["drawing"]
+        steps = self.steps(reply, [str(action) for action in self._scenario.actions])
+        observed = summed(
+            steps,
+            exchanges=models.exchanges(name, reply.events("asked")),
+            model=models.use(name) if self._scenario.asks_model else None,
+            drawing=drawing,
+        )
+        if missed:
+            raise Unrecorded(missed[0]["prompt"], job.payload["model"]["settings"]["replies"], observed)
+        return observed
+
+    def job(self, seed: int, *, draw: bool = False, model: ModelAccess | None = None) -> Job:
         adapter, session = self._adapter, self._session
-        model = session.models.access(self._target.name, adapter) if self._scenario.asks_model else None
+        if model is None and self._scenario.asks_model:
+            model = session.models.access(self._target.name, adapter, self._claim)
         payload = {
             "source": self.program.source,
             "calls": [asdict(call) for call in self.program.calls],

@@ -46,6 +46,7 @@ class Session:
         self.processes.close()
         for runner in list(self._runners.values()):
             runner.close()
+        self.models.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def runner(self, target: Target) -> Runner:

@@ -30,3 +30,13 @@ needs:
   file-store: {preload: locus.memory.backends.file}
   resume: {preload: locus.memory.backends.memory}
   tasks: {preload: locus.multiagent.functional}
+
+models:
+  openai:
+    client: verify_claims_adapters.frameworks.locus.models:connect_openai
+    install: locus-sdk[openai]
+    preload: [locus.models.registry, openai.resources.chat]
+  oci:
+    client: verify_claims_adapters.frameworks.locus.models:connect_oci
+    install: locus-sdk[oci]
+    preload: [locus.models.registry, openai.resources.chat, oci.auth.signers]

@@ -1,0 +1,26 @@
+"""A model that gives recorded replies."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from verify_claims_worker.asking import Unrecorded
+
+
+def connect(settings: Mapping[str, Any]) -> Callable[[str], str]:
+    """`replies` has a list for each prompt. They are given in order, and then the last again."""
+    replies: dict[str, list[str]] = settings["replies"]
+    asked: Counter[str] = Counter()
+    lock = threading.Lock()
+
+    def ask(prompt: str) -> str:
+        if prompt not in replies:
+            raise Unrecorded("the recording lacks this prompt")
+        with lock:
+            asked[prompt] += 1
+            return replies[prompt][min(asked[prompt], len(replies[prompt])) - 1]
+
+    return ask

@@ -1,0 +1,124 @@
+"""Comparing runs whose model is live or recorded.
+
+Live answers differ, so a difference between two live runs proves nothing. What refutes is a difference that
+remains when both targets are given the same answers, and those runs cost nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from verify_claims._judging import answers, equivalence, wording
+from verify_claims._judging.equivalence import Side
+from verify_claims._judging.order import Order
+from verify_claims._models.access import Unrecorded
+from verify_claims._programs import reproducer
+from verify_claims._results import Finding, Observation, Verdict
+from verify_claims._running.job import FIRST_SEED, SECOND_SEED
+from verify_claims._running.observing import Trial
+
+_SEEDS = (FIRST_SEED, FIRST_SEED, SECOND_SEED)
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    trial: Trial
+    observed: Observation
+
+
+def judge_live(reference: Party, target: Party, order: Order) -> Verdict:
+    agreed = 0
+    for owner in (reference, target):
+        verdict = _given_answers_of(owner, reference, target, order)
+        if verdict.status == "refuted":
+            findings = [_of_a_replay(finding, owner.name) for finding in verdict.findings]
+            summary = f"given the answers that {owner.name} got: {verdict.summary}"
+            return Verdict(status="refuted", summary=summary, observed=target.observed, findings=findings)
+        agreed += verdict.status == "holds"
+    summary = wording.summary(target.observed)
+    if agreed == 2:
+        summary += f"; given the same answers, it does the same as {reference.name}"
+    elif difference := answers.structural_difference(reference.observed, target.observed):
+        summary = f"{difference}. The answers may be why, and the runs do not repeat under replay"
+        return Verdict(status="inconclusive", summary=summary, observed=target.observed)
+    else:
+        summary += (
+            f"; it has the same structure as on {reference.name}, but the runs do not repeat under replay"
+        )
+    return Verdict(status="holds", summary=summary, observed=target.observed)
+
+
+def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, again: Callable[[int], object]) -> Verdict:
+    """The reference got by on the recording, and the target did not. `again` runs it under a seed."""
+    for seed in _SEEDS[1:]:
+        try:
+            again(seed)
+        except Unrecorded as other:
+            if other.prompt == miss.prompt:
+                continue
+        summary = f"its prompts vary from run to run, and {miss}"
+        return Verdict(status="inconclusive", summary=summary, observed=miss.observed)
+    answered = miss.observed.model_copy(update={"exchanges": reference.observed.exchanges})
+    finding = Finding(
+        id="unrecorded prompt",
+        message=f"it asks what {reference.name} does not: {miss}",
+        expected=f"The same prompts as on {reference.name}",
+        observed=str(miss),
+        harm="silent",
+        script=reproducer.script(trial.program, answered, len(answered.steps) - 1, "unanswered", []),
+    )
+    return Verdict(
+        status="refuted", summary="asks another prompt", observed=miss.observed, findings=[finding]
+    )
+
+
+def _given_answers_of(owner: Party, reference: Party, target: Party, order: Order) -> Verdict:
+    replies = owner.observed.replies
+
+    @cache
+    def run(trial: Trial, number: int) -> Observation:
+        return trial.observe(_SEEDS[number], replies=replies)
+
+    def side(party: Party, runs: int) -> Side:
+        return Side(party.name, [run(party.trial, number) for number in range(runs)])
+
+    try:
+        side(owner, 2)
+    except Unrecorded:  # its prompts hold something random
+        return Verdict(status="inconclusive")
+    try:
+        verdict = equivalence.judge(side(reference, 2), side(target, 2), order)
+    except Unrecorded as miss:
+        if owner is target:  # the reference's prompts make the same point, where they can be replayed
+            return Verdict(status="inconclusive")
+        return judge_miss(
+            miss, reference, target.trial, lambda seed: target.trial.observe(seed, replies=replies)
+        )
+    if verdict.status != "refuted":
+        return verdict
+    try:
+        verdict = equivalence.judge(side(reference, 3), side(target, 3), order)
+    except Unrecorded:
+        return Verdict(status="inconclusive")
+    answered = run(target.trial, 0).model_copy(update={"exchanges": owner.observed.exchanges})
+    findings = [
+        finding.model_copy(
+            update={
+                "script": reproducer.reproducer(target.trial.program, answered, finding.differences[0], order)
+            }
+        )
+        for finding in verdict.findings
+    ]
+    return verdict.model_copy(update={"findings": findings})
+
+
+def _of_a_replay(finding: Finding, owner: str) -> Finding:
+    """The result shows the live run, so the finding cannot point at the entries of another."""
+    nowhere = {"reference_entry": None, "target_entry": None}
+    return finding.model_copy(
+        update={
+            "message": f"given the answers that {owner} got, {finding.message}",
+            "parting": finding.parting and finding.parting.model_copy(update=nowhere),
+        }
+    )

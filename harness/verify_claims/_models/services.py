@@ -1,0 +1,80 @@
+"""What is behind the models other than `fake`: accounts, stand-ins and recordings."""
+
+import contextlib
+import os
+import tempfile
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from verify_claims._models.accounts import Account, oci_account, openai_account
+from verify_claims._models.choice import Choice
+from verify_claims._models.recording import read_recording
+from verify_claims._models.stand_in import StandIn
+
+
+class Services:
+    """Raises InputError for a missing credential or a bad recording."""
+
+    def __init__(self, choices: Iterable[Choice], *, stand_in: bool) -> None:
+        chosen = list(dict.fromkeys(choices))
+        self.recordings = {c: read_recording(Path(c.name)) for c in chosen if c.provider == "replay"}
+        self._stack = contextlib.ExitStack()
+        self._lock = threading.Lock()
+        self._stand_ins: dict[str, tuple[StandIn, Account]] = {}
+        self._accounts: dict[str, Account] = {}
+        try:
+            for provider in dict.fromkeys(c.provider for c in chosen if c.has_client and not stand_in):
+                self._accounts[provider] = (
+                    oci_account(os.environ, self._folder())
+                    if provider == "oci"
+                    else openai_account(os.environ)
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def account(self, target: str, provider: str) -> Account:
+        if provider in self._accounts:
+            return self._accounts[provider]
+        with self._lock:
+            if target not in self._stand_ins:  # one each, which tells whose a request is
+                self._stand_ins[target] = self._start(provider)
+            return self._stand_ins[target][1]
+
+    def sent(self, target: str) -> dict[str, dict[str, Any]]:
+        """By prompt, all else that the target's client sent to its stand-in."""
+        requests = self._stand_ins[target][0].requests if target in self._stand_ins else []
+        return {
+            request.prompt: {"path": request.path, **request.parameters}
+            | ({"stream": True} if request.stream else {})
+            | ({"tools": request.tools} if request.tools else {})
+            | {"messages": [*(f"{m.role}: {m.text}" for m in request.messages[:-1]), last.role]}
+            for request in list(requests)
+            for last in request.messages[-1:]
+        }
+
+    def _start(self, provider: str) -> tuple[StandIn, Account]:
+        if provider == "openai":
+            stand_in = self._stack.enter_context(StandIn())
+            return stand_in, openai_account(stand_in.env)
+        from verify_claims._models.signatures import Identity
+
+        identity, folder = Identity(), self._folder()
+        stand_in = self._stack.enter_context(StandIn(verify=identity.verify))
+        env = {
+            "OCI_CONFIG_FILE": str(identity.write(folder)),
+            "OCI_PROFILE": "security_token"
+            if os.environ.get("OCI_CLI_AUTH") == "security_token"
+            else "api_key",
+            "OCI_COMPARTMENT_ID": "ocid1.compartment.oc1..standin",
+            "OCI_ENDPOINT": stand_in.url,
+        }
+        return stand_in, oci_account(env, folder)
+
+    def _folder(self) -> Path:
+        return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="verify-claims-")))
