@@ -1,0 +1,39 @@
+title: Burr
+distribution: apache-burr
+tracker: https://github.com/apache/burr/issues
+preload: [burr.core, burr.core.persistence]
+bookkeeping: __SEQUENCE_ID|__PRIOR_STEP
+
+has: [state, routes, cycles, map, map-by-node, pause-before, pause-after, emit, sync-nodes, async-nodes, call,
+      unvalidated, threads, resume, inspect, edit, file-store, recover, rewind, stream-values,
+      stream-values-by-node, stream-updates, stream-custom, stream-nodes]
+carried:
+  reducers: Burr's keys have no reducers, so each generated action combines its update with the state
+  route-from-start: Burr has one entry point, so the generated code starts at an empty action and routes from there
+  subgraph: Burr nests one application in an action of another, so the generated code passes the state in and out
+  pause-inside: >-
+    Burr cannot pause inside an action, so the generated code halts before it and passes the answer as an input
+lacks:
+  fan-out: Burr takes one transition from each action, the first whose condition holds
+  route-to-many: Burr takes one transition from each action, the first whose condition holds
+  route-beside-edge: Burr takes one transition from each action, the first whose condition holds
+  join: Burr has no branches to join; parallel work starts and ends inside one action, such as `MapStates`
+  defer: Burr runs one action at a time, so nothing else is ever pending
+  goto: a Burr action cannot choose its successor; only the conditions of transitions do
+  map-by-router: a Burr transition leads to one run of one action; only an action can start a map
+  retry: Burr has no retry policy
+  cache: Burr has no cache of actions
+  limit: Burr has no step limit
+  tasks: &no-tasks Burr has no functional API
+  task-retry: *no-tasks
+  task-cache: *no-tasks
+  task-pause: *no-tasks
+  task-stream: *no-tasks
+  task-threads: *no-tasks
+  durability-sync: &no-modes Burr has no durability modes; it saves after each action
+  durability-async: *no-modes
+  durability-exit: *no-modes
+  stream-modes: Burr has no stream modes
+needs:
+  # burr.core.parallelism imports the tracking client. This is all that the extra `tracking-client` adds.
+  map: {install: pydantic>=2, preload: burr.core.parallelism}

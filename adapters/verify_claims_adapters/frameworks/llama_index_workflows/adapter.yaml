@@ -1,0 +1,41 @@
+title: LlamaIndex Workflows
+distribution: llama-index-workflows
+tracker: https://github.com/run-llama/workflows-py/issues
+preload: [workflows, workflows.retry_policy, workflows.plugins.basic, workflows.representation.validate]
+nodes: async
+control-flow: WaitingForEvent
+
+has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map,
+      map-by-node, retry, pause-inside, emit, async-nodes, call, unvalidated, threads, inspect, edit, rewind,
+      stream-custom, stream-nodes]
+carried:
+  reducers: LlamaIndex Workflows has no reducers, so each generated step combines its update with the state
+  subgraph: >-
+    LlamaIndex Workflows has no subgraph node, so a generated step runs the other workflow and passes the state in
+    and out
+  pause-before: LlamaIndex Workflows has no breakpoints, so the generated step waits for an event before its work
+  pause-after: LlamaIndex Workflows has no breakpoints, so a generated step waits for an event after the node
+  resume: >-
+    LlamaIndex Workflows leaves the keeping of a paused run to the caller; the generated code restores the snapshot
+    of the last pause
+  file-store: LlamaIndex Workflows has no store of its own, so the generated code writes `Context.to_dict()` to a file
+lacks:
+  sync-nodes: a synchronous step of LlamaIndex Workflows cannot use the state, as every method of the store is async
+  defer: LlamaIndex Workflows has no step that waits until nothing else is pending
+  map-by-router: LlamaIndex Workflows has no routers apart from its steps; only a step can start a map
+  cache: LlamaIndex Workflows has no cache of steps
+  limit: LlamaIndex Workflows limits the time of a run, not its steps
+  recover: &no-checkpoints LlamaIndex Workflows takes no checkpoints by itself; durable runtimes are other packages
+  durability-sync: *no-checkpoints
+  durability-async: *no-checkpoints
+  durability-exit: *no-checkpoints
+  stream-values: &only-events LlamaIndex Workflows streams the events that steps write, not states or updates
+  stream-values-by-node: *only-events
+  stream-updates: *only-events
+  stream-modes: LlamaIndex Workflows has no stream modes
+  tasks: &no-tasks LlamaIndex Workflows has no functional API
+  task-retry: *no-tasks
+  task-cache: *no-tasks
+  task-pause: *no-tasks
+  task-stream: *no-tasks
+  task-threads: *no-tasks

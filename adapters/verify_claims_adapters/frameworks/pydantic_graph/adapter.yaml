@@ -1,0 +1,46 @@
+title: pydantic-graph
+distribution: pydantic-graph
+tracker: https://github.com/pydantic/pydantic-ai/issues
+# anyio imports its backend on first use.
+preload: [pydantic_graph, anyio._backends._asyncio]
+env:
+  LOGFIRE_SEND_TO_LOGFIRE: "false"
+nodes: async
+
+has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map,
+      map-by-router, map-by-node, async-nodes, call, unvalidated, stream-nodes]
+carried:
+  reducers: >-
+    pydantic-graph has reducers on joins, not on keys, so each generated step combines its update with the state
+  subgraph: pydantic-graph has no subgraph node, so a generated step runs the other graph and passes the state in and out
+lacks:
+  sync-nodes: pydantic-graph awaits every step, so each must be async
+  defer: pydantic-graph has no deferred node; a join waits for the branches of one fork
+  retry: pydantic-graph has no retry policy
+  cache: pydantic-graph has no cache of steps
+  limit: pydantic-graph has no step limit
+  pause-before: &no-pause pydantic-graph cannot pause a run; it keeps nothing once the caller lets go of it
+  pause-after: *no-pause
+  pause-inside: *no-pause
+  resume: *no-pause
+  threads: &no-store pydantic-graph has no persistence, and so no threads
+  inspect: *no-store
+  edit: *no-store
+  file-store: *no-store
+  recover: *no-store
+  rewind: *no-store
+  durability-sync: *no-store
+  durability-async: *no-store
+  durability-exit: *no-store
+  emit: &no-events a step of pydantic-graph streams to the next step, not to the caller
+  stream-custom: *no-events
+  stream-values: &only-tasks pydantic-graph's `iter` yields the tasks that are about to run, not states or updates
+  stream-values-by-node: *only-tasks
+  stream-updates: *only-tasks
+  stream-modes: pydantic-graph has no stream modes
+  tasks: &no-tasks pydantic-graph has no functional API
+  task-retry: *no-tasks
+  task-cache: *no-tasks
+  task-pause: *no-tasks
+  task-stream: *no-tasks
+  task-threads: *no-tasks
