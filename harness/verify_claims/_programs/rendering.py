@@ -80,7 +80,7 @@ def _tidied(source: str) -> str:
     in_definition = False
     for line in filter(str.strip, source.split("\n")):
         if not line.startswith((" ", ")", "]", "}")):
-            opens = line.startswith(("def ", "async def ", "class ", "@"))
+            opens = line.startswith(("def ", "async def ", "class ", "@")) and not line.endswith(": ...")
             if lines and (opens or in_definition) and not lines[-1].startswith(("@", "#")):
                 lines.append("")
             in_definition = opens
