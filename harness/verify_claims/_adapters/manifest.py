@@ -40,6 +40,8 @@ class ModelClient(Extras):
 class Manifest(Extras):
     title: Text
     distribution: Text
+    renamed_in: Text | None = None
+    """The first release under `distribution`, where earlier ones were published under the adapter's name."""
     runtime: Runtime = "python"
     tracker: Text | None = None
     env: dict[str, Text] = Field(default_factory=dict)

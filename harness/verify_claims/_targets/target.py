@@ -9,6 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Adapter, Runtime
@@ -91,10 +92,22 @@ def read_install(text: str, base: Path, place: Place | None) -> Install:
     name = canonicalize_name(requirement.name)
     adapter = registry.installed().get(name)
     if adapter and adapter.distribution != name:
-        meant = adapter.distribution + text[len(requirement.name) :]
-        message = f'the distribution "{name}" is not {adapter.manifest.title}. Did you mean "{meant}"?'
-        raise InputError(message, place)
+        raise InputError(_misnamed(adapter, requirement, text), place)
     return Install(text, name)
+
+
+def _misnamed(adapter: Adapter, requirement: Requirement, text: str) -> str:
+    title, renamed = adapter.manifest.title, adapter.manifest.renamed_in
+    meant = adapter.distribution + text[len(requirement.name) :]
+    if renamed is None:
+        return f'the distribution "{adapter.name}" is not {title}. Did you mean "{meant}"?'
+    bounds = [part for part in requirement.specifier if part.operator in ("==", "<", "<=", "~=")]
+    if any(renamed not in part and Version(part.version.rstrip(".*")) <= Version(renamed) for part in bounds):
+        meant = f"{adapter.distribution}>={renamed}"
+    return (
+        f'"{adapter.name}" is the former name of "{adapter.distribution}", which has {title} '
+        f'from {renamed} on. The adapter goes by the new name. Did you mean "{meant}"?'
+    )
 
 
 def _without_adapter_name(text: str) -> str:

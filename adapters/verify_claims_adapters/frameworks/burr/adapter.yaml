@@ -1,5 +1,6 @@
 title: Burr
 distribution: apache-burr
+renamed-in: 0.42.0
 tracker: https://github.com/apache/burr/issues
 preload: [burr.core, burr.core.persistence]
 bookkeeping: __SEQUENCE_ID|__PRIOR_STEP
