@@ -12,7 +12,7 @@ from oci.generative_ai_inference import GenerativeAiInferenceClient, models
 from verify_claims_adapters.models.settings import OCISettings, require_endpoint
 
 
-def connect(settings: OCISettings) -> Callable[[str], str]:
+def sdk_client(settings: OCISettings) -> Any:
     config = oci.config.from_file(settings["config_file"], settings["profile"])
     client = GenerativeAiInferenceClient(
         config,
@@ -22,6 +22,15 @@ def connect(settings: OCISettings) -> Callable[[str], str]:
         **_signer(config),
     )
     require_endpoint(client.base_client.endpoint.removesuffix("/20231130"), settings["endpoint"])
+    return client
+
+
+def is_dedicated(model: str) -> bool:
+    return model.startswith("ocid1.generativeaiendpoint.")
+
+
+def connect(settings: OCISettings) -> Callable[[str], str]:
+    client = sdk_client(settings)
 
     def ask(prompt: str) -> str:
         details = models.ChatDetails(
@@ -42,7 +51,7 @@ def connect(settings: OCISettings) -> Callable[[str], str]:
 
 
 def _serving_mode(model: str) -> Any:
-    if model.startswith("ocid1.generativeaiendpoint."):
+    if is_dedicated(model):
         return models.DedicatedServingMode(endpoint_id=model)
     return models.OnDemandServingMode(model_id=model)
 
