@@ -53,6 +53,7 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
             for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
                 chosen = _chosen(claim, part, pack, lineup, given=bool(options.targets))
                 left_out += not chosen
+                _check_language(claim, chosen)
                 everyone = list(lineup.values())
                 peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
                 items |= {(claim, target.name): Item(claim, target, tuple(peers), pack) for target in chosen}
@@ -74,6 +75,13 @@ def _scope(packs: list[Pack], options: Options) -> Scope:
         },
         targets_chosen=bool(options.targets),
     )
+
+
+def _check_language(claim: Claim, targets: list[Target]) -> None:
+    if (error := claim.question.only_for_node) and any(target.runtime == "python" for target in targets):
+        mixed = any(target.runtime == "node" for target in targets)
+        advice = ' If it is meant for Node, name the claim\'s "target".' if mixed else ""
+        raise InputError(error.message + advice, error.place)
 
 
 def _selected(claim: Claim, keyword: str | None) -> bool:

@@ -12,6 +12,7 @@ from verify_claims._kinds.question import Question
 from verify_claims._programs import scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
+from verify_claims._targets import npm
 from verify_claims_worker.protocol import Message
 
 if TYPE_CHECKING:
@@ -21,10 +22,14 @@ Written = Annotated[Texts, Field(min_length=1)]
 
 
 def read(references: list[str], document: Document) -> Question:
+    question = Imports(references)
     for index, reference in enumerate(references):
         if not is_reference(reference):
-            raise document.error(f'write "{reference}" as "module" or "module:name".', index)
-    return Imports(references)
+            error = document.error(f'write "{reference}" as "module" or "module:name".', index)
+            if not npm.is_reference(reference):
+                raise error
+            question.only_for_node = question.only_for_node or error
+    return question
 
 
 def is_reference(text: str) -> bool:
@@ -48,6 +53,10 @@ class Imports(Question):
         return [reference.partition(":")[0] for reference in self.references]
 
     def answer(self, check: "Check") -> Verdict:
+        if check.item.target.runtime == "node":
+            from verify_claims._node import names as on_node
+
+            return on_node.imports(self.references, check)
         facts = check.run(Job("import", {"names": self.references})).answer()["names"]
         findings = [finding for pair in zip(self.references, facts, strict=True) for finding in _judge(*pair)]
         return names.verdict_of(findings, "imports")

@@ -4,6 +4,7 @@ import ast
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
+from verify_claims._errors import InputError
 from verify_claims._results import Verdict
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ class Question(ABC):
     """It runs last, with nothing else of ours running."""
     uses_target: ClassVar[bool] = True
     """False if it needs no environment."""
+    only_for_node: InputError | None = None
+    """What is wrong with it, if it is asked of a Python target."""
 
     @abstractmethod
     def answer(self, check: "Check") -> Verdict:

@@ -51,9 +51,12 @@ def read(shape: Written, document: Document) -> Question:
             if not name.isidentifier():
                 raise document.error(f'"{name}" is not one name. Write several as [a, b].', key, index)
     question = Shape(shape)
-    _parse(shape.setup, "exec", document, "setup")
-    if not question.is_reference:
-        _parse(shape.of.strip(), "eval", document, "of")
+    try:
+        _parse(shape.setup, "exec", document, "setup")
+        if not question.is_reference:
+            _parse(shape.of.strip(), "eval", document, "of")
+    except InputError as error:  # it may be JavaScript
+        question.only_for_node = error
     return question
 
 
@@ -90,6 +93,10 @@ class Shape(Question):
 
     def answer(self, check: "Check") -> Verdict:
         shape = self.shape
+        if check.item.target.runtime == "node":
+            from verify_claims._node import names as on_node
+
+            return on_node.shape(shape, self.wording(), check)
         payload = {
             "setup": shape.setup,
             "of": shape.of.strip(),

@@ -42,7 +42,7 @@ class Stream(ScenarioQuestion):
         )
 
     def answer(self, check: "Check") -> Verdict:
-        from verify_claims._programs.reproducer import script
+        from verify_claims._programs.reproducer import delivers_events
 
         trial = self.trial(check, check.item.target)
         observed = trial.observe()
@@ -61,7 +61,7 @@ class Stream(ScenarioQuestion):
                     observed=message,
                     harm="loud" if step.error else "silent",
                     cause=f"stream mode {action.mode}",
-                    script=script(trial.program, observed, index, 'bool(result.get("events"))', True),
+                    script=delivers_events(trial.program, observed, index),
                 )
             )
         verdict = verdict_of(findings, "each mode delivers events")

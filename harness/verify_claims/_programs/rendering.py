@@ -1,16 +1,18 @@
 """Rendering a scenario through an adapter's template."""
 
 import ast
+import contextlib
 import functools
 import re
-from collections.abc import Iterable, Mapping
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 import jinja2
 
-from verify_claims._adapters.manifest import Adapter
+from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._programs import code
 from verify_claims._programs.callees import Callees, can_paste
@@ -25,6 +27,7 @@ class Program:
 
     source: str
     calls: list[Call]
+    runtime: Runtime = "python"
 
 
 def render(
@@ -34,17 +37,19 @@ def render(
     needed = features.needed(scenario)
     adapter.require(needed, packages)
     store = store or ("memory" if scenario.needs_store else None)
+    if adapter.manifest.runtime == "node":
+        from verify_claims._node import rendering
+
+        return rendering.render(scenario, adapter, needed, adapter.version(packages), store)
 
     def rendered(callees: Callees) -> Program:
         async_nodes = adapter.manifest.nodes == "async"
         setting = Setting(async_nodes, packages.get(adapter.distribution), store, callees.callee)
         view = ProgramView(scenario, needed, setting)
         name = "tasks.py.j2" if view.uses("tasks") else "graph.py.j2"
-        try:
-            source = _templates(adapter.folder).get_template(name).render(program=view)
+        with at_fault(adapter, name):
+            source = templates(adapter.folder).get_template(name).render(program=view)
             ast.parse(source)
-        except (jinja2.TemplateError, SyntaxError) as error:
-            raise NoVerdict(f"{name} of the adapter {adapter.name} is at fault: {error!r}") from error
         return Program(_tidied(source), view.steps)
 
     callees = Callees(scenario.modules, embedded=False)
@@ -56,12 +61,28 @@ def render(
     return Program(with_imports(source, ("asyncio", "sys", "time", "types")), program.calls)
 
 
+@contextlib.contextmanager
+def at_fault(adapter: Adapter, template: str) -> Iterator[None]:
+    """Turns a template's mistake into NoVerdict, with the line for its author."""
+    try:
+        yield
+    except (jinja2.TemplateError, SyntaxError, TypeError, AttributeError, LookupError) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(".j2")]
+        where = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else template
+        what = f"{type(error).__name__}: {error}"
+        if isinstance(error, jinja2.TemplateNotFound):
+            what = f"there is no file {error.name}"
+        elif isinstance(error, SyntaxError):
+            what = f"it gives invalid Python, {error.msg}, in: {(error.text or '').strip()}"
+        raise NoVerdict(f"{where} of the adapter {adapter.name} is at fault: {what}") from error
+
+
 def _unsupported(why: str) -> NoReturn:
     raise Unsupported(why)
 
 
 @functools.cache
-def _templates(folder: Path) -> jinja2.Environment:
+def templates(folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
         undefined=jinja2.StrictUndefined,

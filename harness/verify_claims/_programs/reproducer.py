@@ -32,8 +32,20 @@ _MODULES = ("asyncio", "collections", "contextlib", "copy", "sys", "traceback")
 
 
 def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
+    if program.runtime == "node":
+        from verify_claims._node import reproducer as javascript
+
+        return javascript.reproducer(program, observed, difference, order)
     look, expected = _look(difference, order)
     return script(program, observed, difference.step, look, expected)
+
+
+def delivers_events(program: Program, observed: Observation, step: int) -> str:
+    if program.runtime == "node":
+        from verify_claims._node import reproducer as javascript
+
+        return javascript.script(program, observed, step, "result.events?.length > 0", "true")
+    return script(program, observed, step, 'bool(result.get("events"))', True)
 
 
 def script(program: Program, observed: Observation, step: int, look: str, expected: Any) -> str:

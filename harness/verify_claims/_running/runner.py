@@ -109,6 +109,7 @@ class Runner:
         if adapter is None or not self._needs.features:
             return []
         extras = adapter.extras(self._needs.features)
-        if self._needs.asks_model:
+        # A client's requirements are names on PyPI, which on npm would be a stranger's packages.
+        if self._needs.asks_model and self.target.runtime == "python":
             extras.append(self._session.models.access(self.target.name, adapter).client)
         return extras

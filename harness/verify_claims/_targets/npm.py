@@ -22,3 +22,14 @@ def read_spec(text: str, place: Place | None = None) -> tuple[str, str | None]:
 def exact_version(text: str) -> str | None:
     version = read_spec(text)[1]
     return version if version and re.fullmatch(r"\d+\.\d+\.\d+(-[\w.-]+)?", version) else None
+
+
+def is_reference(text: str) -> bool:
+    """Whether it is `module` or `module:name.name`, where a module is a package or a path within one."""
+    return bool(re.fullmatch(rf"(node:)?{NAME}(/[\w.~-]+)*(:(?!\d)[\w$]+(\.(?!\d)[\w$]+)*)?", text))
+
+
+def split_reference(text: str) -> tuple[str, list[str]]:
+    prefix = "node:" if text.startswith("node:") else ""
+    module, _, path = text.removeprefix(prefix).partition(":")
+    return prefix + module, path.split(".") if path else []

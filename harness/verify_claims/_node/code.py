@@ -1,0 +1,76 @@
+"""Values as JavaScript source. Whatever a name holds, it stays text."""
+
+import functools
+import json
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from verify_claims._errors import Unsupported
+from verify_claims._workflows.language import END, START
+
+_LARGEST_EXACT = 2**53 - 1
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=not value.isprintable())
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        return mapping({name: literal(item) for name, item in value.items()})
+    if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
+        raise Unsupported(f"JavaScript cannot hold the number {value} exactly")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise Unsupported(f"{value} is not a number that JSON can bring to a Node target")
+    return json.dumps(value)
+
+
+def key(name: str) -> str:
+    """A key in an object's source."""
+    if name == "__proto__":  # written plainly, it would set the prototype
+        return f"[{literal(name)}]"
+    return name if name.isascii() and name.isidentifier() else literal(name)
+
+
+def mapping(items: Mapping[str, str]) -> str:
+    """An object, from keys and the source of their values."""
+    return f"{{ {', '.join(f'{key(name)}: {source}' for name, source in items.items())} }}" if items else "{}"
+
+
+def target(names: str | list[str]) -> str:
+    """A node's name as a literal, with START and END as bare names. A list of one is that one."""
+    if isinstance(names, str):
+        return names if names in (START, END) else literal(names)
+    return target(names[0]) if len(names) == 1 else targets(names)
+
+
+def targets(names: list[str]) -> str:
+    return f"[{', '.join(map(target, names))}]"
+
+
+def read(name: str, defaults: Mapping[str, Any]) -> str:
+    """A read of `state`. `defaults` has the keys that the graph's input does not supply."""
+    return f"pyGet(state, {literal(name)}{f', {literal(defaults[name])}' if name in defaults else ''})"
+
+
+@functools.cache
+def _helpers() -> dict[str, str]:
+    blocks = Path(__file__).with_name("python.mjs").read_text(encoding="utf-8").strip().split("\n\n")
+    return {found[1]: block for block in blocks if (found := re.match(r"function (\w+)", block))}
+
+
+def helpers_for(source: str) -> str:
+    """The functions of python.mjs that `source` uses, and those that they use."""
+    used: set[str] = set()
+    waiting = [_STRING.sub("", source)]
+    while waiting:
+        names = set(re.findall(r"\bpy[A-Z]\w+", waiting.pop())) & set(_helpers())
+        waiting += [_helpers()[name] for name in names - used]
+        used |= names
+    blocks = [block for name, block in _helpers().items() if name in used]
+    title = "// The workflow's expressions and reducers, with the meaning that they have in Python.\n"
+    return title + "\n\n".join(blocks) if blocks else ""

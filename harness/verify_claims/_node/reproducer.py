@@ -1,0 +1,107 @@
+"""A reproducer for Node: the source that ran, with a short main that looks at one difference."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from verify_claims._judging.order import Order
+from verify_claims._node import code
+from verify_claims._node.rendering import after_imports
+from verify_claims._programs.rendering import Program
+from verify_claims._results import Difference, Observation
+
+_TRACE = """\
+const seen = new Map(); // the state that each run of each node was given
+
+function trace(node, state, body) {
+  seen.set(node, [...(seen.get(node) ?? []), structuredClone(state)]);
+  return body(seen.get(node).length);
+}"""
+_ASK = """
+
+const answers = {answers}; // what the model answered
+const ask = (prompt) => (answers[prompt].length > 1 ? answers[prompt].shift() : answers[prompt][0]);"""
+_VERDICT = """\
+// As text with sorted keys, two values are equal exactly when they are the same data.
+function text(value) {
+  const sorted = (object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return JSON.stringify(value ?? null, (_, item) => (item?.constructor === Object ? sorted(item) : item));
+}
+
+console.log(`expected: ${text(expected)}\\nobserved: ${text(observed)}`);
+process.exit(text(observed) === text(expected) ? 0 : 1);
+"""
+_ANY_ORDER = """\
+function anyOrder(items) {
+  return Array.isArray(items) ? items.map(text).sort().map((item) => JSON.parse(item)) : items;
+}
+
+"""
+
+
+def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
+    return script(program, observed, difference.step, *_look(difference, order))
+
+
+def script(program: Program, observed: Observation, step: int, look: str, expected: str) -> str:
+    """Takes the steps up to `step`, and exits non-zero unless the expressions `look` and `expected` agree."""
+    support = _TRACE
+    if re.search(r"\(state, \{ ask\b", program.source):
+        support += _ASK.format(answers=code.literal(observed.replies))
+    main = textwrap.indent("\n".join(_main(program, observed, step)), "  ")
+    return (
+        f"{after_imports(program.source, support)}\n"
+        f"async function main() {{\n{main}\n}}\n\n"
+        'const result = await main().catch((error) => console.error(error) ?? { outcome: "failed" });\n'
+        f"const expected = {expected};\nconst observed = {look};\n\n"
+        f"{_ANY_ORDER if 'anyOrder(' in look else ''}{_VERDICT}"
+    )
+
+
+def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
+    graphs: dict[str, str] = {}
+    for index, call in enumerate(program.calls[: last + 1]):
+        outcome = observed.steps[index].outcome
+        if call.build not in graphs:
+            graph = graphs[call.build] = call.build.replace("build", "graph")
+            if outcome == "rejected":
+                yield f"const {graph} = await Promise.resolve().then({call.build}).catch(console.error);"
+                yield f'if (!{graph}) return {{ outcome: "rejected" }};'
+            else:
+                yield f"const {graph} = await {call.build}();"
+        arguments = map(code.literal, [*call.arguments, *call.keywords.values()])
+        statement = f"await {call.function}({', '.join([graphs[call.build], *arguments])})"
+        if index == last:
+            yield f"return {statement};"
+        else:
+            yield f"try {{\n  {statement};\n}} catch {{}}" if outcome == "failed" else f"{statement};"
+
+
+def _look(difference: Difference, order: Order) -> tuple[str, str]:
+    """The expression that reads what differs, and the one for the value that it should have."""
+    name, expected = code.literal(difference.name), code.literal(difference.expected)
+    match difference.aspect:
+        case "outcome":
+            return "result.outcome", expected
+        case "runs":
+            return f"seen.get({name})?.length ?? 0", expected
+        case "events":
+            look, unordered = "result.events", order.concurrent
+        case "state":
+            look = f'result.state?.[{name}] === undefined ? "(absent)" : result.state[{name}]'
+            unordered = order.ignores(difference.name or "", difference.expected, difference.observed)
+        case _:
+            return _saw(difference, order)
+    return (f"anyOrder({look})", f"anyOrder({expected})") if unordered else (look, expected)
+
+
+def _saw(difference: Difference, order: Order) -> tuple[str, str]:
+    """The states that a node was given, in any order."""
+    keys = dict.fromkeys(key for row in [*difference.expected, *difference.observed] for key in row)
+    reads = {key: f"state[{code.literal(key)}]" for key in keys}
+    narrowed = code.mapping(
+        {key: f"anyOrder({at})" if key in order.unordered else at for key, at in reads.items()}
+    )
+    states = f"(seen.get({code.literal(difference.name)}) ?? [])", code.literal(difference.expected)
+    look, expected = (f"anyOrder({source}.map((state) => ({narrowed})))" for source in states)
+    return look, expected

@@ -1,0 +1,45 @@
+// Exceptions and values as facts.
+
+import { CannotObserve } from "./protocol.mjs";
+
+export function describe(error) {
+  const named = error?.name === "Error" ? error.constructor?.name : error?.name;
+  return {
+    type: String(named || typeof error),
+    message: String(error?.message ?? error).slice(0, 2000),
+    needs: missingDependency(error),
+  };
+}
+
+export function sentence(error) {
+  const { type, message } = describe(error);
+  return message ? `${type}: ${message.split("\n")[0]}` : type;
+}
+
+/** The package whose absence caused `error`, or whose native part does not load. */
+export function missingDependency(error, depth = 0) {
+  if (!error || depth > 10) return null;
+  const message = String(error.message);
+  if (/MODULE_NOT_FOUND$/.test(error.code)) {
+    const name = /Cannot find (?:package|module) '((?:@[\w.~-]+\/)?\w[\w.~-]*)(?:\/[^']*)?'/.exec(message);
+    if (name) return name[1];
+  }
+  if (error.code === "ERR_DLOPEN_FAILED" || message.startsWith("Could not locate the bindings file")) {
+    return `the native build of ${/node_modules[\\/]([\w.-]+)/.exec(message)?.[1] ?? "a package"}`;
+  }
+  return missingDependency(error.cause, depth + 1);
+}
+
+/** Turns any failure of `work` into CannotObserve: a broken import proves nothing about the framework. */
+export async function explained(subject, work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof CannotObserve) throw error;
+    const needs = missingDependency(error);
+    if (needs) throw new CannotObserve(`${subject} needs "${needs}", which is not installed. Add it to the target.`);
+    const old = /does not provide an export|not defined by "exports"/.test(error?.message);
+    const advice = old ? ". If this is an old release, give the target an as-of date." : "";
+    throw new CannotObserve(`${subject} raised ${sentence(error)}${advice}`);
+  }
+}

@@ -1,0 +1,74 @@
+// Runs the source that an adapter's template generated, one call for each step.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { describe, explained, sentence } from "./failures.mjs";
+import * as journal from "./journal.mjs";
+import { plain } from "./plain.mjs";
+import { CannotObserve, Unsupported } from "./protocol.mjs";
+import { tracer } from "./tracing.mjs";
+
+export async function observe(payload, { adapters, load }) {
+  globalThis.trace = tracer(payload);
+  if (payload.model) globalThis.ask = await connect(payload.model, adapters);
+  const used = [...new Set(payload.calls.flatMap((call) => [call.build, call.function]))];
+  const entries = used.map((name) => `${name}: typeof ${name} === "function" && ${name}`);
+  const source = `${payload.source}\nexport default { ${entries.join(", ")} };\n`;
+  const { default: names } = await explained("the generated source", () => load("workflow.mjs", source));
+  const missing = used.filter((name) => !names[name]);
+  if (missing.length) throw new CannotObserve(`the adapter's template did not define ${missing.join(", ")}`);
+
+  const driver = payload.driver ? await import(pathToFileURL(payload.driver)) : {};
+  const [account, graphs] = [{}, new Map()];
+  driver.listen?.(account);
+  for (const call of payload.calls) {
+    for (const key of Object.keys(account)) delete account[key];
+    const started = performance.now();
+    const result = await step(call, names, graphs);
+    const seconds = (performance.now() - started) / 1000;
+    journal.write("step", { result: plain(result), account: plain(account), seconds });
+  }
+  return { drawing: payload.draw ? await drawing(driver, graphs) : null };
+}
+
+async function step(call, names, graphs) {
+  let outcome = "rejected";
+  try {
+    if (!graphs.has(call.build)) graphs.set(call.build, await names[call.build]());
+    outcome = "failed";
+    // Keywords, of which `thread` is the only one, follow the other arguments.
+    return await names[call.function](graphs.get(call.build), ...call.arguments, ...Object.values(call.keywords));
+  } catch (error) {
+    return { outcome, error: describe(error) };
+  }
+}
+
+async function drawing(driver, [first]) {
+  try {
+    return (first && (await driver.draw?.(first[1]))) ?? null;
+  } catch (error) {
+    return `%% The framework could not draw this graph: ${sentence(error)}`; // a picture decides no verdict
+  }
+}
+
+/** The program's `ask`. A model's client for Node is the .mjs file beside its Python module. */
+async function connect({ client, settings }, adapters) {
+  const [module, name] = client.split(":");
+  const file = `${join(adapters, ...module.split(".").slice(1))}.mjs`;
+  if (!existsSync(file)) throw new Unsupported("a Node target can ask only the fake model or a recording");
+  const answer = await explained("the model's client", async () => (await import(pathToFileURL(file)))[name](settings));
+  return async (prompt) => {
+    try {
+      const reply = await answer(prompt);
+      journal.write("asked", { prompt, reply });
+      return reply;
+    } catch (error) {
+      if (error.name === "Unrecorded") journal.write("unrecorded", { prompt });
+      // A framework may swallow this, and the run must still not count against it.
+      journal.write("fault", { message: `the model did not answer: ${sentence(error)}` });
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,40 @@
+// How node bodies record their own runs.
+
+import { describe } from "./failures.mjs";
+import * as journal from "./journal.mjs";
+import { plain } from "./plain.mjs";
+
+/** A generated program's `trace`, used as `return trace("a", state, (attempt) => { … })`. */
+export function tracer({ keys, control_flow: controlFlow, runs }) {
+  const counts = new Map(Object.entries(runs));
+
+  function trace(node, state, body) {
+    const attempt = (counts.get(node) ?? 0) + 1;
+    counts.set(node, attempt);
+    const seen = Object.entries(state ?? {}).filter(([key]) => keys.includes(key));
+    journal.write("entered", { node, state: plain(Object.fromEntries(seen)) });
+    const raised = (error) => {
+      // Frameworks pause and jump by throwing. That is no failure of the node.
+      if (!classesOf(error).some((name) => controlFlow.includes(name))) {
+        journal.write("raised", { node, attempt, error: describe(error) });
+      }
+      throw error;
+    };
+    try {
+      const result = body(attempt);
+      return result instanceof Promise ? result.catch(raised) : result;
+    } catch (error) {
+      raised(error);
+    }
+  }
+
+  // For what JavaScript cannot compute as Python does. The run then has no verdict, whoever catches the error.
+  trace.fault = (message) => journal.write("fault", { message });
+  return trace;
+}
+
+function classesOf(error) {
+  const names = [];
+  for (let base = Object(error); (base = Object.getPrototypeOf(base)); ) names.push(base.constructor?.name);
+  return names;
+}
