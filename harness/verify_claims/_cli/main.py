@@ -11,7 +11,7 @@ import click
 from verify_claims._errors import InputError
 
 # Each is `command` in the module of that name, imported only when it is used.
-COMMANDS = ["check", "compare", "draw", "envs", "diff", "merge"]
+COMMANDS = ["check", "compare", "draw", "envs", "matrix", "diff", "merge"]
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

@@ -3,7 +3,7 @@
 import itertools
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -14,6 +14,9 @@ from verify_claims._options import Options
 from verify_claims._reports import folder
 from verify_claims._results import Result, Results
 from verify_claims._running.session import Session
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _INTERRUPTED = 130
 _ERASE = "\r\x1b[K"
@@ -33,14 +36,20 @@ def run(plan: Plan, options: Options, reporting: Reporting) -> Results:
     return results
 
 
-def report(results: Results, reporting: Reporting) -> NoReturn:
+def report(
+    results: Results,
+    reporting: Reporting,
+    show: "Callable[[Results, Console], None] | None" = None,
+    *renderers: folder.Renderer,
+) -> NoReturn:
+    """`show` replaces the usual list in the terminal, and `renderers` add files to the usual ones."""
     from verify_claims._reports import issues, terminal
 
     try:
         results = reporting.settled(results, say)
-        folder.write(results, reporting.out)
+        folder.write(results, reporting.out, *renderers)
     finally:  # even if the disk is full, the verdicts are shown
-        terminal.show(results, terminal.new_console())
+        (show or terminal.show)(results, terminal.new_console())
     if folder.is_recorded(results):
         click.echo(f"To repeat the model's answers: --model replay:{shown(reporting.out / folder.RECORDING)}")
     count = len(issues.issues(results))

@@ -25,7 +25,14 @@ def _reproducers(results: Results) -> dict[str, str]:
     }
 
 
+def _page(results: Results) -> dict[str, str]:
+    from verify_claims._reports.page.render import render  # Jinja need not delay the workers' start
+
+    return render(results)
+
+
 RENDERERS: list[Renderer] = [
+    _page,
     _reproducers,
     issue_files.render,
     junit.render,

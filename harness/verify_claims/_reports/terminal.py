@@ -51,7 +51,7 @@ def show(results: Results, console: Console) -> None:
         console.print()
     for entry in results.stale:
         console.print(Text(one_line(f"{entry.file}:{entry.line}: {entry.message}"), "red"), soft_wrap=True)
-    console.print(_totals(results), soft_wrap=True)
+    console.print(totals(results), soft_wrap=True)
 
 
 def _list(rows: list[Result], results: Results, console: Console) -> None:
@@ -121,7 +121,7 @@ def counted(rows: Iterable[Result]) -> Text:
     return Text(", ").join(parts)
 
 
-def _totals(results: Results) -> Text:
+def totals(results: Results) -> Text:
     text = Text.assemble("In all: ", counted(results.results), ".") if results.results else Text()
     if not results.counts["holds"] + results.counts["refuted"]:
         text.append(" Nothing was checked." if results.results else "Nothing was checked.", "bold")

@@ -1,0 +1,37 @@
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from verify_claims._claims.plan import make_plan
+from verify_claims._claims.reading import read_packs
+from verify_claims._cli.options import Reporting, run_options
+from verify_claims._cli.running import report, run
+from verify_claims._files import bundled
+from verify_claims._options import Options
+from verify_claims._reports import matrix, terminal_matrix
+
+
+@click.command("matrix")
+@click.option(
+    "--require",
+    metavar="FILE",
+    help="A claim file with the behaviours that you need, each with its `expect`. Only these are run.",
+)
+@run_options
+def command(require: str | None, options: Options, reporting: Reporting) -> None:
+    """Run the behaviours, the durability pack and the research loop on every bundled framework.
+
+    It writes matrix.md and index.html. --target chooses other targets; the first is the reference.
+
+    \b
+    Examples:
+      verify-claims matrix --exit-zero
+      verify-claims matrix --target langgraph==0.6.11 --target langgraph==1.3.6
+      verify-claims matrix --require needs.yaml
+    """
+    (pack,) = read_packs(["matrix"], bundled.ROOT / "claims")
+    if require:
+        pack = replace(pack, claims=[], includes=read_packs([require], Path.cwd()))
+    show = terminal_matrix.show_requirements if require else terminal_matrix.show
+    report(run(make_plan([pack], options), options, reporting), reporting, show, matrix.render)

@@ -1,0 +1,79 @@
+"""Results as tables of claims by targets: what the page, `matrix.md` and the terminal's matrix share."""
+
+from dataclasses import dataclass, field
+
+from verify_claims._results import Result, Results
+
+NOT_WRONG = (
+    "Differing from the reference is not being wrong: frameworks make different choices. "
+    "A cell is called a bug only where it breaks that framework's own documented promise."
+)
+CARRIED = (
+    "† The framework lacks part of what the workflow uses, such as reducers or shared state, and the "
+    "generated code carries it. That part of the cell is no verdict on the framework."
+)
+
+
+@dataclass
+class Row:
+    cells: dict[str, Result] = field(default_factory=dict)
+
+    @property
+    def first(self) -> Result:
+        return next(iter(self.cells.values()))
+
+    @property
+    def differs(self) -> bool:
+        """Whether a target is refuted, or the targets do not all get one status."""
+        statuses = {cell.status for cell in self.cells.values()}
+        return len(statuses) > 1 or "refuted" in statuses
+
+
+@dataclass
+class Grid:
+    title: str
+    targets: list[str] = field(default_factory=list)
+    groups: dict[str, dict[str, Row]] = field(default_factory=dict)
+    """Rows by group, and then by claim."""
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for rows in self.groups.values() for row in rows.values()]
+
+
+def grids(results: Results) -> list[Grid]:
+    """One for each pack."""
+    found: dict[str, Grid] = {}
+    for result in results.results:
+        grid = found.setdefault(result.pack, Grid(results.titles.get(result.pack, result.pack)))
+        rows = grid.groups.setdefault(result.group or "", {})
+        rows.setdefault(result.claim, Row()).cells[result.target] = result
+    for grid in found.values():
+        used = {target for row in grid.rows for target in row.cells}
+        references = {row.first.reference for row in grid.rows}
+        grid.targets = sorted(
+            (name for name in results.targets if name in used), key=lambda n: n not in references
+        )
+    return list(found.values())
+
+
+def verdict(result: Result) -> str:
+    """The status in a word. A comparison's is not `refuted`, since to differ is not to be wrong."""
+    word: str = result.status
+    if result.status == "refuted" and result.promise:
+        word = "bug"
+    elif result.reference and result.status == "refuted":
+        word = "differs"
+    elif result.reference and result.status == "holds":
+        word = "reference" if result.reference == result.target else "same"
+    return f"{word} †" if result.caveats else word
+
+
+def few_words(result: Result, limit: int = 90) -> str:
+    text = " ".join(result.summary.split())
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def version(results: Results, target: str) -> str:
+    facts = results.targets[target]
+    return facts.packages.get(facts.distribution or "", "")

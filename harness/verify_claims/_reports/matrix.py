@@ -1,0 +1,42 @@
+"""`matrix.md`: claims by targets, as Markdown."""
+
+from collections.abc import Iterator
+
+from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, Row, few_words, grids, verdict, version
+from verify_claims._reports.markdown import cell, inline
+from verify_claims._results import Result, Results
+
+
+def render(results: Results) -> dict[str, str]:
+    parts = ["# Matrix"]
+    if any(result.reference for result in results.results):
+        parts.append(NOT_WRONG)
+    if any(result.caveats for result in results.results):
+        parts.append(CARRIED)
+    if not results.complete:
+        parts.append("The run was stopped, so this is incomplete.")
+    for grid in grids(results):
+        parts.append(f"## {inline(grid.title)}")
+        for group, rows in grid.groups.items():
+            parts += [f"### {inline(group)}"] * bool(group)
+            parts.append(
+                "\n".join(f"| {' | '.join(line)} |" for line in _table(grid, [*rows.values()], results))
+            )
+    return {"matrix.md": "\n\n".join(parts) + "\n"}
+
+
+def _table(grid: Grid, rows: list[Row], results: Results) -> Iterator[list[str]]:
+    yield ["", *(cell(f"{target} {version(results, target)}") for target in grid.targets)]
+    yield ["---"] * (len(grid.targets) + 1)
+    for row in rows:
+        label = f"{cell(row.first.says or '')} {cell(f'`{row.first.claim}`')}".strip()
+        yield [label, *(_cell(row.cells.get(target)) for target in grid.targets)]
+
+
+def _cell(result: Result | None) -> str:
+    if result is None:
+        return ""
+    word = verdict(result)
+    if word.startswith("same"):
+        return word
+    return f"{f'**{word}**' if result.status == 'refuted' else word}: {cell(few_words(result, 120))}"

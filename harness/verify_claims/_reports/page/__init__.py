@@ -1,0 +1,1 @@
+"""`index.html`: one file that works offline. The tables are in its markup; a script opens each cell."""

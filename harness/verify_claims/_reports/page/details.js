@@ -1,0 +1,39 @@
+// What a cell opens.
+
+function findingView(finding) {
+  const cell = finding.cell === undefined ? "" : ` (cell ${finding.cell})`;
+  const label = (finding.severity === "warning" ? "Warning: " : "") + (finding.known ? "Known: " : "");
+  const told = finding.expected && finding.observed;
+  return html("li", {}, label, !told && prose(finding.message), facts([
+    ["Expected", told && finding.expected],
+    ["Observed", told && finding.observed],
+    ["Where they part", finding.parting?.text],
+    ["Place", finding.file && `${finding.file}${finding.line ? `:${finding.line}` : ""}${cell}`],
+  ]));
+}
+
+function details(result, all) {
+  const reference = result.reference === result.target ? null : all.find(
+    (other) => other.pack === result.pack && other.claim === result.claim && other.target === result.reference);
+  const findings = result.findings || [];
+  const scripts = new Map(findings.filter((item) => item.script).map((item) => [item.script, item.reproducer]));
+  const drawing = result.diagram && drawGraph(result.diagram);
+  return [
+    html("h2", { id: "details-title" }, prose(result.says || result.claim)),
+    html("p", {}, html("span", { class: `tag ${result.status}` }, `${result.target}: ${result.status}`), " ", prose(result.summary)),
+    facts([
+      ["Claim", `${result.pack}/${result.claim}`],
+      ["Source", result.source],
+      ["Promise", result.promise],
+      ["Compared with", reference?.target],
+      ["Caveat", result.caveats?.join(" ")],
+    ]),
+    findings.length > 0 && [html("h3", {}, "Findings"), html("ul", {}, findings.map(findingView))],
+    drawing && [html("h3", {}, "Graph"), drawing],
+    traces(result, reference),
+    folded("The generated source that ran", result.program),
+    [...scripts].map(([script, path]) => folded(`Reproducer: ${path}`, script, scripts.size === 1)),
+    folded("The workflow as Mermaid", result.diagram),
+    folded("The framework's own Mermaid", result.observed?.drawing),
+  ];
+}

@@ -1,0 +1,54 @@
+"""Filling in the page's template."""
+
+import base64
+import hashlib
+import json
+import re
+import typing
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup, escape
+
+from verify_claims._reports import grid
+from verify_claims._reports.markdown import printable
+from verify_claims._results import Result, Results, Status
+
+_FOLDER = Path(__file__).parent
+_SCRIPTS = ("elements.js", "graph.js", "traces.js", "details.js", "page.js")
+
+
+def render(results: Results) -> dict[str, str]:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(verdict=grid.verdict, few_words=grid.few_words, anchor=_anchor, prose=_prose)
+    script = "".join(_asset(name) for name in _SCRIPTS)
+    data = {_anchor(result): result.model_dump(exclude_defaults=True) for result in results.results}
+    page = environment.from_string(_asset("page.html.j2")).render(
+        results=results,
+        grids=grid.grids(results),
+        grid=grid,
+        statuses=typing.get_args(Status),
+        groups=list(dict.fromkeys(result.group for result in results.results if result.group)),
+        style=Markup(_asset("page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")),
+    )
+    return {"index.html": page}
+
+
+def _asset(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _anchor(result: Result) -> str:
+    parts = (result.pack, result.claim, result.target)
+    return "/".join(quote(part, safe="@", errors="backslashreplace") for part in parts)
+
+
+def _prose(text: str) -> Markup:
+    """Text, with its `code spans` set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))

@@ -1,0 +1,71 @@
+"""Claims by targets, for the terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, grids, verdict, version
+from verify_claims._reports.terminal import STYLES, one_line, totals
+from verify_claims._results import Result, Results
+
+# Eight columns must fit a terminal.
+_SHORT = {"unsupported": "lacks", "unavailable": "absent", "inconclusive": "unsure", "reference": "ref"}
+
+
+def show(results: Results, console: Console) -> None:
+    for grid in grids(results):
+        console.print(Text(one_line(grid.title), "bold"))
+        console.print(_table(grid, results))
+    troubles = [result for result in results.results if result.status in ("error", "unavailable")]
+    for target, summary in dict.fromkeys((result.target, result.summary) for result in troubles):
+        console.print(Text(one_line(f"{target}: {summary}"), STYLES["error"]), soft_wrap=True)
+    statuses = {result.status for result in results.results}
+    notes = [
+        "; ".join(f"{short} = {word}" for word, short in _SHORT.items() if word in statuses),
+        CARRIED if any(result.caveats for result in results.results) else "",
+        NOT_WRONG if any(result.reference for result in results.results) else "",
+    ]
+    for note in filter(None, notes):
+        console.print(Text(note, "dim"))
+    console.print(totals(results), soft_wrap=True)
+
+
+def show_requirements(results: Results, console: Console) -> None:
+    """The matrix, and then what each target misses."""
+    show(results, console)
+    console.print()
+    for target in results.targets:
+        own = [result for result in results.results if result.target == target]
+        missed = [result for result in own if result.status != "holds"]
+        if own:
+            met = f"{len(own) - len(missed)} of {len(own)}" if missed else f"all {len(own)}"
+            carried = " †" * any(result.caveats for result in own)
+            console.print(
+                Text(one_line(f"{target} meets {met}{carried}"), "bold" if missed else "bold green")
+            )
+        for result in missed:
+            console.print(
+                f"  {one_line(f'{result.claim}: {result.status}: {result.summary}')}", soft_wrap=True
+            )
+
+
+def _table(grid: Grid, results: Results) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(overflow="fold", min_width=12)
+    for target in grid.targets:
+        heading = f"{one_line(target).replace('-', ' ')}\n{one_line(version(results, target))}"
+        table.add_column(Text(heading), overflow="fold", max_width=max(10, 80 // len(grid.targets)))
+    for group, rows in grid.groups.items():
+        if group:
+            table.add_row(Text(one_line(group), "bold"))
+        for claim, row in rows.items():
+            label = Text(" " * bool(group) + one_line(claim))
+            table.add_row(label, *(_cell(row.cells.get(target)) for target in grid.targets))
+    return table
+
+
+def _cell(result: Result | None) -> Text:
+    if result is None:
+        return Text()
+    return Text(" ".join(_SHORT.get(word, word) for word in verdict(result).split()), STYLES[result.status])

@@ -1,0 +1,113 @@
+"""index.html, in a real headless Chromium."""
+
+import os
+import shutil
+
+import pytest
+import yaml
+from playwright.sync_api import expect, sync_playwright
+
+from support import LANGGRAPH, LOCUS, cli, targets
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
+
+MARKUP = '</script><img src=x onerror="window.ran=1"> & "quotes"'
+CLAIMS = [
+    {"id": "uneven-join", "group": "joins", "equivalent": "behaviours/uneven-join"},
+    {"id": "even-join", "group": "joins", "equivalent": "behaviours/even-join"},
+    {"id": "node-raises", "group": "errors", "equivalent": "behaviours/node-raises"},
+    {
+        "id": "a <b> #1/é",
+        "says": MARKUP,
+        "equivalent": {
+            "workflow": {
+                "state": {"x": {}},
+                "nodes": {"<i>é<i>": {"set": {"x": MARKUP}}},
+                "edges": ["START -> <i>é<i> -> END"],
+            }
+        },
+    },
+]
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    (folder / "c.yaml").write_text(yaml.dump({"claims": CLAIMS}))
+    run = cli("check", "c.yaml", *targets(LANGGRAPH, LOCUS), cwd=folder)
+    # Alone in another folder, to show that it needs no other file.
+    return shutil.copy(run.out / "index.html", folder / "alone.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser, address):
+    page = browser.new_page(offline=True)
+    problems = []
+    page.on("pageerror", problems.append)
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("request", lambda request: request.url.startswith(address) or problems.append(request.url))
+    page.goto(address)
+    yield page
+    page.close()
+    assert problems == []
+
+
+def test_cells_say_what_happened_under_targets_with_versions(page):
+    expect(page.locator("thead th")).to_have_text(["Claim", "langgraph 1.3.6", "locus 3.0.1"])
+    expect(page.locator('a[href="#c/node-raises/locus"]')).to_contain_text(
+        "differs completes, hiding ValueError"
+    )
+    expect(page.locator("header")).to_contain_text("is not being wrong")
+
+
+def test_filters(page):
+    rows = page.locator("tr.claim:visible")
+    expect(rows).to_have_count(4)
+    page.get_by_label("Only differences").check()
+    expect(rows).to_have_count(2)
+    page.get_by_label("Group").select_option("joins")
+    expect(rows).to_contain_text(["uneven-join"])
+    page.get_by_label("Text").fill("no such words")
+    expect(rows).to_have_count(0)
+
+
+def test_a_cell_opens_by_keyboard_with_graph_traces_source_and_reproducer(page):
+    cell = page.locator('a[href="#c/uneven-join/locus"]')
+    cell.focus()
+    page.keyboard.press("Enter")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.locator("svg rect")).to_have_count(6)
+    expect(dialog.locator(".traces thead th")).to_have_text(["run", "langgraph", "locus"])
+    expect(dialog.locator(".marked")).to_contain_text(["First difference"])
+    expect(dialog.locator(".marked b")).to_have_text(["j"])
+    expect(dialog.locator("details", has_text="generated source")).to_contain_text("graph.add_edge(")
+    expect(dialog.locator("details", has_text="Reproducer")).to_contain_text("# /// script")
+    page.keyboard.press("Escape")
+    expect(dialog).to_be_hidden()
+    expect(cell).to_be_focused()
+
+
+def test_a_cell_can_be_linked_to_and_text_stays_text(page, address):
+    link = page.locator("tr.claim", has_text="onerror").locator("a").last.get_attribute("href")
+    page.goto("about:blank")
+    page.goto(address + link)
+    expect(page.locator("#details-title")).to_have_text(MARKUP)
+    expect(page.locator("svg text")).to_contain_text(["<i>é<i>"])
+    assert page.locator("img, i").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_dark_and_narrow(page):
+    background = "getComputedStyle(document.body).backgroundColor"
+    light = page.evaluate(background)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(background) != light
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
