@@ -32,7 +32,7 @@ class Defaults:
 
     def values(self, options: Iterable[click.Option], context: click.Context) -> dict[str, Any]:
         """By parameter name, and converted as if they stood on the command line."""
-        by_key = {key: option for option in options for key in _keys(option)}
+        by_key = {key: option for option in options for key in keys_of(option)}
         values = {}
         for key in self.table:
             if key in _NEVER:
@@ -91,7 +91,7 @@ class Defaults:
         return InputError(f"[tool.{_TOOL}]: {message}", Place(self.file, line))
 
 
-def _keys(option: click.Option) -> list[str]:
+def keys_of(option: click.Option) -> list[str]:
     """An option's long name, and its parameter's: `target` and `targets`, or `keyword` for -k."""
     long = [name[2:] for name in option.opts if name.startswith("--")]
     return [*long, (option.name or "").replace("_", "-")]

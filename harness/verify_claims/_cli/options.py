@@ -9,12 +9,12 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from verify_claims._cli.defaults import read_defaults
-from verify_claims._errors import InputError
+from verify_claims._cli.defaults import keys_of, read_defaults
+from verify_claims._errors import InputError, suggest
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 
-__all__ = ["Reporting", "parse", "reporting_options", "run_options"]
+__all__ = ["Reporting", "arguments_for", "parse", "reporting_options", "run_options"]
 
 _OPTIONS = [
     click.option(
@@ -124,10 +124,31 @@ def parse(arguments: Sequence[str], folder: Path) -> tuple[Options, Reporting]:
     return _gather(dict(context.params), context, folder)
 
 
+def arguments_for(values: dict[str, object]) -> tuple[list[str], set[str]]:
+    """Python's keywords as the command's arguments, with the names of the fields that they set."""
+    options = {key.replace("-", "_"): option for option in _shared_options() for key in keys_of(option)}
+    arguments: list[str] = []
+    names: set[str] = set()
+    for key, value in values.items():
+        if key not in options:
+            raise InputError(f'unknown option "{key}".{suggest(key, options)}')
+        if value is None:
+            continue
+        option = options[key]
+        names.add(option.name or key)
+        if option.is_flag:
+            arguments += option.opts[:1] if value else []
+        elif isinstance(value, dict):
+            arguments += [part for pair in value.items() for part in (option.opts[0], "{}={}".format(*pair))]
+        else:
+            listed = value if isinstance(value, list | tuple) else [value]
+            arguments += [part for item in listed for part in (option.opts[0], str(item))]
+    return arguments, names
+
+
 def _gather(given: dict[str, Any], context: click.Context, folder: Path) -> tuple[Options, Reporting]:
     """Takes the shared options out of `given`. What the command line omits, pyproject.toml may give."""
-    shared = [option for option in _shared().params if isinstance(option, click.Option)]
-    for name, value in read_defaults(folder).values(shared, context).items():
+    for name, value in read_defaults(folder).values(_shared_options(), context).items():
         if context.get_parameter_source(name) is ParameterSource.DEFAULT:
             given[name] = value
 
@@ -136,6 +157,10 @@ def _gather(given: dict[str, Any], context: click.Context, folder: Path) -> tupl
         return kind(**{name: value for name, value in values.items() if value is not None})
 
     return taken(Options), taken(Reporting)
+
+
+def _shared_options() -> list[click.Option]:
+    return [option for option in _shared().params if isinstance(option, click.Option)]
 
 
 @functools.cache

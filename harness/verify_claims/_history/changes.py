@@ -49,7 +49,7 @@ def between(old: Results, new: Results) -> Changes:
 
 
 def _renamed(old: Results, new: Results) -> dict[str, str]:
-    """A target whose name is gone continues as the one new target of its distribution, as after an upgrade."""
+    """A target whose name is gone goes on as the one new target of its distribution, if any."""
     gone = {name: facts.distribution for name, facts in old.targets.items() if name not in new.targets}
     come = {name: facts.distribution for name, facts in new.targets.items() if name not in old.targets}
     return {

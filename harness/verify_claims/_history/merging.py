@@ -110,7 +110,8 @@ def _refuse_overlap(parts: Sequence[Part]) -> None:
                 raise InputError(f"{message} Pin it, or name each with --target NAME=SPEC.", Place(path))
         for result in [] if results.shard else results.results:
             if _key(result) in checks:
-                message = f"{result.pack}/{result.claim} on {result.target} is in {shown(checks[_key(result)])} too."
+                other = checks[_key(result)]
+                message = f"{result.pack}/{result.claim} on {result.target} is in {shown(other)} too."
                 raise InputError(f"{message} To compare two runs, use diff.", Place(path))
             checks[_key(result)] = path
 

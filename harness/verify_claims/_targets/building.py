@@ -94,15 +94,19 @@ class Builder:
         return [*options, "--refresh"] if self._refresh else options
 
     def _uv(self, slot: Slot, *arguments: str) -> None:
+        self.ask_uv(*arguments, folder=slot.folder.parent)
+
+    def ask_uv(self, *arguments: str, folder: Path) -> str:
+        """What uv prints, with the settings that installs have. Raises NoVerdict if it fails."""
         import uv
 
         # Run in the cache, so that the settings of a project in the working directory do not apply.
         env = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
-        self._run([uv.find_uv_bin(), "--quiet", "--color=never", *arguments], slot.folder.parent, env)
+        return self._run([uv.find_uv_bin(), "--quiet", "--color=never", *arguments], folder, env)
 
     def _run(
         self, command: list[str], folder: Path, env: dict[str, str], tidy: Callable[[str], str] = str
-    ) -> None:
+    ) -> str:
         with self._processes.started(
             command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         ) as process:
@@ -113,6 +117,7 @@ class Builder:
         if process.returncode:
             text = " ".join(re.sub(r"[\u00d7\u2500-\u25ff]", " ", tidy(output)).split())
             raise NoVerdict(f"the install failed: {without_credentials(text)[:1000]}")
+        return output
 
 
 def _slot(target: Target, extras: list[str]) -> Slot:

@@ -1,0 +1,98 @@
+"""The public functions. `verify_claims` imports this module when one of them is first used."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from verify_claims._claims.claim import Pack
+from verify_claims._claims.plan import make_plan
+from verify_claims._claims.reading import read_packs
+from verify_claims._claims.single import comparison
+from verify_claims._cli.defaults import read_defaults
+from verify_claims._cli.options import arguments_for, parse
+from verify_claims._options import Options
+from verify_claims._reporting import Reporting
+from verify_claims._reports import cases, folder
+from verify_claims._results import Results
+from verify_claims._running.session import Session
+
+Reference = str | os.PathLike[str]
+
+
+def check(*packs: Reference, targets: Sequence[Reference] = (), **options: object) -> Results:
+    """Checks claim files, folders of them or bundled packs, as `verify-claims check` does.
+
+    `options` are the command's, such as `as_of="2026-12-20"`. Nothing is written without `out`.
+    """
+    return _Call(parse([], Path.cwd()), targets, options).check(packs)
+
+
+def compare(workflow: Reference, *, targets: Sequence[Reference] = (), **options: object) -> Results:
+    """Runs a workflow on each target, as `verify-claims compare` does. The first is the reference."""
+    return _Call(parse([], Path.cwd()), targets, options).compare(workflow)
+
+
+def assert_passes(results: Results, *, strict: bool = False) -> None:
+    """Raises AssertionError, with each finding at its line, unless the command would exit with 0."""
+    __tracebackhide__ = True
+    if failures := cases.failures(results, strict=strict):
+        raise AssertionError("\n".join(failures))
+
+
+class Claims:
+    """The `claims` fixture. Its methods start from pytest's `--claims-…` options, and fail the test."""
+
+    def __init__(self, settings: tuple[Options, Reporting]) -> None:
+        self._settings = settings
+
+    def check(self, *packs: Reference, targets: Sequence[Reference] = (), **options: object) -> Results:
+        __tracebackhide__ = True
+        call = _Call(self._settings, targets, options)
+        assert_passes(results := call.check(packs), strict=call.reporting.strict)
+        return results
+
+    def compare(
+        self, workflow: Reference, *, targets: Sequence[Reference] = (), **options: object
+    ) -> Results:
+        __tracebackhide__ = True
+        call = _Call(self._settings, targets, options)
+        assert_passes(results := call.compare(workflow), strict=call.reporting.strict)
+        return results
+
+
+class _Call:
+    def __init__(
+        self, settings: tuple[Options, Reporting], targets: Sequence[Reference], options: dict[str, object]
+    ) -> None:
+        # They go through the command's own parser, so a new option needs nothing here.
+        arguments, names = arguments_for({"targets": targets or None} | options)
+        given = parse(arguments, Path.cwd())
+        self.options: Options = _with(settings[0], given[0], names, options)
+        self.reporting: Reporting = _with(settings[1], given[1], names, options)
+        self._writes = "out" in names
+
+    def check(self, packs: Sequence[Reference]) -> Results:
+        references = list(map(os.fspath, packs)) or read_defaults(Path.cwd()).paths() or ["claims"]
+        return self._run(read_packs(references, Path.cwd()))
+
+    def compare(self, workflow: Reference) -> Results:
+        return self._run([comparison(os.fspath(workflow), self.options)])
+
+    def _run(self, packs: list[Pack]) -> Results:
+        self.reporting.known()
+        with Session(make_plan(packs, self.options), self.options) as session:
+            results = session.run()
+        if not results.complete:  # the session caught it to keep what was finished; the caller must stop too
+            raise KeyboardInterrupt
+        results = self.reporting.settled(results)
+        if self._writes:
+            folder.write(results, self.reporting.out)
+        return results
+
+
+def _with(base: Any, given: Any, names: set[str], options: dict[str, object]) -> Any:
+    """`base` with the fields that the caller named. A flag can be turned off, which no argument can say."""
+    own = names & {field.name for field in dataclasses.fields(base)}
+    return dataclasses.replace(base, **{n: options.get(n) is not False and getattr(given, n) for n in own})

@@ -1,0 +1,54 @@
+from collections.abc import Callable, Iterator
+
+import click
+
+from verify_claims._adapters import registry
+from verify_claims._errors import InputError
+from verify_claims._files import bundled
+from verify_claims._files.document import read_document
+from verify_claims._reports.cases import line_of
+
+Rows = Iterator[tuple[str, str]]
+
+
+def _bundled(shelf: bundled.Shelf, key: str) -> Rows:
+    """A shelf also holds what its files refer to, and `key` tells those that can be named."""
+    for name in bundled.names(shelf):
+        data = read_document(bundled.ROOT / shelf / f"{name}.yaml").data
+        if isinstance(data, dict) and {key, "include"} & set(data):
+            yield name, str(data.get("title", ""))
+
+
+def _adapters() -> Rows:
+    for name in dict.fromkeys([*registry.installed(), *registry.entry_points()]):
+        try:
+            if adapter := registry.named(name):
+                yield name, f"{adapter.manifest.title}, for the target {adapter.requirement}"
+        except InputError as error:
+            yield name, f"broken: {error}"
+
+
+_SECTIONS: dict[str, Callable[[], Rows]] = {
+    "packs": lambda: _bundled("claims", "claims"),
+    "workflows": lambda: _bundled("workflows", "nodes"),
+    "adapters": _adapters,
+}
+
+
+@click.command("list")
+@click.argument("section", required=False, type=click.Choice(list(_SECTIONS)))
+def command(section: str | None) -> None:
+    """List the bundled packs and workflows, and the adapters.
+
+    \b
+    Examples:
+      verify-claims list
+      verify-claims list packs
+    """
+    blocks = []
+    for name in [section] if section else _SECTIONS:
+        rows = list(_SECTIONS[name]())
+        width = max((len(first) for first, _ in rows), default=0)
+        lines = [f"  {first:<{width}}  {line_of(second)}".rstrip() for first, second in rows]
+        blocks.append("\n".join([name.capitalize(), *lines]))
+    click.echo("\n\n".join(blocks))

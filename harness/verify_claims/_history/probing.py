@@ -1,0 +1,114 @@
+"""One claim, checked with a package at one release after another."""
+
+import datetime
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from verify_claims._claims.plan import Item, Plan
+from verify_claims._errors import InputError
+from verify_claims._history import releases
+from verify_claims._history.releases import Release
+from verify_claims._options import Options
+from verify_claims._results import Results
+from verify_claims._running.session import Session
+from verify_claims._targets.building import Builder
+from verify_claims._targets.given import split_name
+from verify_claims._targets.target import Install, Target
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The check whose verdict is followed, and the target in which the package varies."""
+
+    item: Item
+    varied: Target
+
+
+def subject(plan: Plan, keyword: str | None, package: str) -> Subject:
+    items = _of_one_claim(plan, keyword)
+    targets = Plan(items, {}).targets
+    holders = [target for target in targets if any(item.distribution == package for item in target.install)]
+    if not holders and len(targets) > 1:
+        names = ", ".join(target.name for target in targets)
+        raise InputError(f'--package: none of the targets ({names}) installs "{package}". Add it to one.')
+    varied = (holders or targets)[-1]
+    if varied.interpreter or varied.missing or varied.runtime != "python":
+        raise InputError(f'uv does not build the target "{varied.name}". Give one with --target {package}.')
+    # A reference only ever agrees with itself, so the verdict that can change is another target's.
+    compared = [item for item in items if item.claim.question.compares and item.target != item.peers[0]]
+    candidates = compared or items
+    return Subject(next((item for item in candidates if item.target == varied), candidates[0]), varied)
+
+
+def _of_one_claim(plan: Plan, keyword: str | None) -> list[Item]:
+    exact = [item for item in plan.items if keyword in (item.claim.id, f"{item.claim.pack}/{item.claim.id}")]
+    items = exact or plan.items
+    names = list(dict.fromkeys(f"{item.claim.pack}/{item.claim.id}" for item in items))
+    if len(names) != 1:
+        known = names or [id_ for ids in (plan.scope.claims.values() if plan.scope else []) for id_ in ids]
+        listed = ", ".join(known[:30])
+        raise InputError(f"-k selects {len(names)} claims, and bisect follows one. Choose from: {listed}.")
+    if not items[0].claim.question.uses_target:
+        raise InputError(f"{names[0]} does not run on a target, so no release can change its verdict.")
+    return items
+
+
+@dataclass(frozen=True)
+class Prober:
+    subject: Subject
+    package: str
+    titles: dict[str, str]
+    options: Options
+    builder: Builder
+    progress: Callable[[str], None]
+
+    def probe(self, release: Release) -> Results:
+        item, old = self.subject.item, self.subject.varied
+        new = self._at(release)
+        # Each release has a result of its own, so the target that is judged needs a name of its own.
+        judged = new if item.target == old else replace(item.target, name=f"{item.target.name}+{new.name}")
+        swapped = {item.target: judged, old: new}
+        peers = tuple(swapped.get(peer, peer) for peer in item.peers)
+        plan = Plan([replace(item, target=judged, peers=peers)], self.titles)
+        names = {target.name: target.name for target in plan.targets}
+        names |= {before.name: after.name for before, after in swapped.items()}
+        models = [
+            f"{names[name]}={model}" if name else model
+            for name, model in map(split_name, self.options.models)
+            if name is None or name in names
+        ]
+        with Session(plan, replace(self.options, models=tuple(models)), self.progress) as session:
+            return session.run()
+
+    def _at(self, release: Release) -> Target:
+        """The file's `pins` and `as-of` belong to the file's own release, and give way to this one's date."""
+        target = self.subject.varied
+        own = [_requirement(item) for item in target.install if item.distribution == self.package]
+        extras = ",".join(sorted(extra for found in own if found for extra in found.extras))
+        pinned = Install(f"{self.package}{f'[{extras}]' if extras else ''}=={release.version}", self.package)
+        others = [item for item in target.install if item.distribution != self.package]
+        date = release.date and max([release.date, *self._dates_of_others])
+        return replace(
+            target, name=f"{target.name}@{release.version}", install=(pinned, *others), pins=(), as_of=date
+        )
+
+    @functools.cached_property
+    def _dates_of_others(self) -> list[datetime.date]:
+        """What the target installs beside the package cannot be had before its own first release."""
+        others = [item for item in self.subject.varied.install if item.distribution != self.package]
+        written = [_requirement(item) for item in others if item.path is None]
+        wanted = [found for found in written if found and not found.url]
+        firsts = [releases.lowest(self.builder, f"{found.name}{found.specifier}") for found in wanted]
+        return [first.date for first in firsts if first and first.date]
+
+
+def _requirement(item: Install) -> Requirement | None:
+    """A project folder stands for its distribution, with the extras that it was given."""
+    _, bracket, extras = item.text.partition("[")
+    try:
+        return Requirement(f"{item.distribution}{bracket}{extras}" if item.path else item.text)
+    except InvalidRequirement:
+        return None

@@ -1,0 +1,28 @@
+"""One report for a pytest run, from the results that its test reports carried."""
+
+import json
+
+import pytest
+
+from verify_claims._errors import InputError, shown
+from verify_claims._history.merging import join
+from verify_claims._plugin.run import settings
+from verify_claims._reports import folder
+from verify_claims._results import Results
+
+
+def write_report(parts: list[str], session: pytest.Session) -> list[str]:
+    """Gives the lines for pytest's summary."""
+    reporting = settings(session.config)[1]
+    in_order = sorted(map(json.loads, parts), key=lambda part: part[0])
+    results = join([Results.model_validate(data) for _, data in in_order])
+    if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+        results = results.model_copy(update={"complete": False})
+    lines: list[str] = []
+    reporting.publish(results, lines.append)
+    try:
+        folder.write(results, reporting.out)
+    except InputError as error:
+        session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
+        return [*lines, f"verify-claims: {error}"]
+    return [*lines, f"verify-claims: the report is in {shown(reporting.out)}"]

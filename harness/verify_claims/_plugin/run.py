@@ -1,0 +1,136 @@
+"""The plan and the `Session` behind the claim items of one pytest process."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from verify_claims._baseline import applying
+from verify_claims._baseline.reading import plain
+from verify_claims._claims.plan import Item, Plan, make_plan
+from verify_claims._claims.reading import is_claim_file, read_packs
+from verify_claims._cli.options import parse
+from verify_claims._errors import InputError
+from verify_claims._options import Options
+from verify_claims._plugin import hooks
+from verify_claims._reporting import DEFAULT_BASELINE, Reporting
+from verify_claims._results import Results, Stale
+from verify_claims._running.session import Session
+
+Key = tuple[Path, str]
+"""A collected file, and the name of one of its items."""
+
+
+def settings(config: pytest.Config) -> tuple[Options, Reporting]:
+    """The command's defaults start from the working directory, and these from pytest's root."""
+    try:
+        options, reporting = parse(hooks.arguments(config), config.rootpath)
+    except InputError as error:
+        raise pytest.UsageError(f"verify-claims: {error}") from None
+    if reporting.update_baseline or reporting.exit_zero or options.refresh:
+        raise pytest.UsageError(
+            "verify-claims: --update-baseline, --exit-zero and --refresh do not apply under pytest. "
+            "Give them to verify-claims check."
+        )
+    baseline = config.rootpath / DEFAULT_BASELINE
+    if reporting.baseline is None and baseline.is_file():
+        reporting = replace(reporting, baseline=baseline)
+    out = config.rootpath if reporting.out == Reporting.out else config.invocation_params.dir
+    return options, replace(reporting, out=out / reporting.out)
+
+
+class Run:
+    """All the files are planned together, as the command plans them: `include` and `--target` span files."""
+
+    def __init__(self, session: pytest.Session) -> None:
+        self._pytest = session
+        self.options, self.reporting = settings(session.config)
+        self._broken: dict[Path, InputError] = {}
+        self._files = list(dict.fromkeys(path.resolve() for path in _candidates(session)))
+        self._session: Session | None = None
+        self._make_plan()
+
+    def names(self, path: Path) -> list[str]:
+        """The items of a file. Raises InputError if it is wrong."""
+        if (path := path.resolve()) not in self._files:
+            self._files.append(path)
+            self._make_plan()
+        if path in self._broken:
+            raise self._broken[path]
+        return [name for file, name in self.items if file == path]
+
+    def unmatched(self, path: Path) -> list[Stale]:
+        """Baseline entries that match no claim. They go with the file of their pack, or else the first."""
+        if not self.items or self._baseline is None or self._plan.scope is None:
+            return []
+        checks = [(item.claim.pack, item.claim.id, item.target.name) for item in self._plan.items]
+        files = {item.claim.pack: file for (file, _), item in self.items.items()}
+        entries = applying.unmatched(self._baseline, self._plan.scope, checks).values()
+        return [e for e in entries if files.get(e.pack, next(iter(files.values()))) == path.resolve()]
+
+    def check(self, key: Key, selected: Iterator[Key]) -> Results:
+        """One item's results. `selected` is read on the first call, to learn what the workers will need."""
+        first = self._session is None
+        if self._session is None:
+            plan = replace(self._plan, items=[self.items[one] for one in selected], shard=None)
+            self._session = Session(replace(plan, whole=plan.whole or self._plan.items), self.options)
+        results = self._session.results([self._session.check(self.items[key])])
+        # Without its scope, the baseline says nothing of the claims that this item does not check.
+        scope, results = results.scope, results.model_copy(update={"scope": None})
+        if self._baseline:
+            results = applying.apply(self._baseline, results)
+        return results.model_copy(update={"scope": scope if first else None})
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def _make_plan(self) -> None:
+        files = [path for path in self._files if self._is_sound(path, read=False)]
+        try:
+            packs = read_packs(map(str, files), Path.cwd())
+        except InputError:  # each broken file is to report its own fault
+            packs = read_packs([str(path) for path in files if self._is_sound(path, read=True)], Path.cwd())
+        try:
+            self._plan = make_plan(packs, self.options) if packs else Plan([], {})
+            self._baseline = self.reporting.known()
+        except InputError as error:
+            self._plan, self._baseline = Plan([], {}), None
+            self._broken = dict.fromkeys(files, error) | self._broken
+        self.items = {_key(item): item for item in self._plan.items}
+        self.positions = {key: position for position, key in enumerate(self.items)}
+
+    def _is_sound(self, path: Path, *, read: bool) -> bool:
+        try:
+            return bool(read_packs([str(path)], Path.cwd())) if read else is_claim_file(path)
+        except InputError as error:
+            self._broken[path] = error
+            return False
+
+
+def _key(item: Item) -> Key:
+    """The name does not depend on which other files are collected, as a target's own may."""
+    assert item.via is not None and item.via.place is not None
+    pack = "" if item.claim.pack == item.via.name else f"{item.claim.pack}/"
+    return item.via.place.file, f"{pack}{item.claim.id}[{plain(item.target.name)}]"
+
+
+def _candidates(session: pytest.Session) -> Iterator[Path]:
+    """The files that pytest is about to offer. It offers them a folder at a time, too late for one plan."""
+
+    def under(path: Path) -> Iterator[Path]:
+        if not path.is_dir():
+            yield from [path] if path.is_file() and hooks.is_candidate(path, config) else []
+            return
+        hook = session.gethookproxy(path)
+        with contextlib.suppress(OSError):
+            for child in sorted(path.iterdir()):
+                relevant = (child.is_dir() and not child.is_symlink()) or hooks.is_candidate(child, config)
+                if relevant and not hook.pytest_ignore_collect(collection_path=child, config=config):
+                    yield from under(child)
+
+    config = session.config
+    for argument in config.args:
+        yield from under((config.invocation_params.dir / argument.partition("::")[0]).absolute())
