@@ -54,6 +54,8 @@ class Manifest(Extras):
     """The exception classes by which the framework pauses or jumps."""
     has: Texts = Field(default_factory=list)
     lacks: dict[str, Text] = Field(default_factory=dict)
+    lacks_the_rest: Text | None = None
+    """The reason for every feature that is not listed, for a framework that has few."""
     carried: dict[str, Text] = Field(default_factory=dict)
     """Features that the generated code must supply itself, each with the reason."""
     since: dict[str, Text] = Field(default_factory=dict)
@@ -97,6 +99,11 @@ class Adapter:
         path = self.folder / ("driver.py" if self.manifest.runtime == "python" else "driver.mjs")
         return path if path.is_file() else None
 
+    @property
+    def offered(self) -> set[str]:
+        """The features for which its templates write source."""
+        return {*self.manifest.has, *self.manifest.carried, *self.manifest.since}
+
     def extras(self, features: Iterable[str]) -> list[Extras]:
         needs = self.manifest.needs
         return [self.manifest, *(needs[feature] for feature in features if feature in needs)]
@@ -116,7 +123,9 @@ class Adapter:
                     f"{manifest.title} has {FEATURES[feature]} from {manifest.since[feature]} on"
                 )
         for feature in features:
-            if feature not in {*manifest.has, *manifest.carried, *manifest.since}:
+            if feature not in self.offered and manifest.lacks_the_rest:
+                raise Unsupported(f"this needs {FEATURES[feature]}. {manifest.lacks_the_rest}")
+            if feature not in self.offered:
                 raise NoVerdict(f'the adapter {self.name} does not say whether there is "{feature}"')
 
 

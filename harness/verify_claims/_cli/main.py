@@ -11,7 +11,19 @@ import click
 from verify_claims._errors import InputError
 
 # Each is `command` in the module of that name, imported only when it is used.
-COMMANDS = ["check", "compare", "draw", "envs", "matrix", "diff", "merge", "bisect", "list", "schema"]
+COMMANDS = [
+    "check",
+    "compare",
+    "draw",
+    "envs",
+    "matrix",
+    "diff",
+    "merge",
+    "bisect",
+    "list",
+    "schema",
+    "adapter",
+]
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

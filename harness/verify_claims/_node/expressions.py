@@ -1,7 +1,7 @@
 """A workflow's expressions as JavaScript, with the meaning that they have in Python.
 
-JavaScript has one kind of number, so 2 and 2.0 are one value there. That matters only to `str`, an index and a
-repetition. Where one of these meets a whole number that may be a float, the run has no verdict.
+JavaScript has one kind of number, so 2 and 2.0 are one value there. That matters only to `str`, an index
+and a repetition. Where one of these meets a whole number that may be a float, the run has no verdict.
 """
 
 import ast

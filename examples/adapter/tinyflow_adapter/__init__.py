@@ -1,0 +1,1 @@
+"""The adapter for Tinyflow. This file only makes the folder a package, for the entry point."""

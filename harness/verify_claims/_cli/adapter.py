@@ -1,0 +1,125 @@
+import sys
+from pathlib import Path
+
+import click
+
+from verify_claims._adapters import diagnosis, registry
+from verify_claims._adapters.diagnosis import Note
+from verify_claims._adapters.manifest import MANIFEST, Adapter
+from verify_claims._cli.running import say
+from verify_claims._errors import InputError, shown
+from verify_claims._files.atomic import write_atomically
+from verify_claims._options import Options
+from verify_claims._reports import folder
+from verify_claims._reports.terminal import printable
+from verify_claims._targets.given import read_given
+from verify_claims._targets.target import Target, read_install
+
+
+@click.group("adapter")
+def command() -> None:
+    """List the adapters, or check one that you are writing.
+
+    \b
+    Example:
+      verify-claims adapter check ./my_adapter
+    """
+
+
+@command.command("list")
+def list_() -> None:
+    """List the bundled adapters, and those that installed packages add.
+
+    \b
+    Example:
+      verify-claims adapter list
+    """
+    names = list(dict.fromkeys([*registry.installed(), *registry.entry_points()]))
+    for name in names:
+        try:
+            adapter = registry.find(name, registry.PACKAGE, None)
+            origin = "" if name in registry.installed() else f", from {registry.entry_points()[name]}"
+            about = f"{adapter.manifest.title} ({adapter.requirement}){origin}"
+        except InputError as error:
+            about = f"broken: {error}"
+        click.echo(printable(f"{name:<{max(map(len, names))}}  {about}"))
+
+
+@command.command("check")
+@click.argument("reference", metavar="[FOLDER | NAME]", default=".")
+@click.option("--target", metavar="SPEC", help="The framework to run on.  [default: its latest release]")
+@click.option("--as-of", metavar="DATE", help="Resolve dependencies as of that day.")
+@click.option("-k", "keyword", metavar="TEXT", help='Only probes whose name holds this text, or "basics".')
+@click.option("--jobs", type=click.IntRange(1), default=Options().jobs, metavar="N", help="Probes at once.")
+@click.option(
+    "--timeout", type=click.FloatRange(0, min_open=True), default=60, metavar="S", help="For a probe."
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    default="reports/adapter",
+    metavar="DIR",
+    help="Where each probe's generated source goes.  [default: reports/adapter]",
+)
+@click.option("--strict", is_flag=True, help="Exit 1 for warnings too.")
+def check(
+    reference: str,
+    target: str | None,
+    as_of: str | None,
+    keyword: str | None,
+    jobs: int,
+    timeout: float,
+    out: Path,
+    strict: bool,
+) -> None:
+    """Tell what is wrong with an adapter.
+
+    It reads the manifest, and runs a small workflow for each feature that the manifest offers. It exits with 1
+    if there is a problem, and with 2 if the manifest cannot be read.
+
+    \b
+    Examples:
+      verify-claims adapter check ./my_adapter --target ./my-framework
+      verify-claims adapter check langgraph -k basics
+    """
+    path = Path(reference)
+    adapter = registry.find(str(path.parent) if path.name == MANIFEST else reference, Path.cwd(), None)
+    notes, count = list(diagnosis.of_files(adapter)), 0
+    if all(note.severity != "problem" for note in notes):
+        options = Options(as_of=(as_of,) if as_of else (), keyword=keyword, jobs=jobs, timeout=timeout)
+        probed = diagnosis.probe(adapter, _target(adapter, target), options, say)
+        if not (count := len(probed)):
+            raise InputError(f'-k: no probe of this adapter has "{keyword}" in its name.')
+        notes += diagnosis.of_probes(adapter, probed)
+        folder.prepare(out)
+        suffix = "py" if adapter.manifest.runtime == "python" else "mjs"
+        for claim, result in probed:
+            if result.program:
+                write_atomically(out / f"{claim.id}.{suffix}", result.program)
+    problems = _show(adapter, notes, count)
+    if count:
+        click.echo(f"The generated source is in {shown(out)}")
+    sys.exit(1 if problems or (strict and notes) else 0)
+
+
+def _target(adapter: Adapter, spec: str | None) -> Target:
+    if spec is None:
+        return Target(adapter.name, (read_install(adapter.requirement, registry.PACKAGE, None),))
+    (target,) = read_given([spec]).targets.values()
+    if target.runtime != adapter.manifest.runtime:
+        raise InputError(
+            f'--target: this adapter is for {adapter.manifest.runtime}. Try "{adapter.requirement}".'
+        )
+    return target
+
+
+def _show(adapter: Adapter, notes: list[Note], probes: int) -> int:
+    for note in sorted(notes, key=lambda note: note.severity):
+        more = f" and {len(note.probes) - 3} more" if len(note.probes) > 3 else ""
+        where = f"[{', '.join(note.probes[:3])}{more}] " if note.probes else ""
+        label = click.style(note.severity, fg="red" if note.severity == "problem" else "yellow")
+        click.echo(f"{label}  {printable(where + note.message)}")
+    problems = sum(note.severity == "problem" for note in notes)
+    counts = {"probe": probes, "problem": problems, "warning": len(notes) - problems}
+    click.echo(f"{adapter.name}: {', '.join(f'{n} {noun}' + 's' * (n != 1) for noun, n in counts.items())}.")
+    return problems
