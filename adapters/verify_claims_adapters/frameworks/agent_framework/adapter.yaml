@@ -14,11 +14,12 @@ env:
 nodes: async
 
 has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map-by-node,
-      subgraph, limit, pause-inside, emit, async-nodes, call, unvalidated, tasks, task-pause, task-stream,
+      limit, pause-inside, emit, async-nodes, call, unvalidated, tasks, task-pause, task-stream,
       task-threads, threads, resume, inspect, file-store, recover, rewind, stream-custom, stream-nodes]
 carried:
   reducers: Agent Framework's state has no reducers, so the generated code merges each update itself.
   map: Agent Framework cannot wait for a varying number of messages, so the generated code counts the items.
+  subgraph: A sub-workflow shares no state with its parent, so the generated code passes it in and out.
   sync-nodes: A synchronous executor cannot send a message, so a generated async one runs the body in a thread.
   stream-values: Agent Framework's events do not hold the state, so the generated code yields it.
   stream-values-by-node: Agent Framework's events do not hold the state, so the generated code yields it.
@@ -39,3 +40,8 @@ lacks:
   durability-exit: Agent Framework has no durability modes
 needs:
   tasks: {preload: agent_framework._workflows._functional}
+models:
+  openai:
+    client: verify_claims_adapters.frameworks.agent_framework.models:connect_openai
+    install: agent-framework-openai
+    preload: [agent_framework_openai, openai.resources.chat]

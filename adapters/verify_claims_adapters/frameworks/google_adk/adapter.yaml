@@ -37,3 +37,12 @@ lacks:
   durability-exit: ADK has no durability modes
 needs:
   file-store: {preload: google.adk.sessions.sqlite_session_service}
+models:
+  openai:
+    client: verify_claims_adapters.frameworks.google_adk.models:connect_openai
+    install: google-adk[openai]
+    preload: [google.adk.integrations.openai._openai_llm, openai.resources.chat]
+  oci:
+    client: verify_claims_adapters.frameworks.google_adk.models:connect_oci
+    install: google-adk[oci]
+    preload: [google.adk.integrations.oci._oci_genai_llm, oci.generative_ai_inference]
