@@ -74,7 +74,7 @@ class _Call:
         self._writes = "out" in names
 
     def check(self, packs: Sequence[Reference]) -> Results:
-        references = list(map(os.fspath, packs)) or read_defaults(Path.cwd()).paths() or ["claims"]
+        references = [os.fspath(pack) for pack in packs] or read_defaults(Path.cwd()).paths() or ["claims"]
         return self._run(read_packs(references, Path.cwd()))
 
     def compare(self, workflow: Reference) -> Results:

@@ -113,7 +113,7 @@ class _Dumper(yaml.SafeDumper):
     """Quotes text such as `1e5`, which YAML 1.2 reads as a number."""
 
 
-_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-.\d]+[eE][-+]?\d+$"), None)  # type: ignore[no-untyped-call]
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-.\d]+[eE][-+]?\d+$"), None)
 
 
 def _block(entries: list[Written], indent: str) -> str:

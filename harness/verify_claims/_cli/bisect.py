@@ -89,7 +89,9 @@ def _bisect(found: list[Release], prober: Prober) -> Results:
     statuses = {index: probes[index].results[0].status for index in sorted(probes)}
     if boundary is None:
         bisection = Bisection(before=None, after=None)
-        verdicts = {found[index].version: status for index, status in statuses.items() if status in _VERDICTS}
+        verdicts: dict[str, str] = {
+            found[index].version: status for index, status in statuses.items() if status in _VERDICTS
+        }
         click.echo(_no_change(verdicts) if complete else "The search was stopped.")
     else:
         versions = [release.version for release in found[boundary.before : boundary.after + 1]]
@@ -113,7 +115,7 @@ def _no_change(verdicts: dict[str, str]) -> str:
     if len(verdicts) < 2:
         return "No change was found: fewer than two releases gave a verdict."
     first, *_, last = verdicts
-    return f"No change was found: the verdict is {verdicts[first]} in both {first} and {last}. Try another range."
+    return f"No change was found: the verdict is {verdicts[first]} in both {first} and {last}."
 
 
 def _distribution(name: str) -> str:

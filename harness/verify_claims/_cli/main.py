@@ -23,6 +23,7 @@ COMMANDS = [
     "list",
     "schema",
     "adapter",
+    "init",
 ]
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

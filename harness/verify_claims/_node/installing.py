@@ -20,7 +20,7 @@ _HINT = f"Install Node.js {'.'.join(map(str, _OLDEST))} or later, with npm, from
 # These would load code into npm, or change which packages it chooses and where they go.
 _AMBIENT = ("node_options", "node_env", "npm_config_before", "npm_config_global", "npm_config_prefix")
 
-Run = Callable[[list[str], Path, dict[str, str]], None]
+Run = Callable[[list[str], Path, dict[str, str]], object]
 """Runs an installer's command in a folder, with that environment."""
 
 

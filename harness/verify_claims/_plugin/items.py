@@ -26,7 +26,7 @@ class ClaimFile(pytest.File):
             name = f"baseline/{cases.name(entry.claim, entry.target)}/{entry.id}"
             yield UnmatchedEntry.from_parent(self, name=name, entry=entry)
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return (
             str(excinfo.value) if excinfo.errisinstance(pytest.UsageError) else super().repr_failure(excinfo)
         )

@@ -1,0 +1,1 @@
+"""What `init` writes: a first claim file, and a workflow for GitHub Actions."""

@@ -1,0 +1,136 @@
+"""A first claim file. Its claims are proposed from the source, and only those that hold are written."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from verify_claims._claims.plan import Plan, make_plan
+from verify_claims._claims.reading import read_packs
+from verify_claims._errors import InputError, NoVerdict
+from verify_claims._options import Options
+from verify_claims._reports.cases import line_of
+from verify_claims._running.session import Session
+from verify_claims._starting import modules
+from verify_claims._targets.target import Install, Target, adapter_of
+
+SCHEMA = ".schema.json"
+_BEHAVIOUR = """\
+  - id: nodes-run-in-order
+    says: Two nodes in a row each run once, and their updates are appended
+    behaviour:
+      workflow:
+        state:
+          log: {default: [], reducer: append}
+        nodes:
+          a: {set: {log: [a]}}
+          b: {set: {log: [b]}}
+        edges:
+          - START -> a -> b -> END
+      expect:
+        outcome: completed
+        state: {log: [a, b]}
+        runs: {a: 1, b: 1}
+"""
+_MORE = """
+  # Add what your documents promise. For example:
+  #
+  # - id: what-it-accepts
+  #   shape: {of: "module:Class", has: [method], accepts: [keyword]}
+  # - id: first-example
+  #   snippet: |
+  #     from module import function
+  #     assert function(2) == 4
+"""
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    install: str
+    claims: list[str]
+
+    def text(self) -> str:
+        return (
+            f"# yaml-language-server: $schema=./{SCHEMA}\n"
+            f"title: What {self.name} promises\n"
+            f"targets:\n  {self.name}:\n    install: {json.dumps(self.install, ensure_ascii=False)}\n\n"
+            "claims:\n" + "\n".join(self.claims) + _MORE
+        )
+
+
+def name_of(install: Install) -> str:
+    """The target's name, which is also the file's."""
+    adapter = adapter_of((install,))
+    name = adapter.name if adapter else install.distribution or (install.path.name if install.path else "")
+    return re.sub(r"[^\w.-]+", "-", name).strip("-.") or "project"
+
+
+def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
+    """For a file in `folder`. Raises NoVerdict if the package cannot be installed, or no claim holds."""
+    is_project = install.path is not None and install.path.is_dir()
+    target = Target(name_of(install), (install,), adapter=adapter_of((install,)))
+    with Session(Plan([], {}), Options(), say) as session:
+        runner = session.runner(target)
+        environment, has_adapter = runner.environment, runner.facts().adapter is not None
+    if install.path and is_project:
+        found = modules.of_project(install.path, install.distribution)
+    else:
+        found = modules.of_package(environment, install.distribution or "")
+    claims = [_imports(name, modules.exported(source)) for name, source in found.items()]
+    if not (claims := claims + [_BEHAVIOUR] * has_adapter):
+        raise InputError(
+            f"no module of {target.name} was found. Name a package, or write a claim file yourself."
+        )
+    proposed = Draft(target.name, _pinned(install, environment.packages), claims)
+    return replace(
+        proposed, install=_relative(install, folder) or proposed.install, claims=_holding(proposed, say)
+    )
+
+
+def _imports(module: str, names: list[str]) -> str:
+    listed = "".join(f"      - {module}:{name}\n" for name in names) or f"      - {module}\n"
+    what = f"The public names of {module}" if names else module
+    return (
+        f"  - id: {module.replace('.', '-')}-imports\n    says: {what} can be imported\n    import:\n{listed}"
+    )
+
+
+def _pinned(install: Install, packages: dict[str, str]) -> str:
+    """A claim about "the newest" would change its meaning with no change to the file."""
+    version = packages.get(install.distribution or "")
+    if install.path or version is None or install.runtime != "python":
+        return install.text if install.runtime == "python" else f"npm:{install.distribution}@{version}"
+    requirement = Requirement(install.text)
+    extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
+    return install.text if requirement.url else f"{requirement.name}{extras}=={version}"
+
+
+def _relative(install: Install, folder: Path) -> str | None:
+    if install.path is None:
+        return None
+    path = Path(os.path.relpath(install.path, folder.resolve())).as_posix()
+    return (path if path.startswith(".") else f"./{path}") + install.text.removeprefix(str(install.path))
+
+
+def _holding(proposed: Draft, say: Callable[[str], None]) -> list[str]:
+    with tempfile.TemporaryDirectory(prefix="verify-claims-") as scratch:
+        file = Path(scratch, "draft.claims.yaml")
+        file.write_text(proposed.text(), encoding="utf-8")
+        plan = make_plan(read_packs([str(file)], Path.cwd()), Options())
+        with Session(plan, Options(), say) as session:
+            results = session.run()
+    if not results.complete:
+        raise KeyboardInterrupt
+    for result in results.results:
+        if result.status != "holds":
+            say(f"left out {result.claim} ({result.status}): {line_of(result.summary)}")
+    pairs = zip(proposed.claims, results.results, strict=True)
+    if holding := [claim for claim, result in pairs if result.status == "holds"]:
+        return holding
+    raise NoVerdict(f"none of the claims that were tried holds for {proposed.name}")
