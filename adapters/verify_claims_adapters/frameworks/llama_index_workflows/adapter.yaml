@@ -39,3 +39,13 @@ lacks:
   task-pause: *no-tasks
   task-stream: *no-tasks
   task-threads: *no-tasks
+
+models:
+  openai:
+    client: verify_claims_adapters.frameworks.llama_index_workflows.openai_model:connect
+    install: llama-index-llms-openai
+    preload: [llama_index.llms.openai, openai.resources.chat]
+  oci:
+    client: verify_claims_adapters.frameworks.llama_index_workflows.oci_model:connect
+    install: llama-index-llms-oci-genai
+    preload: [llama_index.llms.oci_genai, oci.generative_ai_inference]

@@ -44,3 +44,9 @@ lacks:
   task-pause: *no-tasks
   task-stream: *no-tasks
   task-threads: *no-tasks
+
+models:
+  openai:
+    client: verify_claims_adapters.frameworks.pydantic_graph.models:connect_openai
+    install: pydantic-ai-slim[openai]
+    preload: [pydantic_ai, pydantic_ai.models.openai, pydantic_ai.providers.openai, openai.resources.chat]
