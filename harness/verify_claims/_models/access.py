@@ -98,7 +98,8 @@ class Models:
             "retries": _RETRIES,
             **account.settings,
         }
-        return ModelAccess(_client(choice.provider, adapter), settings, (account.address,), account.secrets)
+        client = _client(choice.provider, adapter)
+        return ModelAccess(client, settings, (account.address,), self._services.secrets)
 
     def exchanges(self, target: str, asked: list[dict[str, Any]]) -> list[Exchange]:
         sent = self._services.sent(target) if self._services and asked else {}

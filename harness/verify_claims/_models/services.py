@@ -38,6 +38,11 @@ class Services:
     def close(self) -> None:
         self._stack.close()
 
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """Every account's, since one gateway may stand behind both providers."""
+        return tuple(secret for account in self._accounts.values() for secret in account.secrets)
+
     def account(self, target: str, provider: str) -> Account:
         if provider in self._accounts:
             return self._accounts[provider]

@@ -28,7 +28,8 @@ class Identity:
         )
         (folder / "key.pem").write_bytes(pem)
         (folder / "token").write_text(self.token, encoding="utf-8")
-        shared = f"tenancy={_TENANCY}\nfingerprint={_FINGERPRINT}\nkey_file={folder / 'key.pem'}\nregion=us-chicago-1"
+        shared = f"tenancy={_TENANCY}\nfingerprint={_FINGERPRINT}\nregion=us-chicago-1"
+        shared += f"\nkey_file={folder / 'key.pem'}"
         (folder / "profiles").write_text(
             f"[api_key]\n{shared}\nuser={_USER}\n"
             f"[security_token]\n{shared}\nsecurity_token_file={folder / 'token'}\n",
