@@ -37,6 +37,9 @@ def connect(model: Message) -> Callable[[str], str]:
             # A framework may swallow this, and the run must still not count against it.
             journal.write("fault", message=f"the model did not answer: {failures.sentence(error)}")
             raise
+        # The host blanks these too, but would not know the part of one that a node has cut out.
+        for secret in model.get("secrets", ()):
+            reply = reply.replace(secret, "***")
         journal.write("asked", prompt=prompt, reply=reply)
         return reply
 

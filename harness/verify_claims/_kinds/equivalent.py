@@ -78,8 +78,7 @@ class Equivalent(ScenarioQuestion):
             self._side(check, reference, 3)
         except (NoVerdict, Unavailable, Unsupported):
             raise miss from None
-        trial = self.trial(check, target)
-        return judge_miss(miss, self._party(check, reference), trial, trial.observe)
+        return judge_miss(miss, self._party(check, reference), self.trial(check, target))
 
     def _party(self, check: "Check", target: Target) -> "Party":
         from verify_claims._kinds.replaying import Party

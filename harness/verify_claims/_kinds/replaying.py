@@ -4,14 +4,13 @@ Live answers differ, so a difference between two live runs proves nothing. What 
 remains when both targets are given the same answers, and those runs cost nothing.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 from verify_claims._judging import answers, equivalence, wording
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
-from verify_claims._models.access import Unrecorded
+from verify_claims._models.access import Replies, Unrecorded
 from verify_claims._programs import reproducer
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
@@ -28,16 +27,19 @@ class Party:
 
 
 def judge_live(reference: Party, target: Party, order: Order) -> Verdict:
-    agreed = 0
+    verdicts = []
     for owner in (reference, target):
-        verdict = _given_answers_of(owner, reference, target, order)
+        if (verdict := _given_answers_of(owner, reference, target, order)) is None:
+            continue
+        verdicts.append(verdict)
         if verdict.status == "refuted":
             findings = [_of_a_replay(finding, owner.name) for finding in verdict.findings]
             summary = f"given the answers that {owner.name} got: {verdict.summary}"
             return Verdict(status="refuted", summary=summary, observed=target.observed, findings=findings)
-        agreed += verdict.status == "holds"
+    if doubt := next((verdict for verdict in verdicts if verdict.status != "holds"), None):
+        return Verdict(status="inconclusive", summary=doubt.summary, observed=target.observed)
     summary = wording.summary(target.observed)
-    if agreed == 2:
+    if len(verdicts) == 2:
         summary += f"; given the same answers, it does the same as {reference.name}"
     elif difference := answers.structural_difference(reference.observed, target.observed):
         summary = f"{difference}. The answers may be why, and the runs do not repeat under replay"
@@ -49,15 +51,19 @@ def judge_live(reference: Party, target: Party, order: Order) -> Verdict:
     return Verdict(status="holds", summary=summary, observed=target.observed)
 
 
-def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, again: Callable[[int], object]) -> Verdict:
-    """The reference got by on the recording, and the target did not. `again` runs it under a seed."""
-    for seed in _SEEDS[1:]:
+def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, replies: Replies | None = None) -> Verdict:
+    """The reference got by on the recording, or on `replies`, and the target did not."""
+
+    def missed(by: Trial, seed: int) -> str | None:
         try:
-            again(seed)
-        except Unrecorded as other:
-            if other.prompt == miss.prompt:
-                continue
-        summary = f"its prompts vary from run to run, and {miss}"
+            by.observe(seed, replies=replies)
+        except Unrecorded as again:
+            return again.prompt
+        return None
+
+    # The reference goes last: a prompt that holds the time of day may have changed for it too.
+    if any(missed(trial, seed) != miss.prompt for seed in _SEEDS[1:]) or missed(reference.trial, FIRST_SEED):
+        summary = f"the prompts vary from run to run, and {miss}"
         return Verdict(status="inconclusive", summary=summary, observed=miss.observed)
     answered = miss.observed.model_copy(update={"exchanges": reference.observed.exchanges})
     finding = Finding(
@@ -73,7 +79,8 @@ def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, again: Callable
     )
 
 
-def _given_answers_of(owner: Party, reference: Party, target: Party, order: Order) -> Verdict:
+def _given_answers_of(owner: Party, reference: Party, target: Party, order: Order) -> Verdict | None:
+    """None if the owner's run does not repeat, so that its answers can show nothing."""
     replies = owner.observed.replies
 
     @cache
@@ -84,23 +91,24 @@ def _given_answers_of(owner: Party, reference: Party, target: Party, order: Orde
         return Side(party.name, [run(party.trial, number) for number in range(runs)])
 
     try:
-        side(owner, 2)
+        if side(owner, 2).variations(order):
+            return None
     except Unrecorded:  # its prompts hold something random
-        return Verdict(status="inconclusive")
+        return None
     try:
         verdict = equivalence.judge(side(reference, 2), side(target, 2), order)
     except Unrecorded as miss:
-        if owner is target:  # the reference's prompts make the same point, where they can be replayed
-            return Verdict(status="inconclusive")
-        return judge_miss(
-            miss, reference, target.trial, lambda seed: target.trial.observe(seed, replies=replies)
+        if owner is reference:
+            return judge_miss(miss, reference, target.trial, replies)
+        return Verdict(
+            status="inconclusive", summary=f"{reference.name} asks what {target.name} did not: {miss}"
         )
     if verdict.status != "refuted":
         return verdict
     try:
         verdict = equivalence.judge(side(reference, 3), side(target, 3), order)
     except Unrecorded:
-        return Verdict(status="inconclusive")
+        return None
     answered = run(target.trial, 0).model_copy(update={"exchanges": owner.observed.exchanges})
     findings = [
         finding.model_copy(

@@ -34,6 +34,10 @@ class ModelAccess:
     allow: tuple[str, ...] = ()
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
+    @property
+    def payload(self) -> dict[str, Any]:
+        return {"client": self.client.client, "settings": self.settings, "secrets": self.secrets}
+
 
 class Unrecorded(NoVerdict):
     """A run asked what its recording lacks. The message shows how the prompt changed."""

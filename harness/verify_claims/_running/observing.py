@@ -82,7 +82,7 @@ class Trial:
             "control_flow": adapter.manifest.control_flow,
             "driver": str(adapter.driver) if adapter.driver else None,
             "draw": draw,
-            "model": {"client": model.client.client, "settings": model.settings} if model else None,
+            "model": model.payload if model else None,
         }
         if model is None:
             return Job("workflow", payload, seed)
