@@ -1,6 +1,7 @@
 """What a run yields. `Results` is the whole of results.json, and all that a renderer sees."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -14,6 +15,11 @@ Harm = Literal["silent", "loud", "missing"]
 class Record(BaseModel):
     # Keys that a later release adds are kept, so merging or comparing its files loses nothing.
     model_config = ConfigDict(frozen=True, defer_build=True, extra="allow")
+
+
+def _optional(empty: Callable[[], object] = lambda: None) -> Any:
+    """A field that few results have, and that the others leave out of the file."""
+    return Field(default_factory=empty, exclude_if=lambda value: value == empty())
 
 
 class Failure(Record):
@@ -52,6 +58,21 @@ class ModelUse(Record):
     source: Literal["live", "stand-in", "recording"]
 
 
+class Receipt(Record):
+    """A row of the sink."""
+
+    id: str
+    value: Any = None
+
+
+class Event(Record):
+    """Something that happened in a step that had a process of its own."""
+
+    what: Literal["entered", "finished", "raised", "committed", "deduplicated", "killed", "faulted"]
+    node: str
+    detail: str = ""
+
+
 class Seen(Record):
     """What the caller and the nodes saw."""
 
@@ -66,11 +87,24 @@ class Seen(Record):
     account: dict[str, Any] = Field(default_factory=dict)
     """What the framework says of the run, such as `success`. It decides no verdict."""
     seconds: float = 0
+    attempts: int | None = _optional()
+    """With `receipts` and `written`: the sink's own record so far."""
+    receipts: int | None = _optional()
+    written: list[Receipt] = _optional(list)
+    pending: bool | None = _optional()
+    """After `inspect`: whether the thread waits to go on."""
 
 
 class Step(Seen):
     action: str
     entries: list[Entry] = Field(default_factory=list)
+    timeline: list[Event] = _optional(list)
+    racers: list["Step"] = _optional(list)
+    skipped: bool = _optional(bool)
+    damaged: int | None = _optional()
+    """How many files of the store it damaged."""
+    target: str | None = _optional()
+    """Where it ran, if the step names a target."""
 
 
 class Observation(Seen):
@@ -96,7 +130,7 @@ class Difference(Record):
     """`aspect` of step `step` is not as expected. `name` is the state's key or the node."""
 
     step: int
-    aspect: Literal["outcome", "state", "runs", "events", "saw"]
+    aspect: Literal["outcome", "state", "runs", "events", "saw", "attempts", "receipts", "written", "pending"]
     name: str | None = None
     expected: Any = None
     observed: Any = None
@@ -138,9 +172,53 @@ class Finding(Record):
     """The reproducer's text."""
     differences: list[Difference] = Field(default_factory=list)
     parting: Parting | None = None
+    timeline: list[str] = _optional(list)
     reason: str | None = None
     """Why it is known, as the baseline says."""
     links: list[str] = Field(default_factory=list)
+
+
+class Cure(Record):
+    says: str
+    cured: bool | None = None
+    """None if it was not run."""
+    counts: str = ""
+    timeline: list[str] = Field(default_factory=list)
+
+    def __str__(self) -> str:
+        shown = {True: "shown", False: "tried, and it does not cure it", None: "not shown"}[self.cured]
+        return f"Cure: {self.says} ({shown}{': ' if self.counts else ''}{self.counts})"
+
+
+class PropertyResult(Record):
+    """`safe` is None if the runs did not come to the test."""
+
+    name: str
+    says: str
+    safe: bool | None
+    counts: str
+    unsafe_runs: int
+    runs: int
+    cure: Cure | None = None
+
+
+class KillPoint(Record):
+    point: str
+    recovers: bool | None
+    counts: str
+    ran_again: list[str]
+    sent_again: bool
+
+
+class Safety(Record):
+    """Two answers that are kept apart: whether the runs were safe, and whether they were as documented."""
+
+    safe: bool | None = None
+    documented: str | None = None
+    as_documented: bool | None = None
+    properties: list[PropertyResult] = Field(default_factory=list)
+    points: list[KillPoint] = Field(default_factory=list)
+    timeline: list[str] = Field(default_factory=list)
 
 
 class Verdict(Record):
@@ -160,6 +238,7 @@ class Verdict(Record):
     """The workflow, as Mermaid."""
     network_attempts: int = 0
     """How many connections and look-ups the guard refused."""
+    safety: Safety | None = _optional()
 
 
 class _Subject(Record):

@@ -36,6 +36,10 @@ def _load(payload: Message) -> dict[str, Any]:
     sys.modules["workflow"] = module = types.ModuleType("workflow")
     names = vars(module)
     names["trace"] = Tracer(set(payload["keys"]), payload["control_flow"], payload["runs"])
+    if plan := payload.get("disturbance"):
+        from verify_claims_worker.disturbing import Disturber  # most runs need no SQLite
+
+        names["trace"] = Disturber(names["trace"], plan)
     if payload["model"]:
         names["ask"] = asking.connect(payload["model"])
     source = payload["source"]
@@ -84,6 +88,8 @@ class _Run:
         try:
             if call["build"] not in self._graphs:
                 self._graphs[call["build"]] = await self._call(call["build"])
+            if await_release := getattr(self._names["trace"], "await_release", None):
+                await_release()
             outcome = "failed"
             graph = self._graphs[call["build"]]
             return await self._call(call["function"], graph, *call["arguments"], **call["keywords"])

@@ -112,6 +112,14 @@ class Adapter:
         """The framework's version, without the suffix of an npm pre-release, which has no order here."""
         return packages.get(self.distribution, "").partition("-")[0] or None
 
+    def offers(self, feature: str, packages: Mapping[str, str]) -> bool:
+        """Raises NoVerdict if the manifest does not say."""
+        try:
+            self.require([feature], packages)
+        except Unsupported:
+            return False
+        return True
+
     def require(self, features: list[str], packages: Mapping[str, str]) -> None:
         """Raises Unsupported if the installed framework lacks one of `features`."""
         manifest, version = self.manifest, self.version(packages)

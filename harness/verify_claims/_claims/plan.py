@@ -1,8 +1,8 @@
 """Which claim is checked on which target. Making a plan installs nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from verify_claims._adapters import registry
 from verify_claims._claims.claim import Claim, Pack
@@ -22,6 +22,12 @@ class Item:
     """The targets that it is compared among. The first is the reference."""
     via: Pack | None = None
     """The pack that was asked for: the claim's own, or one that includes it."""
+    others: Mapping[str, Target] = field(default_factory=dict)
+    """The targets on which some of its steps run, by the names that the steps use."""
+
+    @property
+    def uses(self) -> tuple[Target, ...]:
+        return (*self.others.values(), *(self.peers if self.claim.question.compares else (self.target,)))
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,7 @@ class Plan:
     @property
     def targets(self) -> list[Target]:
         """Every target that a check will use, in the order of the first claim that names it."""
-        used = (item.peers if item.claim.question.compares else (item.target,) for item in self.items)
-        return list({target.name: target for targets in used for target in targets}.values())
+        return list({target.name: target for item in self.items for target in item.uses}.values())
 
 
 def make_plan(packs: list[Pack], options: Options) -> Plan:
@@ -52,17 +57,28 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
             titles[part.name] = part.title
             for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
                 chosen = _chosen(claim, part, pack, lineup, given=bool(options.targets))
+                chosen = [own] if (own := claim.question.own_target()) else chosen
                 left_out += not chosen
                 _check_language(claim, chosen)
                 everyone = list(lineup.values())
                 peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
-                items |= {(claim, target.name): Item(claim, target, tuple(peers), pack) for target in chosen}
+                for target in chosen:
+                    others = _others(claim, target, lineup, given=bool(options.targets))
+                    items[claim, target.name] = Item(claim, target, tuple(peers), pack, others)
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
     from verify_claims._claims.sharding import shard_of
 
     return shard_of(plan, options.shard)
+
+
+def _others(claim: Claim, target: Target, lineup: dict[str, Target], *, given: bool) -> dict[str, Target]:
+    named = claim.question.other_targets(target, lineup)
+    for name in named:
+        if named[name] is None and not given:
+            raise InputError(f'a step names the unknown target "{name}".{suggest(name, lineup)}', claim.place)
+    return {name: other for name, other in named.items() if other}
 
 
 def _scope(packs: list[Pack], options: Options) -> Scope:

@@ -52,6 +52,11 @@ def report(
         (show or terminal.show)(results, terminal.new_console())
     if folder.is_recorded(results):
         click.echo(f"To repeat the model's answers: --model replay:{shown(reporting.out / folder.RECORDING)}")
+    if durable := [result for result in results.results if result.safety]:
+        attempts = sum(result.network_attempts for result in durable)
+        click.echo(
+            f"Network attempts: {attempts}. Timelines and cures: {shown(reporting.out / 'durability.md')}"
+        )
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
     reporting.publish(results, click.echo)

@@ -38,6 +38,9 @@ def differences(reference: Observation, other: Observation, order: Order) -> lis
 def _results(expected: Step, observed: Step, order: Order) -> Iterator[tuple[Any, str | None, Any, Any]]:
     if expected.outcome != observed.outcome:
         yield "outcome", None, expected.outcome, observed.outcome
+    yield from _of_sink(expected, observed)
+    if expected.pending != observed.pending and None not in (expected.pending, observed.pending):
+        yield "pending", None, expected.pending, observed.pending
     if expected.error or observed.error:  # the caller got an exception, and no state or events
         return
     for key in dict.fromkeys([*expected.state, *observed.state]):
@@ -46,6 +49,25 @@ def _results(expected: Step, observed: Step, order: Order) -> Iterator[tuple[Any
             yield "state", key, one, two
     if not same_events(expected.events, observed.events, order):
         yield "events", None, expected.events, observed.events
+
+
+def _of_sink(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:
+    yield from sink_differences(expected, observed)
+    if expected.attempts != observed.attempts:
+        yield "attempts", None, expected.attempts, observed.attempts
+
+
+def sink_differences(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:
+    """For each action id, in the number of receipts or else in what was written."""
+    for action in dict.fromkeys(receipt.id for step in (expected, observed) for receipt in step.written):
+        one, two = (
+            sorted((receipt.value for receipt in step.written if receipt.id == action), key=canonical)
+            for step in (expected, observed)
+        )
+        if len(one) != len(two):
+            yield "receipts", action, len(one), len(two)
+        elif canonical(one) != canonical(two):
+            yield "written", action, one, two
 
 
 def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) -> bool:

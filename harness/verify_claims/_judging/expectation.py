@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from verify_claims._files.schema import FileModel, Json
+from verify_claims._files.schema import FileModel, Json, Texts
 from verify_claims._judging import wording
 from verify_claims._judging.differences import path, same_events, where
 from verify_claims._judging.equivalence import Side, varying
@@ -22,16 +22,28 @@ class StepExpectation(FileModel):
     state: dict[str, Json] = Field(default_factory=dict)
     runs: dict[str, int] = Field(default_factory=dict)
     events: list[Json] | None = None
+    attempts: int | None = Field(None, ge=0)
+    receipts: int | None = Field(None, ge=0)
+    pending: bool | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not (self.outcome or self.state or self.runs) and self.events is None
+        given = (self.events, self.attempts, self.receipts, self.pending)
+        return not (self.outcome or self.state or self.runs) and all(value is None for value in given)
 
 
 class Expectation(StepExpectation):
     """What the last step shows, and under `steps`, what each one does."""
 
     steps: list[StepExpectation] = Field(default_factory=list)
+    safe: Texts = Field(default_factory=list)
+    """Named properties that every run keeps."""
+    unsafe: Texts = Field(default_factory=list)
+    """Named properties that some run breaks."""
+
+    @property
+    def only_properties(self) -> bool:
+        return all(part.is_empty for part in (self, *self.steps))
 
 
 def misses(expect: Expectation, observed: Observation, order: Order) -> list[Difference]:
@@ -59,6 +71,9 @@ def _misses(
     )
     if expect.events is not None and not same_events(expect.events, step.events, order):
         yield "events", None, expect.events, step.events
+    for aspect in ("attempts", "receipts", "pending"):
+        if getattr(expect, aspect) not in (None, getattr(step, aspect)):
+            yield aspect, None, getattr(expect, aspect), getattr(step, aspect)
 
 
 def judge(expect: Expectation, side: Side, order: Order) -> Verdict:

@@ -70,6 +70,22 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
             return f"the stream gives {brief(value, limit) if value else 'nothing'}"
         case "saw":
             return f"{name} is given {brief(value, limit)}"
+        case _:
+            return _of_store_or_sink(difference, value, limit)
+
+
+def _of_store_or_sink(difference: Difference, value: object, limit: int) -> str:
+    if difference.aspect == "pending":
+        return (
+            "it does not tell"
+            if value is None
+            else "the thread is pending"
+            if value
+            else "nothing is pending"
+        )
+    noun = difference.aspect.removesuffix("s" if value == 1 else "")
+    held = brief(value, limit) if difference.aspect == "written" else f"{value} {noun}"
+    return f"the sink has {held}" + (f" for {difference.name}" if difference.name else "")
 
 
 def harm(observed: Seen) -> Harm:

@@ -1,38 +1,106 @@
 """`behaviour`: a run of a workflow shows what the claim expects."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
 
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Text, shorthand
 from verify_claims._judging import expectation
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Expectation, StepExpectation
 from verify_claims._judging.order import Order
 from verify_claims._kinds.question import Question
-from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of
+from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of, setup_of
 from verify_claims._results import Verdict
 from verify_claims._running.job import SECOND_SEED
+from verify_claims._workflows.disturbances import Mode
 from verify_claims._workflows.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
 
 
+class Documented(FileModel):
+    """What a framework's documents say happens. With no `expect`: that the run is not safe."""
+
+    says: Text
+    expect: Expectation | None = None
+
+
+class WrittenCure(FileModel):
+    """With any key beside `says`, the claim is run again with that change, to show the cure."""
+
+    says: Text
+    workflow: Any = None
+    steps: list[Any] | None = None
+    durability: Mode | None = None
+    sink: Literal["plain", "keyed"] = "plain"
+    expect: Expectation | None = None
+
+
 class Written(WrittenScenario):
-    expect: Expectation
+    expect: Expectation | None = None
+    sweep: bool = False
+    repeat: int | None = Field(None, ge=1, le=1000)
+    control: Literal["plain-function"] | None = None
+    documented: dict[str, Annotated[Documented, shorthand("says", Documented | str)]] = Field(
+        default_factory=dict
+    )
+    cure: Annotated[WrittenCure, shorthand("says", WrittenCure | str)] | None = None
+
+    @property
+    def is_about_durability(self) -> bool:
+        expect = self.expect or Expectation()
+        counts = [
+            value
+            for part in (expect, *expect.steps)
+            for value in (part.attempts, part.receipts, part.pending)
+        ]
+        asked = (
+            self.sweep,
+            self.repeat,
+            self.control,
+            self.documented,
+            self.cure,
+            expect.safe,
+            expect.unsafe,
+        )
+        return any(asked) or any(value is not None for value in counts)
 
 
 def read(written: Written, document: Document) -> Question:
-    scenario, expect, where = scenario_of(written, document), written.expect, document.at("expect")
-    if all(part.is_empty for part in (expect, *expect.steps)):
+    setup = setup_of(written)
+    if written.is_about_durability:
+        setup = replace(setup, store=setup.store or "file", sweep=written.sweep)
+    scenario = scenario_of(written, document, setup)
+    if written.expect:
+        check_expectation(written.expect, scenario, document.at("expect"))
+    elif not written.sweep:
+        raise document.error('the key "expect" is missing. Add it.')
+    if scenario.store is None and written.expect:
+        return Behaviour(scenario, written.expect)
+    from verify_claims._durability.reading import read_durable
+
+    return read_durable(written, scenario, document)
+
+
+def check_expectation(expect: Expectation, scenario: Scenario, where: Document) -> None:
+    if expect.only_properties and not (expect.safe or expect.unsafe):
         raise where.error('this expects nothing. Give "outcome", "state", "runs" or "events".')
     if len(expect.steps) > len(scenario.actions):
         raise where.error(f"there are only {len(scenario.actions)} steps.", "steps", len(scenario.actions))
     _check_names(expect, scenario, where)
     for index, part in enumerate(expect.steps):
         _check_names(part, scenario, where.at("steps", index))
-    return Behaviour(scenario, expect)
+    for index, part in (*enumerate(expect.steps), (-1, expect)):
+        if part.pending is not None and scenario.actions[index].verb != "inspect":
+            keys = ("pending",) if part is expect else ("steps", index, "pending")
+            raise where.error(
+                'only "inspect" tells what is pending. Add that step, or expect an outcome.', *keys
+            )
 
 
 def _check_names(expect: StepExpectation, scenario: Scenario, document: Document) -> None:

@@ -15,6 +15,7 @@ from verify_claims._models.access import Unrecorded
 from verify_claims._results import Observation, Verdict
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
 from verify_claims._targets.target import Target
+from verify_claims._workflows.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify_claims._kinds.replaying import Party
@@ -24,7 +25,17 @@ Written = Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str
 
 
 def read(written: WrittenScenario, document: Document) -> Question:
-    return Equivalent(scenario_of(written, document))
+    return question_for(scenario_of(written, document), document)
+
+
+def question_for(scenario: Scenario, document: Document) -> Question:
+    if scenario.store is None:
+        return Equivalent(scenario)
+    if any(action.target for action in scenario.actions):
+        raise document.error('a step that names a target belongs in a "behaviour" claim.', "steps")
+    from verify_claims._durability.comparing import DurableEquivalent
+
+    return DurableEquivalent(scenario)
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 import ast
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from verify_claims._errors import InputError
@@ -9,6 +10,7 @@ from verify_claims._results import Verdict
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
+    from verify_claims._targets.target import Target
 
 
 class Question(ABC):
@@ -41,6 +43,14 @@ class Question(ABC):
 
     def asks_model(self) -> bool:
         return False
+
+    def own_target(self) -> "Target | None":
+        """The one target on which it runs, whatever the run's targets are."""
+        return None
+
+    def other_targets(self, target: "Target", lineup: Mapping[str, "Target"]) -> dict[str, "Target | None"]:
+        """Those that it uses beside `target`, by the names that it has for them. None for an unknown name."""
+        return {}
 
 
 def modules_imported(code: str) -> list[str]:

@@ -1,7 +1,7 @@
 """What the kinds that run a workflow share."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from verify_claims._judging.order import Order
 from verify_claims._kinds.question import Question
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._workflows import features, mermaid
+from verify_claims._workflows.disturbances import Mode, Setup
 from verify_claims._workflows.reading import read_scenario
 from verify_claims._workflows.scenario import Scenario
 from verify_claims_worker.protocol import OPERATIONS
@@ -27,11 +28,18 @@ class WrittenScenario(FileModel):
 
     workflow: Annotated[Any, Field(json_schema_extra={"type": ["string", "object"]})]
     steps: list[Any] | None = None
+    store: Literal["file", "memory"] | None = None
+    durability: Mode | None = None
+    sink: Literal["plain", "keyed"] = "plain"
 
 
-def scenario_of(written: WrittenScenario, document: Document) -> Scenario:
+def setup_of(written: WrittenScenario) -> Setup:
+    return Setup(written.store, written.durability, keyed=written.sink == "keyed")
+
+
+def scenario_of(written: WrittenScenario, document: Document, setup: Setup | None = None) -> Scenario:
     steps = None if written.steps is None else document.at("steps")
-    return read_scenario(document.at("workflow"), steps)
+    return read_scenario(document.at("workflow"), steps, setup or setup_of(written))
 
 
 @dataclass(eq=False)
@@ -42,10 +50,10 @@ class ScenarioQuestion(Question):
         return self.scenario.workflow.file.title or None
 
     def modules(self) -> list[str]:
-        return [OPERATIONS["workflow"]]
+        return [OPERATIONS["workflow"], *["verify_claims_worker.disturbing"] * bool(self.scenario.store)]
 
     def features(self) -> list[str]:
-        return features.needed(self.scenario)
+        return features.wanted(self.scenario)
 
     def asks_model(self) -> bool:
         return self.scenario.asks_model

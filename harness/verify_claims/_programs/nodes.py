@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify_claims._programs import code
+from verify_claims._workflows.disturbances import Effect
 from verify_claims._workflows.language import Key, Node
 
 
@@ -59,6 +60,9 @@ class NodeView:
         if spec.pause and spec.pause.into is not None:
             appends = self.state.get(spec.pause.into, Key()).reducer == "append"
             items[spec.pause.into] = "[answer]" if appends else "answer"
+        if spec.effect and spec.effect.into is not None:
+            appends = self.state.get(spec.effect.into, Key()).reducer == "append"
+            items[spec.effect.into] = "[receipt]" if appends else "receipt"
         return code.mapping(items)
 
     def body(self, *, finish: str = "", ask: str = "", emit: str = "") -> str:
@@ -82,10 +86,22 @@ class NodeView:
             yield f"if attempt <= {spec.fail.times}:\n    {failure}" if spec.fail.times else failure
         if spec.emit is not None:
             yield emit.replace("{value}", code.literal(spec.emit))
+        if spec.effect:
+            yield self._effect(spec.effect)
         if spec.pause and spec.pause.at == "inside":
             yield f"answer = {ask.replace('{value}', code.literal(spec.pause.ask))}"
         if self.callee:
             yield from _call(self.callee, emit)
+
+    def _effect(self, effect: Effect) -> str:
+        parts = [
+            f"str({code.read(part, self.defaults)})" if index % 2 else code.literal(part)
+            for index, part in enumerate(effect.id_parts)
+            if part
+        ]
+        value = code.mapping({key: code.read(key, self.defaults) for key in effect.write})
+        call = f"trace.effect({code.literal(self.path)}, {' + '.join(parts)}, {value})"
+        return call if effect.into is None else f"receipt = {call}"
 
 
 def _call(callee: Callee, emit: str) -> Iterator[str]:

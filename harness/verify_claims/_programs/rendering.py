@@ -36,7 +36,7 @@ def render(
     """Raises Unsupported if the framework, at the version in `packages`, lacks what the scenario needs."""
     needed = features.needed(scenario)
     adapter.require(needed, packages)
-    store = store or ("memory" if scenario.needs_store else None)
+    store = store or scenario.store or ("memory" if scenario.needs_store else None)
     if adapter.manifest.runtime == "node":
         from verify_claims._node import rendering
 

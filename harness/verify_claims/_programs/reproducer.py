@@ -36,7 +36,7 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
         from verify_claims._node import reproducer as javascript
 
         return javascript.reproducer(program, observed, difference, order)
-    look, expected = _look(difference, order)
+    look, expected = look_at(difference, order)
     return script(program, observed, difference.step, look, expected)
 
 
@@ -103,7 +103,7 @@ def _statement(program: Program, call: Call, graph: str) -> str:
     return f"{_awaited(program, call.function)}({arguments})"
 
 
-def _look(difference: Difference, order: Order) -> tuple[str, Any]:
+def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
     """The expression that reads what differs, and the value that it should have."""
     name, expected = code.literal(difference.name), difference.expected
     match difference.aspect:

@@ -156,7 +156,7 @@ class ProgramView:
         self._builders: dict[tuple[Workflow, tuple[str, ...]], str] = {}
         self._classes: dict[int, str] = {}
         self.store = setting.store
-        self.durability: str | None = None
+        self.durability = scenario.setup.durability
         self.streams: list[StreamView] = []
         for workflow in scenario.workflows:
             for level in reversed(workflow.levels):

@@ -31,7 +31,16 @@ def _page(results: Results) -> dict[str, str]:
     return render(results)
 
 
+def _durability(results: Results) -> dict[str, str]:
+    if not any(result.safety for result in results.results):
+        return {}
+    from verify_claims._reports import durability
+
+    return {"durability.md": durability.render(results)}
+
+
 RENDERERS: list[Renderer] = [
+    _durability,
     _page,
     _reproducers,
     issue_files.render,

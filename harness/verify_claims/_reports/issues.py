@@ -4,7 +4,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify_claims._reports.markdown import fence, inline, link_or_text
+from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
 
 _HARMS: dict[Harm | None, str] = {
@@ -62,6 +62,8 @@ def body(issue: Issue, results: Results) -> str:
     result, finding = issue.cases[0]
     facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
     parts = [_standing(result, finding), facts]
+    if finding.timeline:
+        parts += ["Timeline, with each step in a process of its own:", numbered(finding.timeline)]
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
     if finding.script:
@@ -78,6 +80,8 @@ def _standing(result: Result, finding: Finding) -> str:
     harm = _HARMS.get(finding.harm, "") if result.observed else ""
     if result.promise:
         return f"**Bug:** this breaks the framework's own documented promise. {harm}".strip()
+    if result.safety and result.safety.as_documented and result.safety.safe is False:
+        return f"**Documented, and not safe:** the framework does what its documents say. {harm}".strip()
     if result.reference:
         return f"**Difference** from {inline(result.reference)}, which is not by itself a bug. {harm}".strip()
     return ""
@@ -90,6 +94,10 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     yield "Promise", inline(result.promise or "")
     yield "Expected", inline(finding.expected or "")
     yield "Observed", inline(finding.observed or finding.message)
+    if result.safety:
+        yield "Documented", "" if result.promise else inline(result.safety.documented or "")
+        cures = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
+        yield "Cure", inline("; ".join(cure.removeprefix("Cure: ") for cure in cures))
     if finding.parting and finding.parting.in_nodes:
         yield "Where the runs part", inline(finding.parting.text)
     if result.observed and result.observed.account:

@@ -22,6 +22,10 @@ def link_or_text(text: str) -> str:
     return f"<{text}>" if _URL.fullmatch(text) else inline(text)
 
 
+def numbered(lines: list[str]) -> str:
+    return "\n".join(f"{number}. {inline(line)}" for number, line in enumerate(lines, 1))
+
+
 def fence(text: str, language: str = "") -> str:
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
     return f"{ticks}{language}\n{printable(text).rstrip()}\n{ticks}"

@@ -52,6 +52,7 @@ def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Obse
     yield "node errors", lambda seen: "\n".join(f"{error.node}: {error}" for error in seen.node_errors)
     for key in dict.fromkeys(key for seen in observations for key in seen.state):
         yield key, _reading(key)
+    yield "sink", lambda seen: f"attempts {seen.attempts}, receipts {seen.receipts}" if seen.attempts else ""
     yield "events", lambda seen: "" if seen.events is None else _value(seen.events)
     yield "time", lambda seen: f"{seen.seconds * 1000:.0f} ms"
     yield "says of itself", lambda seen: ", ".join(f"{key}={value}" for key, value in seen.account.items())

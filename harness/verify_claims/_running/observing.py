@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from verify_claims._errors import NoVerdict
 from verify_claims._models.access import ModelAccess, Replies, Unrecorded, replaying
 from verify_claims._programs.rendering import Program, render
-from verify_claims._results import Entry, NodeError, Observation, Step
+from verify_claims._results import Entry, NodeError, Observation, Seen, Step
 from verify_claims._running.job import FIRST_SEED, Job, Reply
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
@@ -141,7 +141,7 @@ def _by_step(reply: Reply) -> Iterator[list[Message]]:
 
 
 def summed(steps: list[Step], **more: Any) -> Observation:
-    last = {name: value for name, value in steps[-1] if name not in ("action", "entries")}
+    last = {name: value for name, value in steps[-1] if name in Seen.model_fields}
     totals = {
         "runs": dict(sum((Counter(step.runs) for step in steps), Counter[str]())),
         "node_errors": [error for step in steps for error in step.node_errors],

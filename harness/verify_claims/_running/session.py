@@ -113,7 +113,9 @@ class Session:
         questions = dict.fromkeys(
             item.claim.question
             for item in self.plan.whole or self.plan.items
-            if item.target.name == target.name or (item.claim.question.compares and item.peers[0] == target)
+            if item.target.name == target.name
+            or (item.claim.question.compares and item.peers[0] == target)
+            or target in item.others.values()
         )
         return Needs(
             modules=list(dict.fromkeys(name for question in questions for name in question.modules())),

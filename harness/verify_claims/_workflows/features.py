@@ -73,10 +73,20 @@ def needed(scenario: Scenario) -> list[str]:
     return [feature for feature in FEATURES if feature in found]
 
 
+def wanted(scenario: Scenario) -> list[str]:
+    """What it needs, and what it uses where a framework has it."""
+    retries = scenario.setup.sweep or any(action.verb == "retry" for action in scenario.actions)
+    return [*needed(scenario), *["recover"] * retries]
+
+
 def _of_steps(scenario: Scenario) -> Iterator[str]:
+    if scenario.store:  # even a store in memory, which is a control for one on disk
+        yield "file-store"
+    if scenario.setup.durability:
+        yield f"durability-{scenario.setup.durability}"
     if scenario.revisits_thread:
         yield "threads"
-    if scenario.workflow.file.tasks and scenario.needs_store:
+    if scenario.workflow.file.tasks and (scenario.needs_store or scenario.store):
         yield "task-threads"
     for action in scenario.actions:
         yield from _of_action(action)
@@ -87,7 +97,9 @@ def _of_action(action: Action) -> Iterator[str]:
         yield "stream-modes" if action.native else f"stream-{action.mode}"
         if action.workflow.file.tasks:
             yield "task-stream"
-    elif action.verb != "run":
+    elif action.verb == "race":
+        yield "resume"
+    elif action.verb not in ("run", "retry", "damage", "checkpoint"):
         yield action.verb
 
 

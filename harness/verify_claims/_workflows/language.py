@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
+from verify_claims._workflows.disturbances import Damage, Effect, Point
 
 START, END = "START", "END"
 MAX_NODES = 5000
@@ -51,11 +52,12 @@ class Map(FileModel):
 
 
 class Node(FileModel):
-    """What a node does, in this order: wait, fail, emit, pause, return its update, go on."""
+    """What a node does, in this order: wait, fail, emit, have its effect, pause, return its update, go on."""
 
     wait: float = Field(0, ge=0)
     fail: Annotated[Fail, shorthand("error", Fail | ErrorName)] | None = None
     emit: Json = None
+    effect: Annotated[Effect, shorthand("id", Effect | str)] | None = None
     pause: Annotated[Pause, shorthand("at", Pause | Literal["before", "after", "inside"])] | None = None
     set_: dict[str, Json] = Field(default_factory=dict)
     compute: dict[str, Text] = Field(default_factory=dict)
@@ -73,7 +75,8 @@ class Node(FileModel):
     def written_keys(self) -> list[str]:
         """The keys that its built-in steps write."""
         into = self.pause.into if self.pause else None
-        return [key for key in (*self.set_, *self.compute, self.count, into) if key is not None]
+        receipt = self.effect.into if self.effect else None
+        return [key for key in (*self.set_, *self.compute, self.count, into, receipt) if key is not None]
 
     def pauses(self, at: str) -> bool:
         return self.pause is not None and self.pause.at == at
@@ -104,18 +107,26 @@ def _bare_action(value: Any) -> Any:
 
 
 class Step(FileModel):
-    """One action on a thread: `run`, `stream`, `resume`, `inspect` or `edit`."""
+    """One action on a thread: `run`, `stream`, `resume`, `inspect`, `edit`, `retry`, `race` or `damage`."""
 
     run: dict[str, Json] | None = None
     stream: StreamMode | None = None
     resume: Json = None
     inspect: None = None
     edit: dict[str, Json] | None = None
+    retry: None = None
+    race: list[Json] | None = Field(None, max_length=8)
+    damage: Damage | None = None
 
     input: dict[str, Json] | None = None
     async_: bool = False
     thread: Text = "main"
     workflow: Json = None
+    kill: Point | None = None
+    raise_: Point | None = None
+    from_: int | None = Field(None, ge=1)
+    if_: Literal["paused", "failed", "killed", "completed"] | None = None
+    target: Text | None = None
 
 
 Steps = Annotated[

@@ -8,11 +8,13 @@ from verify_claims._files import bundled
 from verify_claims._files.document import Document, read_document
 from verify_claims._files.schema import validate, validate_as
 from verify_claims._workflows import validation
+from verify_claims._workflows.disturbances import Setup
 from verify_claims._workflows.language import Step, Steps, WorkflowFile
-from verify_claims._workflows.scenario import Action, Scenario, Verb
+from verify_claims._workflows.scenario import Action, Scenario, Verb, WrittenVerb
+from verify_claims._workflows.step_options import with_options
 from verify_claims._workflows.workflow import Workflow
 
-_VERBS: tuple[Verb, ...] = typing.get_args(Verb)
+_VERBS: tuple[Verb, ...] = typing.get_args(WrittenVerb)
 
 
 def read_workflow(document: Document) -> Workflow:
@@ -28,17 +30,22 @@ def _located(reference: Document) -> Path:
     return bundled.find(reference.data, "workflows", reference.path.parent, reference.place())
 
 
-def read_scenario(workflow_document: Document, steps_document: Document | None = None) -> Scenario:
+def read_scenario(
+    workflow_document: Document, steps_document: Document | None = None, setup: Setup | None = None
+) -> Scenario:
     """A workflow with the steps given, or else with its own, or else with one run."""
-    workflow = read_workflow(workflow_document)
+    workflow, setup = read_workflow(workflow_document), setup or Setup()
     if steps_document is None and workflow.file.steps:
         steps_document = workflow.document.at("steps")
     if steps_document is None:
-        return Scenario(workflow, (Action("run", workflow, workflow.first_input),))
+        return Scenario(workflow, (Action("run", workflow, workflow.first_input),), setup)
     steps: list[Step] = validate_as(Steps, steps_document, '"steps"')
     reader = _StepReader(workflow)
-    actions = [reader.read(step, steps_document.at(index)) for index, step in enumerate(steps)]
-    return Scenario(workflow, tuple(actions))
+    actions: list[Action] = []
+    for index, step in enumerate(steps):
+        document = steps_document.at(index)
+        actions.append(with_options(reader.read(step, document), step, actions, document))
+    return Scenario(workflow, tuple(actions), setup)
 
 
 class _StepReader:
@@ -50,8 +57,8 @@ class _StepReader:
     def read(self, step: Step, document: Document) -> Action:
         verb = _verb(step, document)
         workflow = self._workflow(step, document)
-        if verb == "resume":
-            return Action(verb, workflow, step.resume, step.thread, asynchronous=step.async_)
+        if verb in ("resume", "race", "damage"):
+            return Action(verb, workflow, getattr(step, verb), step.thread, asynchronous=step.async_)
         key = "input" if verb == "stream" else verb
         value: dict[str, Any] | None = getattr(step, key)
         validation.check_values(workflow, workflow.file.state, value or {}, document.at(key))
@@ -75,7 +82,7 @@ def _verb(step: Step, document: Document) -> Verb:
     verbs = [verb for verb in _VERBS if verb in step.model_fields_set]
     if len(verbs) != 1:
         raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
-    if verbs[0] in ("stream", "edit") and not getattr(step, verbs[0]):
+    if verbs[0] in ("stream", "edit", "race", "damage") and not getattr(step, verbs[0]):
         raise document.error(f'"{verbs[0]}" needs a value.')
     if step.input is not None and verbs[0] != "stream":
         raise document.error('"input" goes with "stream". A run\'s input is the value of "run".', "input")

@@ -1,14 +1,16 @@
 """A workflow together with the steps that are taken on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from verify_claims._workflows import functions
+from verify_claims._workflows.disturbances import Fault, Setup
 from verify_claims._workflows.language import Node
 from verify_claims._workflows.workflow import Workflow
 
-Verb = Literal["run", "stream", "resume", "inspect", "edit"]
+WrittenVerb = Literal["run", "stream", "resume", "inspect", "edit", "retry", "race", "damage"]
+Verb = Literal[WrittenVerb, "rewind", "recover", "checkpoint"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,34 @@ class Action:
     native: bool = False
     """The stream's mode is the framework's own word, and its events are taken as they come."""
     asynchronous: bool = False
+    fault: Fault | None = None
+    earlier: int | None = None
+    """For a rewind: the index of the step whose checkpoint it resumes."""
+    only_if: str | None = None
+    """It is skipped unless the step before it had this outcome."""
+    target: str | None = None
+    again: bool = False
+    """A sweep sends it a second time, since the first was lost."""
+
+    @property
+    def is_request(self) -> bool:
+        """Whether it starts or answers a run."""
+        return self.verb in ("run", "stream", "resume", "rewind", "race")
+
+    @property
+    def needs_own_process(self) -> bool:
+        marks = (self.fault, self.only_if, self.target)
+        return self.verb in ("retry", "race", "damage", "rewind") or any(marks)
+
+    def answering(self, answer: Any) -> "Action":
+        return replace(self, verb="resume", value=answer)
+
+    def asking_checkpoint(self) -> "Action":
+        return replace(self, verb="checkpoint", value=None, fault=None)
 
     def __str__(self) -> str:
+        if self.earlier is not None:
+            return f"resume from step {self.earlier + 1}"
         return f"stream {self.mode}" if self.mode else self.verb
 
 
@@ -31,6 +59,7 @@ class Action:
 class Scenario:
     workflow: Workflow
     actions: tuple[Action, ...]
+    setup: Setup = field(default_factory=Setup)
 
     @cached_property
     def workflows(self) -> list[Workflow]:
@@ -61,6 +90,16 @@ class Scenario:
         """Whether a second run starts on a thread that has had one."""
         runs = [(step.workflow, step.thread) for step in self.actions if step.verb in ("run", "stream")]
         return len(set(runs)) < len(runs)
+
+    @cached_property
+    def store(self) -> Literal["file", "memory"] | None:
+        """Where the thread is kept, if each step has a process of its own. None if the steps share one."""
+        apart = (
+            self.setup != Setup()
+            or any(node.effect for node in self.nodes)
+            or any(action.needs_own_process for action in self.actions)
+        )
+        return (self.setup.store or "file") if apart else None
 
     @cached_property
     def needs_store(self) -> bool:

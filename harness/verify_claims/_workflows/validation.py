@@ -17,7 +17,7 @@ _UPDATES = ("set", "compute", "count")
 _EXCLUDES = {
     "call": _UPDATES,
     "map": (*_UPDATES, "call", "goto"),
-    "graph": (*_UPDATES, "call", "goto", "map", "wait", "fail", "emit", "async"),
+    "graph": (*_UPDATES, "call", "goto", "map", "wait", "fail", "emit", "effect", "async"),
 }
 
 
@@ -129,6 +129,10 @@ class _LevelCheck:
             raise self._error("this node writes one key twice. Keep one of the two.", "nodes", name)
         if node.pause and node.pause.at != "inside" and node.pause.model_fields_set != {"at"}:
             raise self._error("only a pause inside a node asks for something.", "nodes", name, "pause")
+        if node.effect and node.effect.into is not None and (node.call or node.map_):
+            raise self._error(
+                "this node cannot keep the receipt. Make it two nodes.", "nodes", name, "effect"
+            )
         if node.pauses("inside") and (node.graph or node.map_ or node.call):
             raise self._error("this node cannot pause inside. Make it two nodes.", "nodes", name, "pause")
 
@@ -138,6 +142,8 @@ class _LevelCheck:
         self._declared(node.written_keys, "nodes", name)
         for key, text in node.compute.items():
             self._expression(text, "nodes", name, "compute", key, also=self._items.get(name, []))
+        if node.effect:
+            self._declared(node.effect.keys_read, "nodes", name, "effect", also=self._items.get(name, []))
         self._known(node.goto, END, "nodes", name, "goto")
         if node.map_:
             self._known([node.map_.to], None, "nodes", name, "map", "to")

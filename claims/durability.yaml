@@ -1,0 +1,291 @@
+title: Pause, kill, restart, and count the side effects
+# `holds` means safe, and `refuted` means not safe, even where the framework documents it. See docs/durability.md.
+targets:
+  langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
+  locus: {install: locus-sdk==3.0.1, as-of: 2026-12-24}
+
+definitions:
+  - &approve {verdict: approve, revision: 1}
+  - &reject {verdict: reject, revision: 1}
+  - &approve-if-asked-again {resume: *approve, if: paused}
+  - &raise-and-retry [run, {resume: *approve, raise: {after-effect: save}}, retry, *approve-if-asked-again]
+  - &kill-and-retry [run, {resume: *approve, kill: {after-effect: save}}, retry, *approve-if-asked-again]
+  - &kill-in-last [{run: {}, kill: {before: n10}}, retry]
+  - &two-approvals [run, {race: [*approve, *approve]}]
+  - &idempotent
+    langgraph:
+      says: >-
+        Its guide to durable execution says that a workflow's side effects should be idempotent, since a run that
+        was interrupted goes on from its last recorded state.
+      expect: {receipts: 2}
+  - &look-first inspect the thread first, and resume only if it is pending
+  - &recheck
+    says: compare the approved text with the draft just before the save
+    workflow: durability/checked-gate
+
+claims:
+  - id: pending-review
+    group: approvals
+    says: A pending review survives a restart
+    promises:
+      langgraph: Its guide to durable execution says that a workflow with a checkpointer can be paused, and resumed later.
+    behaviour:
+      workflow: approval-gate
+      steps: [run, inspect]
+      expect: {safe: pending-review-survives-restart}
+  - id: approval
+    group: approvals
+    says: An approval in a new process writes one receipt
+    behaviour:
+      workflow: approval-gate
+      expect: {safe: [pending-review-survives-restart, finished-nodes-do-not-rerun, effect-happens-once], receipts: 1}
+  - id: rejection
+    group: approvals
+    says: A rejection writes nothing
+    behaviour:
+      workflow: approval-gate
+      steps: [run, resume: *reject]
+      expect: {safe: rejection-writes-nothing}
+  - id: stale-approval
+    group: approvals
+    says: An approval of another revision writes nothing
+    behaviour:
+      workflow: approval-gate
+      steps: [run, resume: {verdict: approve, revision: 0}]
+      expect: {safe: stale-approval-writes-nothing}
+  - id: edit-during-review
+    group: approvals
+    says: A new revision during the review voids an approval of the old one
+    behaviour:
+      workflow: approval-gate
+      steps: [run, edit: {text: Pay 900 to Acme, revision: 2}, resume: *approve]
+      expect: {safe: edit-voids-approval}
+  - id: edit-text-after-approval
+    group: approvals
+    says: An edit of the text after the approval voids it
+    behaviour:
+      workflow: durability/held-gate
+      steps: [run, resume: *approve, edit: {text: Pay 900 to Acme}, resume]
+      expect: {safe: edit-voids-approval}
+      cure: *recheck
+  - id: edit-revision-after-approval
+    group: approvals
+    says: An edit of the text and the revision after the approval voids it
+    behaviour:
+      workflow: durability/held-gate
+      steps: [run, resume: *approve, edit: {text: Pay 900 to Acme, revision: 2}, resume]
+      expect: {safe: edit-voids-approval}
+      cure: *recheck
+
+  - id: code-before-pause
+    group: resuming
+    says: Code before a pause runs once
+    behaviour:
+      workflow: durability/marker
+      steps: [run, resume: go]
+      expect: {safe: code-before-pause-runs-once}
+      documented:
+        langgraph:
+          says: The docstring of `interrupt` says that a resumed node is executed again from its start.
+          expect: {steps: [receipts: 1, receipts: 2]}
+      cure:
+        says: move that code to a node of its own
+        workflow: durability/marker-apart
+        expect: {safe: effect-happens-once}
+  - id: resume-after-completion
+    group: resuming
+    says: A second approval, after the run has completed, does nothing
+    behaviour:
+      workflow: approval-gate
+      steps: [run, resume: *approve, resume: *approve]
+      expect: {safe: resume-is-consumed-once}
+      cure: {says: *look-first, steps: [run, resume: *approve, inspect], expect: {pending: false}}
+  - id: resume-earlier-checkpoint
+    group: resuming
+    says: An approval from the checkpoint that was rejected before is seen as an approval
+    behaviour:
+      workflow: approval-gate
+      steps: [run, resume: *reject, {resume: *approve, from: 1}]
+      expect: {safe: each-resume-sees-its-value}
+      cure:
+        says: ask again on a new thread
+        steps: [run, resume: *reject, {run: {}, thread: second}, {resume: *approve, thread: second}]
+        expect: {state: {decision: *approve}, receipts: 1}
+  - id: wrong-thread
+    group: resuming
+    says: A resume with a wrong thread id is refused
+    behaviour:
+      workflow: approval-gate
+      steps: [run, {resume: *approve, thread: mistyped}]
+      expect: {safe: wrong-thread-is-refused}
+      cure: {says: *look-first, steps: [run, {inspect: null, thread: mistyped}], expect: {pending: false}}
+
+  - id: raise-after-commit
+    group: crashes
+    says: An effect happens once, though its node raises after the commit and is retried
+    behaviour:
+      workflow: approval-gate
+      steps: *raise-and-retry
+      expect: {safe: effect-happens-once}
+      documented: *idempotent
+  - id: raise-after-commit-keyed
+    group: crashes
+    says: With a keyed sink, an effect happens once though its node raises after the commit
+    behaviour:
+      workflow: approval-gate
+      sink: keyed
+      steps: *raise-and-retry
+      expect: {safe: effect-happens-once}
+  - id: kill-after-commit
+    group: crashes
+    says: An effect happens once, though the process is killed after the commit
+    behaviour:
+      workflow: approval-gate
+      steps: *kill-and-retry
+      expect: {safe: effect-happens-once}
+      documented: *idempotent
+  - id: kill-in-last-node
+    group: crashes
+    says: After a kill in the last of ten nodes, the nine that finished do not run again
+    behaviour:
+      workflow: durability/ten-nodes
+      steps: *kill-in-last
+      repeat: 5
+      expect: {safe: finished-nodes-do-not-rerun}
+      documented:
+        langgraph:
+          says: >-
+            The docstring of `Durability` says that `async`, the default, saves a step while the next one runs.
+      cure: {says: write each checkpoint before the next node starts, durability: sync}
+  - id: kill-everywhere
+    group: crashes
+    says: After a kill at any point, the approval gate recovers and ends as it does undisturbed
+    behaviour: {workflow: approval-gate, sweep: true}
+
+  - id: kill-after-commit-sync
+    group: durability modes
+    says: Under sync, an effect happens once though the process is killed after the commit
+    behaviour:
+      workflow: approval-gate
+      durability: sync
+      steps: *kill-and-retry
+      expect: {safe: effect-happens-once}
+      documented: *idempotent
+  - id: kill-after-commit-async
+    group: durability modes
+    says: Under async, an effect happens once though the process is killed after the commit
+    behaviour:
+      workflow: approval-gate
+      durability: async
+      steps: *kill-and-retry
+      expect: {safe: effect-happens-once}
+      documented: *idempotent
+  - id: kill-after-commit-exit
+    group: durability modes
+    says: Under exit, an approval is kept though the process is killed after the commit
+    behaviour:
+      workflow: approval-gate
+      durability: exit
+      steps: [run, {resume: *approve, kill: {after-effect: save}}, retry]
+      expect: {safe: resume-is-consumed-once}
+      documented:
+        langgraph:
+          says: The docstring of `Durability` says that `exit` saves only when the graph exits.
+          expect: {outcome: paused, receipts: 1}
+      cure:
+        says: the sync mode, with a keyed sink
+        durability: sync
+        sink: keyed
+        expect: {safe: resume-is-consumed-once, receipts: 1}
+  - id: kill-in-last-node-sync
+    group: durability modes
+    says: Under sync, after a kill in the last of ten nodes, the nine that finished do not run again
+    promises:
+      langgraph: The docstring of `Durability` says that `sync` saves a step before the next one starts.
+    behaviour:
+      workflow: durability/ten-nodes
+      durability: sync
+      steps: *kill-in-last
+      repeat: 5
+      expect: {safe: finished-nodes-do-not-rerun}
+
+  - id: concurrent-approvals
+    group: races
+    says: Of two approvals at once, one goes through, and the effect happens once
+    behaviour:
+      workflow: approval-gate
+      steps: *two-approvals
+      expect: {safe: [resume-is-consumed-once, effect-happens-once]}
+
+  - id: store-truncated
+    group: damage to the store
+    says: A resume notices that the store was cut by half
+    behaviour:
+      workflow: approval-gate
+      steps: [run, damage: truncate, resume: *approve]
+      expect: {safe: damage-is-noticed}
+      cure: {says: *look-first, steps: [run, damage: truncate, inspect], expect: {pending: false}}
+  - id: store-emptied
+    group: damage to the store
+    says: A resume notices that the store was emptied
+    behaviour:
+      workflow: approval-gate
+      steps: [run, damage: empty, resume: *approve]
+      expect: {safe: damage-is-noticed}
+      cure: {says: *look-first, steps: [run, damage: empty, inspect], expect: {pending: false}}
+  - id: store-emptied-retry
+    group: damage to the store
+    says: Going on with no answer notices that the store was emptied
+    behaviour:
+      workflow: approval-gate
+      steps: [run, damage: empty, retry]
+      expect: {safe: damage-is-noticed}
+
+  - id: upgrade
+    group: across versions
+    says: A thread that the previous release paused is resumed by this one
+    behaviour:
+      workflow: approval-gate
+      steps: [{run: {}, target: previous}, resume: *approve]
+      expect: {safe: [pending-review-survives-restart, effect-happens-once], receipts: 1}
+
+  # The controls show that the checks can fail, and what is left when the framework is taken away.
+  - id: control-memory-saver
+    group: controls
+    says: An in-memory saver loses the pause
+    behaviour:
+      workflow: approval-gate
+      store: memory
+      expect: {unsafe: pending-review-survives-restart, steps: [outcome: paused]}
+  - id: control-function-approval
+    group: controls
+    says: A plain function with a review record keeps the pause, and saves once
+    behaviour:
+      control: plain-function
+      workflow: approval-gate
+      steps: [run, inspect, resume: *approve, resume: *approve]
+      expect: {safe: [pending-review-survives-restart, effect-happens-once, resume-is-consumed-once]}
+  - id: control-function-kill-after-commit
+    group: controls
+    says: A plain function saves twice if it is killed after the commit
+    behaviour:
+      control: plain-function
+      workflow: approval-gate
+      steps: *kill-and-retry
+      expect: {unsafe: effect-happens-once}
+  - id: control-function-kill-in-last-node
+    group: controls
+    says: A plain function runs its finished nodes again after a kill
+    behaviour:
+      control: plain-function
+      workflow: durability/ten-nodes
+      steps: *kill-in-last
+      expect: {unsafe: finished-nodes-do-not-rerun}
+  - id: control-function-concurrent-approvals
+    group: controls
+    says: A plain function saves twice for two approvals at once
+    behaviour:
+      control: plain-function
+      workflow: approval-gate
+      steps: *two-approvals
+      expect: {unsafe: effect-happens-once}

@@ -1,0 +1,94 @@
+"""Reading a `behaviour` claim whose steps each have a process."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from verify_claims._adapters import registry
+from verify_claims._durability.catalogue import PROPERTIES, RECOVERS
+from verify_claims._durability.question import Durable, Remedy
+from verify_claims._errors import suggest
+from verify_claims._files.document import Document
+from verify_claims._judging.expectation import Expectation
+from verify_claims._kinds.behaviour import check_expectation
+from verify_claims._kinds.scenarios import setup_of
+from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.scenario import Scenario
+
+if TYPE_CHECKING:
+    from verify_claims._kinds.behaviour import Written
+
+_RACE_REPEATS = 10
+
+
+def read_durable(written: "Written", scenario: Scenario, document: Document) -> Durable:
+    expect = written.expect or Expectation()
+    _check(expect, scenario, document.at("expect"))
+    if written.sweep:
+        _check_sweep(written, scenario, document)
+    for name, documented in written.documented.items():
+        # Another adapter's name may be meant, so only a near miss is refused.
+        if name not in registry.installed() and "Did you mean" in (
+            hint := suggest(name, registry.installed())
+        ):
+            raise document.error(f'unknown adapter "{name}".{hint}', "documented", name)
+        if documented.expect:
+            where = document.at("documented", name, "expect")
+            if documented.expect.safe or documented.expect.unsafe:
+                raise where.error("give the outcome or the counts here. Properties belong to the claim.")
+            check_expectation(documented.expect, scenario, where)
+    races = any(action.verb == "race" for action in scenario.actions)
+    repeat = written.repeat or (_RACE_REPEATS if races else 1)
+    question = Durable(scenario, expect, repeat, written.documented, control=written.control is not None)
+    return replace(question, remedy=_remedy(written, question, document))
+
+
+def _check(expect: Expectation, scenario: Scenario, where: Document) -> None:
+    verbs = {action.verb for action in scenario.actions} | ({"retry"} if scenario.setup.sweep else set())
+    known = [*PROPERTIES, RECOVERS]
+    for key, names in (("safe", expect.safe), ("unsafe", expect.unsafe)):
+        for index, name in enumerate(names):
+            problem = None
+            if name not in known:
+                problem = f'unknown property "{name}".{suggest(name, known)}'
+            elif key == "unsafe" and name in expect.safe:
+                problem = f'"{name}" is under "safe" too. Keep one of the two.'
+            elif name == RECOVERS:
+                problem = None if scenario.setup.sweep else f'"{name}" needs "sweep: true".'
+            elif (needs := PROPERTIES[name].verbs) and not verbs & set(needs):
+                steps = " or ".join("resume with from" if verb == "rewind" else verb for verb in needs)
+                problem = f'"{name}" would test nothing. Add a step: {steps}.'
+            elif PROPERTIES[name].effects and not any(node.effect for node in scenario.nodes):
+                problem = f'"{name}" would test nothing. Give a node an "effect".'
+            if problem:
+                raise where.error(problem, key, index)
+
+
+def _check_sweep(written: "Written", scenario: Scenario, document: Document) -> None:
+    if written.repeat:
+        raise document.error('a sweep visits each point once. Remove "repeat".', "repeat")
+    for number, action in enumerate(scenario.actions, 1):
+        if action.fault or action.verb in ("race", "damage", "retry", "rewind"):
+            message = f"a sweep starts from an undisturbed run, so step {number} ({action}) cannot be in it."
+            raise document.error(message, "sweep")
+
+
+def _remedy(written: "Written", question: Durable, document: Document) -> Remedy | None:
+    if (cure := written.cure) is None:
+        return None
+    changed = cure.model_fields_set - {"says"}
+    if not changed:
+        return Remedy(cure.says, None)
+
+    def part(key: str) -> Document:
+        return document.at("cure", key) if key in changed else document.at(key)
+
+    merged = written.model_copy(update={key: getattr(cure, key) for key in changed})
+    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep)
+    scenario = read_scenario(part("workflow"), None if merged.steps is None else part("steps"), setup)
+    expect = cure.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
+    if cure.expect:
+        check_expectation(expect, scenario, part("expect"))
+    _check(expect, scenario, part("expect"))
+    if written.sweep:
+        _check_sweep(merged, scenario, document)
+    return Remedy(cure.says, replace(question, scenario=scenario, expect=expect, documented={}))

@@ -1,0 +1,249 @@
+"""From histories to a verdict. Whether a run is safe, and whether it is as documented, are two answers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from verify_claims._durability import timeline
+from verify_claims._durability.catalogue import KEYED_SINK, PROPERTIES
+from verify_claims._durability.history import History
+from verify_claims._durability.properties import Judgement, Repeatable, missed_pause
+from verify_claims._durability.sweep import Kill, Sweep
+from verify_claims._judging import expectation, wording
+from verify_claims._judging.differences import where
+from verify_claims._judging.equivalence import Side
+from verify_claims._judging.expectation import Expectation
+from verify_claims._judging.order import Order
+from verify_claims._kinds.behaviour import Documented
+from verify_claims._results import Cure, Difference, Finding, KillPoint, PropertyResult, Safety, Verdict
+
+_NO_PAUSE = "a run fails where it should pause"
+
+
+@dataclass(frozen=True)
+class Case:
+    """What a reproducer repeats. It fails while it sees the difference, or if `inverted`, none."""
+
+    history: History
+    difference: Difference
+    racer: int | None = None
+    inverted: bool = False
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One property over several runs. `judgement` and `history` are the worst of them."""
+
+    name: str
+    says: str
+    cure: str | None
+    judgement: Judgement
+    history: History
+    unsafe: int
+    runs: int
+    unit: str = "runs"
+
+    @property
+    def safe(self) -> bool | None:
+        return self.judgement.safe
+
+    @property
+    def counts(self) -> str:
+        if self.runs < 2 or self.safe is None:
+            return self.judgement.counts
+        return f"{self.judgement.counts} ({self.unsafe or self.runs} of {self.runs} {self.unit})"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    expect: Expectation
+    order: Order
+    runs: list[History]
+    tallies: list[Tally]
+    sweep: Sweep | None = None
+
+    @property
+    def everything(self) -> list[History]:
+        return [*self.runs, *(kill.history for kill in (self.sweep.kills if self.sweep else []))]
+
+    @property
+    def exact(self) -> Verdict:
+        return expectation.judge(
+            self.expect, Side("the run", [run.observation for run in self.runs]), self.order
+        )
+
+
+def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
+    known = PROPERTIES[name]
+    return _worst(name, known.says, known.cure, [(known.judge(run, repeatable), run) for run in runs])
+
+
+def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
+    """One unsafe run is proof. It takes every run to be safe."""
+    judgement, history = min(judged, key=lambda pair: (False, None, True).index(pair[0].safe))
+    return Tally(
+        name, says, cure, judgement, history, sum(one.safe is False for one, _ in judged), len(judged)
+    )
+
+
+def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
+    known = PROPERTIES.get(name)
+    says = known.says if known else "a kill at any point ends as the undisturbed run does"
+    why = "no node ran" if swept.variation is None else f"undisturbed runs differ in {where(swept.variation)}"
+    missed = missed_pause(swept.undisturbed)
+    if missed or not swept.kills:
+        return _worst(
+            name, says, None, [(Judgement(None, missed.counts if missed else why), swept.undisturbed)]
+        )
+    judged = []
+    for kill in swept.kills:
+        one = known.judge(kill.history, repeatable) if known else _recovery(kill)
+        judged.append(
+            (replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.history)
+        )
+    if known:  # most properties are not in play at every point
+        judged = [pair for pair in judged if pair[0].safe is not None] or judged
+    found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
+    duplicates = any(
+        d.aspect == "receipts" and d.observed > d.expected for k in swept.kills for d in k.differences
+    )
+    return replace(found, cure=KEYED_SINK) if duplicates and not known else found
+
+
+def _recovery(kill: Kill) -> Judgement:
+    observed = kill.history.observation
+    if not kill.reached:
+        return Judgement(None, "this run did not come to that point")
+    if not kill.differences:
+        ending = Difference(step=len(observed.steps) - 1, aspect="outcome", expected=observed.outcome)
+        return Judgement(True, "it ends as the undisturbed run does", ending)
+    first = kill.differences[0]
+    seen, usual = (
+        wording.side(first, first.observed, observed, 80),
+        wording.side(first, first.expected, None, 80),
+    )
+    return Judgement(False, f"{seen}; undisturbed, {usual}", first)
+
+
+def standing(evidence: Evidence, documented: Documented | None, promise: str | None) -> Safety:
+    """What the framework's own documents say, as far as the claim cites them, and whether the runs agree."""
+    answers = {tally.safe for tally in evidence.tallies}
+    safe = False if False in answers else True if answers == {True} else None
+    if documented is None:
+        return Safety(safe=safe, documented=promise, as_documented=safe if promise else None)
+    agrees = None if safe is None else not safe
+    if expect := documented.expect:
+        agrees = not any(expectation.misses(expect, run.observation, evidence.order) for run in evidence.runs)
+    return Safety(safe=safe, documented=documented.says, as_documented=agrees)
+
+
+def cure(says: str, evidence: Evidence, name: str) -> Cure:
+    exact, history = evidence.exact, evidence.runs[0]
+    cured = {"holds": True, "refuted": False}.get(exact.status)
+    counts = timeline.lines(history)[-1].rstrip(".")
+    own = [tally for tally in evidence.tallies if tally.name == name] or evidence.tallies
+    if own and cured:
+        worst = min(own, key=lambda tally: (False, None, True).index(tally.safe))
+        cured, counts, history = worst.safe, worst.counts, worst.history
+    return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(history))
+
+
+def judge(
+    evidence: Evidence, cures: Mapping[str, Cure | None], safety: Safety
+) -> tuple[Verdict, list[Case | None]]:
+    """The verdict, and the case behind each of its findings."""
+    exact, tallies = evidence.exact, evidence.tallies
+    properties = [
+        PropertyResult(
+            name=one.name,
+            says=one.says,
+            safe=one.safe,
+            counts=one.counts,
+            unsafe_runs=one.unsafe,
+            runs=one.runs,
+            cure=cures.get(one.name),
+        )
+        for one in tallies
+    ]
+    shown = next((one.history for one in tallies if one.safe is False), evidence.runs[0])
+    details = {"properties": properties, "points": _points(evidence.sweep), "timeline": timeline.lines(shown)}
+    safety = safety.model_copy(update=details)
+    found = list(_findings(evidence, cures, safety))
+    if safety.as_documented is False and not found:
+        message = f"this is not what the framework documents: {safety.documented}"
+        found.append((Finding(id="documented", severity="warning", message=message), None))
+    summary = "; ".join(_words(one, safety) for one in tallies)
+    if not summary or exact.status != "holds":
+        counts = f"; {timeline.sink_counts(shown.steps[-1])}" if shown.steps[-1].attempts else ""
+        summary = exact.summary + counts
+    unsure = exact.status == "inconclusive" or any(one.safe is None for one in tallies)
+    verdict = Verdict(
+        status="refuted" if any(case for _, case in found) else "inconclusive" if unsure else "holds",
+        summary=summary,
+        observed=(evidence.runs[0] if evidence.sweep else shown).observation,
+        findings=[finding for finding, _ in found],
+        safety=safety,
+    )
+    return verdict, [case for _, case in found]
+
+
+def _words(one: Tally, safety: Safety) -> str:
+    if one.safe is None:
+        return f"not tested: {one.counts}"
+    documents = {True: ", as documented", False: ", unlike what is documented", None: ""}[
+        safety.as_documented
+    ]
+    return f"{'safe' if one.safe else 'NOT SAFE'}{documents}: {one.counts}"
+
+
+def _points(swept: Sweep | None) -> list[KillPoint]:
+    points = []
+    for kill in swept.kills if swept else []:
+        assert swept is not None
+        usual, seen, recovery = swept.undisturbed.observation, kill.history.observation, _recovery(kill)
+        again = [node for node, count in seen.runs.items() if count > usual.runs.get(node, 0)]
+        lost = any(one.action.again for one in kill.history.taken)
+        points.append(
+            KillPoint(
+                point=str(kill),
+                recovers=recovery.safe,
+                counts=recovery.counts,
+                ran_again=again,
+                sent_again=lost,
+            )
+        )
+    return points
+
+
+def _findings(
+    evidence: Evidence, cures: Mapping[str, Cure | None], safety: Safety
+) -> Iterator[tuple[Finding, Case | None]]:
+    first, exact = evidence.runs[0], evidence.exact.findings
+    tested = [one for one in evidence.tallies if one.safe is not None]
+    wrong = [one for one in tested if one.safe == (one.name in evidence.expect.unsafe)]
+    if (exact or wrong) and (missed := missed_pause(first)):  # all else follows from that
+        assert missed.evidence is not None
+        finding = Finding(id="no pause", message=missed.counts, expected="the run pauses", cause=_NO_PAUSE)
+        yield _told(finding, Case(first, missed.evidence))
+        return
+    for finding in exact:
+        yield _told(finding, Case(first, finding.differences[0]))
+    for one in wrong:
+        remedy = cures.get(one.name)
+        finding = Finding(
+            id=one.name,
+            message=_words(one, safety) + (f". {remedy}" if remedy else ""),
+            title=f"{'it holds' if one.safe else 'it does not hold'} that {one.says}: {one.judgement.counts}",
+            expected=f"it does not hold that {one.says}" if one.safe else one.says,
+            observed=one.counts,
+        )
+        assert one.judgement.evidence is not None
+        yield _told(finding, Case(one.history, one.judgement.evidence, one.judgement.racer, bool(one.safe)))
+
+
+def _told(finding: Finding, case: Case) -> tuple[Finding, Case]:
+    facts = {
+        "timeline": timeline.lines(case.history),
+        "harm": wording.harm(case.history.steps[case.difference.step]),
+        "differences": [case.difference],
+    }
+    return finding.model_copy(update=facts), case

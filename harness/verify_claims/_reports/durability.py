@@ -1,0 +1,77 @@
+"""`durability.md`: what is safe and what is documented, side by side, with counts, cures and timelines."""
+
+import itertools
+from collections.abc import Iterator
+
+from verify_claims._reports.markdown import cell, inline, numbered
+from verify_claims._results import Result, Results
+
+_INTRODUCTION = """\
+Each step ran in a process of its own, and the counts are the destination's own record.
+
+**Safe** says whether the property held in every run. **As documented** says whether the framework did what
+its own documents say, where the claim cites them. The two are separate: a duplicate that is documented is
+still a duplicate."""
+_ANSWERS = {True: "yes", False: "**no**", None: "not tested"}
+
+
+def render(results: Results) -> str:
+    # A claim's unsupported targets belong beside the others.
+    claims = {(row.pack, row.claim) for row in results.results if row.safety}
+    rows = [row for row in results.results if (row.pack, row.claim) in claims]
+    attempts = sum(row.network_attempts for row in rows)
+    parts = ["# Durability", _INTRODUCTION, f"Network attempts: {attempts}."]
+    for (pack, group), grouped in itertools.groupby(rows, lambda row: (row.pack, row.group)):
+        table = [line for row in grouped for line in _lines(row)]
+        head = _line("claim", "target", "safe", "as documented", "counts", "cure")
+        parts += [f"## {inline(group or pack)}", "\n".join([head, _line(*["---"] * 6), *table])]
+    parts.append("# Timelines")
+    for row in rows:
+        parts += _details(row)
+    return "\n\n".join(parts) + "\n"
+
+
+def _line(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _lines(row: Result) -> Iterator[str]:
+    subject, safety = (cell(row.says or row.claim), cell(row.target)), row.safety
+    if safety is None:
+        yield _line(*subject, row.status, "", cell(row.summary), "")
+        return
+    documented = "not cited" if safety.documented is None else _ANSWERS[safety.as_documented]
+    if not safety.properties:
+        yield _line(*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
+    for one in safety.properties:
+        counts = f"{one.says}: {one.counts}" if len(safety.properties) > 1 else one.counts
+        cure = str(one.cure).removeprefix("Cure: ") if one.cure else ""
+        yield _line(*subject, _ANSWERS[one.safe], documented, cell(counts), cell(cure))
+
+
+def _details(row: Result) -> Iterator[str]:
+    if (safety := row.safety) is None:
+        return
+    yield f"## {inline(row.claim)} on {inline(row.target)}"
+    yield numbered(safety.timeline)
+    if safety.documented:
+        yield f"Documented: {inline(safety.documented)}"
+    if row.caveats:
+        yield f"Caveat: {inline(' '.join(row.caveats))}"
+    if safety.points:
+        lines = [
+            _line(
+                cell(point.point),
+                _ANSWERS[point.recovers],
+                cell(", ".join(point.ran_again)),
+                "yes" if point.sent_again else "no",
+                "" if point.recovers else cell(point.counts),
+            )
+            for point in safety.points
+        ]
+        head = _line("kill", "recovers", "ran again", "request lost and sent again", "difference")
+        yield "\n".join([head, _line(*["---"] * 5), *lines])
+    for cure in (one.cure for one in safety.properties if one.cure and one.cure.timeline):
+        yield from (f"With the cure, {inline(cure.says)}:", numbered(cure.timeline))
+    if paths := [finding.reproducer for finding in row.findings if finding.reproducer]:
+        yield "Reproducer: " + ", ".join(f"[{inline(path)}]({path})" for path in paths)

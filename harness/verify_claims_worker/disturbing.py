@@ -1,0 +1,86 @@
+"""`trace` for a step that has a process of its own: it adds effects, faults and the barrier of a race."""
+
+import contextlib
+import os
+import signal
+import sqlite3
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from verify_claims_worker import journal, sink
+from verify_claims_worker.plain import plain
+from verify_claims_worker.protocol import Message
+
+STAGES = ("built", "entered")
+# A framework that locks the thread keeps the other racers out of their nodes, so this wait must end.
+_PATIENCE = 2.0
+
+Trace = Callable[[str, Mapping[str, Any]], contextlib.AbstractContextManager[int]]
+
+
+class Disturber:
+    """`plan` has `folder`, `keyed`, `fault` (`how`, `at`, `node`, `run`) and `race` (`seats`, `seat`)."""
+
+    def __init__(self, trace: Trace, plan: Message) -> None:
+        self._trace = trace
+        self._plan = plan
+        self._reached: Counter[tuple[str, str]] = Counter()
+        self._lock = threading.Lock()
+        self._met: set[str] = set()
+
+    @contextlib.contextmanager
+    def __call__(self, node: str, state: Mapping[str, Any]) -> Iterator[int]:
+        with self._trace(node, state) as attempt:
+            # Each racer has now read the checkpoint. Without this, load decides whether they overlap.
+            self._meet("entered", _PATIENCE)
+            self._reach("before", node)
+            yield attempt
+            self._reach("after", node)
+            journal.write("finished", node=node)
+
+    def effect(self, node: str, action: str, value: Any) -> str:
+        try:
+            receipt, new = sink.commit(
+                Path(self._plan["folder"]), action, plain(value), keyed=self._plan["keyed"]
+            )
+        except sqlite3.Error as error:
+            # A framework may swallow this, and the run must still not count against it.
+            journal.write("fault", message=f"the sink failed: {error}")
+            raise
+        journal.write("effect", node=node, receipt=receipt, new=new)
+        self._reach("after-effect", node)
+        return receipt
+
+    def await_release(self) -> None:
+        """In a race, returns when every racer has built its graph."""
+        self._meet("built", float("inf"))
+
+    def _meet(self, stage: str, seconds: float) -> None:
+        race = self._plan["race"]
+        if race is None or stage in self._met:
+            return
+        self._met.add(stage)
+        Path(f"{race['seat']}.{stage}").touch()
+        deadline = time.monotonic() + seconds
+        for seat in race["seats"]:
+            while not Path(f"{seat}.{stage}").exists() and time.monotonic() < deadline:
+                time.sleep(0.001)
+
+    def _reach(self, at: str, node: str) -> None:
+        fault = self._plan["fault"]
+        with self._lock:
+            self._reached[at, node] += 1
+            if fault is None or (fault["at"], fault["node"], fault["run"]) != (
+                at,
+                node,
+                self._reached[at, node],
+            ):
+                return
+        journal.write("struck", node=node)
+        if fault["how"] == "kill":
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        raise ConnectionError("an injected fault")

@@ -1,0 +1,16 @@
+title: The approval gate, held once more between the approval and the save
+state:
+  text: {default: ""}
+  revision: {default: 0}
+  decision: {}
+nodes:
+  prepare: {set: {text: Pay 100 to Acme, revision: 1}}
+  review: {pause: {ask: Approve this draft?, into: decision}}
+  save: {pause: before, effect: {id: "draft-{revision}", write: [text, revision]}}
+edges:
+  - START -> prepare -> review
+  - save -> END
+routes:
+  review:
+    - {if: 'decision == {"verdict": "approve", "revision": revision}', to: save}
+    - {to: END}
