@@ -10,6 +10,11 @@ preload:
   - google.adk.workflow._node
   - google.adk.workflow._node_runner_utils
   - google.adk.workflow._join_node
+  - google.adk.workflow.utils._graph_parser
+  - google.adk.workflow.utils._graph_validation
+  - google.adk.agents._agent_router
+  - google.adk.apps.app
+  - google.adk.flows.llm_flows.core._resume
 env:
   OTEL_SDK_DISABLED: "true"
 nodes: async

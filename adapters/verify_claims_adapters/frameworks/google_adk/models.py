@@ -42,7 +42,9 @@ def connect_oci(settings: OCISettings) -> Callable[[str], str]:
     )
     # google-adk 2.17 cannot sign with a security token, and has no setting for the timeout or the retries.
     if not isinstance(vars(OCIGenAILlm).get("_oci_client"), cached_property):
-        raise ValueError("this release of ADK keeps its OCI client elsewhere, so its endpoint cannot be checked")
+        raise ValueError(
+            "this release of ADK keeps its OCI client elsewhere, so its endpoint cannot be checked"
+        )
     vars(model)["_oci_client"] = sdk_client(settings)
     return _asking(model, settings)
 

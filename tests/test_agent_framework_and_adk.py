@@ -1,0 +1,105 @@
+"""The adapters for Microsoft Agent Framework and Google ADK, against what hand-wired programs show."""
+
+import pytest
+
+from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
+from verify_claims._adapters.registry import installed
+from verify_claims._workflows.features import FEATURES
+
+PINS = {"agent-framework": "agent-framework-core==1.26.0", "google-adk": "google-adk==2.17.1"}
+each = pytest.mark.parametrize("target", PINS)
+
+CLAIMS = """
+    claims:
+      - id: even
+        behaviour: {workflow: behaviours/even-join, expect: {runs: {j: 2}}}
+      - id: uneven
+        behaviour: {workflow: behaviours/uneven-join, expect: {runs: {j: 2}}}
+      - id: explicit
+        behaviour: {workflow: behaviours/explicit-join, expect: {runs: {j: 1}}}
+      - id: one-write-wins
+        behaviour: {workflow: behaviours/parallel-writes, expect: {outcome: completed, state: {x: 2}}}
+      - id: resumes
+        behaviour: {workflow: behaviours/resume-with-answer, expect: {state: {answer: approved, log: [a, b]}}}
+      - id: research
+        behaviour: {workflow: research-loop, expect: {state: {confidence: 0.9}, runs: {review: 3}}}
+      - id: odd-names
+        behaviour:
+          workflow: odd.yaml
+          expect: {outcome: completed, state: {_executor_state: 3, "temp:x": [10, 20], model_config: "1"}}
+      - id: long-loop
+        behaviour: {workflow: behaviours/default-limit-150, expect: {outcome: completed}}
+"""
+ODD = """
+    state:
+      _executor_state: {default: 0, reducer: add}
+      "temp:x": {reducer: append}
+      model_config: {default: ""}
+      items: {default: [1, 2]}
+    nodes:
+      "internal:a": {count: _executor_state}
+      __DEFAULT__: {map: {over: items, to: 'say "é"'}}
+      'say "é"': {compute: {"temp:x": "[item * 10]"}}
+      class:
+        graph:
+          nodes:
+            a b: {pause: {into: model_config}, count: _executor_state}
+          edges: [START -> a b -> END]
+    edges: ["START -> internal:a", 'say "é" -> class -> END']
+    routes:
+      "internal:a": [{if: _executor_state < 2, to: "internal:a"}, {to: __DEFAULT__}]
+    steps: [run, {resume: "1"}]
+"""
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rows")
+    write(folder, {"claims.yaml": CLAIMS, "odd.yaml": ODD})
+    return cli("check", "claims.yaml", *targets(*PINS.values()), cwd=folder)
+
+
+def test_joins_pauses_odd_names_and_the_research_loop(rows):
+    others = {
+        (r["claim"], r["target"]): r["status"] for r in rows.report["results"] if r["status"] != "holds"
+    }
+    assert others == {("long-loop", "agent-framework"): "refuted"}
+
+
+def test_agent_framework_stops_after_100_steps(rows):
+    observed = rows.result("long-loop", "agent-framework")["observed"]
+    assert observed["error"]["type"] == "WorkflowConvergenceException"
+    assert observed["runs"] == {"a": 99}  # the first step stores the input
+
+
+@each
+def test_the_manifest_declares_each_feature_once(target):
+    manifest = installed()[target].manifest
+    assert sorted([*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]) == sorted(FEATURES)
+
+
+@pytest.mark.slow
+@each
+def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, tmp_path):
+    run = cli("check", "behaviours", *targets(LANGGRAPH, PINS[target]), cwd=tmp_path)
+    assert {result["status"] for result in run.report["results"]} == {"holds", "refuted", "unsupported"}
+    for claim in ("no-entry-edge", "node-raises", "map", "subgraph-pauses", "task-pause"):
+        assert run.result(claim, target)["status"] == "holds", claim
+    for claim in ("even-join", "parallel-writes", "resume-twice"):
+        (finding,) = run.result(claim, target)["findings"]
+        done = run_script(interpreter_of(PINS[target]), run.out / finding["reproducer"], tmp_path)
+        assert (done.returncode, "observed:" in done.stdout) == (1, True), done.stderr
+        assert "Traceback" not in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["openai", "oci"])
+def test_the_research_loop_runs_through_real_clients(model, tmp_path):
+    run = cli(
+        "compare", "research-loop", *targets(*PINS.values()), "--model", model, "--stand-in", cwd=tmp_path
+    )
+    assert run.status == 0, run.stdout
+    for target in PINS:
+        exchanges = run.result("research-loop", target)["observed"]["exchanges"]
+        assert len(exchanges) == 9
+        assert all(exchange["request"] for exchange in exchanges)
