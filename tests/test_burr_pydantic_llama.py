@@ -1,0 +1,129 @@
+"""The adapters for Burr, pydantic-graph and LlamaIndex Workflows, on the real frameworks."""
+
+import pytest
+
+from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
+from verify_claims._adapters import registry
+from verify_claims._workflows.features import FEATURES
+
+PINS = {
+    "burr": "apache-burr==0.43.0",
+    "pydantic-graph": "pydantic-graph==2.82.0",
+    "llama-index-workflows": "llama-index-workflows==2.26.1",
+}
+BURR, PYDANTIC, LLAMA = PINS
+
+CLAIMS = """
+claims:
+  - id: research
+    behaviour: {workflow: research-loop, expect: {outcome: completed, state: {iter: 3, confidence: 0.9}}}
+  - id: uneven-join
+    behaviour: {workflow: behaviours/uneven-join, expect: {outcome: completed, runs: {j: 1, b2: 0}}}
+  - id: open-join
+    target: llama-index-workflows
+    behaviour: {workflow: behaviours/uneven-join-open-end, expect: {outcome: failed, runs: {j: 2}}}
+  - id: explicit-join
+    behaviour: {workflow: behaviours/explicit-join, expect: {state: {log: [a, b1, b2, j]}}}
+  - id: map
+    behaviour: {workflow: behaviours/map, expect: {state: {results: [10, 20, 30]}, runs: {collect: 1}}}
+  - id: pause-before
+    behaviour:
+      workflow: behaviours/pause-before
+      expect: {outcome: completed, runs: {a: 1, b: 1}, steps: [{outcome: paused, runs: {b: 0}}]}
+  - id: resume-twice
+    behaviour: {workflow: behaviours/resume-twice, expect: {outcome: completed}}
+  - id: map-order
+    target: pydantic-graph
+    behaviour:
+      workflow:
+        ordered: true
+        state: {items: {default: [0.3, 0]}, results: {reducer: append}}
+        nodes: {split: {map: {over: items, to: work}}, work: {call: "slow.py:work"}}
+        edges: [START -> split, work -> END]
+      expect: {state: {results: [0, 0.3]}}
+  - id: odd-names
+    behaviour:
+      workflow:
+        state: {self: {default: 0}, __sum: {reducer: add}, a.b: {default: [1, 2]}, _data: {reducer: append}}
+        nodes:
+          self: {count: self}
+          decision: {set: {_data: [first]}}
+          decision_broadcast_fork: {map: {over: a.b, to: "@tag 'x'", as: __item}}
+          "@tag 'x'": {compute: {__sum: 'state["__item"]'}}
+          start: {graph: {nodes: {write: {set: {_data: [inner]}}}, edges: [START -> write -> END]}}
+        edges: [START -> self -> decision, "@tag 'x' -> start -> END"]
+        routes: {decision: [{if: self < 2, to: self}, {to: decision_broadcast_fork}]}
+      expect: {outcome: completed, state: {self: 2, __sum: 3, _data: [first, first, inner]}}
+"""
+SLOW_NODE = """
+import asyncio
+
+async def work(state, context):
+    await asyncio.sleep(state["item"])
+    return {"results": [state["item"]]}
+"""
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rows")
+    write(folder, {"rows.yaml": CLAIMS, "slow.py": SLOW_NODE})
+    return cli("check", "rows.yaml", *targets(*PINS.values()), "--jobs=1", cwd=folder)
+
+
+def test_each_does_what_it_does_when_wired_by_hand(rows):
+    others = {
+        (result["claim"], result["target"]): result["status"]
+        for result in rows.report["results"]
+        if result["status"] != "holds"
+    }
+    lacking = [("uneven-join", BURR), ("explicit-join", BURR)]
+    lacking += [("pause-before", PYDANTIC), ("resume-twice", PYDANTIC)]
+    assert others == dict.fromkeys(lacking, "unsupported"), rows.stdout
+    assert len(rows.report["results"]) == 23
+
+    # Burr halts before the question, and has nothing left to run on a second resume.
+    burr = rows.result("resume-twice", BURR)
+    assert burr["observed"]["runs"] == {"a": 1, "review": 1, "b": 1}
+    assert any("cannot pause inside" in caveat for caveat in burr["caveats"])
+    # LlamaIndex replays the step up to its wait, and goes on from a snapshot as often as it is given one.
+    assert rows.result("resume-twice", LLAMA)["observed"]["runs"] == {"a": 1, "review": 3, "b": 2}
+
+
+@pytest.mark.parametrize("name", PINS)
+def test_the_manifest_declares_every_feature_once(name):
+    manifest = registry.installed()[name].manifest
+    assert sorted([*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]) == sorted(FEATURES)
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"), [("burr==0.42.0", "apache-burr==0.42.0"), ("burr==0.40.2", "apache-burr>=0.42.0")]
+)
+def test_the_former_name_of_burr_gets_a_release_that_exists(tmp_path, given, meant):
+    run = cli("check", "behaviours", f"--target={given}", cwd=tmp_path)
+    assert run.status == 2
+    assert "former name" in run.stderr
+    assert f'"{meant}"' in run.stderr
+
+
+@pytest.mark.slow
+def test_every_behaviour_gets_a_verdict_and_reproducers_agree(tmp_path):
+    run = cli("check", "behaviours", *targets(LANGGRAPH, *PINS.values()), cwd=tmp_path)
+    assert {result["status"] for result in run.report["results"]} == {"holds", "refuted", "unsupported"}
+    for claim, name in [("stream-values", BURR), ("uneven-join", PYDANTIC), ("resume-twice", LLAMA)]:
+        (finding,) = run.result(claim, name)["findings"]
+        done = run_script(interpreter_of(PINS[name]), run.out / finding["reproducer"], tmp_path)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+        assert "observed:" in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["openai", "oci"])
+def test_the_research_loop_runs_through_real_clients(tmp_path, model):
+    options = [*targets(*PINS.values()), f"--model={model}", "--stand-in"]
+    run = cli("compare", "research-loop", *options, cwd=tmp_path)
+    assert run.status == 0, run.stdout
+    for name in PINS:
+        observed = run.result("research-loop", name)["observed"]
+        assert len(observed["state"]["notes"]) == 6
+        assert [bool(exchange["request"]) for exchange in observed["exchanges"]] == [True] * 9
