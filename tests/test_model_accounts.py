@@ -102,7 +102,7 @@ def test_a_bad_oci_profile(home, config, env, message):
     write(home, {".oci/config": config})
     with pytest.raises(InputError, match=message) as raised:
         oci_account({"OCI_COMPARTMENT_ID": "c"} | env, home)
-    assert "hunter2" not in str(raised.value)
+    assert "hunter2" not in raised.value.message
 
 
 def test_a_signature_is_really_verified(tmp_path):
