@@ -31,6 +31,7 @@ class Disturber:
         self._reached: Counter[tuple[str, str]] = Counter()
         self._lock = threading.Lock()
         self._met: set[str] = set()
+        self._waiting: list[str] = []
 
     @contextlib.contextmanager
     def __call__(self, node: str, state: Mapping[str, Any]) -> Iterator[int]:
@@ -39,8 +40,19 @@ class Disturber:
             self._meet("entered", _PATIENCE)
             self._reach("before", node)
             yield attempt
-            self._reach("after", node)
-            journal.write("finished", node=node)
+            if node in self._waiting:
+                self._waiting.remove(node)
+            else:
+                self.finishes(node)
+
+    def waits(self, node: str) -> None:
+        """The body is about to be left for a pause, on a framework that does not pause by raising."""
+        self._waiting.append(node)
+
+    def finishes(self, node: str) -> None:
+        """A template calls it where the rest of a paused body runs outside `trace`."""
+        self._reach("after", node)
+        journal.write("finished", node=node)
 
     def effect(self, node: str, action: str, value: Any) -> str:
         try:
