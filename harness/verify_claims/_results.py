@@ -221,6 +221,18 @@ class Safety(Record):
     timeline: list[str] = Field(default_factory=list)
 
 
+class Reading(Record):
+    """How much of the pages a `docs` claim covered."""
+
+    pages: int
+    unreadable: int
+    snippets: int
+    unparsed: int
+    skipped: int
+    uses: int
+    """The names, keywords and calls that could be checked against the target."""
+
+
 class Verdict(Record):
     """A kind's answer for one claim and target."""
 
@@ -238,6 +250,7 @@ class Verdict(Record):
     """The workflow, as Mermaid."""
     network_attempts: int = 0
     """How many connections and look-ups the guard refused."""
+    reading: Reading | None = Field(None, exclude_if=lambda reading: reading is None)
     safety: Safety | None = _optional()
 
 

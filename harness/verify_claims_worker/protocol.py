@@ -11,7 +11,9 @@ OUTPUT = "output.log"
 
 # Each operation is the function `observe(payload) -> answer` of its module.
 OPERATIONS = {
+    "docs": "verify_claims_worker.docs.pages",
     "import": "verify_claims_worker.introspection.imports",
+    "readme": "verify_claims_worker.docs.readme",
     "shape": "verify_claims_worker.introspection.shape",
     "snippet": "verify_claims_worker.snippet",
     "workflow": "verify_claims_worker.program",

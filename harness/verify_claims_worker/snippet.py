@@ -1,28 +1,36 @@
 """Runs a claim's own code."""
 
 import ast
+import contextlib
 import inspect
+import io
 import sys
 import traceback
 import types
 from typing import Any
 
 from verify_claims_worker import failures
+from verify_claims_worker.introspection import loading
 from verify_claims_worker.protocol import Message
 
 FILE = "<claim>"
 
 
 def observe(payload: Message) -> Message:
+    namespace = new_namespace()
+    with loading.explained("the claim's setup"):
+        execute(payload["setup"], namespace)
+    printed = io.StringIO()
     try:
-        execute(payload["code"], new_namespace())
+        with contextlib.redirect_stdout(printed) if payload["capture"] else contextlib.nullcontext():
+            execute(payload["code"], namespace, "single" if payload["echo"] else "exec")
     except Exception as error:
         return {
             "raised": failures.describe(error),
             "line": line_of(error),
             "while_importing": _importing(error),
         }
-    return {"raised": None}
+    return {"raised": None, "printed": printed.getvalue()}
 
 
 def new_namespace() -> dict[str, Any]:
@@ -32,8 +40,12 @@ def new_namespace() -> dict[str, Any]:
 
 
 def execute(code: str, namespace: dict[str, Any], mode: str = "exec") -> Any:
-    """Runs statements, or with `mode="eval"` an expression. Either may use a top-level `await`."""
-    compiled = compile(code, FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    """Runs statements, or with `mode="eval"` an expression. Either may use a top-level `await`.
+
+    With `mode="single"` the statements show their values, as at a prompt.
+    """
+    source = ast.Interactive(ast.parse(code, FILE).body) if mode == "single" else code
+    compiled = compile(source, FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     value = eval(compiled, namespace)
     if compiled.co_flags & inspect.CO_COROUTINE:
         import asyncio

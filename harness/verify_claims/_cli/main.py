@@ -14,6 +14,7 @@ from verify_claims._errors import InputError
 COMMANDS = [
     "check",
     "compare",
+    "docs",
     "draw",
     "envs",
     "matrix",

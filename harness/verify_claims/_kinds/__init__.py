@@ -19,6 +19,7 @@ KINDS = {
     "shape": "shape",
     "stream": "stream",
     "snippet": "snippet",
+    "docs": "docs",
     "behaviour": "behaviour",
     "equivalent": "equivalent",
     "manual": "manual",

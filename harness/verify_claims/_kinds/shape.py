@@ -14,7 +14,7 @@ from verify_claims._judging import names
 from verify_claims._judging.values import brief, canonical
 from verify_claims._kinds.imports import import_source, is_reference
 from verify_claims._kinds.question import Question, modules_imported
-from verify_claims._programs import code, scripts
+from verify_claims._programs import code, keywords, scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
 from verify_claims_worker.protocol import Message
@@ -144,18 +144,20 @@ class Shape(Question):
                     f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script
                 )
 
-    def _keyword(self, label: str, keyword: str, fate: str, nearest: str | None) -> Iterator[Finding]:
+    def _keyword(
+        self, label: str, keyword: str, fate: str, nearest: str | None, decider: str | None, judged_by: str
+    ) -> Iterator[Finding]:
         symbol = f"{label}({keyword}=)"
         if fate == "collected":
             message = f"`{label}` takes `{keyword}=` only through `**kwargs`, so it may ignore it"
             yield Finding(id=f"collects {keyword}", severity="warning", message=message, symbol=symbol)
         elif fate != "accepted":
             setup, value = self._source()
-            parameters = f"inspect.signature({value}).parameters.values()"
-            look = f"{code.literal(keyword)} in [p.name for p in {parameters} if p.kind != p.POSITIONAL_ONLY]"
-            script = scripts.question(f"{setup.rstrip()}\nimport inspect", look, True)
+            onward = import_source(decider) if decider else (setup, value)
+            script = keywords.script(*onward, keyword, judged_by)
             title = f"`{label}` {'silently drops' if fate == 'dropped' else 'does not accept'} `{keyword}=`"
             instead = f"; the nearest keyword is `{nearest}`" if nearest else ""
+            instead = (f" (it is passed on to `{onward[1]}`)" if decider else "") + instead
             finding = names.wrong(
                 f"accepts {keyword}", symbol, title, instead, f"`{value}` accepts `{keyword}=`", script
             )

@@ -64,6 +64,8 @@ def body(issue: Issue, results: Results) -> str:
     parts = [_standing(result, finding), facts]
     if finding.timeline:
         parts += ["Timeline, with each step in a process of its own:", numbered(finding.timeline)]
+    if result.reading:
+        parts += ["Places:", "\n".join(f"- {inline(place)}" for place in _places(issue))]
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
     if finding.script:
@@ -71,7 +73,9 @@ def body(issue: Issue, results: Results) -> str:
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
         parts.append(f"To reproduce it, save this {how}. It exits non-zero while the issue lasts.")
         parts.append(fence(finding.script, "javascript" if on_node else "python"))
-    if others := [f"- {inline(_case(*case))}" for case in issue.cases[1:]]:
+    if others := [
+        f"- {inline(_case(*case))}" for case in issue.cases[1:] if not (result.reading and case[0].reading)
+    ]:
         parts += ["With the same cause:", "\n".join(others)]
     return "\n\n".join(filter(None, parts))
 
@@ -90,7 +94,7 @@ def _standing(result: Result, finding: Finding) -> str:
 def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     result, finding = issue.cases[0]
     yield "Claim", inline(f"{result.says or result.claim} (`{result.pack}/{result.claim}`)")
-    yield "Source", link_or_text(result.source or _place(finding))
+    yield "Source", link_or_text(result.source or ("" if result.reading else _place(finding)))
     yield "Promise", inline(result.promise or "")
     yield "Expected", inline(finding.expected or "")
     yield "Observed", inline(finding.observed or finding.message)
@@ -120,6 +124,19 @@ def _place(finding: Finding) -> str:
     return f"{finding.file}:{finding.line}{cell}" if finding.line else finding.file
 
 
+def _places(issue: Issue) -> list[str]:
+    """Each place of a fault in the documentation, with its own message where that differs."""
+    findings = (finding for result, finding in issue.cases if result.reading)
+    said = issue.finding.message
+    return list(
+        dict.fromkeys(_place(f) if f.message == said else f"{_place(f)}: {f.message}" for f in findings)
+    )
+
+
+def _warning(result: Result, finding: Finding) -> str:
+    return f"{_place(finding)}: {finding.message}" if result.reading else finding.message
+
+
 def _case(result: Result, finding: Finding) -> str:
     return f"`{result.claim}`: {finding.message}"
 
@@ -139,7 +156,7 @@ def _appendix(results: Results) -> Iterator[str]:
     sections = {
         "Missing features": [(r, r.summary) for r in rows if r.status == "unsupported"],
         "No verdict": [(r, r.summary) for r in rows if r.status in ("error", "inconclusive")],
-        "Warnings": [(r, f.message) for r in rows for f in r.findings if f.severity == "warning"],
+        "Warnings": [(r, _warning(r, f)) for r in rows for f in r.findings if f.severity == "warning"],
     }
     for heading, items in sections.items():
         if items:

@@ -82,11 +82,15 @@ def _list(rows: list[Result], results: Results, console: Console) -> None:
 
 
 def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
+    if row.reading:
+        from verify_claims._reports import places
+
+        text.append(places.listed(row))
     known = bool(row.errors) and all(finding.known for finding in row.errors)
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
     text.append(printable(f"  {name:<{widths[1]}}  "))
     text.append(printable(f"{row.target:<{widths[2]}}  "), "dim")
-    sole = len(row.findings) == 1 and row.errors
+    sole = len(row.findings) == 1 and row.errors and not row.reading
     summary = row.errors[0].message if sole else row.summary
     harm = row.errors[0].harm if row.errors and row.observed else None
     notes = "".join(
@@ -95,6 +99,8 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         if note
     )
     text.append(one_line(notes + summary) + "\n", "dim" if row.status == "holds" else "")
+    if row.reading:
+        return
     for finding in [] if sole else row.findings[:_MAX_FINDINGS]:
         place = f"{finding.file}:{finding.line}: " if finding.line and finding.file != row.file else ""
         kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""

@@ -70,7 +70,9 @@ class Check:
             changes |= {"file": shown(place.file), "line": place.line}
         if finding.script:
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{claim.id[:60]} {target.name[:40]}").strip("-")
-            stem = f"{name}-{_digest(identifier, target.name)[:6]}".lstrip("-")
+            # The places of one fault in the documentation share a file.
+            shown_by = (claim.pack, claim.id, finding.script) if claim.kind == "docs" else (identifier,)
+            stem = f"{name}-{_digest(*shown_by, target.name)[:6]}".lstrip("-")
             changes["reproducer"] = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
             changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
         return finding.model_copy(update=changes)

@@ -3,14 +3,13 @@
 import difflib
 import pkgutil
 import re
-import sys
 import types
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection import loading, source
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.protocol import CannotObserve, Message
 
@@ -22,7 +21,7 @@ def describe(absent: loading.Absent) -> Message:
     return {
         "owner": None if owner is None else label(owner),
         "name": name,
-        "nearest": nearest(name, _names_in(owner)),
+        "nearest": nearest(name, names_in(owner)),
         "lives_in": _home(owner, name) if isinstance(owner, types.ModuleType) else None,
     }
 
@@ -41,7 +40,16 @@ def nearest(name: str, choices: Iterable[str]) -> str | None:
     return folded[close[0]] if close else None
 
 
-def _names_in(owner: Any) -> set[str]:
+def nearest_keyword(name: str, choices: Iterable[str]) -> str | None:
+    """A renamed keyword often keeps one word, as `max_loops` does of `max_iterations`."""
+    public = [choice for choice in choices if not choice.startswith("_")]
+    words = set(name.lower().split("_"))
+    words -= {"id", "name", "type", "is", "on", "to"}  # which too many share
+    sharing = [choice for choice in public if words.intersection(choice.lower().split("_"))]
+    return nearest(name, public) or (sharing[0] if len(sharing) == 1 else None)
+
+
+def names_in(owner: Any) -> set[str]:
     if owner is None:
         return {module.name for module in pkgutil.iter_modules()}
     names = {*dir(owner), *declared_fields(owner)}
@@ -84,14 +92,9 @@ def _defining(package: str, name: str) -> Iterator[str]:
     """Modules whose text defines `name`, and packages that hold a module of that name. Imports nothing."""
     word = name.encode()
     definition = re.compile(rb"^(?:(?:class|def|async def) %b\b|%b *[:=])" % ((re.escape(word),) * 2), re.M)
-    for root in vars(sys.modules[package]).get("__path__", []):
-        for file in Path(root).rglob("*.py"):
-            parts = [package, *file.relative_to(root).with_suffix("").parts]
-            if parts[-1] == "__init__":
-                parts.pop()
-            if "__main__" in parts or "tests" in parts:
-                continue
-            if parts[-1] == name and len(parts) > 1:
-                yield ".".join(parts[:-1])
-            elif word in (text := file.read_bytes()) and definition.search(text):
-                yield ".".join(parts)
+    for module, text in source.texts(package).items():
+        parent, _, last = module.rpartition(".")
+        if last == name and parent:
+            yield parent
+        elif word in text and definition.search(text):
+            yield module

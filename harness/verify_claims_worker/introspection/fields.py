@@ -14,6 +14,15 @@ def model_fields(owner: Any) -> dict[str, Any] | None:
     return None
 
 
+def model_config(model: Any) -> dict[str, Any]:
+    """The settings of a pydantic model or dataclass, by the names of pydantic 2."""
+    for name in ("model_config", "__pydantic_config__"):
+        if isinstance(config := getattr(model, name, None), dict):
+            return config
+    old = getattr(model, "__config__", None)
+    return {"extra": old.extra, "populate_by_name": old.allow_population_by_field_name} if old else {}
+
+
 def declared_fields(owner: Any) -> set[str]:
     """The fields of a pydantic model, dataclass or annotated class. An instance shows its own."""
     if not isinstance(owner, type):

@@ -1,63 +1,198 @@
-"""What a callable does with a keyword."""
+"""What a callable does with a keyword, wherever its `**kwargs` send it."""
 
+import ast
+import contextlib
+import functools
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from verify_claims_worker.introspection.fields import model_fields
+from verify_claims_worker.introspection import callees, deprecation, source
+from verify_claims_worker.introspection.fields import model_config, model_fields
+from verify_claims_worker.introspection.forwarding import Uses, uses_of
+from verify_claims_worker.introspection.source import NOTHING
 
 Fate = Literal["accepted", "rejected", "dropped", "collected"]
-"""`dropped`: a pydantic model ignores it. `collected`: it lands in `**kwargs`."""
+"""`dropped`: it is ignored without a word. `collected`: it lands in `**kwargs`, and the trail ends there."""
+
+_BEST_FIRST: tuple[Fate, ...] = ("collected", "accepted", "dropped", "rejected")
+_MAX_DEPTH = 12
+_DUMPED = r"\b{0}\.(model_dump|dict\(|__dict__)|\b(dict|vars)\((self\.)?{0}\b|\*\*(self\.)?{0}\b"
 
 
 @dataclass(frozen=True)
 class Keywords:
     named: frozenset[str]
     others: Fate
+    decider: Any = None
+    """The function or model in which the others meet their fate."""
+    deprecated: dict[str, str] = field(default_factory=dict)
+    kept_by: str | None = None
+    """The package that keeps the others as a model's extra fields, and never reads those as a whole."""
 
     def fate(self, keyword: str) -> Fate:
-        return "accepted" if keyword in self.named else self.others
+        if keyword in self.named:
+            return "accepted"
+        if self.kept_by and not source.mentions(self.kept_by, keyword):
+            return "dropped"
+        return self.others
 
 
-def keywords_of(function: Any) -> Keywords:
-    """Raises TypeError or ValueError where there is no signature to read."""
-    fields = model_fields(function)
-    if fields is None:
-        return _of_signature(function)
-    named: set[str] = set()
-    for base in function.__mro__:
-        if base.__module__.partition(".")[0] == "pydantic":
-            break
-        if "__init__" in vars(base):
-            own = _of_signature(vars(base)["__init__"])
-            named |= own.named - {"self"}
-            if own.others == "rejected":
-                return Keywords(frozenset(named), "rejected")
-    return _of_model(function, fields, named)
+_UNKNOWN = Keywords(frozenset(), "collected")
+
+
+def keywords_of(function: Any, owner: type | None = None) -> Keywords:
+    """`owner` is the class that a method is called on.
+
+    Raises TypeError or ValueError where there is no signature to read.
+    """
+    return _of_callable(function, owner, 0)
+
+
+def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
+    if inspect.ismethod(function):
+        receiver: Any = function.__self__
+        function, owner = function.__func__, receiver if callees.is_class(receiver) else type(receiver)
+    if callees.is_class(function):
+        return _of_class(function, depth)
+    function = callees.unwrapped(function)
+    if function is object.__init__:
+        return Keywords(frozenset(), "rejected", owner)
+    return _of_function(function, owner, depth) if inspect.isfunction(function) else _of_signature(function)
+
+
+def _of_class(kind: type, depth: int) -> Keywords:
+    if "__pydantic_fields__" in vars(kind) and model_fields(kind) is None:  # a pydantic dataclass
+        return _of_model(kind, vars(kind)["__pydantic_fields__"], depth)
+    if (constructor := callees.constructor(kind)) is not NOTHING:
+        found = _of_callable(constructor, kind, depth)
+        return replace(found, decider=kind) if found.decider is callees.unwrapped(constructor) else found
+    if (fields := model_fields(kind)) is not None:  # pydantic 1, compiled
+        return _of_model(kind, fields, depth)
+    return _of_signature(kind)
 
 
 def _of_signature(function: Any) -> Keywords:
-    parameters = inspect.signature(function).parameters.values()
-    named = {p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
-    open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters)
-    return Keywords(frozenset(named), "collected" if open_ended else "rejected")
+    parameters = inspect.signature(function, follow_wrapped=not inspect.isfunction(function)).parameters
+    named = {p.name for p in parameters.values() if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    return Keywords(frozenset(named - {"self"}), "collected" if open_ended else "rejected", function)
 
 
-def _of_model(model: Any, fields: dict[str, Any], named: set[str]) -> Keywords:
-    config = getattr(model, "model_config", None)
-    if not isinstance(config, dict):  # pydantic 1
-        old = model.__config__
-        config = {"extra": old.extra, "populate_by_name": old.allow_population_by_field_name}
-    by_name = config.get("populate_by_name") or config.get("validate_by_name")
-    for name, field in fields.items():
-        aliases = _aliases(getattr(field, "validation_alias", None) or field.alias)
-        if config.get("validate_by_alias", True):
-            named.update(aliases)
-        if by_name or not aliases:
-            named.add(name)
+def is_model_constructor(function: Any) -> bool:
+    return source.package_of(function) == "pydantic" and function.__qualname__ == "BaseModel.__init__"
+
+
+@functools.cache
+def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
+    if owner and is_model_constructor(function):
+        return _of_model(owner, model_fields(owner) or {}, depth)
+    own = replace(_of_signature(function), deprecated=deprecation.of_keywords(function))
+    if own.others == "rejected":
+        return own
+    node = source.definition(function)
+    uses = uses_of(node, node.args.kwarg.arg) if node and node.args.kwarg else Uses(escapes=True)
+    ends = _ends(uses, function, owner, depth) + [_UNKNOWN] * uses.returned
+    if uses.refuses:
+        end = Keywords(frozenset(), "collected" if uses.escapes else "rejected", function)
+    else:
+        # A function that never looks at its `**kwargs` has them to fit an interface.
+        unread = Keywords(frozenset(), "dropped", function) if uses.keys else _UNKNOWN
+        deciding = [end for end in ends if end is _UNKNOWN or end.decider is not None]
+        end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others), default=unread)
+    if wrapped := vars(function).get("__wrapped__"):
+        ends.append(_onward(wrapped, owner, depth))
+    return replace(
+        end,
+        named=own.named.union(uses.keys, *(end.named for end in ends)),
+        deprecated={name: text for part in (*ends, own) for name, text in part.deprecated.items()},
+    )
+
+
+def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
+    """Where the mapping goes. An end with no decider only reads some keys."""
+    ends = [_UNKNOWN] * uses.escapes
+    for call in uses.spread:
+        callee = callees.named(call.func, function, owner)
+        end = _onward(callee, owner if _stays_on_object(call, callee, function) else None, depth)
+        if end.others == "accepted":
+            kept_by = _keeper(function, uses) if end.decider is callee else end.kept_by
+            end = replace(end, others="collected", kept_by=kept_by) if kept_by else end
+        ends.append(end)
+    for call, position in uses.handed:
+        ends += _handed(call, position, function, owner, depth)
+    return ends
+
+
+def _stays_on_object(call: ast.Call, callee: Any, function: Any) -> bool:
+    receiver = call.func.value if isinstance(call.func, ast.Attribute) else None
+    return (
+        callee is vars(function).get("__wrapped__")
+        or isinstance(receiver, ast.Call)  # `super()`
+        or any(callees.is_receiver(node, function) for node in (receiver, *call.args[:1]) if node)
+    )
+
+
+def _onward(callee: Any, owner: type | None, depth: int) -> Keywords:
+    if callee is not NOTHING and depth < _MAX_DEPTH:
+        with contextlib.suppress(TypeError, ValueError):
+            return _of_callable(callee, owner, depth + 1)
+    return _UNKNOWN
+
+
+def _keeper(function: Any, uses: Uses) -> str | None:
+    """The function's package, if it keeps the model that it builds and nothing can reach its extra fields."""
+    package = source.package_of(function)
+    if function.__name__ != "__init__" or "" in uses.holders:
+        return None
+    reads = any(source.mentions(package, word) for word in ("model_extra", "__pydantic_extra__"))
+    return None if reads or any(source.mentions(package, name, _DUMPED) for name in uses.holders) else package
+
+
+def _handed(call: ast.Call, position: int, function: Any, owner: type | None, depth: int) -> list[Keywords]:
+    """The ends of a mapping that is passed to a helper as one argument."""
+    helper = callees.named(call.func, function, owner)
+    node = source.definition(helper)
+    if node is None or depth >= _MAX_DEPTH or any(isinstance(part, ast.Starred) for part in call.args):
+        return [_UNKNOWN]
+    names = [arg.arg for arg in (*node.args.posonlyargs, *node.args.args) if arg.arg not in ("self", "cls")]
+    if position >= len(names):
+        return [_UNKNOWN]
+    uses = uses_of(node, names[position])
+    ends = _ends(uses, helper, None, depth + 1) + [_UNKNOWN] * uses.returned
+    return [*ends, Keywords(frozenset(uses.keys), "rejected", helper if uses.refuses else None)]
+
+
+def _of_model(model: Any, fields: dict[str, Any], depth: int) -> Keywords:
+    config = model_config(model)
+    named = {keyword for name, field in fields.items() for keyword in spellings(name, field, config)}
     extra = config.get("extra")
     others: Fate = "accepted" if extra == "allow" else "rejected" if extra == "forbid" else "dropped"
-    return Keywords(frozenset(named), others)
+    for validator in early_validators(model):
+        node = source.definition(validator)
+        data = [arg.arg for arg in node.args.args if arg.arg != "cls"] if node else []
+        uses = uses_of(node, data[0]) if node and data else Uses(escapes=True)
+        ends = _ends(uses, validator, model, depth)
+        named.update(uses.keys, *(end.named for end in ends))
+        if others != "accepted" and any(end is _UNKNOWN or end.decider for end in ends):
+            others = "collected"
+    return Keywords(frozenset(named), others, model)
+
+
+def early_validators(model: Any) -> list[Any]:
+    """The functions that see a model's input before its fields do, and so may rename or add keys."""
+    declared = getattr(getattr(model, "__pydantic_decorators__", None), "model_validators", {})
+    found = [item.func for item in declared.values() if item.info.mode != "after"]
+    old = getattr(getattr(model, "__pydantic_decorators__", None), "root_validators", {})
+    found += [item.func for item in old.values()] + list(getattr(model, "__pre_root_validators__", ()))
+    return [getattr(function, "__func__", function) for function in found]
+
+
+def spellings(name: str, field: Any, config: dict[str, Any]) -> list[str]:
+    """The keywords that set a model's field."""
+    aliases = _aliases(getattr(field, "validation_alias", None) or field.alias)
+    by_name = config.get("populate_by_name") or config.get("validate_by_name") or not aliases
+    return (aliases if config.get("validate_by_alias", True) else []) + ([name] if by_name else [])
 
 
 def _aliases(alias: Any) -> list[str]:
@@ -68,3 +203,19 @@ def _aliases(alias: Any) -> list[str]:
     if hasattr(alias, "choices"):
         return [name for choice in alias.choices for name in _aliases(choice)]
     return [alias.path[0]]
+
+
+def path_to(decider: Any) -> str | None:
+    """How to import the function or class, as `module:name.name`."""
+    name = getattr(decider, "__qualname__", "<")
+    return None if "<" in name else f"{decider.__module__}:{name}"
+
+
+def judged_by(decider: Any) -> Literal["signature", "fields", "text"]:
+    """Where a reader can see that the decider has no use for a keyword."""
+    if model_fields(decider) is not None:
+        return "fields"
+    with contextlib.suppress(TypeError, ValueError):
+        if all(p.kind is not p.VAR_KEYWORD for p in inspect.signature(decider).parameters.values()):
+            return "signature"
+    return "text"

@@ -10,9 +10,9 @@ import typing
 from typing import Any
 
 from verify_claims_worker import failures, snippet
-from verify_claims_worker.introspection import absence, loading
+from verify_claims_worker.introspection import absence, callees, loading
 from verify_claims_worker.introspection.fields import declared_fields
-from verify_claims_worker.introspection.keywords import keywords_of
+from verify_claims_worker.introspection.keywords import judged_by, keywords_of, path_to
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import CannotObserve, Message
 
@@ -90,13 +90,18 @@ def _set_on_instances(kind: type, name: str) -> bool:
 
 def _keywords(subject: Any, asked: list[str]) -> Message:
     if not callable(subject):
-        return {keyword: {"fate": "rejected", "nearest": None} for keyword in asked}
+        return {
+            keyword: {"fate": "rejected", "nearest": None, "decider": None, "judged_by": "signature"}
+            for keyword in asked
+        }
     try:
         keywords = keywords_of(subject)
     except (TypeError, ValueError) as error:
         raise CannotObserve(f"{absence.label(subject)} has no signature that can be read") from error
+    is_own = keywords.decider in (subject, callees.unwrapped(getattr(subject, "__func__", subject)))
+    end = {"decider": None if is_own else path_to(keywords.decider), "judged_by": judged_by(keywords.decider)}
     return {
-        keyword: {"fate": keywords.fate(keyword), "nearest": absence.nearest(keyword, keywords.named)}
+        keyword: {"fate": keywords.fate(keyword), "nearest": absence.nearest(keyword, keywords.named), **end}
         for keyword in asked
     }
 

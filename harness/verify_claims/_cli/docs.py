@@ -1,0 +1,63 @@
+import dataclasses
+from pathlib import Path
+
+import click
+
+from verify_claims._claims.claim import Claim, Pack
+from verify_claims._claims.plan import make_plan
+from verify_claims._cli.options import Reporting, run_options
+from verify_claims._cli.running import run_and_report
+from verify_claims._errors import InputError
+from verify_claims._kinds.docs import README, docs_at
+from verify_claims._options import Options
+from verify_claims._targets.given import dated, read_given, split_name
+from verify_claims._targets.target import Target
+
+_SINCE = "since"
+
+
+@click.command("docs")
+@click.argument("paths", nargs=-1, metavar="PATH...")
+@click.option(
+    "--since", metavar="SPEC", help="Report only what works on this version and breaks on the target."
+)
+@click.option(
+    "--exclude", multiple=True, metavar="GLOB", help="Leave out these files or folders. Repeatable."
+)
+@run_options
+def command(
+    paths: tuple[str, ...],
+    since: str | None,
+    exclude: tuple[str, ...],
+    options: Options,
+    reporting: Reporting,
+) -> None:
+    """Check the Python in documentation or source files against the installed packages, running none of it.
+
+    A PATH is a file, a folder, a glob, or readme:DISTRIBUTION for the README that a package was published
+    with. With no PATH, it checks the target's own README.
+
+    \b
+    Examples:
+      verify-claims docs README.md docs --target .
+      verify-claims docs src --target langgraph==1.3.6 --since langgraph==0.6.11
+    """
+    if not options.targets:
+        raise InputError("docs needs the package to check against, as in: --target . or --target httpx")
+    dates = [date for name, date in map(split_name, options.as_of) if name == _SINCE and since]
+    if dates:
+        others = tuple(option for option in options.as_of if split_name(option)[0] != _SINCE)
+        options = dataclasses.replace(options, as_of=others)
+    question = docs_at(paths or [README], exclude, Path.cwd(), _earlier(since, dates) if since else None)
+    pack = Pack(
+        "docs", f"Checking {', '.join(paths) or 'the README'}", {}, [Claim("docs", "docs", "docs", question)]
+    )
+    run_and_report(make_plan([pack], options), options, reporting)
+
+
+def _earlier(spec: str, dates: list[str]) -> Target:
+    try:
+        (target,) = read_given([spec]).targets.values()
+    except InputError as error:
+        raise InputError(str(error).replace("--target", "--since", 1)) from None
+    return dated(target, {None: dates[-1]}) if dates else target

@@ -1,0 +1,1 @@
+"""Reading the Python out of documentation, and wording what a worker finds in it."""

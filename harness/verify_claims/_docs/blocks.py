@@ -1,0 +1,94 @@
+"""From a block of a page to Python: prompts, output, magics and shell lines are blanked. No line moves."""
+
+import ast
+import re
+import warnings
+from collections.abc import Sequence
+
+from verify_claims._docs.page import Line, Snippet, dedented
+
+_PYTHON = re.compile(r"i?py(thon)?[\d.]*|pycon3?|python-?(console|repl)|doctest|py3")
+_UNLABELLED = ("", "text", "txt", "console", "shell", "none", "default")
+_PROMPT = re.compile(r"(\s*)(>>>|In \[\d*\]:)(?: |$)")
+_CONTINUATION = re.compile(r"\s*\.\.\.:?(?: |$)")
+_IMPORT = re.compile(r"\s*(from [\w.]+ import [\w(*]|import [\w.]+( as \w+)?\s*(#.*)?$)")
+_MAGIC = re.compile(r"(\s*)(?:([\w, ]+?)\s*=\s*)?(?:%[a-zA-Z]|![^=]|\$ |\?\w|pip3? install ).*|[\w.]+\?\??")
+_TIMED = re.compile(r"(\s*)%time (.*)")
+_PYTHON_CELL_MAGICS = ("%%time", "%%timeit", "%%capture", "%%prun", "%%python")
+_ERROR_OUTPUT = re.compile(r"\s*(Traceback \(|[\w.]+(Error|Exception)\b:)")
+
+
+def snippet_of(
+    language: str, block: Sequence[Line], span: tuple[Line, Line], *, marked: bool = False
+) -> Snippet | None:
+    """None unless the block is Python. One that names no language must show a prompt or an import."""
+    labelled = bool(_PYTHON.fullmatch(language))
+    if not (labelled or language in _UNLABELLED):
+        return None
+    lines = dedented(block)
+    written = [line.text for line in lines if line.text.strip() and not line.text.lstrip().startswith("#")]
+    if not written or (written[0].startswith("%%") and written[0].split()[0] not in _PYTHON_CELL_MAGICS):
+        return None
+    if any(_PROMPT.match(text) for text in written) and (_PROMPT.match(written[0]) or not parses(lines)):
+        return _transcript(lines, span, marked)
+    if not labelled and (language not in ("", "default") or not _IMPORT.match(written[0])):
+        return None
+    if any(_MAGIC.fullmatch(text) or text.startswith("%%") for text in written) and not parses(lines):
+        lines = [line.holding(_without_magic(line.text)) for line in lines]
+    return Snippet(lines, span, marked=marked)
+
+
+def parses(lines: Sequence[Line]) -> bool:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse("\n".join(line.text for line in lines))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _without_magic(text: str) -> str:
+    if timed := _TIMED.fullmatch(text):
+        return timed[1] + timed[2]
+    if magic := _MAGIC.fullmatch(text):
+        return f"{magic[1] or ''}{f'{magic[2]} = ' if magic[2] else ''}..."
+    return "" if text.startswith("%%") else text
+
+
+def _transcript(block: list[Line], span: tuple[Line, Line], marked: bool) -> Snippet:
+    lines: list[Line] = []
+    statement: list[int] = []
+    raising: set[int] = set()
+    for number, line in enumerate(block, 1):
+        code = line.text if line.text.lstrip().startswith("# verify-claims") else ""
+        follows = statement[-1:] == [number - 1]
+        if prompt := _PROMPT.match(line.text):
+            code, statement = _without_magic(line.text[prompt.end() :]), [number]
+        elif follows and (more := _CONTINUATION.match(line.text)):
+            code = line.text[more.end() :]
+            statement.append(number)
+        elif follows and _is_open([lines[at - 1].text for at in statement]):  # typed without its dots
+            code = line.text
+            statement.append(number)
+        elif _ERROR_OUTPUT.match(line.text):
+            raising.update(statement)
+        lines.append(line.holding(code))
+    return Snippet(lines, span, is_transcript=True, marked=marked, raising=frozenset(raising))
+
+
+def _is_open(statement: list[str]) -> bool:
+    code = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", "\n".join(statement))
+    return sum(map(code.count, "([{")) > sum(map(code.count, ")]}"))
+
+
+def reference(name: str, line: Line, *, marked: bool = False) -> Snippet:
+    return Snippet([line.holding(name)], (line, line), is_reference=True, marked=marked)
+
+
+def starts_code(text: str) -> bool:
+    return bool(_PROMPT.match(text) or _IMPORT.match(text))
+
+
+def is_prompt(text: str) -> bool:
+    return bool(_PROMPT.match(text))

@@ -1,0 +1,117 @@
+"""What the worker's `docs` operation answers, and each fault in words."""
+
+from typing import Literal
+
+from verify_claims._results import Harm, Record
+from verify_claims_worker.docs.notes import Kind
+
+_WARNINGS = ("deprecated", "uninstalled", "separate", "needs", "broken")
+_HARMS: dict[Kind, Harm] = {"dropped": "silent", "rejected": "loud", "positional": "loud", "required": "loud"}
+
+
+class Fault(Record):
+    """The fields are explained in the worker's `docs.notes`."""
+
+    snippet: int
+    line: int
+    site: str
+    kind: Kind
+    owner: str
+    name: str
+    path: str
+    detail: str
+    nearest: str | None
+    lives_in: str | None
+    decider: str | None
+    judged_by: Literal["signature", "fields", "text"]
+    given: int
+    bound: bool
+    sure: bool
+
+    @property
+    def severity(self) -> Literal["error", "warning"]:
+        return "warning" if self.kind in _WARNINGS else "error"
+
+    @property
+    def harm(self) -> Harm | None:
+        return None if self.kind in _WARNINGS else _HARMS.get(self.kind, "missing")
+
+    @property
+    def symbol(self) -> str:
+        if self.kind in ("rejected", "dropped") or self.name.endswith("="):
+            return f"{self.owner}({self.name.removesuffix('=')}=)"
+        if self.kind in ("positional", "required"):
+            return self.owner
+        return ".".join(filter(None, (self.owner, self.name)))
+
+    @property
+    def short_owner(self) -> str:
+        """As a page writes it. Unlike the full name, it stays the same when a class moves."""
+        if self.kind in ("module", "name", *_WARNINGS[1:]):
+            return self.owner
+        parts = self.owner.split(".")
+        classes = (index for index, part in enumerate(parts) if part.lstrip("_")[:1].isupper())
+        whole = self.kind == "deprecated" and not self.name.endswith("=")
+        return ".".join(parts[next(classes, 0 if whole else -1) :])
+
+    @property
+    def title(self) -> str:
+        owner, name = f"`{self.short_owner}`", f"`{self.name}`"
+        titles = {
+            "module": f"there is no module `{self.symbol}`",
+            "name": f"{owner} has no {name}",
+            "attribute": f"{owner} has no {name}",
+            "unawaited": f"{name} is read from a coroutine, not from the {owner} that it gives",
+            "rejected": f"{owner} does not accept {name}",
+            "dropped": f"{owner} ignores {name}",
+            "required": f"{owner} needs {', '.join(f'`{part}`' for part in self.name.split(', '))}",
+            "uninstalled": f"{owner} is not installed, so its uses are not checked",
+            "separate": f"{owner} is not installed, and seems to belong to a separate distribution",
+            "needs": f"{owner} needs `{self.detail}`, which is not installed, so its uses are not checked",
+            "broken": f"importing {owner} raises {self.detail}",
+        }
+        if self.kind == "deprecated":
+            joined = f"({self.name})" if self.name.endswith("=") else self.name and f".{self.name}"
+            return f"`{self.short_owner}{joined}` is deprecated"
+        return self._miscount(owner) if self.kind == "positional" else titles[self.kind]
+
+    def _miscount(self, owner: str) -> str:
+        if self.name:
+            return f"{owner} is given `{self.name}` both by position and by keyword"
+        limit = {"0": "no positional arguments", "1": "at most 1 positional argument"}
+        takes = limit.get(self.detail, f"at most {self.detail} positional arguments")
+        return f"{owner} takes {takes}, and is given {self.given}"
+
+    @property
+    def message(self) -> str:
+        return self.title + self._advice()
+
+    def _advice(self) -> str:
+        if self.kind == "deprecated" and self.detail:
+            notice = " ".join(self.detail.split())
+            return f": {notice if len(notice) <= 200 else f'{notice[:199]}…'}"
+        if self.kind == "separate":
+            return f", such as `{self.detail}`"
+        if self.kind == "unawaited":
+            return "; is an `await` missing?"
+        if self.lives_in:
+            return f"; it is in `{self.lives_in}`"
+        last = (self.decider or self.path).rpartition(":")[2].removesuffix(".__init__")
+        onward = self.decider and last.rpartition(".")[2] != self.owner.rpartition(".")[2]
+        route = f" (it is passed on to `{last}`)" if onward and last != "BaseModel" else ""
+        return route + (f"; did you mean `{self.nearest}`?" if self.nearest else "")
+
+
+class Unparsed(Record):
+    snippet: int
+    line: int
+    why: str
+
+
+class Answer(Record):
+    faults: list[Fault]
+    unparsed: list[Unparsed]
+    uses: int
+    """How many names, keywords and calls could be checked."""
+    passed: frozenset[str]
+    """The sites that were checked and are right, if they were asked for."""

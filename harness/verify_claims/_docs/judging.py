@@ -1,0 +1,170 @@
+"""From what a worker found in the pages to a verdict."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from verify_claims._docs.faults import Answer, Fault
+from verify_claims._docs.page import Line, Page, Snippet
+from verify_claims._docs.reproducers import script_for
+from verify_claims._errors import shown
+from verify_claims._results import Finding, Reading, Verdict
+
+_NOT_INSTALLED = ("uninstalled", "separate", "needs", "broken")
+
+
+@dataclass(frozen=True)
+class Pages:
+    pages: list[Page]
+    base: Path
+    """A finding's id names its file from here, so that it is the same from any working directory."""
+
+    @cached_property
+    def checked(self) -> list[Snippet]:
+        """In the order in which the worker numbers them."""
+        return [snippet for page in self.pages for snippet in page.snippets if not snippet.skipped]
+
+    @cached_property
+    def own_modules(self) -> set[str]:
+        """What the programs among the pages may import from each other."""
+        files = [page.file.absolute() for page in self.pages if page.is_program]
+        beside = {other.stem for folder in {file.parent for file in files} for other in folder.glob("*")}
+        return beside | {part for file in files for part in file.parent.parts}
+
+
+def broken_since(old: Answer, new: Answer) -> list[Fault]:
+    """The faults at sites that the old version is seen to get right, which also settles the doubtful ones."""
+    deprecated = {fault.site for fault in old.faults if fault.kind == "deprecated"}
+    faults = [fault for fault in new.faults if fault.site in old.passed]
+    return [
+        _as_drift(fault) for fault in faults if fault.kind != "deprecated" or fault.site not in deprecated
+    ]
+
+
+def _as_drift(fault: Fault) -> Fault:
+    """A module that was there and is gone breaks its users, whichever distribution it was in."""
+    if fault.kind not in ("uninstalled", "separate"):
+        return fault
+    owner, _, name = fault.owner.rpartition(".")
+    return fault.model_copy(update={"kind": "module", "owner": owner, "name": name})
+
+
+def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None = None) -> Verdict:
+    findings = [*_findings(pages, faults, since), *_gaps(pages, answer)]
+    every = [snippet for page in pages.pages for snippet in page.snippets]
+    reading = Reading(
+        pages=len(pages.pages),
+        unreadable=sum(page.unreadable for page in pages.pages),
+        snippets=len(pages.checked),
+        unparsed=len(answer.unparsed),
+        skipped=len(every) - len(pages.checked),
+        uses=answer.uses,
+    )
+    errors = [finding for finding in findings if finding.severity == "error"]
+    if errors:
+        symbols = len({finding.cause for finding in errors})
+        found = f"{_count(len(errors), 'fault')} in {_count(symbols, 'symbol')}"
+        summary = f"{found}{f' since {since}' if since else ''}; {_account(reading)}"
+        return Verdict(status="refuted", summary=summary, findings=findings, reading=reading)
+    if obstacle := _obstacle(pages, reading, faults):
+        summary = f"{obstacle}; {_account(reading)}"
+        return Verdict(status="error", summary=summary, findings=findings, reading=reading)
+    summary = f"{f'nothing breaks since {since}' if since else 'no fault'}; {_account(reading)}"
+    return Verdict(status="holds", summary=summary, findings=findings, reading=reading)
+
+
+def _obstacle(pages: Pages, reading: Reading, faults: list[Fault]) -> str | None:
+    """Why finding no fault is no pass."""
+    if broken := next((fault for fault in faults if fault.kind == "broken"), None):
+        return f"{broken.title}. If this is an old release, give the target an as-of date"
+    if problem := next((problem for page in pages.pages for problem in page.problems), None):
+        return f"not all of {shown(problem.file)} could be read"
+    if not reading.snippets:
+        return "there is no Python snippet to check"
+    return None if reading.uses else "no snippet uses anything that is installed in the target"
+
+
+def _account(reading: Reading) -> str:
+    parts = [
+        f"read {_count(reading.snippets, 'snippet')} in {_count(reading.pages - reading.unreadable, 'page')}",
+        f"{reading.unparsed} could not be parsed",
+        reading.skipped and f"{reading.skipped} skipped",
+        reading.unreadable and f"{_count(reading.unreadable, 'page')} could not be read",
+        f"{_count(reading.uses, 'use')} checked",
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _findings(pages: Pages, faults: list[Fault], since: str | None) -> Iterator[Finding]:
+    # A file that several pages include has its faults once.
+    placed = {
+        (line := pages.checked[fault.snippet].line(fault.line), fault.symbol, fault.kind): (fault, line)
+        for fault in sorted(faults, key=lambda fault: (fault.snippet, fault.line))
+        if fault.kind != "uninstalled" or fault.owner not in pages.own_modules
+    }
+    places = {(line[1:], symbol, kind): case for (line, symbol, kind), case in placed.items()}
+    totals = Counter((fault.kind, fault.symbol) for fault, _ in places.values())
+    seen: Counter[tuple[str, ...]] = Counter()
+    for fault, line in places.values():
+        key = _key(fault, line, pages.base)
+        seen[key] += 1
+        if fault.kind not in _NOT_INSTALLED:
+            yield _finding(fault, line, " ".join([*key, str(seen[key])]), since)
+        elif seen[key] == 1:
+            others = totals[fault.kind, fault.symbol] - 1
+            yield _finding(
+                fault, line, " ".join(key), None, f" (and {_count(others, 'more place')})" * bool(others)
+            )
+
+
+def _key(fault: Fault, line: Line, base: Path) -> tuple[str, ...]:
+    if fault.kind in _NOT_INSTALLED:
+        return fault.kind, fault.symbol
+    page = (
+        line.file.name if line.file.name == "METADATA" else Path(os.path.relpath(line.file, base)).as_posix()
+    )
+    kind = "keyword" if fault.kind in ("rejected", "dropped") else fault.kind
+    return kind, fault.short_owner, fault.name, page
+
+
+def _finding(fault: Fault, line: Line, key: str, since: str | None, more: str = "") -> Finding:
+    return Finding(
+        id=key,
+        severity=fault.severity,
+        message=fault.message + more,
+        symbol=fault.symbol,
+        file=shown(line.file),
+        line=line.number,
+        cell=line.cell,
+        title=fault.title,
+        expected=f"`{fault.symbol}` works as it {f'does on {since}' if since else 'is written'}",
+        observed=fault.message,
+        harm=fault.harm,
+        cause=fault.symbol,
+        script=script_for(fault),
+    )
+
+
+def _gaps(pages: Pages, answer: Answer) -> Iterator[Finding]:
+    """A warning for each page and snippet that was not read in full."""
+    gaps: list[tuple[Path, int | None, int | None, str]] = [
+        (problem.file, problem.line, None, f"this page {problem.why}" if page.unreadable else problem.why)
+        for page in pages.pages
+        for problem in page.problems
+    ]
+    for unparsed in answer.unparsed:
+        line = pages.checked[unparsed.snippet].line(unparsed.line)
+        why = unparsed.why.partition(" on line")[0].partition(" (detected at")[0]
+        gaps.append((line.file, line.number, line.cell, f"this snippet could not be parsed in full: {why}"))
+    seen: Counter[str] = Counter()
+    for file, number, cell, message in dict.fromkeys(gaps):
+        seen[page := os.path.relpath(file, pages.base)] += 1
+        key = f"unread {page} {seen[page]}"
+        yield Finding(id=key, severity="warning", message=message, file=shown(file), line=number, cell=cell)

@@ -1,0 +1,45 @@
+"""A few lines that show a fault. They make no object and call nothing: a constructor may go online."""
+
+from verify_claims._docs.faults import Fault
+from verify_claims._kinds.imports import import_source
+from verify_claims._programs import code, keywords, scripts
+
+_ATTRIBUTE = """\
+def known(kind):
+    \"\"\"The names that a class has, declares for its instances, or assigns to them.\"\"\"
+    for base in kind.__mro__:
+        yield from [*vars(base), *getattr(base, "__annotations__", ())]
+        for function in filter(inspect.isfunction, vars(base).values()):
+            yield from (s.argval for s in dis.get_instructions(function) if s.opname == "STORE_ATTR")
+"""
+
+
+def script_for(fault: Fault) -> str | None:
+    if fault.severity == "warning":
+        return None
+    if fault.kind == "module":
+        return scripts.attempt(f"import {fault.symbol}")
+    if fault.kind == "name":
+        return scripts.attempt(f"from {fault.owner} import {fault.name}")
+    path = fault.decider or fault.path
+    if "<" in path or fault.kind == "unawaited":  # a local class; a fault of the page alone
+        return None
+    statement, value = import_source(path)
+    name = code.literal(fault.name)
+    if fault.kind == "attribute":
+        setup = f"import dis, inspect\n{statement}\n\n{_ATTRIBUTE}"
+        return scripts.question(setup, f"{name} in known({value})", True)
+    if fault.kind in ("rejected", "dropped"):
+        return keywords.script(statement, value, fault.name, fault.judged_by)
+    return _call(fault, f"import inspect\n{statement}", value)
+
+
+def _call(fault: Fault, setup: str, value: str) -> str:
+    if fault.kind == "required":
+        parameters = f"inspect.signature({value}).parameters.values()"
+        names = code.literal(fault.name.split(", "))
+        return scripts.question(
+            setup, f"[p.name for p in {parameters} if p.name in {names} and p.default is p.empty]", []
+        )
+    arguments = ["..."] * (fault.given + fault.bound) + ([f"{fault.name}=..."] if fault.name else [])
+    return scripts.attempt(f"{setup}\n\ninspect.signature({value}).bind_partial({', '.join(arguments)})")

@@ -1,0 +1,121 @@
+"""`docs`: no snippet in the pages disagrees with the installed API."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from verify_claims._docs import judging, reading
+from verify_claims._docs.faults import Answer
+from verify_claims._docs.page import Page
+from verify_claims._errors import InputError, NoVerdict, Unsupported
+from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Text, Texts, shorthand
+from verify_claims._kinds.question import Question
+from verify_claims._results import Verdict
+from verify_claims._running.job import Job
+from verify_claims._targets.target import Target
+from verify_claims._targets.written import WrittenTarget, read_target
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+README = "readme:"
+
+
+class DocsEntry(FileModel):
+    """`paths` are files, folders, globs or `readme:DISTRIBUTION`. `since` is an older target."""
+
+    paths: Texts = Field(min_length=1)
+    exclude: Texts = Field(default_factory=list)
+    since: WrittenTarget | None = None
+
+
+Written = Annotated[DocsEntry, shorthand("paths", DocsEntry | list[Text] | Text)]
+
+
+def read(entry: DocsEntry, document: Document) -> Question:
+    since = read_target("since", entry.since, document.at("since")) if entry.since else None
+    try:
+        return docs_at(entry.paths, entry.exclude, document.path.parent, since)
+    except InputError as error:
+        raise document.error(error.message, "paths") from None
+
+
+def docs_at(paths: Iterable[str], exclude: Iterable[str], base: Path, since: Target | None) -> "Docs":
+    readmes = [path.removeprefix(README) for path in paths if path.startswith(README)]
+    files = [file for path in paths if not path.startswith(README) for file in reading.files_at(path, base)]
+    kept = reading.without(files, exclude, base)
+    if not kept and not readmes:
+        raise InputError("every page is excluded.")
+    return Docs(kept, readmes, base, since)
+
+
+@dataclass(eq=False)
+class Docs(Question):
+    files: list[Path]
+    readmes: list[str]
+    """Distributions. An empty name means the target's own."""
+    base: Path
+    since: Target | None = None
+
+    def wording(self) -> str:
+        if self.since:
+            return "What works on the earlier version works on this one"
+        return "The snippets agree with the installed API"
+
+    @functools.cached_property
+    def _pages(self) -> list[Page]:
+        return [reading.read_page(file) for file in self.files]
+
+    def answer(self, check: "Check") -> Verdict:
+        target = check.item.target
+        if target.runtime == "node":
+            raise Unsupported("only Python snippets are checked")
+        pages = judging.Pages([*self._pages, *(_readme(name, check) for name in self.readmes)], self.base)
+        answer = Answer(**check.run(_job(pages, target, list_passed=False)).answer())
+        if self.since is None:
+            return judging.verdict(pages, answer, [fault for fault in answer.faults if fault.sure])
+        old, name = self._on_earlier(pages, self.since, check)
+        counted = answer.model_copy(update={"uses": min(old.uses, answer.uses)})
+        return judging.verdict(pages, counted, judging.broken_since(old, answer), name)
+
+    def _on_earlier(self, pages: judging.Pages, since: Target, check: "Check") -> tuple[Answer, str]:
+        target = check.item.target
+        if not since.interpreter:
+            since = replace(since, as_of=since.as_of or target.as_of, python=since.python or target.python)
+        runner = check.session.runner(replace(since, name=f"{target.name} before"))
+        try:
+            old = Answer(**runner.worker.run(_job(pages, since, list_passed=True)).answer())
+        except NoVerdict as error:
+            raise NoVerdict(f"on the earlier version, {error}") from None
+        if broken := next((fault for fault in old.faults if fault.kind == "broken"), None):
+            raise NoVerdict(f"on the earlier version, {broken.title}. Give that version an as-of date.")
+        return old, runner.facts().release or "the earlier version"
+
+
+def _job(pages: judging.Pages, target: Target, *, list_passed: bool) -> Job:
+    described = [
+        {
+            "fragments": not page.is_program,
+            "snippets": [
+                {"code": part.code, "is_reference": part.is_reference, "skipped_lines": part.skipped_lines}
+                for part in page.snippets
+                if not part.skipped
+            ],
+        }
+        for page in pages.pages
+    ]
+    distributions = [target.distribution] if target.distribution else []
+    return Job("docs", {"pages": described, "distributions": distributions, "list_passed": list_passed})
+
+
+def _readme(distribution: str, check: "Check") -> Page:
+    name = distribution or check.item.target.distribution or check.runner.adapter.distribution
+    found = check.run(Job("readme", {"distribution": name})).answer()
+    page = Page(Path(found["file"]))
+    reading.read_into(page, found["text"])
+    return page

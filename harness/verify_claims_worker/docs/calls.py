@@ -1,0 +1,170 @@
+"""Whether a call's arguments fit what it calls."""
+
+import ast
+import contextlib
+import functools
+import inspect
+from dataclasses import dataclass, replace
+from typing import Any
+
+from verify_claims_worker.docs.notes import Fault, Notes
+from verify_claims_worker.docs.values import Instance, Live, Method, Value, is_standard, path_of
+from verify_claims_worker.introspection import absence, callees, instances, keywords, source
+from verify_claims_worker.introspection.fields import model_config, model_fields
+from verify_claims_worker.introspection.source import NOTHING
+
+_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+
+
+@dataclass(frozen=True)
+class _Callee:
+    label: str
+    path: str
+    keywords: keywords.Keywords
+    parameters: list[inspect.Parameter] | None
+    """Without `self`. None where a decorator or the like hides how arguments are counted."""
+    fields: list[list[str]]
+    """The spellings of each required field of a model."""
+    declared_as: type | None = None
+    """The receiver's class, where it may in truth be of a subclass."""
+
+
+def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> None:
+    callee = _callee(value)
+    if callee is None:
+        return
+    misnamed = False
+    for keyword in call.keywords:
+        if keyword.arg:
+            fault = _keyword(callee, keyword.arg, call)
+            misnamed |= fault is not None and fault.kind != "deprecated"
+            notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
+    if callee.parameters is None:
+        return
+    fault = _positional(callee, callee.parameters, call)
+    # A name that is not imported may be the page's own helper. Only a near miss shows that it is not.
+    doubtful = isinstance(value, Live) and value.guessed and not misnamed
+    if fault is None and not abbreviated and not doubtful:
+        fault = _required(callee, callee.parameters, call)
+    if fault and isinstance(value, Method):
+        fault = replace(
+            fault, bound=value.binding == "instance", sure=not _may_be_overridden(callee, value.name)
+        )
+    notes.use(call.func.end_lineno or call.lineno, call.func.end_col_offset or 0, "()", fault)
+
+
+def _callee(value: Value) -> _Callee | None:
+    with contextlib.suppress(TypeError, ValueError):  # it has no signature
+        if isinstance(value, Method) and value.function:
+            return _of_method(value.function, value.name, value.receiver, value.binding)
+        if isinstance(value, Instance) and not is_standard(value.kind):
+            function = callees.inherited(value.kind, "__call__")
+            return (
+                _of_method(function, "__call__", value, "instance") if inspect.isfunction(function) else None
+            )
+        if isinstance(value, Live) and not source.is_standard(getattr(value.thing, "__module__", "sys")):
+            return _of_live(value.thing, value.path)
+    return None
+
+
+@functools.cache
+def _of_method(function: Any, name: str, receiver: Instance, binding: str) -> _Callee | None:
+    kind = receiver.kind
+    if source.is_standard(function.__module__) or keywords.is_model_constructor(function):
+        return None
+    # Pages write `Class.method(x)` to speak of the method, and leave the instance out.
+    parameters = None if binding == "unbound" else _parameters(function, bound=binding != "static")
+    found = keywords.keywords_of(function, kind)
+    label, path = f"{absence.label(kind)}.{name}", f"{path_of(kind)}.{name}"
+    return _Callee(label, path, found, parameters, [], None if receiver.exact else kind)
+
+
+@functools.cache
+def _of_live(thing: Any, path: str) -> _Callee | None:
+    label = absence.label(thing)
+    label = path.replace(":", ".") if "<" in label else label
+    if not callees.is_class(thing):
+        if not inspect.isroutine(callees.unwrapped(thing)):
+            return None
+        return _Callee(label, path, keywords.keywords_of(thing), _parameters(thing, bound=False), [])
+    constructor = callees.constructor(thing)
+    if constructor is NOTHING or vars(thing).get("_is_protocol"):
+        return None
+    parameters = [] if constructor is object.__init__ else _parameters(constructor, bound=True)
+    fields = []
+    if keywords.is_model_constructor(constructor) and not keywords.early_validators(thing):
+        fields = [
+            keywords.spellings(name, field, model_config(thing))
+            for name, field in (model_fields(thing) or {}).items()
+            if (field.is_required() if hasattr(field, "is_required") else field.required)
+        ]
+    return _Callee(label, path, keywords.keywords_of(thing), parameters, fields)
+
+
+def _parameters(function: Any, *, bound: bool) -> list[inspect.Parameter] | None:
+    function = callees.unwrapped(function)
+    if hasattr(function, "__wrapped__"):
+        return None
+    parameters = list(inspect.signature(function).parameters.values())
+    return parameters[1:] if bound and parameters and parameters[0].kind in _POSITIONAL else parameters
+
+
+def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
+    found = callee.keywords
+    fate = found.fate(name)
+    if fate in ("accepted", "collected"):
+        notice = found.deprecated.get(name)
+        return None if notice is None else Fault("deprecated", callee.label, f"{name}=", detail=notice)
+    unused = found.named - {keyword.arg for keyword in call.keywords}
+    return Fault(
+        "rejected" if fate == "rejected" else "dropped",
+        callee.label,
+        name,
+        callee.path,
+        nearest=absence.nearest_keyword(name, unused),
+        decider=keywords.path_to(found.decider),
+        judged_by=keywords.judged_by(found.decider),
+        sure=not _may_be_overridden(callee, name),
+    )
+
+
+def _may_be_overridden(callee: _Callee, word: str) -> bool:
+    kind = callee.declared_as
+    if kind is None:
+        return False
+    method = callee.label.rpartition(".")[2]
+    stored = callees.inherited(kind, method)
+    if vars(kind).get("_is_protocol") or getattr(stored, "__isabstractmethod__", False):
+        return True
+    overridden = any(method in vars(child) for child in instances.subclasses(kind))
+    return (overridden or instances.subclass_mentions(kind, f"def {method}")) and (
+        instances.subclass_mentions(kind, word) or word == method
+    )
+
+
+def is_placeholder(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is ...
+
+
+def _positional(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
+    given = [node for node in call.args if not isinstance(node, ast.Starred) and not is_placeholder(node)]
+    slots = [parameter for parameter in parameters if parameter.kind in _POSITIONAL]
+    fault = Fault("positional", callee.label, "", callee.path, given=len(given))
+    if len(given) > len(slots) and all(p.kind is not p.VAR_POSITIONAL for p in parameters):
+        return replace(fault, detail=str(len(slots)))
+    names = {keyword.arg for keyword in call.keywords}
+    twice = [p.name for p in slots[: len(given)] if p.name in names and p.kind is p.POSITIONAL_OR_KEYWORD]
+    return replace(fault, name=twice[0]) if twice else None
+
+
+def _required(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
+    names = {keyword.arg for keyword in call.keywords}
+    filled = [parameter.name for parameter in parameters if parameter.kind in _POSITIONAL][: len(call.args)]
+    missing = [
+        p.name
+        for p in parameters
+        if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        if p.name not in filled and p.name not in names
+    ]
+    missing += [spellings[0] for spellings in callee.fields if spellings and names.isdisjoint(spellings)]
+    return Fault("required", callee.label, ", ".join(missing), callee.path) if missing else None

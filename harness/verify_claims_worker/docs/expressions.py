@@ -1,0 +1,226 @@
+"""Reading expressions: what each gives, and what a condition tells about the names in it."""
+
+import ast
+import builtins
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+
+from verify_claims_worker.docs import annotations, calls, members, results
+from verify_claims_worker.docs.modules import Found
+from verify_claims_worker.docs.notes import Notes
+from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted
+from verify_claims_worker.docs.values import (
+    Instance,
+    Live,
+    OwnClass,
+    OwnInstance,
+    Super,
+    Value,
+    class_in,
+    either,
+    is_standard,
+)
+from verify_claims_worker.introspection import source
+
+_ELISION = re.compile(r"#.*(\.\.\.|…|\b(other|etc|more|omitted|rest|remaining|same as)\b)", re.I)
+
+
+class Expressions:
+    def __init__(self, notes: Notes, guess: Callable[[str], Value]) -> None:
+        self.notes = notes
+        self.scope: Scope = {}
+        self.lines: list[str] = []
+        self.inside: OwnClass | None = None
+        """The class whose method is being read."""
+        self._guess = guess
+        self._added: set[str] = set()
+        """The attributes that the page itself sets on something, or tests for."""
+
+    def value(self, node: ast.expr) -> Value:
+        reader: Callable[[ast.expr], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
+        if reader:
+            return reader(node)
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr):
+                self.value(child)
+        return None
+
+    def declared(self, annotation: ast.expr | None) -> Value:
+        return annotations.written(annotation, annotations.Context(self.value))
+
+    def noted(self, line: int, column: int, name: str, found: Found | None, holder: Value = None) -> Value:
+        if found is None:
+            return None
+        value, fault = found
+        if not _is_beside_the_point(holder, found) and not (fault and name in self._added):
+            self.notes.use(line, column, name, fault)
+        return value
+
+    @contextlib.contextmanager
+    def branch(self, known: Scope | None = None) -> Iterator[Scope]:
+        """Reads the block in a copy of the scope, which it gives."""
+        outer = self.scope
+        self.scope = inner = outer | (known or {})
+        try:
+            yield inner
+        finally:
+            self.scope = outer
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        if isinstance(target, (ast.Tuple, ast.List)):
+            for part, item in zip(target.elts, results.unpacked(value, len(target.elts)), strict=True):
+                self.assign(part, item)
+        elif isinstance(target, ast.Starred):
+            self.assign(target.value, None)
+        elif isinstance(target, ast.Attribute):
+            holder = self.value(target.value)
+            self.noted(*_end(target), target.attr, members.assignment(holder, target.attr))
+            if isinstance(holder, OwnInstance):
+                held = holder.kind.members
+                held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
+            else:
+                self._added.add(target.attr)
+        elif isinstance(target, ast.Subscript):
+            self.value(target.value)
+        if name := dotted(target):
+            bind(self.scope, name, value)
+
+    def _name(self, node: ast.Name) -> Value:
+        if node.id in self.scope:
+            return self.scope[node.id]
+        if node.id in vars(builtins):
+            return Live(vars(builtins)[node.id], f"builtins:{node.id}")
+        return self._guess(node.id)
+
+    def _attribute(self, node: ast.Attribute) -> Value:
+        holder = self.value(node.value)
+        if (name := dotted(node)) in self.scope:
+            return self.scope[name]
+        return self.noted(*_end(node), node.attr, members.member(holder, node.attr), holder)
+
+    def _subscript(self, node: ast.Subscript) -> Value:
+        holder = self.value(node.value)
+        self.value(node.slice)
+        if (name := dotted(node)) in self.scope:
+            return self.scope[name]
+        return results.subscripted(holder, node.slice)
+
+    def _call(self, node: ast.Call) -> Value:
+        match node:
+            case ast.Call(func=ast.Name("super")):
+                parent = self.inside and len(self.inside.owners()) == 1 and self.inside.parent
+                return Super(parent) if parent else None
+            case ast.Call(
+                func=ast.Name("hasattr" | "setattr" | "getattr"), args=[_, ast.Constant(str(name)), *_]
+            ):
+                self._added.add(name)
+        callee = self.value(node.func)
+        arguments = [self.value(argument) for argument in node.args]
+        for keyword in node.keywords:
+            self.value(keyword.value)
+        calls.check(node, callee, self.notes, abbreviated=self._is_abbreviated(node))
+        starred = any(isinstance(argument, ast.Starred) for argument in node.args)
+        return results.of_call(callee, [] if starred else arguments)
+
+    def _is_abbreviated(self, call: ast.Call) -> bool:
+        lines = self.lines[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
+        return (
+            any(isinstance(node, ast.Starred) or calls.is_placeholder(node) for node in call.args)
+            or any(keyword.arg is None or calls.is_placeholder(keyword.value) for keyword in call.keywords)
+            or any(_ELISION.search(line) for line in lines[:-1])
+            or (len(lines) > 2 and not call.args and not call.keywords)  # it holds only comments
+        )
+
+    def _await(self, node: ast.Await) -> Value:
+        return results.awaited(self.value(node.value))
+
+    def _namedexpr(self, node: ast.NamedExpr) -> Value:
+        value = self.value(node.value)
+        self.assign(node.target, value)
+        return value
+
+    def _tuple(self, node: ast.Tuple) -> Value:
+        items = tuple(self.value(item) for item in node.elts)
+        return None if any(isinstance(item, ast.Starred) for item in node.elts) else Instance(tuple, items)
+
+    def _list(self, node: ast.List) -> Value:
+        item = either([self.value(item) for item in node.elts])
+        return item and Instance(list, (item,))
+
+    def _ifexp(self, node: ast.IfExp) -> Value:
+        self.value(node.test)
+        sides = []
+        for side, holds in ((node.body, True), (node.orelse, False)):
+            with self.branch(self.implied(node.test, holds)):
+                sides.append(self.value(side))
+        return either(sides)
+
+    def _boolop(self, node: ast.BoolOp) -> Value:
+        sides = []
+        with self.branch() as scope:
+            for side in node.values:
+                sides.append(self.value(side))
+                scope.update(self.implied(side, isinstance(node.op, ast.And)))
+        self.scope.update({name: scope.get(name) for name, _ in bindings(node.values)})
+        return either(sides)
+
+    def _lambda(self, node: ast.Lambda) -> Value:
+        with self.branch({name: None for name, _ in bindings([node.args])}):
+            self.value(node.body)
+        return None
+
+    def _listcomp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
+        with self.branch() as scope:
+            for loop in node.generators:
+                self.assign(loop.target, results.element(self.value(loop.iter)))
+                for condition in loop.ifs:
+                    self.value(condition)
+                    scope.update(self.implied(condition, True))
+            if isinstance(node, ast.DictComp):
+                return Instance(dict, (self.value(node.key), self.value(node.value)))
+            item = self.value(node.elt)
+        return Instance(list, (item,)) if isinstance(node, ast.ListComp) else None
+
+    _setcomp = _generatorexp = _dictcomp = _listcomp
+
+    def implied(self, test: ast.expr, holds: bool) -> Scope:
+        """What is known of names if `test`, which has been read, comes out as `holds`."""
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return self.implied(operand, not holds)
+            case ast.BoolOp(op=operator, values=sides):
+                parts = [self.implied(side, holds) for side in sides]
+                known = {name: value for part in parts for name, value in part.items()}
+                if isinstance(operator, ast.And) == holds:
+                    return known
+                return {name: either(part.get(name) for part in parts) for name in known}
+            case ast.Call(func=ast.Name("isinstance"), args=[subject, kinds]) if holds:
+                return {name: self.instance_of(kinds)} if (name := dotted(subject)) else {}
+            case ast.Compare(left=ast.Call(func=ast.Name("type"), args=[subject])):
+                return {name: None} if (name := dotted(subject)) else {}
+        return {}
+
+    def instance_of(self, kinds: ast.expr) -> Value:
+        """For the second argument of `isinstance`, or the class of a pattern."""
+        if isinstance(kinds, ast.Tuple):
+            return either(map(self.instance_of, kinds.elts))
+        with self.notes.repeating():
+            return self.declared(kinds)
+
+
+def _end(node: ast.Attribute) -> tuple[int, int]:
+    """Where the attribute's own name is, which in a chain of calls may be many lines from the start."""
+    return node.end_lineno or node.lineno, node.end_col_offset or 0
+
+
+def _is_beside_the_point(holder: Value, found: Found) -> bool:
+    """Finding a name in Python's library or in the page's own class says nothing about the target."""
+    if found[1] is not None:
+        return False
+    if isinstance(holder, Live) and not class_in(holder):
+        return source.is_standard(holder.path.partition(":")[0])
+    if isinstance(holder, Instance):
+        return is_standard(holder.kind)
+    own = holder.kind if isinstance(holder, OwnInstance) else holder
+    return isinstance(own, OwnClass) and own.parent is None

@@ -1,0 +1,226 @@
+"""`value.name`: what it gives, or that it is not there."""
+
+import ast
+import collections.abc as abc
+import contextlib
+import enum
+import functools
+import inspect
+import types
+from dataclasses import replace
+from typing import Any
+
+from verify_claims_worker.docs import annotations, modules
+from verify_claims_worker.docs.modules import UNKNOWN, Found
+from verify_claims_worker.docs.notes import Fault
+from verify_claims_worker.docs.values import (
+    Either,
+    Instance,
+    Live,
+    Method,
+    OwnClass,
+    OwnInstance,
+    Super,
+    Value,
+    either,
+    is_standard,
+    path_of,
+)
+from verify_claims_worker.introspection import absence, callees, deprecation, instances, source
+from verify_claims_worker.introspection.fields import declared_fields, model_fields
+from verify_claims_worker.introspection.source import NOTHING
+
+# What a function is declared to return in place of a richer object, in the version that a page describes.
+_PLAIN = (str, bytes, int, float, bool, list, set, dict)
+
+
+def member(value: Value, name: str) -> Found | None:
+    """None where nothing can be said, not even that the name is there."""
+    if isinstance(value, Live):
+        return _of_live(value, name)
+    if isinstance(value, Instance):
+        return _of_instance(value, name)
+    if isinstance(value, Either):
+        return _of_either(value, name)
+    if isinstance(value, Super):
+        return _of_instance(Instance(value.parent), name)
+    if isinstance(value, (OwnClass, OwnInstance)):
+        return _of_own(value, name)
+    return None
+
+
+def _of_either(value: Either, name: str) -> Found | None:
+    found = [member(option, name) for option in value.options]
+    known = [item for item in found if item is not None]
+    if len(known) < len(found):
+        return None
+    if present := [item for item in known if item[1] is None or item[1].kind == "deprecated"]:
+        return either(item[0] for item in present), None
+    return min(
+        known, key=lambda item: (item[1] and item[1].sure, item[1] and item[1].path.startswith("builtins"))
+    )
+
+
+def _of_own(value: OwnClass | OwnInstance, name: str) -> Found | None:
+    kind = value.kind if isinstance(value, OwnInstance) else value
+    for owner in kind.owners():
+        if name in owner.members:
+            return owner.members[name], None
+    if (parent := kind.parent) is None or is_standard(parent):
+        return None
+    found = _of_instance(Instance(parent, exact=True), name) if kind is not value else _of_class(parent, name)
+    if found is None:
+        return None
+    # A page may leave out part of its class.
+    result, fault = found
+    if isinstance(result, Method):
+        result = replace(result, own=OwnInstance(kind))
+    return result, replace(fault, sure=False) if fault and fault.kind == "attribute" else fault
+
+
+def _of_live(value: Live, name: str) -> Found | None:
+    thing = value.thing
+    if modules.is_module(thing):
+        return modules.member_named(thing, value.path, name)
+    if callees.is_class(thing):
+        return _of_class(thing, name)
+    if is_standard(type(thing)):
+        return None
+    with contextlib.suppress(AttributeError):
+        if name in (held := object.__getattribute__(thing, "__dict__")):
+            return Live(held[name], f"{value.path}.{name}"), None
+    return _of_instance(Instance(type(thing), exact=True), name)
+
+
+@functools.cache
+def _of_class(kind: type, name: str) -> Found | None:
+    if is_standard(kind):
+        return None
+    if isinstance(kind, enum.EnumMeta) and name in kind.__members__:
+        return Instance(kind, exact=True), None
+    stored = callees.inherited(kind, name)
+    if method := _method(stored, name, Instance(kind, exact=True), "unbound"):
+        return method
+    if callees.is_class(stored):
+        return Live(stored, f"{path_of(kind)}.{name}"), None
+    if stored is not NOTHING or _is_declared(kind, name):
+        return UNKNOWN
+    try:
+        getattr(kind, name)
+    except AttributeError:
+        added = source.mentions(source.package_of(kind), name, r"\b(cls|%s)\.{} *=(?!=)" % kind.__name__)  # noqa: UP031
+        return None, _missing(kind, name, sure=not added)
+    except Exception:
+        return None
+    return UNKNOWN
+
+
+def _is_declared(kind: type, name: str) -> bool:
+    return any(name in instances.own_annotations(base) for base in kind.__mro__) or (
+        name in declared_fields(kind) or name in instances.assigned(kind)
+    )
+
+
+@functools.cache
+def _of_instance(instance: Instance, name: str) -> Found | None:
+    kind = instance.kind
+    if is_standard(kind):
+        return _of_standard(instance, name)
+    stored = callees.inherited(kind, name)
+    if method := _method(stored, name, instance, "instance"):
+        # A constructor may put something else in a method's place.
+        replaced = model_fields(kind) is None and name in instances.assigned(kind)
+        return UNKNOWN if replaced else method
+    if issubclass(type(stored), (property, functools.cached_property)):
+        return _of_property(stored.fget if isinstance(stored, property) else stored.func, name, instance)
+    if stored is not NOTHING and hasattr(type(stored), "__get__") and not is_standard(type(stored)):
+        return UNKNOWN
+    for base in kind.__mro__:
+        if name in (declared := instances.own_annotations(base)):
+            return annotations.declared(declared[name], annotations.in_class(base, instance)), None
+    if stored is not NOTHING or _is_declared(kind, name):
+        return _assigned_value(instance, name), None
+    hidden = instances.may_gain(kind, name) or (not instance.exact and _a_subclass_may_have(kind, name))
+    return None, _missing(kind, name, sure=not hidden and not name.startswith("__"))
+
+
+def _of_standard(instance: Instance, name: str) -> Found | None:
+    kind = instance.kind
+    if kind is abc.Coroutine and instance.exact and not hasattr(types.CoroutineType, name):
+        result = member(instance.arguments[-1], name)
+        if result and not result[1] and isinstance(awaited := instance.arguments[-1], Instance):
+            return None, replace(_missing(awaited.kind, name), kind="unawaited", nearest=None)
+    if kind in _PLAIN and not hasattr(kind, name):
+        return None, _missing(kind, name, sure=False)
+    return (Method(None, name, instance, "instance"), None) if issubclass(kind, abc.Mapping) else None
+
+
+def _method(stored: Any, name: str, receiver: Instance, binding: str) -> Found | None:
+    function = callees.plain_function(stored)
+    if not inspect.isfunction(function):
+        return None
+    if function is not stored:
+        binding = "class" if isinstance(stored, classmethod) else "static"
+    return Method(function, name, receiver, binding), _deprecated(function, receiver.kind, name)
+
+
+def _of_property(getter: Any, name: str, instance: Instance) -> Found:
+    if not inspect.isfunction(getter):
+        return UNKNOWN
+    context = annotations.in_module(inspect.unwrap(getter).__globals__, instance)
+    context = replace(context, variables=annotations.type_variables(instance))
+    value = annotations.declared(getter.__annotations__.get("return"), context)
+    return None if inspect.iscoroutinefunction(getter) else value, _deprecated(getter, instance.kind, name)
+
+
+def _deprecated(function: Any, kind: type, name: str) -> Fault | None:
+    notice = deprecation.of_object(function)
+    return None if notice is None else Fault("deprecated", absence.label(kind), name, detail=notice)
+
+
+def _assigned_value(instance: Instance, name: str) -> Value:
+    """What the constructor puts there, as in `self.name: X = …`, `self.name = X(…)` or `self.name = x`."""
+    function = callees.unwrapped(callees.inherited(instance.kind, "__init__"))
+    if (node := source.definition(function)) is None:
+        return None
+    context = annotations.in_module(function.__globals__, instance)
+    rebound = {
+        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+    }
+    values = []
+    for statement in source.statements(node.body, nested=False):
+        match statement:
+            case ast.AnnAssign(target=ast.Attribute(ast.Name("self"), attr)) if attr == name:
+                return annotations.written(statement.annotation, context)
+            case ast.Assign(targets=[ast.Attribute(ast.Name("self"), attr)], value=value) if attr == name:
+                if isinstance(value, ast.Name) and value.id not in rebound:
+                    values.append(annotations.declared(function.__annotations__.get(value.id), context))
+                else:
+                    made = callees.named(value.func, function, None) if isinstance(value, ast.Call) else None
+                    values.append(Instance(made) if callees.is_class(made) and made else None)
+    return either(values)
+
+
+def _a_subclass_may_have(kind: type, name: str) -> bool:
+    return (
+        instances.is_interface(kind)
+        or instances.subclass_mentions(kind, name)
+        or any(
+            callees.inherited(child, name) is not NOTHING or _is_declared(child, name)
+            for child in instances.subclasses(kind)
+        )
+    )
+
+
+def _missing(kind: type, name: str, *, sure: bool = True) -> Fault:
+    own = [base for base in kind.__mro__ if not instances.is_model_base(base)]
+    names = {*declared_fields(kind), *instances.assigned(kind), *(key for base in own for key in vars(base))}
+    nearest = absence.nearest(name, (other for other in names if not other.startswith("_"))) if sure else None
+    return Fault("attribute", absence.label(kind), name, path_of(kind), nearest=nearest, sure=sure)
+
+
+def assignment(value: Value, name: str) -> Found | None:
+    """For `value.name = …`, which only a pydantic model refuses."""
+    if isinstance(value, Instance) and instances.is_closed_model(value.kind) and not name.startswith("_"):
+        return _of_instance(value, name)
+    return None

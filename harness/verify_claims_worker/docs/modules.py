@@ -1,0 +1,126 @@
+"""Importing what a page imports, and telling drift from what is merely not installed."""
+
+import difflib
+import functools
+import importlib.metadata
+import re
+import types
+from pathlib import Path
+
+from verify_claims_worker import failures
+from verify_claims_worker.docs.notes import Fault
+from verify_claims_worker.docs.values import Live, Value
+from verify_claims_worker.introspection import absence, deprecation, loading, source
+from verify_claims_worker.protocol import CannotObserve
+
+Found = tuple[Value, Fault | None]
+UNKNOWN: Found = (None, None)
+
+# Python's own library is not what is checked, and some of its modules act when they are imported.
+_FOLLOWED = ("typing", "collections", "collections.abc", "asyncio", "contextlib", "dataclasses")
+
+
+@functools.cache
+def module_named(name: str) -> Found:
+    if "__main__" in name.split(".") or (source.is_standard(name) and name not in _FOLLOWED):
+        return UNKNOWN
+    try:
+        module = loading.load(name)
+    except loading.Absent as absent:
+        return None, _absent_module(absent, name)
+    except (Exception, SystemExit) as error:
+        return None, _failure(name, error)
+    notices = loading.resolve(name)[1]
+    return Live(module, name), Fault("deprecated", name, detail=notices[0]) if notices else None
+
+
+@functools.cache
+def member_named(module: types.ModuleType, path: str, name: str) -> Found:
+    if name == "__main__":
+        return UNKNOWN
+    if source.is_standard(module.__name__):
+        return (Live(getattr(module, name), f"{path}:{name}"), None) if hasattr(module, name) else UNKNOWN
+    try:
+        with loading.deprecations() as heard:
+            thing = loading.member(module, name)
+    except loading.Absent:
+        return None, _absent_member(module, path, name)
+    except (Exception, SystemExit) as error:
+        # A module's `__getattr__` may refuse a name with advice on where it went.
+        refused = isinstance(error, ImportError) and name in str(error) and error.name in (None, path)
+        if refused and not failures.missing_dependency(error):
+            return None, _absent_member(module, path, name)
+        return None, _failure(f"{path}.{name}", error)
+    notice = heard[0] if heard else deprecation.of_object(thing)
+    fault = None if notice is None else Fault("deprecated", path, name, detail=notice)
+    return Live(thing, thing.__name__ if is_module(thing) else f"{path}:{name}"), fault
+
+
+def is_module(thing: object) -> bool:
+    return issubclass(type(thing), types.ModuleType)
+
+
+def _failure(name: str, error: BaseException) -> Fault:
+    if needs := failures.missing_dependency(error):
+        return Fault("needs", name, path=name, detail=needs)
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        parent = module_named(error.name.rpartition(".")[0])[0] if "." in error.name else None
+        if isinstance(parent, Live) and _is_shared(parent.thing):
+            return Fault("needs", name, path=name, detail=error.name)
+    return Fault("broken", name, path=name, detail=failures.sentence(error))
+
+
+def _absent_module(absent: loading.Absent, asked: str) -> Fault:
+    if absent.owner is None:
+        return Fault("uninstalled", absent.name, path=absent.name)
+    owner = asked[: len(absent.owner.__name__)]
+    if separate := _separate(absent.owner, absent.name):
+        return separate
+    nearest = absence.nearest(absent.name, absence.names_in(absent.owner))
+    return Fault("module", owner, absent.name, owner, nearest=nearest)
+
+
+def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
+    try:
+        facts = absence.describe(loading.Absent(module, name))
+    except CannotObserve as error:
+        return Fault("needs", f"{path}.{name}", path=path, detail=failures.missing_dependency(error) or "")
+    if name.islower() and not facts["lives_in"] and (separate := _separate(module, name)):
+        return separate
+    return Fault("name", path, name, path, nearest=facts["nearest"], lives_in=facts["lives_in"])
+
+
+def _separate(parent: types.ModuleType, name: str) -> Fault | None:
+    """The fault, if another distribution could supply this part of the package."""
+    module = f"{parent.__name__}.{name}"
+    distribution = _normal(module)
+    if distribution not in _required():
+        misspelt = difflib.get_close_matches(name, absence.names_in(parent), cutoff=0.85)
+        if misspelt or not _is_shared(parent):
+            return None
+    return Fault("separate", module, path=module, detail=distribution)
+
+
+def _is_shared(package: types.ModuleType) -> bool:
+    """Whether it is a namespace for many distributions. One with modules of its own has an owner."""
+    namespace = vars(package)
+    if file := namespace.get("__file__"):
+        text = Path(file).read_bytes() if file.endswith("__init__.py") else b""
+        return b"extend_path(" in text or b"declare_namespace(" in text
+    has_modules = any(any(Path(folder).glob("*.py")) for folder in namespace.get("__path__", []))
+    return "__path__" in namespace and not (has_modules and _is_installed(package.__name__))
+
+
+def _is_installed(distribution: str) -> bool:
+    return any(True for _ in importlib.metadata.distributions(name=distribution))
+
+
+@functools.cache
+def _required() -> set[str]:
+    """Every distribution that an installed one asks for, under any extra."""
+    texts = (text for found in importlib.metadata.distributions() for text in found.requires or [])
+    return {_normal(re.split(r"[^\w.-]", text)[0]) for text in texts}
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

@@ -1,0 +1,58 @@
+"""The operation itself: pages of snippets in, faults out."""
+
+import ast
+import functools
+import warnings
+
+from verify_claims_worker import failures
+from verify_claims_worker.docs import guessing, importing, parsing
+from verify_claims_worker.docs.expressions import Expressions
+from verify_claims_worker.docs.notes import Notes
+from verify_claims_worker.docs.statements import Statements
+from verify_claims_worker.introspection import source
+from verify_claims_worker.protocol import Message
+
+
+def observe(payload: Message) -> Message:
+    """Snippets are numbered through all the pages, and their lines from 1."""
+    warnings.simplefilter("ignore")
+    pages: list[Message] = payload["pages"]
+    parsed = [[parsing.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
+    origins = [guessing.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]
+    guesser = guessing.Guesser(origins, payload["distributions"])
+    notes = Notes()
+    unparsed: list[Message] = []
+    for page, trees, bound in zip(pages, parsed, origins, strict=True):
+        guess = functools.partial(guesser.guess, page=bound) if page["fragments"] else lambda _: None
+        read = Expressions(notes, guess)
+        for snippet, tree in zip(page["snippets"], trees, strict=True):
+            if problem := _read(snippet, tree, read):
+                unparsed.append({"snippet": notes.snippet, "line": problem[0], "why": problem[1]})
+            notes.snippet += 1
+    passed = sorted(notes.passed) if payload["list_passed"] else []
+    return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
+
+
+def _read(snippet: Message, tree: parsing.Parsed, read: Expressions) -> tuple[int, str] | None:
+    """The line and the reason, if not all of the snippet could be read."""
+    read.lines = snippet["code"].split("\n")
+    read.notes.skipped_lines = _whole_statements(set(snippet["skipped_lines"]), tree)
+    try:
+        if snippet["is_reference"]:
+            importing.check_reference(snippet["code"], read.notes)
+            return None
+        Statements(read).snippet(tree.body)
+    except Exception as error:  # live objects can raise anything, and that must cost one snippet only
+        read.scope = dict.fromkeys(read.scope)
+        return 1, f"reading it raised {failures.sentence(error)}"
+    return None if tree.problem is None or tree.problem[0] in read.notes.skipped_lines else tree.problem
+
+
+def _whole_statements(lines: set[int], tree: parsing.Parsed) -> set[int]:
+    """A marker on any line of a simple statement covers all of it."""
+    for node in source.statements(tree.body) if lines else ():
+        if isinstance(node, ast.stmt) and not hasattr(node, "body") and not hasattr(node, "cases"):
+            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            if not lines.isdisjoint(span):
+                lines.update(span)
+    return lines

@@ -1,0 +1,117 @@
+"""Parsing snippets as documentation writes them, with placeholders and loose ends. No line moves."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_MAX_REPAIRS = 40
+_DOTS = re.compile(r"(?<![.\w*])\.\.\.(?![.\w])")
+_ANGLED = re.compile(r"(?<![\w)\]\"'])<[A-Za-z_.][^<>\n]*>|\{\{[^{}\n]*\}\}|\$\{\w+\}")
+_CONTINUES = re.compile(r"[\s)\]}#]|(else|elif|except|finally)\b|$")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class Parsed:
+    body: list[ast.stmt]
+    problem: tuple[int, str] | None = None
+    """The line and message of a syntax error. The body then has the statements that parse by themselves."""
+
+
+def parse(text: str) -> Parsed:
+    lines = text.split("\n")
+    whole = _repaired(lines)
+    if not isinstance(whole, SyntaxError):
+        return Parsed(whole)
+    body: list[ast.stmt] = []
+    for start, end in _statements(lines):
+        part = _repaired(lines[start:end])
+        if isinstance(part, SyntaxError):
+            part = _forgetting(lines[start:end])
+        body += [ast.increment_lineno(statement, start) for statement in part]
+    return Parsed(body, (min(whole.lineno or 1, len(lines)), whole.msg))
+
+
+def _attempt(lines: list[str]) -> list[ast.stmt] | SyntaxError:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse("\n".join(lines)).body
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error) or "it is nested too deeply")
+
+
+def _repaired(lines: list[str]) -> list[ast.stmt] | SyntaxError:
+    """Tries small changes near each error, and keeps one that takes the parser further."""
+    result = _attempt(lines)
+    for _ in range(_MAX_REPAIRS):
+        if not isinstance(result, SyntaxError):
+            break
+        for candidate in _candidates(lines, result):
+            outcome = _attempt(candidate)
+            if not isinstance(outcome, SyntaxError) or _further(outcome, result):
+                lines, result = candidate, outcome
+                break
+        else:
+            break
+    return result
+
+
+def _further(new: SyntaxError, old: SyntaxError) -> bool:
+    if "never closed" in old.msg or "invalid character" in old.msg:  # these are found before all others
+        return (new.msg, new.lineno, new.offset) != (old.msg, old.lineno, old.offset)
+    # A replacement makes its line a little longer, which is no progress.
+    return (new.lineno or 0, (new.offset or 0) - 4) > (old.lineno or 0, old.offset or 0)
+
+
+def _candidates(lines: list[str], error: SyntaxError) -> Iterator[list[str]]:
+    at = min(error.lineno or 1, len(lines)) - 1
+
+    def changed(index: int, line: str) -> list[str]:
+        return [*lines[:index], line, *lines[index + 1 :]]
+
+    if header := re.search(r"expected an indented block.* line (\d+)", error.msg):
+        for index in range(int(header[1]) - 1, at + 1):
+            yield changed(index, re.sub(r":\s*(#.*)?$", ": ...", lines[index]))
+    if "never closed" in error.msg and error.msg[1] in _CLOSERS:
+        comma = "" if re.search(r"[,(\[{]\s*(#.*)?$", "\n".join(lines).rstrip()) else ","
+        yield [*lines, f"{comma}{'...' if error.msg[1] == '[' else '**...'}{_CLOSERS[error.msg[1]]}"]
+    plain = _ANGLED.sub("...", lines[at].replace("…", "...").replace("\xa0", " "))
+    if plain != lines[at]:
+        yield changed(at, plain)
+    if re.match(r"\s*(async +)?(def|class) .*[^:\s]\s*$", lines[at]):
+        yield changed(at, f"{lines[at]}: ...")
+    if at == len(lines) - 1 and lines[at].lstrip().startswith("@"):
+        yield [*lines, f"{lines[at].partition('@')[0]}def _(): ..."]
+    for index in [*range(at, max(at - 30, -1), -1), *range(at + 1, min(at + 3, len(lines)))]:
+        line = lines[index]
+        for dots in reversed(list(_DOTS.finditer(line))):
+            before, after = line[: dots.start()], line[dots.end() :]
+            for stand_in in ("**...", "**...,", "...,", ", **...", "*_", "_", ""):
+                yield changed(index, before + stand_in + after)
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the top-level statements seem to begin and end."""
+    starts, quotes, depth, decorated = [0], 0, 0, False
+    for index, line in enumerate(lines):
+        if not quotes % 2 and depth <= 0 and not _CONTINUES.match(line):
+            if index and not decorated:
+                starts.append(index)
+            decorated, depth = line.startswith("@"), 0
+        quotes += line.count('"""') + line.count("'''")
+        code = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)
+        depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+    return zip(starts, [*starts[1:], len(lines)], strict=True)
+
+
+def _forgetting(lines: list[str]) -> list[ast.stmt]:
+    """A statement that makes unknown every name which these lines may bind."""
+    binding = r"\b(?:def|class|as|for|import) +(\w+)|^\s*(\w[\w, ]*?)\s*(?::[^=\n]+)?=(?!=)"
+    words = re.findall(r"\w+", " ".join(map(" ".join, re.findall(binding, "\n".join(lines), re.M))))
+    statements = (_attempt([f"{word} = ..."]) for word in dict.fromkeys(words))
+    return [found[0] for found in statements if not isinstance(found, SyntaxError)]

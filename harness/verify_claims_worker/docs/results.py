@@ -1,0 +1,217 @@
+"""What a call, an `await`, a `with`, a loop or a subscript gives."""
+
+import ast
+import collections.abc as abc
+import contextlib
+import inspect
+import typing
+from dataclasses import replace
+from typing import Any
+
+from verify_claims_worker.docs import annotations, members
+from verify_claims_worker.docs.values import (
+    Either,
+    Instance,
+    Live,
+    Method,
+    OwnClass,
+    OwnFunction,
+    OwnInstance,
+    Value,
+    class_in,
+    coroutine,
+    either,
+    is_standard,
+)
+from verify_claims_worker.introspection import callees, source
+
+_MANAGERS = (contextlib.AbstractContextManager, contextlib.AbstractAsyncContextManager)
+
+
+def of_call(callee: Value, arguments: abc.Sequence[Value] = ()) -> Value:
+    match callee:
+        case Either(options):
+            return either(of_call(option, arguments) for option in options)
+        case OwnClass():
+            return OwnInstance(callee)
+        case OwnFunction(returns):
+            return returns
+        case Method(function=None):
+            return _of_mapping(callee, arguments)
+        case Method():
+            return _of_function(callee.function, callee, arguments)
+        case Instance():
+            return _special(callee, "__call__")
+        case Live(thing) if source.is_standard(getattr(thing, "__module__", None)):
+            return _of_standard(thing, arguments)
+        case Live(thing):
+            return _made(thing) if callees.is_class(thing) else _of_function(thing, None, arguments)
+    return None
+
+
+def _made(kind: type) -> Value:
+    if issubclass(kind, (type, dict)) and (issubclass(kind, type) or hasattr(kind, "__total__")):
+        return None
+    return None if callees.constructor(kind) is source.NOTHING else Instance(kind, exact=True)
+
+
+def _of_standard(function: Any, arguments: abc.Sequence[Value]) -> Value:
+    name = f"{source.package_of(function)}.{getattr(function, '__name__', '')}"
+    if not arguments:
+        return None
+    if name == "asyncio.run":
+        return awaited(arguments[0])
+    if name in ("builtins.list", "builtins.sorted", "builtins.reversed", "builtins.iter"):
+        return Instance(list, (element(arguments[0]),))
+    if name == "builtins.enumerate":
+        return Instance(list, (Instance(tuple, (Instance(int), element(arguments[0]))),))
+    return element(arguments[0]) if name == "builtins.next" and len(arguments) == 1 else None
+
+
+def _of_mapping(method: Method, arguments: abc.Sequence[Value]) -> Value:
+    if len(pair := method.receiver.arguments) != 2:
+        return None
+    if method.name == "get" and len(arguments) == 1:
+        return pair[1]
+    items = {"keys": pair[0], "values": pair[1], "items": Instance(tuple, pair)}
+    return Instance(list, (items[method.name],)) if method.name in items else None
+
+
+def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Value]) -> Value:
+    function = callees.unwrapped(outer)
+    if not inspect.isfunction(function) or "__wrapped__" in vars(function):
+        return None
+    receiver = method and (method.own or method.receiver)
+    context = annotations.in_module(function.__globals__, receiver)
+    context = replace(context, variables=_variables(function, method, arguments, context))
+    value = annotations.declared(function.__annotations__.get("return"), context)
+    if method and _returns_its_receiver(function):
+        value = receiver
+    if inspect.iscoroutinefunction(function):
+        value = coroutine(value)
+    while outer is not function:
+        value = _through_wrapper(outer, value)
+        outer = outer.__wrapped__
+    return value
+
+
+def _returns_its_receiver(function: Any) -> bool:
+    """Fluent methods often declare the class that defines them, or nothing, and return `self`."""
+    if function.__code__.co_varnames[:1] != ("self",) or function.__code__.co_flags & _GENERATORS:
+        return False
+    declared = function.__annotations__.get("return")
+    home = function.__qualname__.partition(".")[0]
+    if declared is not None and home not in str(declared):
+        return False
+    node = source.definition(function)
+    returns = [
+        part
+        for part in source.statements(node.body if node else [], nested=False)
+        if isinstance(part, ast.Return)
+    ]
+    return bool(returns) and all(part.value and ast.unparse(part.value) == "self" for part in returns)
+
+
+_GENERATORS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+
+
+def _through_wrapper(wrapper: Any, value: Value) -> Value:
+    if not inspect.isfunction(wrapper):
+        return value
+    if wrapper.__globals__.get("__name__") == "contextlib":
+        return Instance(_MANAGERS[0], (element(value),)) if wrapper.__code__.co_name == "helper" else value
+    node = source.definition(wrapper)
+    for part in source.statements(node.body if node else [], nested=False):
+        result = part.value if isinstance(part, ast.Return) else None
+        call = result.value if isinstance(result, ast.Await) else result
+        if isinstance(call, ast.Call) and callees.named(call.func, wrapper, None) is wrapper.__wrapped__:  # type: ignore[attr-defined]
+            return value
+    return None
+
+
+def _variables(
+    function: Any, method: Method | None, arguments: abc.Sequence[Value], context: annotations.Context
+) -> dict[Any, Value]:
+    """The type variables that the receiver settles, and those of parameters declared as `T` or `type[T]`."""
+    variables = annotations.type_variables(method.receiver) if method else {}
+    bound = [context.receiver] if method and method.binding in ("instance", "class") else []
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    for index, (name, argument) in enumerate(zip(names, [*bound, *arguments], strict=False)):
+        variable, of_class = _variable_in(function.__annotations__.get(name), function.__globals__)
+        if variable is not None and variable not in variables:
+            kind = class_in(argument)
+            made = (
+                OwnInstance(argument) if isinstance(argument, OwnClass) else Instance(kind) if kind else None
+            )
+            variables[variable] = made if of_class and index >= len(bound) else argument
+    return variables
+
+
+def _variable_in(annotation: Any, namespace: dict[str, Any]) -> tuple[Any, bool]:
+    of_class = typing.get_origin(annotation) is type
+    if of_class:
+        annotation = next(iter(typing.get_args(annotation)), None)
+    elif isinstance(annotation, str):
+        of_class = annotation.lower().startswith("type[")
+        annotation = namespace.get(annotation[5:-1] if of_class else annotation)
+    return annotation if isinstance(annotation, typing.TypeVar) else None, of_class
+
+
+def _special(value: Value, name: str) -> Value:
+    found = members.member(value, name)
+    return of_call(found[0]) if found and isinstance(found[0], Method) and found[0].function else None
+
+
+def _argument(value: Value, kinds: tuple[type, ...], index: int = 0) -> Value:
+    if isinstance(value, Instance) and is_standard(value.kind) and issubclass(value.kind, kinds):
+        return value.arguments[index] if value.arguments else None
+    return None
+
+
+def awaited(value: Value) -> Value:
+    if isinstance(value, Either):
+        return either(map(awaited, value.options))
+    return _argument(value, (abc.Awaitable,), -1)
+
+
+def entered(value: Value, *, is_async: bool) -> Value:
+    if isinstance(value, Instance) and is_standard(value.kind):
+        return _argument(value, _MANAGERS)
+    return awaited(_special(value, "__aenter__")) if is_async else _special(value, "__enter__")
+
+
+def element(value: Value) -> Value:
+    """What a `for` or an `async for` takes from it."""
+    if isinstance(value, Either):
+        return either(map(element, value.options))
+    if not isinstance(value, Instance):
+        return None
+    if value.kind is tuple:
+        return either(value.arguments[:1] if value.arguments[1:] == (None,) else value.arguments)
+    if is_standard(value.kind):
+        return _argument(value, (abc.Iterable, abc.AsyncIterable))
+    for name in ("__iter__", "__aiter__"):
+        if isinstance(iterator := _special(value, name), Instance) and is_standard(iterator.kind):
+            return element(iterator)
+    return _special(value, "__next__") or awaited(_special(value, "__anext__"))
+
+
+def subscripted(value: Value, index: ast.expr) -> Value:
+    if class_in(value) or isinstance(value, OwnClass):
+        generic = isinstance(value, Live) and hasattr(value.thing, "__class_getitem__")
+        return value if generic or isinstance(value, OwnClass) else None
+    if not isinstance(value, Instance) or not is_standard(value.kind):
+        return None if isinstance(index, ast.Slice) else _special(value, "__getitem__")
+    if isinstance(index, ast.Slice):
+        return value if value.kind is list else None
+    if value.kind is tuple:
+        parts = unpacked(value, len(value.arguments))
+        position = index.value if isinstance(index, ast.Constant) else None
+        return parts[position] if isinstance(position, int) and position < len(parts) else None
+    return _argument(value, (abc.Mapping,), -1) or _argument(value, (abc.Sequence,))
+
+
+def unpacked(value: Value, count: int) -> list[Value]:
+    if isinstance(value, Instance) and value.kind is tuple and len(value.arguments) == count:
+        return list(value.arguments)
+    return [None] * count

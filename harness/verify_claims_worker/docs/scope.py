@@ -1,0 +1,61 @@
+"""What each name stands for at one point of a page."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from verify_claims_worker.docs.values import Value, either
+from verify_claims_worker.introspection.source import Function
+
+Scope = dict[str, Value]
+"""By name, or by a dotted name that was assigned or narrowed. A name that is bound to the unknown is None."""
+
+
+def dotted(node: ast.expr) -> str | None:
+    if isinstance(node, ast.Attribute):
+        return (holder := dotted(node.value)) and f"{holder}.{node.attr}"
+    if isinstance(node, ast.NamedExpr):
+        return node.target.id
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, (ast.Constant, ast.UnaryOp, ast.Name)):
+        return (holder := dotted(node.value)) and f"{holder}.[{ast.unparse(node.slice)}]"
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def bind(scope: Scope, name: str, value: Value) -> None:
+    if name in scope:
+        for stale in [key for key in scope if key.startswith(f"{name}.")]:
+            del scope[stale]
+    scope[name] = value
+
+
+def merged(branches: list[Scope]) -> Scope:
+    """After any one of the branches. A name that only some of them bind has their value."""
+    result = dict(branches[0])
+    for branch in branches[1:]:
+        for name in [name for name in result if "." in name and name not in branch]:
+            result[name] = None
+        for name, value in branch.items():
+            if name not in result:
+                result[name] = None if "." in name else value
+            elif result[name] is not value:
+                result[name] = either([result[name], value])
+    return result
+
+
+def bindings(nodes: Iterable[ast.AST], *, nested: bool = False) -> Iterator[tuple[str, ast.AST]]:
+    """Each name that these nodes bind, with the node that binds it. `nested` looks into functions too."""
+    waiting = list(nodes)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                yield node.id, node
+            continue
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            yield from ((alias.asname or alias.name.partition(".")[0], node) for alias in node.names)
+            continue
+        if isinstance(node, ast.arg):
+            yield node.arg, node
+        elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
+            yield name, node
+        if nested or not isinstance(node, (Function, ast.ClassDef, ast.Lambda)):
+            waiting.extend(ast.iter_child_nodes(node))

@@ -1,0 +1,261 @@
+"""Reading statements in order, so that each name has what the page last gave it."""
+
+import ast
+import re
+from collections.abc import Callable
+
+from verify_claims_worker.docs import importing, members, notes, results
+from verify_claims_worker.docs.expressions import Expressions
+from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted, merged
+from verify_claims_worker.docs.values import OwnClass, OwnFunction, OwnInstance, Value, coroutine, either
+from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection.source import Function
+
+_LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
+_CAUGHT: dict[str, frozenset[notes.Kind]] = {
+    "ImportError": notes.IMPORTING,
+    "ModuleNotFoundError": notes.IMPORTING,
+    "AttributeError": frozenset({"attribute", "name"}),
+    "TypeError": notes.CALLING,
+    "ValidationError": frozenset({"rejected", "required"}),
+}
+_OTHER_VERSION = re.compile(r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec")
+_UNCHANGED_BY = ("dataclass", "staticmethod", "classmethod", "override", "final")
+
+
+class Statements:
+    def __init__(self, read: Expressions) -> None:
+        self._read = read
+        self._returns: list[Value] = []
+        self._last_bound: dict[str, int] = {}
+
+    def snippet(self, body: list[ast.stmt]) -> None:
+        self._last_bound = _last_bound(body)
+        self._block(body)
+
+    def _block(self, body: list[ast.stmt]) -> None:
+        for statement in body:
+            name = type(statement).__name__.lower().removeprefix("async").removesuffix("star")
+            reader: Callable[[ast.stmt], None] = getattr(self, f"_{name}", self._other)
+            reader(statement)
+
+    def _other(self, node: ast.stmt) -> None:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr) and not isinstance(
+                getattr(child, "ctx", None), (ast.Store, ast.Del)
+            ):
+                self._read.value(child)
+        self._forget([node])
+
+    def _expr(self, node: ast.Expr) -> None:
+        self._read.value(node.value)
+
+    def _forget(self, nodes: list[ast.stmt]) -> None:
+        for name, _ in bindings(nodes):
+            bind(self._read.scope, name, None)
+
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for name, value in importing.bound_by(node, self._read.notes):
+            bind(self._read.scope, name, value)
+
+    _importfrom = _import
+
+    def _assign(self, node: ast.Assign) -> None:
+        value = self._read.value(node.value)
+        for target in node.targets:
+            self._read.assign(target, value)
+
+    def _annassign(self, node: ast.AnnAssign) -> None:
+        declared = self._read.declared(node.annotation)
+        value = self._read.value(node.value) if node.value else None
+        self._read.assign(node.target, value or declared)
+
+    def _return(self, node: ast.Return) -> None:
+        self._returns.append(self._read.value(node.value) if node.value else None)
+
+    def _assert(self, node: ast.Assert) -> None:
+        self._read.value(node.test)
+        self._read.scope.update(self._read.implied(node.test, True))
+
+    def _branch(self, body: list[ast.stmt], known: Scope | None = None) -> list[Scope]:
+        """The scope after the block, unless the block leaves."""
+        with self._read.branch(known) as scope:
+            self._block(body)
+        return [] if body and isinstance(body[-1], _LEAVING) else [scope]
+
+    def _join(self, branches: list[Scope]) -> None:
+        if branches:
+            after = merged(branches)
+            self._read.scope.clear()
+            self._read.scope.update(after)
+
+    def _if(self, node: ast.If) -> None:
+        read = self._read
+        read.value(node.test)
+        guarded = _OTHER_VERSION.search(ast.unparse(node.test))
+        with read.notes.expecting(notes.EVERYTHING if guarded else frozenset()):
+            taken = self._branch(node.body, read.implied(node.test, True))
+            self._join(taken + self._branch(node.orelse, read.implied(node.test, False)))
+
+    def _for(self, node: ast.For | ast.AsyncFor) -> None:
+        item = results.element(self._read.value(node.iter))
+        self._forget(node.body)  # a second round sees what the first one bound
+        self._read.assign(node.target, item)
+        self._join([dict(self._read.scope), *self._branch(node.body)])
+        self._block(node.orelse)
+
+    def _while(self, node: ast.While) -> None:
+        self._forget(node.body)
+        self._read.value(node.test)
+        self._join([dict(self._read.scope), *self._branch(node.body, self._read.implied(node.test, True))])
+        self._block(node.orelse)
+
+    def _with(self, node: ast.With | ast.AsyncWith) -> None:
+        expected: frozenset[notes.Kind] = frozenset()
+        for item in node.items:
+            manager = self._read.value(item.context_expr)
+            if item.optional_vars:
+                entered = results.entered(manager, is_async=isinstance(node, ast.AsyncWith))
+                self._read.assign(item.optional_vars, entered)
+            if isinstance(call := item.context_expr, ast.Call):
+                name = (dotted(call.func) or "").lower()
+                expected |= (
+                    notes.EVERYTHING if "raises" in name else _caught(call if "suppress" in name else None)
+                )
+        with self._read.notes.expecting(expected):
+            self._block(node.body)
+
+    def _try(self, node: ast.Try) -> None:
+        expected = frozenset(kind for handler in node.handlers for kind in _caught(handler.type))
+        with self._read.notes.expecting(expected):
+            branches = self._branch(node.body)
+        with self._read.branch(branches[0] if branches else None):
+            branches = self._branch(node.orelse)
+        # What a handler leaves alone is as the body left it, or is not used again.
+        for handler in node.handlers:
+            with self._read.branch(branches[0] if branches else None) as scope:
+                if handler.type:
+                    self._read.value(handler.type)
+                if handler.type and handler.name:
+                    bind(scope, handler.name, self._read.instance_of(handler.type))
+                with self._read.notes.expecting(_caught(handler.type) - notes.CALLING):
+                    branches += self._branch(handler.body)
+        self._join(branches)
+        self._block(node.finalbody)
+
+    def _match(self, node: ast.Match) -> None:
+        subject, name = self._read.value(node.subject), dotted(node.subject)
+        branches = [dict(self._read.scope)]
+        for case in node.cases:
+            with self._read.branch() as scope:
+                narrowed = self._pattern(case.pattern, subject)
+                scope.update({name: narrowed} if name else {})
+                if case.guard:
+                    self._read.value(case.guard)
+                branches += self._branch(
+                    case.body, self._read.implied(case.guard, True) if case.guard else {}
+                )
+        self._join(branches)
+
+    def _pattern(self, node: ast.pattern, subject: Value) -> Value:
+        """Binds the pattern's names, and gives the subject as it is if the pattern matches."""
+        read = self._read
+        if isinstance(node, ast.MatchOr):
+            return either([self._pattern(option, subject) for option in node.patterns])
+        if isinstance(node, ast.MatchAs):
+            subject = self._pattern(node.pattern, subject) if node.pattern else subject
+            if node.name:
+                bind(read.scope, node.name, subject)
+            return subject
+        read.scope.update({name: None for name, _ in bindings([node])})
+        if isinstance(node, ast.MatchValue):
+            read.value(node.value)
+            return subject
+        if isinstance(node, ast.MatchClass):
+            read.value(node.cls)
+            subject = read.instance_of(node.cls)
+            for name, part in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
+                found = members.member(subject, name)
+                self._pattern(part, read.noted(part.lineno, part.col_offset, name, found, subject))
+        for part in getattr(node, "patterns", []):
+            self._pattern(part, None)
+        return subject if isinstance(node, ast.MatchClass) else None
+
+    def _functiondef(self, node: Function, owner: OwnClass | None = None) -> None:
+        read = self._read
+        decorators = [read.value(decorator) for decorator in node.decorator_list]
+        for default in filter(None, (*node.args.defaults, *node.args.kw_defaults)):
+            read.value(default)
+        declared = read.declared(node.returns)
+        inferred = self._function_body(node, owner)
+        returns = declared if node.returns else inferred
+        value: Value = OwnFunction(coroutine(returns) if isinstance(node, ast.AsyncFunctionDef) else returns)
+        if any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node)):
+            value = OwnFunction(declared)
+        for written, decorator in reversed(list(zip(node.decorator_list, decorators, strict=True))):
+            if not _leaves_unchanged(written):
+                value = None if owner else results.of_call(decorator, [value])
+        bind(owner.members if owner else read.scope, node.name, value)
+
+    def _function_body(self, node: Function, owner: OwnClass | None) -> Value:
+        read = self._read
+        # It runs later, when a name that the snippet goes on to rebind may have either value.
+        known: Scope = {
+            name: None for name, line in self._last_bound.items() if line > node.lineno and name in read.scope
+        }
+        local = _last_bound(node.body)
+        known |= dict.fromkeys([*local, *(name for name, _ in bindings([node.args]))])
+        parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
+        known |= {parameter.arg: read.declared(parameter.annotation) for parameter in parameters}
+        if owner and parameters and parameters[0].arg == "self":
+            known["self"] = OwnInstance(owner)
+        outer = self._returns, self._last_bound, read.inside
+        self._returns, self._last_bound, read.inside = [], local, owner
+        with read.branch() as scope:
+            for name, value in known.items():
+                bind(scope, name, value)
+            self._block(node.body)
+        returned = either(self._returns)
+        self._returns, self._last_bound, read.inside = outer
+        for part in source.statements(node.body):
+            if isinstance(part, (ast.Global, ast.Nonlocal)):
+                read.scope.update(dict.fromkeys(part.names))
+        return returned
+
+    def _classdef(self, node: ast.ClassDef) -> None:
+        read = self._read
+        for expression in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
+            read.value(expression)
+        own = OwnClass([read.value(base) for base in node.bases])
+        methods = [part for part in node.body if isinstance(part, Function)]
+        with read.branch():
+            self._block([part for part in node.body if not isinstance(part, Function)])
+        own.members = {name: None for name, _ in bindings(node.body)}
+        for part in node.body:
+            if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name):
+                with read.notes.repeating():
+                    own.members[part.target.id] = read.declared(part.annotation)
+        bind(read.scope, node.name, own if all(map(_leaves_unchanged, node.decorator_list)) else None)
+        # A decorator may be one of the class's own names, as in `@value.setter`.
+        with read.branch({name: None for name in own.members if name not in read.scope}):
+            for method in sorted(methods, key=lambda method: method.name != "__init__"):
+                self._functiondef(method, own)
+
+
+def _last_bound(body: list[ast.stmt]) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for name, node in bindings(body):
+        # Importing a name again gives it no other meaning.
+        line = 0 if isinstance(node, (ast.Import, ast.ImportFrom)) else getattr(node, "lineno", 0)
+        lines[name] = max(line, lines.get(name, 0))
+    return lines
+
+
+def _caught(node: ast.expr | None) -> frozenset[notes.Kind]:
+    names = re.findall(r"\w+", ast.unparse(node)) if node else []
+    return frozenset(kind for name in names for kind in _CAUGHT.get(name, ()))
+
+
+def _leaves_unchanged(decorator: ast.expr) -> bool:
+    name = dotted(decorator.func if isinstance(decorator, ast.Call) else decorator) or ""
+    return name.rpartition(".")[2] in _UNCHANGED_BY

@@ -1,0 +1,102 @@
+"""What a function's text does with a mapping of keywords, such as its `**kwargs`."""
+
+import ast
+import functools
+from dataclasses import dataclass, field
+
+from verify_claims_worker.introspection.source import Function
+
+_READERS = ("get", "pop", "setdefault")
+
+
+@dataclass
+class Uses:
+    keys: set[str] = field(default_factory=set)
+    """Those that it asks for by name."""
+    spread: list[ast.Call] = field(default_factory=list)
+    """The calls `f(**mapping)`."""
+    handed: list[tuple[ast.Call, int]] = field(default_factory=list)
+    """The calls `f(mapping)`, each with the argument's position."""
+    holders: set[str] = field(default_factory=set)
+    """The names under which it keeps the results of the `spread` calls."""
+    refuses: bool = False
+    """It raises if any key is left."""
+    changes: bool = False
+    returned: bool = False
+    escapes: bool = False
+    """It does something else, after which any key may matter."""
+
+
+@functools.cache
+def uses_of(function: Function, mapping: str) -> Uses:
+    uses = Uses()
+    refusals = [statement for statement in function.body if _refuses(statement, mapping)]
+    uses.refuses = bool(refusals)
+    nodes = [node for statement in function.body if statement not in refusals for node in ast.walk(statement)]
+    parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    for node in nodes:
+        if isinstance(node, ast.Name) and node.id in (mapping, "locals"):
+            understood = node.id == mapping and (_keyed(node, parents, uses) or _whole(node, parents, uses))
+            uses.escapes |= not understood
+    return uses
+
+
+def _refuses(statement: ast.stmt, mapping: str) -> bool:
+    if isinstance(statement, ast.Assert):
+        return ast.unparse(statement.test) in (f"not {mapping}", f"len({mapping}) == 0")
+    if not isinstance(statement, (ast.If, ast.For)) or not isinstance(statement.body[-1], ast.Raise):
+        return False
+    # A branch before the `raise` may let some keys through.
+    if statement.orelse or any(isinstance(node, (ast.Continue, ast.Return)) for node in ast.walk(statement)):
+        return False
+    subject = ast.unparse(statement.test if isinstance(statement, ast.If) else statement.iter)
+    forms = ("@", "len(@)", "len(@) > 0", "len(@) != 0", "len(@) >= 1", "@ != {}", "@.keys()", "@.items()")
+    return subject in (form.replace("@", mapping) for form in forms)
+
+
+def _keyed(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+    """Notes a use of one key that is written out."""
+    parent = parents[name]
+    match parent, parents.get(parent):
+        case ast.Attribute(attr=method), ast.Call(args=[ast.Constant(str(key)), *_]) if method in _READERS:
+            uses.changes |= method != "get"
+            if method != "setdefault":
+                uses.keys.add(key)
+        case ast.Subscript(slice=ast.Constant(str(key)), ctx=context), _:
+            uses.changes |= not isinstance(context, ast.Load)
+            if not isinstance(context, ast.Store):
+                uses.keys.add(key)
+        case ast.Compare(left=ast.Constant(str(key)), ops=[ast.In() | ast.NotIn()]), _:
+            uses.keys.add(key)
+        case _:
+            return False
+    return True
+
+
+def _whole(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+    """Notes a use of the mapping as a whole."""
+    parent = parents[name]
+    match parent, parents.get(parent):
+        case ast.keyword(arg=None), ast.Call() as call:
+            uses.spread.append(call)
+            uses.holders.add(_holder(parents.get(call)))
+        case ast.Attribute(attr="update"), ast.Call():
+            uses.changes = True
+        case (ast.Call(func=ast.Name("isinstance" | "len" | "bool")), _) | (ast.If() | ast.UnaryOp(), _):
+            pass
+        case ast.Call(args=arguments) as call, _ if name in arguments:
+            uses.handed.append((call, arguments.index(name)))
+        case ast.Return(), _:
+            uses.returned = True
+        case _:
+            return False
+    return True
+
+
+def _holder(parent: ast.AST | None) -> str:
+    match parent:
+        case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+            return ast.unparse(target).rpartition(".")[2]
+        case ast.keyword(arg=str(name)):
+            return name
+    return ""

@@ -1,0 +1,133 @@
+"""Which attributes the instances of a class can have, told without making one."""
+
+import dis
+import functools
+import inspect
+import re
+import types
+from collections.abc import Iterator
+from typing import Any
+
+from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection.callees import plain_function
+from verify_claims_worker.introspection.fields import model_config, model_fields
+
+_CLASS = re.compile(rb"^[ \t]*class (\w+)(?:\[[^\]]*\])?\(([^:]*)\):", re.M)
+_SET_FROM_OUTSIDE = r"(?<!\bself)\.{0} *=(?!=)|setattr(__)?\([^,()]+, *['\"]{0}['\"]"
+
+
+def own_annotations(kind: type) -> dict[str, Any]:
+    try:
+        return dict(inspect.get_annotations(kind))
+    except Exception:  # from Python 3.14 on, reading them evaluates them
+        return {}
+
+
+@functools.cache
+def assigned(kind: type) -> frozenset[str]:
+    """The attributes that the class's methods, and those that it inherits, assign."""
+    steps = (step for base in kind.__mro__ for code in _code_of(base) for step in dis.get_instructions(code))
+    return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+
+
+def is_model_base(kind: type) -> bool:
+    return source.package_of(kind) == "pydantic" and kind.__name__ == "BaseModel"
+
+
+def _code_of(kind: type) -> Iterator[types.CodeType]:
+    if is_model_base(kind):
+        return
+    for stored in list(vars(kind).values()):
+        parts = (
+            (stored.fget, stored.fset) if issubclass(type(stored), property) else (plain_function(stored),)
+        )
+        for function in parts:
+            while type(function) is types.FunctionType:
+                yield from _with_nested(function.__code__)
+                function = vars(function).get("__wrapped__")
+
+
+def _with_nested(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _with_nested(constant)
+
+
+def is_closed_model(kind: type) -> bool:
+    return model_fields(kind) is not None and model_config(kind).get("extra") != "allow"
+
+
+def may_gain(kind: type, name: str) -> bool:
+    """Whether an instance could have the attribute, though its class shows no sign of it."""
+    bases = [base for base in kind.__mro__ if not is_model_base(base)]
+    if any(
+        inspect.isfunction(vars(base).get("__getattribute__")) or "__getattr__" in vars(base)
+        for base in bases
+    ):
+        return True
+    if model_fields(kind) is not None:
+        return not is_closed_model(kind)
+    if not kind.__dictoffset__:
+        return False
+    foreign = [base for base in bases if not source.is_standard(base.__module__)]
+    if issubclass(kind, types.SimpleNamespace) or any(_sets_any(base) for base in foreign):
+        return True
+    return any(source.mentions(source.package_of(base), name, _SET_FROM_OUTSIDE) for base in foreign)
+
+
+@functools.cache
+def _sets_any(kind: type) -> bool:
+    """Whether it sets attributes whose names are computed, or has a constructor that cannot be read."""
+    if "__init__" in vars(kind) and not inspect.isfunction(vars(kind)["__init__"]):
+        return True
+    dynamic = {"setattr", "__setattr__", "__dict__", "vars", "update_wrapper"}
+    copying = ("__setstate__", "__getstate__", "__copy__", "__deepcopy__", "__repr__", "__eq__")
+    return any(dynamic.intersection(code.co_names) for code in _code_of(kind) if code.co_name not in copying)
+
+
+def is_interface(kind: type) -> bool:
+    """Whether it is made to be subclassed, so that no instance is of the class itself."""
+    named_so = re.match(r"_?(Base|Abstract)[A-Z]|\w+Base$", kind.__name__)
+    return bool(named_so or vars(kind).get("_is_protocol")) or inspect.isabstract(kind)
+
+
+def subclass_mentions(kind: type, word: str) -> bool:
+    """Whether the text of some subclass in the same package, imported or not, has the word."""
+    pattern = re.compile(rb"\b%b\b" % re.escape(word.encode()))
+    return any(pattern.search(text) for text in _subclass_texts(source.package_of(kind), kind.__name__))
+
+
+def subclasses(kind: type) -> Iterator[type]:
+    """Those that are imported."""
+    children: list[type] = type.__subclasses__(kind)
+    for child in children:
+        yield child
+        yield from subclasses(child)
+
+
+@functools.cache
+def _subclass_texts(package: str, name: str) -> list[bytes]:
+    found: list[bytes] = []
+    waiting, seen = [name.encode()], {name.encode()}
+    while waiting:
+        for child, text in _children(package).get(waiting.pop(), []):
+            found.append(text)
+            if child not in seen:
+                seen.add(child)
+                waiting.append(child)
+    return found
+
+
+@functools.cache
+def _children(package: str) -> dict[bytes, list[tuple[bytes, bytes]]]:
+    """The name and text of each class, by the names of its bases."""
+    children: dict[bytes, list[tuple[bytes, bytes]]] = {}
+    next_top_level = re.compile(rb"\n(?:class|def|async def) ")
+    for text in source.texts(package).values():
+        for found in _CLASS.finditer(text):
+            end = next_top_level.search(text, found.end())
+            body = text[found.end() : end.start() if end else None]
+            for base in re.findall(rb"\w+", re.sub(rb"\[.*?\]", b"", found[2], flags=re.S)):
+                children.setdefault(base, []).append((found[1], body))
+    return children

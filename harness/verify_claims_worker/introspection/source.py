@@ -1,0 +1,110 @@
+"""The source text of installed code."""
+
+import ast
+import contextlib
+import functools
+import importlib.util
+import re
+import sys
+import types
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from verify_claims_worker.introspection import loading
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+NOTHING: Any = object()
+"""What a look-up gives where it cannot tell. `None` is a value like any other."""
+
+
+def is_standard(module: object) -> bool:
+    """Whether the module of that name comes with Python."""
+    return isinstance(module, str) and module.partition(".")[0] in sys.stdlib_module_names
+
+
+def statements(body: Iterable[ast.AST], *, nested: bool = True) -> Iterator[ast.AST]:
+    """Every statement at any depth; without `nested`, none inside a function or class."""
+    for statement in body:
+        yield statement
+        if nested or not isinstance(statement, (Function, ast.ClassDef)):
+            for block in ("body", "handlers", "orelse", "finalbody", "cases"):
+                yield from statements(getattr(statement, block, ()), nested=nested)
+
+
+def definition(function: Any) -> Function | None:
+    """The `def` of this very function, not of one that it wraps."""
+    if type(function) is not types.FunctionType:
+        return None
+    return _definitions(function.__code__.co_filename).get(function.__code__.co_firstlineno)
+
+
+@functools.cache
+def _tree(file: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(Path(file).read_bytes()).body
+    except (OSError, SyntaxError, ValueError):
+        return []
+
+
+@functools.cache
+def _definitions(file: str) -> dict[int, Function]:
+    return {
+        min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)]): node
+        for node in statements(_tree(file))
+        if isinstance(node, Function)
+    }
+
+
+def global_named(name: str, namespace: dict[str, Any]) -> Any:
+    """A module's global, even one that it imports only under `TYPE_CHECKING`."""
+    if name in namespace:
+        return namespace[name]
+    found = imported_by(_tree(namespace.get("__file__") or ""), name, namespace)
+    return vars(sys.modules["builtins"]).get(name, NOTHING) if found is NOTHING else found
+
+
+def imported_by(body: list[ast.stmt], name: str, namespace: dict[str, Any]) -> Any:
+    """What an import statement of `body` binds to `name`."""
+    for node in statements(body, nested=False):
+        if not isinstance(node, (ast.Import, ast.ImportFrom)):
+            continue
+        for alias in (alias for alias in node.names if (alias.asname or alias.name) == name):
+            with contextlib.suppress(Exception), loading.deprecations():
+                if isinstance(node, ast.Import):
+                    return loading.load(alias.name)
+                relative = "." * node.level + (node.module or "")
+                module = loading.load(importlib.util.resolve_name(relative, namespace.get("__package__")))
+                return loading.member(module, alias.name)
+    return NOTHING
+
+
+def package_of(thing: Any) -> str:
+    return str(getattr(thing, "__module__", None) or "").partition(".")[0]
+
+
+@functools.cache
+def texts(package: str) -> dict[str, bytes]:
+    """The text of each module of an imported package, by the module's name. Imports nothing."""
+    namespace = vars(sys.modules[package]) if package in sys.modules else {}
+    files = {package: Path(file)} if (file := namespace.get("__file__") or "").endswith(".py") else {}
+    for root in namespace.get("__path__", []):
+        for path in sorted(Path(root).rglob("*.py")):
+            parts = [package, *path.relative_to(root).with_suffix("").parts]
+            if "__main__" not in parts and "tests" not in parts:
+                files[".".join(parts).removesuffix(".__init__")] = path
+    found = {}
+    for module, path in files.items():
+        with contextlib.suppress(OSError):
+            found[module] = path.read_bytes()
+    return found
+
+
+@functools.cache
+def mentions(package: str, word: str, pattern: str = r"\b{}\b") -> bool:
+    """Whether the package's text matches `pattern`, in which `{}` stands for the word."""
+    plain, search = word.encode(), re.compile(pattern.format(re.escape(word)).encode()).search
+    return any(plain in text and search(text) for text in texts(package).values())
