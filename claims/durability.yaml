@@ -216,6 +216,14 @@ claims:
       workflow: approval-gate
       steps: *two-approvals
       expect: {safe: [resume-is-consumed-once, effect-happens-once]}
+  - id: approval-during-save
+    group: races
+    says: A second approval that arrives during the save does not save again
+    behaviour:
+      workflow: approval-gate
+      steps: [run, {race: [*approve, *approve], during: save}]
+      repeat: 5
+      expect: {safe: effect-happens-once}
 
   - id: store-truncated
     group: damage to the store

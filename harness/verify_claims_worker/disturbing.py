@@ -23,7 +23,10 @@ Trace = Callable[[str, Mapping[str, Any]], contextlib.AbstractContextManager[int
 
 
 class Disturber:
-    """`plan` has `folder`, `keyed`, `fault` (`how`, `at`, `node`, `run`) and `race` (`seats`, `seat`)."""
+    """`plan` has `folder`, `keyed`, `fault` (`how`, `at`, `node`, `run`) and `race`.
+
+    `race` has `seats`, this racer's `seat`, and `during`: a node up to which the first racer runs alone.
+    """
 
     def __init__(self, trace: Trace, plan: Message) -> None:
         self._trace = trace
@@ -31,13 +34,17 @@ class Disturber:
         self._reached: Counter[tuple[str, str]] = Counter()
         self._lock = threading.Lock()
         self._met: set[str] = set()
+        race = plan["race"]
+        self._head_start = race["during"] if race and race["seat"] == race["seats"][0] else None
         self._waiting: list[str] = []
 
     @contextlib.contextmanager
     def __call__(self, node: str, state: Mapping[str, Any]) -> Iterator[int]:
         with self._trace(node, state) as attempt:
-            # Each racer has now read the checkpoint. Without this, load decides whether they overlap.
-            self._meet("entered", _PATIENCE)
+            if self._head_start in (None, node):
+                self._meet("built", float("inf"))
+                # Each racer has now read the checkpoint. Without this, load decides whether they overlap.
+                self._meet("entered", _PATIENCE)
             self._reach("before", node)
             yield attempt
             if node in self._waiting:
@@ -69,7 +76,8 @@ class Disturber:
 
     def await_release(self) -> None:
         """In a race, returns when every racer has built its graph."""
-        self._meet("built", float("inf"))
+        if self._head_start is None:
+            self._meet("built", float("inf"))
 
     def _meet(self, stage: str, seconds: float) -> None:
         race = self._plan["race"]

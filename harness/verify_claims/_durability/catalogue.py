@@ -26,6 +26,9 @@ class Property:
         spared = next((one for one in history.real if one.action.fault and not one.struck), None)
         if spared and judgement.safe is not False:
             return Judgement(None, f"step {history.index(spared) + 1} did not come to {spared.action.fault}")
+        for one in history.real:
+            if one.action.during and one.action.during not in one.step.racers[0].runs and judgement.safe:
+                return Judgement(None, f"the first racer did not come to {one.action.during}")
         return judgement
 
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._durability import store
+from verify_claims._durability.events import timeline_of
 from verify_claims._durability.history import History, Taken
 from verify_claims._durability.subject import Subject
 from verify_claims._errors import NoVerdict, Unsupported
-from verify_claims._results import Event, Exchange, Outcome, Step
+from verify_claims._results import Exchange, Outcome, Step
 from verify_claims._running.job import FIRST_SEED, Reply
 from verify_claims._workflows.scenario import Action
 from verify_claims_worker.disturbing import STAGES
@@ -115,10 +116,16 @@ class Performance:
         step = subject.step(reply, action)
         facts = {
             "pending": reply.events("step")[0]["result"].get("pending"),
-            "timeline": list(_events(reply, action)),
+            "timeline": timeline_of(reply, action, self._waiting(action)),
             "target": subject.target.name if action.target else None,
         }
         return step.model_copy(update=facts)
+
+    def _waiting(self, action: Action) -> set[str]:
+        if action.earlier is not None:
+            return self.history.taken[action.earlier].unfinished
+        moves = [one for one in self.history.on_thread(action) if one.action.verb not in ("inspect", "edit")]
+        return moves[-1].unfinished if moves else set()
 
     def _reply(self, action: Action, race: Message | None) -> Reply:
         subject = self._stage.subject_of(action)
@@ -154,7 +161,9 @@ class Performance:
 
         def racer(seat: str, answer: Any) -> Step:
             try:
-                return self._process(action.answering(answer), {"seats": seats, "seat": seat})
+                return self._process(
+                    action.answering(answer), {"seats": seats, "seat": seat, "during": action.during}
+                )
             finally:  # the others must not wait for one that has ended
                 for stage in STAGES:
                     Path(f"{seat}.{stage}").touch()
@@ -169,18 +178,3 @@ class Performance:
             "racers": racers,
         }
         return min(racers, key=lambda step: _BEST_FIRST.index(step.outcome)).model_copy(update=together)
-
-
-def _events(reply: Reply, action: Action) -> Iterator[Event]:
-    for entry in reply.journal:
-        match entry["event"]:
-            case "entered" | "finished":
-                yield Event(what=entry["event"], node=entry["node"])
-            case "raised":
-                yield Event(what="raised", node=entry["node"], detail=entry["error"]["type"])
-            case "effect":
-                what: Any = "committed" if entry["new"] else "deduplicated"
-                yield Event(what=what, node=entry["node"], detail=entry["receipt"])
-            case "struck" if action.fault:
-                what = "killed" if action.fault.how == "kill" else "faulted"
-                yield Event(what=what, node=entry["node"], detail=str(action.fault))

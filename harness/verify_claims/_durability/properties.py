@@ -51,6 +51,8 @@ def missed_pause(history: History) -> Judgement | None:
             start = earlier[0]
             if start.step.outcome in _ERRORS and not start.struck and not start.step.node_errors:
                 text = f"where it should pause, the run {_ending(history, start)}"
+                if start.step.target and not one.step.target:
+                    return Judgement(None, f"on {start.step.target}, {text}")  # not this target's fault
                 return Judgement(False, text, _outcome(history, start, "paused"))
     return None
 
@@ -89,10 +91,14 @@ def _lost_pause(history: History, one: Taken, repeatable: Repeatable) -> Judgeme
         text = f"the pause is lost: the resume {_ending(history, one)}"
         return Judgement(False, text, _outcome(history, one, "completed"))
     asks_again = one.step.outcome == "paused" and one.unfinished and one.unfinished <= pause.unfinished
+    if _key_of(one):
+        return None
     if asks_again and not one.finished:
         return Judgement(False, "the answer is lost: it asks again", _outcome(history, one, "completed"))
-    if not one.step.runs and pause.unfinished and one.step.outcome == "completed" and not _key_of(one):
-        evidence = _more_runs(history, one, min(pause.unfinished), -1)
+    # A node that asked and returned may take its answer in a handler, which is no run of it.
+    suspended = pause.unfinished - set(nodes_that("asked", pause.step))
+    if not one.step.runs and suspended and one.step.outcome == "completed":
+        evidence = _more_runs(history, one, min(suspended), -1)
         return Judgement(False, "the pause is lost: the resume runs nothing", evidence)
     return None
 
@@ -171,7 +177,7 @@ def no_reruns(history: History, repeatable: Repeatable) -> Judgement:
 
 
 def prelude_runs_once(history: History, repeatable: Repeatable) -> Judgement:
-    found = Judgement(None, "no node was paused inside and resumed")
+    found = Judgement(None, "no node ran up to a pause inside it, and was resumed")
     for one in history.real:
         pause = history.pause_before(one)
         if one.action.verb != "resume" or pause is None or not pause.unfinished:
@@ -252,6 +258,8 @@ def consumed_once(history: History, repeatable: Repeatable) -> Judgement:
 
 def _key_of(one: Taken) -> str | None:
     """The key under which the state holds this step's answer."""
+    if one.action.value is None:
+        return None
     answer = canonical(one.action.value)
     return next((key for key, value in one.step.state.items() if canonical(value) == answer), None)
 

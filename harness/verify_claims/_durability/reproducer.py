@@ -97,10 +97,11 @@ def _statements(trial: DurableTrial, taken: list[Taken], others: list[Generated]
         if action.verb == "damage":
             statement = f"damage(keep={0.5 if action.value == 'truncate' else 0})"
         elif action.verb == "race":
-            racers = (
-                f"start({start(action.answering(answer))}, racers={len(action.value)})"
-                for answer in action.value
-            )
+            racers = [
+                f"start({start(action.answering(a))}, racers={len(action.value)})" for a in action.value
+            ]
+            if action.during:
+                racers[0] = f"{racers[0][:-1]}, alone_until={code.literal(action.during)})"
             statement = f"result = race({', '.join(racers)})"
         else:
             values = (

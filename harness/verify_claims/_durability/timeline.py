@@ -6,6 +6,7 @@ from verify_claims._durability.history import History, Taken
 from verify_claims._judging import wording
 from verify_claims._judging.values import brief
 from verify_claims._results import Seen, Step
+from verify_claims._running.observing import summed
 
 _MAX_EVENTS = 40
 
@@ -35,6 +36,7 @@ def _request(one: Taken) -> str:
         text += " again, as the request was lost"
     elif action.value is not None and action.verb not in ("run", "stream", "damage"):
         text += f" {brief(action.value, 120)}"
+    text += f", the others released when the first is in {action.during}" if action.during else ""
     text += f" on the thread {brief(action.thread)}" if action.thread != "main" else ""
     return text + (f" on {one.step.target}" if one.step.target else "")
 
@@ -48,16 +50,12 @@ def _response(history: History, one: Taken) -> str:
         return f"{counted(step.damaged, 'file')} {how}"
     if step.racers:
         return " | ".join(
-            f"process {number}: " + "; ".join([*_events(racer), f"it {racer.outcome}{_error(racer)}"])
+            f"process {number}: " + "; ".join([*_events(racer), f"it {wording.ending(summed([racer]))}"])
             for number, racer in enumerate(step.racers, 1)
         )
     if step.pending is not None:
         return "the thread is pending" if step.pending else "nothing is pending"
     return "; ".join([*_events(step), f"it {wording.ending(history.observation, history.index(one))}"])
-
-
-def _error(step: Step) -> str:
-    return f" with {step.error}" if step.error else ""
 
 
 def _events(step: Step) -> Iterator[str]:
@@ -70,6 +68,7 @@ def _events(step: Step) -> Iterator[str]:
             {
                 "entered": f"{event.node} starts",
                 "finished": f"{event.node} returns",
+                "asked": f"{event.node} asks",
                 "raised": f"{event.node} raises {event.detail}",
                 "committed": f"the sink commits {event.detail}",
                 "deduplicated": f"the sink already has {event.detail}",

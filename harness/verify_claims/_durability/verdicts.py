@@ -16,6 +16,7 @@ from verify_claims._judging.order import Order
 from verify_claims._kinds.behaviour import Documented
 from verify_claims._results import Cure, Difference, Finding, KillPoint, PropertyResult, Safety, Verdict
 
+_WORST_FIRST = (False, None, True)
 _NO_PAUSE = "a run fails where it should pause"
 
 
@@ -79,7 +80,7 @@ def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
 
 def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
     """One unsafe run is proof. It takes every run to be safe."""
-    judgement, history = min(judged, key=lambda pair: (False, None, True).index(pair[0].safe))
+    judgement, history = min(judged, key=lambda pair: _WORST_FIRST.index(pair[0].safe))
     return Tally(
         name, says, cure, judgement, history, sum(one.safe is False for one, _ in judged), len(judged)
     )
@@ -139,10 +140,13 @@ def standing(evidence: Evidence, documented: Documented | None, promise: str | N
 def cure(says: str, evidence: Evidence, name: str) -> Cure:
     exact, history = evidence.exact, evidence.runs[0]
     cured = {"holds": True, "refuted": False}.get(exact.status)
-    counts = timeline.lines(history)[-1].rstrip(".")
+    last = history.observation
+    counts = f"it {wording.ending(last)}; {timeline.sink_counts(last)}"
+    if last.pending is not None:
+        counts = "the thread is pending" if last.pending else "it shows that nothing is pending"
     own = [tally for tally in evidence.tallies if tally.name == name] or evidence.tallies
     if own and cured:
-        worst = min(own, key=lambda tally: (False, None, True).index(tally.safe))
+        worst = min(own, key=lambda tally: _WORST_FIRST.index(tally.safe))
         cured, counts, history = worst.safe, worst.counts, worst.history
     return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(history))
 
@@ -171,11 +175,11 @@ def judge(
     if safety.as_documented is False and not found:
         message = f"this is not what the framework documents: {safety.documented}"
         found.append((Finding(id="documented", severity="warning", message=message), None))
-    summary = "; ".join(_words(one, safety) for one in tallies)
-    if not summary or exact.status != "holds":
+    summary = _summary(evidence, safety)
+    unsure = exact.status != "holds" or any(one.safe is None for one in tallies)
+    if not summary or (exact.status != "holds" and not missed_pause(shown)):
         counts = f"; {timeline.sink_counts(shown.steps[-1])}" if shown.steps[-1].attempts else ""
         summary = exact.summary + counts
-    unsure = exact.status == "inconclusive" or any(one.safe is None for one in tallies)
     verdict = Verdict(
         status="refuted" if any(case for _, case in found) else "inconclusive" if unsure else "holds",
         summary=summary,
@@ -184,6 +188,15 @@ def judge(
         safety=safety,
     )
     return verdict, [case for _, case in found]
+
+
+def _summary(evidence: Evidence, safety: Safety) -> str:
+    """The first of the worst properties speaks for them all."""
+    if not evidence.tallies:
+        return ""
+    worst = min(evidence.tallies, key=lambda tally: _WORST_FIRST.index(tally.safe))
+    expected = worst.safe is False and worst.name in evidence.expect.unsafe
+    return f"NOT SAFE, as the claim expects: {worst.counts}" if expected else _words(worst, safety)
 
 
 def _words(one: Tally, safety: Safety) -> str:
@@ -221,7 +234,8 @@ def _findings(
     tested = [one for one in evidence.tallies if one.safe is not None]
     wrong = [one for one in tested if one.safe == (one.name in evidence.expect.unsafe)]
     if (exact or wrong) and (missed := missed_pause(first)):  # all else follows from that
-        assert missed.evidence is not None
+        if missed.evidence is None:
+            return
         finding = Finding(id="no pause", message=missed.counts, expected="the run pauses", cause=_NO_PAUSE)
         yield _told(finding, Case(first, missed.evidence))
         return

@@ -127,6 +127,7 @@ class Step(FileModel):
     from_: int | None = Field(None, ge=1)
     if_: Literal["paused", "failed", "killed", "completed"] | None = None
     target: Text | None = None
+    during: Text | None = None
 
 
 Steps = Annotated[

@@ -30,6 +30,8 @@ class Action:
     only_if: str | None = None
     """It is skipped unless the step before it had this outcome."""
     target: str | None = None
+    during: str | None = None
+    """In a race: the node in which the first racer is when the others are released."""
     again: bool = False
     """A sweep sends it a second time, since the first was lost."""
 

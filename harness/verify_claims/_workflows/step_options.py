@@ -19,6 +19,12 @@ def with_options(action: Action, step: Step, earlier: list[Action], document: Do
         raise document.error('there is nothing to retry on this thread. Begin with "run".')
     if action.verb == "race" and len(action.value) < 2:
         raise document.error("a race needs two answers or more, one for each process.", "race")
+    if step.during is not None:
+        if action.verb != "race":
+            raise document.error('"during" goes with "race".', "during")
+        if step.during not in (nodes := action.workflow.nodes):
+            raise document.error(f'unknown node "{step.during}".{suggest(step.during, nodes)}', "during")
+        action = replace(action, during=step.during)
     if step.from_ is not None:
         if action.verb != "resume" or action.value is None:
             raise document.error('"from" goes with a "resume" that has an answer.', "from")
