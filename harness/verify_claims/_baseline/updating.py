@@ -134,4 +134,4 @@ def _as_written(value: Any) -> Any:
 def _replace(path: Path, text: str) -> None:
     """Line ends stay as they were, so that a review shows only the entries that changed."""
     had_crlf = path.is_file() and b"\r\n" in path.read_bytes()
-    write_atomically(path, text.replace("\n", "\r\n") if had_crlf else text)
+    write_atomically(path, text.replace("\n", "\r\n") if had_crlf else text, precious=True)

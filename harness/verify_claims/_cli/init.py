@@ -50,7 +50,7 @@ def command(package: str | None, with_github: bool, install_from: str | None, fo
         _write(_FOLDER / claim_file.SCHEMA, json.dumps(SCHEMAS["claim"](), indent=1) + "\n")
     if with_github:
         source, reachable = (install_from, True) if install_from else github.own_source()
-        _write(github.PATH, github.workflow(source, _FOLDER))
+        _write(github.PATH, github.workflow(source))
         if not reachable:
             click.echo(
                 f"It installs verify-claims from {source}, which only this machine has. Put a git URL, "

@@ -36,7 +36,8 @@ class Checked(pytest.Item):
     """An item whose results travel in its report."""
 
     def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
+        # From 9.2, --lf finds an id with brackets only if pytest has parsed it from text.
+        super().__init__(**arguments, nodeid=f"{arguments['parent'].nodeid}::{arguments['name']}")
         self.add_marker("claims")
         self.results: Results | None = None
         self.position = 0

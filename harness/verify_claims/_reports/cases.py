@@ -65,7 +65,7 @@ def explanation(result: Result) -> str:
             details = {
                 "expected": finding.expected,
                 "where the runs part": finding.parting and finding.parting.text,
-                "reproducer": finding.reproducer,
+                "reproducer, in the report's folder": finding.reproducer,
             }
             lines += [f"  {key}: {line_of(text)}" for key, text in details.items() if text]
     return printable("\n".join(lines))

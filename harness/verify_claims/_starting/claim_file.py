@@ -1,5 +1,6 @@
 """A first claim file. Its claims are proposed from the source, and only those that hold are written."""
 
+import datetime
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from packaging.requirements import Requirement
 from verify_claims._claims.plan import Plan, make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict
+from verify_claims._history import releases
 from verify_claims._options import Options
 from verify_claims._reports.cases import line_of
 from verify_claims._running.session import Session
@@ -54,13 +56,15 @@ class Draft:
     name: str
     install: str
     claims: list[str]
+    as_of: datetime.date | None = None
 
     def text(self) -> str:
+        dated = f"    as-of: {self.as_of}  # the day of that release; remove it for the newest dependencies\n"
         return (
             f"# yaml-language-server: $schema=./{SCHEMA}\n"
             f"title: What {self.name} promises\n"
-            f"targets:\n  {self.name}:\n    install: {json.dumps(self.install, ensure_ascii=False)}\n\n"
-            "claims:\n" + "\n".join(self.claims) + _MORE
+            f"targets:\n  {self.name}:\n    install: {json.dumps(self.install, ensure_ascii=False)}\n"
+            f"{dated if self.as_of else ''}\nclaims:\n" + "\n".join(self.claims) + _MORE
         )
 
 
@@ -78,6 +82,10 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
     with Session(Plan([], {}), Options(), say) as session:
         runner = session.runner(target)
         environment, has_adapter = runner.environment, runner.facts().adapter is not None
+        pinned = _pinned(install, environment.packages)
+        # An old release may not import with today's dependencies.
+        from_index = install.runtime == "python" and not install.path and "://" not in pinned
+        release = releases.lowest(session.builder, pinned) if from_index else None
     if install.path and is_project:
         found = modules.of_project(install.path, install.distribution)
     else:
@@ -87,7 +95,7 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
         raise InputError(
             f"no module of {target.name} was found. Name a package, or write a claim file yourself."
         )
-    proposed = Draft(target.name, _pinned(install, environment.packages), claims)
+    proposed = Draft(target.name, pinned, claims, release.date if release else None)
     return replace(
         proposed, install=_relative(install, folder) or proposed.install, claims=_holding(proposed, say)
     )

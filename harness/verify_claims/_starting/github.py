@@ -34,7 +34,7 @@ jobs:
       # Findings appear as annotations at their lines, and in the job's summary.
       - name: Check the claims
         run: |
-          verify-claims check {claims}
+          verify-claims check
       - uses: actions/upload-artifact@v6
         if: ${{{{ !cancelled() }}}}
         with:
@@ -43,9 +43,9 @@ jobs:
 """
 
 
-def workflow(source: str, claims: Path) -> str:
+def workflow(source: str) -> str:
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return _TEXT.format(python=python, source=shlex.quote(source), claims=shlex.quote(claims.as_posix()))
+    return _TEXT.format(python=python, source=shlex.quote(source))
 
 
 def own_source() -> tuple[str, bool]:
