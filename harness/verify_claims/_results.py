@@ -95,9 +95,23 @@ class Seen(Record):
     """After `inspect`: whether the thread waits to go on."""
 
 
+class Call(Record):
+    """A request to the model, or a call of a tool, by a graph that a user wrote."""
+
+    kind: Literal["model", "tool"]
+    name: str
+    after: int
+    """How many of the step's entries came before it."""
+    sent: Any = None
+    received: Any = None
+
+
 class Step(Seen):
     action: str
     entries: list[Entry] = Field(default_factory=list)
+    calls: list[Call] = _optional(list)
+    pauses: list[Any] = _optional(list)
+    """What a user's graph asks, where it has paused."""
     timeline: list[Event] = _optional(list)
     racers: list["Step"] = _optional(list)
     skipped: bool = _optional(bool)
@@ -116,6 +130,12 @@ class Observation(Seen):
     """None for the fake, and for a workflow that asks no model."""
     drawing: str | None = None
     """The framework's own Mermaid."""
+    own_graph: str | None = _optional()
+    """The user's graph that ran, if it was no workflow."""
+    ignored: list[str] = _optional(list)
+    """What the comparison overlooked."""
+    recording: dict[str, Any] | None = _optional()
+    """The whole requests, replies and tool results of a user's graph, where this run is the recorded one."""
 
     @property
     def replies(self) -> dict[str, list[str]]:
@@ -130,7 +150,22 @@ class Difference(Record):
     """`aspect` of step `step` is not as expected. `name` is the state's key or the node."""
 
     step: int
-    aspect: Literal["outcome", "state", "runs", "events", "saw", "attempts", "receipts", "written", "pending"]
+    aspect: Literal[
+        "outcome",
+        "state",
+        "runs",
+        "events",
+        "saw",
+        "attempts",
+        "receipts",
+        "written",
+        "pending",
+        "model",
+        "tool",
+        "pause",
+        "stream",
+        "error",
+    ]
     name: str | None = None
     expected: Any = None
     observed: Any = None

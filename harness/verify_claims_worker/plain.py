@@ -5,7 +5,7 @@ import enum
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -15,7 +15,8 @@ def without_addresses(text: str) -> str:
     return _ADDRESS.sub("", text)
 
 
-def plain(value: Any, _within: tuple[int, ...] = ()) -> Any:
+def plain(value: Any, _within: tuple[int, ...] = (), convert: Callable[[Any], Any] | None = None) -> Any:
+    """`convert` is offered each object first, and gives it back unless it knows a better form."""
     if isinstance(value, enum.Enum):
         return plain(value.value)
     if value is None or isinstance(value, (bool, int, str)):
@@ -25,12 +26,14 @@ def plain(value: Any, _within: tuple[int, ...] = ()) -> Any:
     if id(value) in _within:
         return "<itself>"
     within = (*_within, id(value))
+    if convert and (converted := convert(value)) is not value:
+        return plain(converted, within, convert)
     if isinstance(value, (list, tuple)):
-        return [plain(item, within) for item in value]
+        return [plain(item, within, convert) for item in value]
     if isinstance(value, (set, frozenset)):
-        return sorted((plain(item, within) for item in value), key=json.dumps)
+        return sorted((plain(item, within, convert) for item in value), key=json.dumps)
     if (fields := _fields(value)) is not None:
-        return {_key(key): plain(item, within) for key, item in list(fields.items())}
+        return {_key(key): plain(item, within, convert) for key, item in list(fields.items())}
     return without_addresses(repr(value))
 
 

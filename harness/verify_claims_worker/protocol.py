@@ -14,6 +14,7 @@ OPERATIONS = {
     "docs": "verify_claims_worker.docs.pages",
     "import": "verify_claims_worker.introspection.imports",
     "readme": "verify_claims_worker.docs.readme",
+    "own": "verify_claims_worker.own.running",
     "shape": "verify_claims_worker.introspection.shape",
     "snippet": "verify_claims_worker.snippet",
     "workflow": "verify_claims_worker.program",

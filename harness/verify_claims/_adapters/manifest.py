@@ -44,6 +44,8 @@ class Manifest(Extras):
     """The first release under `distribution`, where earlier ones were published under the adapter's name."""
     runtime: Runtime = "python"
     tracker: Text | None = None
+    app_file: Text | None = None
+    """The JSON file in which an app lists its `graphs` and `dependencies` for the framework's own tools."""
     env: dict[str, Text] = Field(default_factory=dict)
     """Set in every worker: the switches that turn telemetry off."""
     nodes: Literal["sync", "async"] = "sync"

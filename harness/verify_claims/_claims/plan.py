@@ -64,13 +64,19 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
                 peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
                 for target in chosen:
                     others = _others(claim, target, lineup, given=bool(options.targets))
-                    items[claim, target.name] = Item(claim, target, tuple(peers), pack, others)
+                    items[claim, target.name] = _adapted(Item(claim, target, tuple(peers), pack, others))
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
     from verify_claims._claims.sharding import shard_of
 
     return shard_of(plan, options.shard)
+
+
+def _adapted(item: Item) -> Item:
+    adapted = item.claim.question.adapted
+    others = {name: adapted(other) for name, other in item.others.items()}
+    return replace(item, target=adapted(item.target), peers=tuple(map(adapted, item.peers)), others=others)
 
 
 def _others(claim: Claim, target: Target, lineup: dict[str, Target], *, given: bool) -> dict[str, Target]:

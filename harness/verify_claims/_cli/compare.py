@@ -1,22 +1,72 @@
+from pathlib import Path
+from typing import Any, NoReturn
+
 import click
 
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.single import comparison
 from verify_claims._cli.options import Reporting, run_options
-from verify_claims._cli.running import run_and_report
+from verify_claims._cli.running import report, run, run_and_report, say
+from verify_claims._errors import shown
+from verify_claims._files import bundled
 from verify_claims._options import Options
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("compare")
-@click.argument("workflow")
+@click.argument("subject", metavar="WORKFLOW|GRAPH")
+@click.option("--input", metavar="FILE", help="A graph's input: one state, or a list of turns and resumes.")
+@click.option(
+    "--project",
+    "projects",
+    multiple=True,
+    metavar="[NAME=]DIR",
+    help="The app's folder. It is installed, from its lock file if it has one.",
+)
+@click.option(
+    "--graph", "graphs", multiple=True, metavar="NAME=GRAPH", help="That target's own graph, for a port."
+)
+@click.option("--replies", metavar="FILE", help="Scripted replies.  [default: the project's replies.yaml]")
+@click.option("--tools", metavar="FILE", help="Stubs or a recording, in place of the app's tools.")
+@click.option("--run-tools", is_flag=True, help="Run tools even for calls that the stand-in made up.")
+@click.option("--record", type=_FILE, metavar="FILE", help="Keep the model's replies and the tools' results.")
+@click.option(
+    "--env", multiple=True, metavar="NAME[=VALUE]", help="A variable for the app, or a file of them."
+)
+@click.option("--allow", multiple=True, metavar="HOST:PORT", help="A test service that the app may reach.")
+@click.option("--ignore", multiple=True, metavar="PATH", help="Leave this out, as in 'messages[*].name'.")
+@click.option("--unordered", multiple=True, metavar="PATH", help="The order of this list is no matter.")
+@click.option(
+    "--tolerance", multiple=True, metavar="[PATH=]AMOUNT", help="How far floats may differ: 0.001, or 1%."
+)
+@click.option("--save", type=_FILE, metavar="FILE", help="Also write the comparison as a claim file, for CI.")
 @run_options
-def command(workflow: str, options: Options, reporting: Reporting) -> None:
-    """Run one workflow on several targets, and show where the runs part.
+def command(subject: str, options: Options, reporting: Reporting, **own: Any) -> None:
+    """Run a workflow, or a graph of your own, on several targets, and show where the runs part.
 
-    The first target is the reference.
+    GRAPH is file.py:name, module:name, or a name in the project's langgraph.json. The options up to --save
+    are for a GRAPH. The first target is the reference.
 
     \b
-    Example:
+    Examples:
       verify-claims compare research-loop --target langgraph==1.3.6 --target locus-sdk==3.0.1
+      verify-claims compare app.py:build --input in.json --target langgraph==1.2.20 --target langgraph==1.3.6
     """
-    run_and_report(make_plan([comparison(workflow, options)], options), options, reporting)
+    if any(own.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
+        _compare_graph(subject, own, options, reporting)
+    run_and_report(make_plan([comparison(subject, options)], options), options, reporting)
+
+
+def _compare_graph(graph: str, own: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
+    from verify_claims._own import given as command_line
+
+    given = command_line.Given(graph, **own)
+    plan = make_plan([command_line.pack_of(given, options)], options)
+    if given.save:
+        command_line.save(given, plan, options, given.save)
+        say(f"Saved. To check it again: verify-claims check {shown(given.save)}")
+    results = run(plan, options, reporting)
+    if given.record:
+        command_line.keep_recording(results, given.record)
+    report(results, reporting)

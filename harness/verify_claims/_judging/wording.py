@@ -66,6 +66,8 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
             return f"{name} runs {times(value)}" if value else f"{name} never runs"
         case "state":
             return f"{name} is {brief(value, limit)}"
+        case "model" | "tool" | "pause" | "stream" | "error":
+            return f"{name} is {brief(value, limit)}"
         case "events":
             return f"the stream gives {brief(value, limit) if value else 'nothing'}"
         case "saw":

@@ -9,6 +9,7 @@ from verify_claims._files.schema import shorthand
 from verify_claims._judging import answers, equivalence, wording
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
+from verify_claims._kinds import graphs
 from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of
 from verify_claims._models.access import Unrecorded
@@ -21,10 +22,17 @@ if TYPE_CHECKING:
     from verify_claims._kinds.replaying import Party
     from verify_claims._running.check import Check
 
-Written = Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)]
+Written = Annotated[
+    Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)] | None,
+    graphs.set_apart(WrittenScenario | graphs.WrittenGraph | str),
+]
 
 
-def read(written: WrittenScenario, document: Document) -> Question:
+def read(written: WrittenScenario | None, document: Document) -> Question:
+    if written is None:
+        from verify_claims._own.question import read_equivalent
+
+        return read_equivalent(document)
     return question_for(scenario_of(written, document), document)
 
 

@@ -48,6 +48,10 @@ class Question(ABC):
         """The one target on which it runs, whatever the run's targets are."""
         return None
 
+    def adapted(self, target: "Target") -> "Target":
+        """The target, with whatever else the claim installs in it."""
+        return target
+
     def other_targets(self, target: "Target", lineup: Mapping[str, "Target"]) -> dict[str, "Target | None"]:
         """Those that it uses beside `target`, by the names that it has for them. None for an unknown name."""
         return {}

@@ -12,6 +12,7 @@ from verify_claims._results import Exchange, ModelUse, Observation
 from verify_claims._targets.given import per_target
 
 if TYPE_CHECKING:
+    from verify_claims._models.recording import Recording
     from verify_claims._models.services import Services
 
 Replies = Mapping[str, list[str]]
@@ -69,6 +70,11 @@ class Models:
 
     def choice(self, target: str) -> Choice:
         return self._choices.get(target) or self._choices.get(None, FAKE)
+
+    def recording(self, target: str) -> "Recording":
+        """For a target whose model is `replay:FILE`."""
+        assert self._services is not None
+        return self._services.recordings[self.choice(target)]
 
     def is_live(self, target: str) -> bool:
         return self.choice(target).has_client and not self._options.stand_in

@@ -4,7 +4,7 @@ import json
 import threading
 from collections import Counter
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,7 +12,7 @@ from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
 from verify_claims._models.changes import how_it_changed
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered, asking
-from verify_claims._results import Results
+from verify_claims._results import Observation, Results
 
 
 class _Stored(BaseModel):
@@ -24,11 +24,20 @@ class Recorded(_Stored):
     reply: Reply
 
 
+class RecordedCall(_Stored):
+    name: str
+    arguments: Any
+    result: Any
+    live: bool = False
+    """JSON cannot hold what the tool gave, so a replay runs it again."""
+
+
 class RecordedRun(_Stored):
     target: str = ""
     claim: str = ""
     model: str = ""
     exchanges: list[Recorded] = Field(default_factory=list)
+    tools: list[RecordedCall] = Field(default_factory=list)
 
 
 class Recording(_Stored):
@@ -87,14 +96,18 @@ def recording_of(results: Results) -> Recording:
             target=result.target,
             claim=f"{result.pack}/{result.claim}",
             model=observed.model.name,
-            exchanges=[
-                Recorded(request=asking(e.prompt), reply=Reply(text=e.reply)) for e in observed.exchanges
-            ],
+            **_content(observed),
         )
         for result in sorted(results.results, key=lambda result: result.reference != result.target)
         if (observed := result.observed) and observed.model
+        if not observed.own_graph or observed.recording is not None
     ]
     return Recording(runs=runs)
+
+
+def _content(observed: Observation) -> dict[str, Any]:
+    asked = [Recorded(request=asking(e.prompt), reply=Reply(text=e.reply)) for e in observed.exchanges]
+    return {"exchanges": asked} if observed.recording is None else observed.recording
 
 
 def read_recording(path: Path) -> Recording:

@@ -107,6 +107,7 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     if result.observed and result.observed.account:
         said = ", ".join(f"`{key}={value}`" for key, value in result.observed.account.items())
         yield "The framework's own account", inline(said)
+    yield "Ignored", inline(", ".join(result.observed.ignored if result.observed else ()))
     yield "Caveat", inline(" ".join(result.caveats))
     yield (
         "Versions",

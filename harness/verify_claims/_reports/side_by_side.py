@@ -1,6 +1,7 @@
 """One workflow's runs on several targets, as a table for the terminal."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,6 +28,7 @@ def show(sides: list[Result], console: Console) -> None:
         if any(cells := [read(observed)[:_MAX_TEXT] for observed in observations]):
             table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
     live = any(seen.model and seen.model.source == "live" for seen in observations)
+    live = live and not observations[0].own_graph  # that is asked once, and replayed
     console.print()
     console.print(Text(one_line(sides[0].says or sides[0].claim), "bold"), soft_wrap=True)
     console.print(table)
@@ -37,6 +39,9 @@ def show(sides: list[Result], console: Console) -> None:
     for side in sides:
         for line in _conclusion(side, live=live):
             console.print(line, soft_wrap=True)
+    for side, observed in zip(sides, observations, strict=True):
+        for caveat in side.caveats if observed.own_graph else ():
+            console.print(Text(one_line(f"{side.target}: {caveat}"), "dim"), soft_wrap=True)
 
 
 def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Observation], str]]]:
@@ -50,6 +55,9 @@ def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Obse
     yield "model", lambda seen: f"{seen.model.name} ({seen.model.source})" if seen.model else ""
     yield "runs", lambda seen: ", ".join(f"{node} {count}" for node, count in seen.runs.items())
     yield "node errors", lambda seen: "\n".join(f"{error.node}: {error}" for error in seen.node_errors)
+    if observations[0].own_graph:  # its state is long, and what differs in it is told below the table
+        yield from _own_rows()
+        return
     for key in dict.fromkeys(key for seen in observations for key in seen.state):
         yield key, _reading(key)
     yield "sink", lambda seen: f"attempts {seen.attempts}, receipts {seen.receipts}" if seen.attempts else ""
@@ -57,6 +65,15 @@ def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Obse
     yield "time", lambda seen: f"{seen.seconds * 1000:.0f} ms"
     yield "says of itself", lambda seen: ", ".join(f"{key}={value}" for key, value in seen.account.items())
     yield "set aside", lambda seen: ", ".join(seen.set_aside)
+
+
+def _own_rows() -> Iterator[tuple[str, Callable[[Observation], str]]]:
+    def calls(seen: Observation, kind: str) -> Counter[str]:
+        return Counter(call.name for step in seen.steps for call in step.calls if call.kind == kind)
+
+    yield "model requests", lambda seen: str(calls(seen, "model").total() or "")
+    yield "tool calls", lambda seen: ", ".join(f"{name} {n}" for name, n in calls(seen, "tool").items())
+    yield "ignored", lambda seen: ", ".join([*seen.ignored, *seen.set_aside])
 
 
 def _reading(key: str) -> Callable[[Observation], str]:

@@ -71,12 +71,23 @@ class Builder:
         return environment
 
     def _with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+        if target.project:
+            return self._with_project(slot, target, extras)
         python = target.python or sys.executable
         self._uv(slot, "venv", "--no-project", f"--python={python}", str(slot.folder))
         if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
             self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
         requirements = (*(without_credentials(item.text) for item in target.install), *extras)
         return replace(inspect_interpreter(slot.interpreter), requirements=requirements)
+
+    def _with_project(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+        from verify_claims._projects import installing
+
+        uv = functools.partial(self._uv, slot)
+        uv("venv", "--no-project", f"--python={installing.python_for(target)}", str(slot.folder))
+        moved = installing.install(slot, target, extras, uv, self._install_options(slot, target))
+        requirements = (*(without_credentials(item.text) for item in target.install), *extras)
+        return replace(inspect_interpreter(slot.interpreter), requirements=requirements, moved=moved)
 
     def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._node import installing
@@ -127,6 +138,7 @@ def _slot(target: Target, extras: list[str]) -> Slot:
 
         python = repr(find_node())  # a native module is built for one version of Node
     inputs = [[item.fingerprint() for item in target.install], extras, target.pins, str(target.as_of), python]
+    inputs += [target.project.fingerprint()] if target.project else []
     return Slot(hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16])
 
 

@@ -56,7 +56,8 @@ class Slot:
                 return None
             requirements = tuple(marker["requirements"])
             folder = self.folder if node else None
-            return Environment(interpreter, marker["python"], marker["packages"], requirements, node, folder)
+            packages, moved = marker["packages"], tuple(marker.get("moved", ()))
+            return Environment(interpreter, marker["python"], packages, requirements, node, folder, moved)
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
@@ -67,6 +68,7 @@ class Slot:
             "node": environment.node,
             "interpreter": str(environment.interpreter),
             "packages": environment.packages,
+            "moved": environment.moved,
             "listing": self._listing(),
         }
         write_atomically(self.folder / _MARKER, json.dumps(marker))

@@ -29,6 +29,8 @@ class Environment:
     """The version of Node, for a Node target."""
     folder: Path | None = None
     """Where a Node target's `node_modules` is."""
+    moved: tuple[str, ...] = ()
+    """Each of a project's own versions that had to give way to the target."""
 
     @property
     def runtime(self) -> str:

@@ -6,6 +6,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -16,6 +17,9 @@ from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
 from verify_claims._targets import npm
+
+if TYPE_CHECKING:
+    from verify_claims._projects.project import Project
 
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _URL = re.compile(r"(git\+[a-z]+|https?|file)://\S+")
@@ -57,6 +61,8 @@ class Target:
     interpreter: Path | None = None
     """An existing environment, which is never changed."""
     adapter: Adapter | None = None
+    project: "Project | None" = None
+    """An app that is installed too, and whose versions hold wherever this target does not need others."""
     missing: str | None = None
     """For an optional target that was not supplied: how to supply it."""
 

@@ -53,6 +53,8 @@ FEATURES = {
     "stream-values-by-node": "a stream of the state after each node",
     "stream-updates": "a stream of each node's update",
     "stream-custom": "a stream of custom events",
+    "stream-messages": "a stream of the model's messages",
+    "own-graph": "a graph that a user wrote",
     "stream-nodes": "a stream of the nodes that ran",
     "stream-modes": "stream modes that are chosen by name",
 }

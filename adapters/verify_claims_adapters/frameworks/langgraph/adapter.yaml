@@ -1,6 +1,7 @@
 title: LangGraph
 distribution: langgraph
 tracker: https://github.com/langchain-ai/langgraph/issues
+app-file: langgraph.json
 preload: [langgraph.graph, langchain_core.tracers.context, langchain_core.runnables.graph_mermaid]
 env:
   LANGSMITH_TRACING: "false"
@@ -13,7 +14,7 @@ has: [tasks, task-retry, task-pause, task-stream, task-threads,
       map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
       sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
       stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
-      file-store, recover, rewind]
+      own-graph, stream-messages, file-store, recover, rewind]
 since:
   defer: 0.4.4
   cache: 0.4.4
@@ -22,5 +23,6 @@ since:
   durability-async: 0.6.0
   durability-exit: 0.6.0
 needs:
+  own-graph: {preload: [langgraph.prebuilt, langchain_openai, openai.resources.chat, httpx, httpx2]}
   file-store: {install: langgraph-checkpoint-sqlite, preload: langgraph.checkpoint.sqlite}
   tasks: {preload: langgraph.func}

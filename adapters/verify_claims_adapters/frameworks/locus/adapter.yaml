@@ -12,12 +12,13 @@ has: [state, reducers, fan-out, defer, routes, route-from-start, route-to-many, 
       map, map-by-router, map-by-node, subgraph, retry, cache, limit, pause-before, pause-after, pause-inside,
       emit, sync-nodes, async-nodes, call, unvalidated, tasks, task-retry, task-cache, threads, resume,
       stream-values, stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
-      file-store]
+      own-graph, file-store]
 since:
   inspect: 3.0.0
   edit: 3.0.0
   rewind: 3.0.0
 lacks:
+  stream-messages: a Locus graph does not stream the messages of its model
   join: Locus has no edge that waits for several nodes; `add_edge` takes one source
   task-pause: Locus's functional API has no checkpointer to pause with
   task-threads: Locus's functional API has no checkpointer to keep a thread in
@@ -27,6 +28,7 @@ lacks:
   durability-async: Locus has no durability modes
   durability-exit: Locus has no durability modes
 needs:
+  own-graph: {preload: [locus.tools.decorator, locus.memory.store, openai.resources.chat, httpx, httpx2]}
   file-store: {preload: locus.memory.backends.file}
   resume: {preload: locus.memory.backends.memory}
   tasks: {preload: locus.multiagent.functional}

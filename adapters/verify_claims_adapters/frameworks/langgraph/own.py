@@ -1,0 +1,157 @@
+"""Running and watching a LangGraph graph that a user wrote."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import inspect
+from typing import Any
+
+from langchain_core.messages import BaseMessageChunk
+from langgraph.pregel import Pregel
+from langgraph.types import Command
+
+from verify_claims_adapters.frameworks.langgraph import scratch, watching
+from verify_claims_worker.own.running import Setting
+from verify_claims_worker.protocol import Message
+
+_PAUSE = "__interrupt__"
+
+
+class Own:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._scratch = scratch.Scratch(setting.store)
+        self._nodes = watching.Nodes(setting.watch)
+        setting.watch.convert = watching.as_data
+        watching.watch_tools(setting.watch)
+        construct = Pregel.__init__
+
+        # Also for subgraphs, and for graphs that the app runs by itself, even while it is imported.
+        @functools.wraps(construct)
+        def constructing(graph: Any, *arguments: Any, **keywords: Any) -> None:
+            construct(graph, *arguments, **keywords)
+            self._scratch.swap(graph)
+
+        Pregel.__init__ = constructing  # type: ignore[method-assign,assignment]
+
+    def supply(self, parameter: str, action: Message) -> Any:
+        supplies = {
+            "config": lambda: {"configurable": {**action["config"], "thread_id": action["thread"]}},
+            "checkpointer": self._scratch.checkpointer,
+            "store": self._scratch.store,
+        }
+        return supplies[parameter]()
+
+    def graph(self, found: Any) -> Any | None:
+        if not isinstance(found, (Pregel, type)) and hasattr(found, "compile") and hasattr(found, "branches"):
+            found = found.compile()
+        if not isinstance(found, Pregel):
+            return None
+        self._scratch.swap(found)
+        # LangGraph's server supplies both, so an app that is written for it has neither.
+        if self._setting.revisits and found.checkpointer in (None, True, False):
+            found.checkpointer = self._scratch.checkpointer()
+        if found.store is None:
+            found.store = self._scratch.store()
+        return found
+
+    def perform(self, graph: Any, action: Message) -> Message:
+        thread = {"configurable": {**action["config"], "thread_id": action["thread"]}}
+        verb, value = action["verb"], action["value"]
+
+        def call(method: str, *arguments: Any, **keywords: Any) -> Any:
+            if action["async"]:
+                return self._setting.wait(getattr(graph, f"a{method}")(*arguments, **keywords))
+            return getattr(graph, method)(*arguments, **keywords)
+
+        if verb == "edit":
+            call("update_state", thread, value)
+            return {"outcome": "completed"}
+        if verb == "inspect":
+            saved = call("get_state", thread)
+            return {"outcome": "completed", "state": _state(saved.values), "pauses": _questions(saved)}
+        # `proceed` and `recover` have no value: they go on from the last checkpoint.
+        given = Command(resume=value) if verb == "resume" else value
+        config, options = thread | {"callbacks": [self._nodes]}, _options(graph, action)
+        if action["mode"] is None:
+            returned = call("invoke", given, config, **options)
+            result: Message = {"state": _state(returned)}
+            pauses = returned.get(_PAUSE, ()) if isinstance(returned, dict) else ()
+        else:
+            chunks = self._stream(graph, given, config, action, options)
+            result = {"events": _events(chunks, action["mode"])}
+            pauses = [one for chunk in chunks if isinstance(chunk, dict) for one in chunk.get(_PAUSE, ())]
+        result |= {"outcome": "paused" if pauses else "completed", "pauses": [one.value for one in pauses]}
+        if graph.checkpointer:
+            saved = call("get_state", thread)
+            result |= {"outcome": "paused" if saved.tasks else "completed", "pauses": _questions(saved)}
+            result.setdefault("state", _state(saved.values))
+        return result
+
+    def _stream(self, graph: Any, given: Any, config: Any, action: Message, options: Message) -> list[Any]:
+        # Each chunk is copied as it comes, since a later node may change what it holds.
+        def kept(chunk: Any) -> Any:
+            if action["mode"] == "messages" or (isinstance(chunk, dict) and _PAUSE in chunk):
+                return chunk
+            return self._setting.watch.data(chunk)
+
+        async def collected() -> list[Any]:
+            stream = graph.astream(given, config, stream_mode=action["mode"], **options)
+            return [kept(chunk) async for chunk in stream]
+
+        if action["async"]:
+            return list(self._setting.wait(collected()))
+        return [kept(chunk) for chunk in graph.stream(given, config, stream_mode=action["mode"], **options)]
+
+
+def _options(graph: Any, action: Message) -> Message:
+    options = {"durability": action["durability"]} if action["durability"] else {}
+    if action["context"] is not None:
+        return options | {"context": action["context"]}
+    if inspect.isclass(schema := getattr(graph, "context_schema", None)):
+        with contextlib.suppress(Exception):  # the server gives an empty one, where that will do
+            options["context"] = schema()
+    return options
+
+
+def _state(value: Any) -> Any:
+    if isinstance(value, dict):
+        return value
+    return {} if value is None else {"value": value}
+
+
+def _questions(saved: Any) -> list[Any]:
+    """What each waiting task asks. One that was stopped before it began asks nothing, and gives its name."""
+    return [
+        question
+        for task in saved.tasks
+        for question in [one.value for one in task.interrupts] or [f"before {task.name}"]
+    ]
+
+
+def _events(chunks: list[Any], mode: str) -> list[Any]:
+    if mode == "messages":
+        return _whole_messages(chunks)
+    if mode == "updates":
+        updates = [item for chunk in chunks for item in chunk.items() if not item[0].startswith("__")]
+        return [{"node": node, "update": update or {}} for node, update in updates]
+    if mode == "values":
+        # A pause is compared on its own. Its chunk repeats the state, or holds nothing else.
+        return [chunk for chunk in chunks if not (isinstance(chunk, dict) and _PAUSE in chunk)]
+    return chunks
+
+
+def _whole_messages(chunks: list[Any]) -> list[Any]:
+    """Where a reply is cut into tokens is up to the provider, so the pieces are put together."""
+    events: list[Message] = []
+    growing: dict[Any, Message] = {}
+    for message, metadata in chunks:
+        in_pieces = isinstance(message, BaseMessageChunk)
+        if in_pieces and message.id in growing:
+            growing[message.id]["message"] += message
+            continue
+        events.append({"node": metadata.get("langgraph_node"), "message": message, "in_pieces": in_pieces})
+        if in_pieces:
+            growing[message.id] = events[-1]
+    return events

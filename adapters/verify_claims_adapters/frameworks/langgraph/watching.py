@@ -1,0 +1,140 @@
+"""What a user's LangGraph graph does: the runs of its nodes, and the calls of its tools."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import functools
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import BaseMessage, ToolMessage
+from langchain_core.tools import BaseTool
+from langgraph.errors import GraphBubbleUp
+from langgraph.types import Command, Send
+
+from verify_claims_worker.own.watching import ToolRun, Watch
+
+_ROLES = {"human": "user", "ai": "assistant"}
+# What a provider or a release adds to a message, beside its meaning.
+_INCIDENTAL = ("refusal", "tool_calls", "parsed", "__openai_role__")
+
+
+def as_data(value: Any) -> Any:
+    """A message is what it says. Its id, token counts and provider's metadata are left out."""
+    if isinstance(value, BaseMessage):
+        kind = value.type.removesuffix("MessageChunk").lower()
+        extra = {k: v for k, v in value.additional_kwargs.items() if k not in _INCIDENTAL}
+        optional = {
+            "name": value.name,
+            "tool_calls": [_call(call) for call in getattr(value, "tool_calls", ())],
+            "invalid_tool_calls": [_call(call) for call in getattr(value, "invalid_tool_calls", ())],
+            "tool_call_id": getattr(value, "tool_call_id", None),
+            "status": "error" if getattr(value, "status", None) == "error" else None,
+            "additional_kwargs": extra,
+        }
+        role = getattr(value, "role", None) or _ROLES.get(kind, kind)
+        message = {"role": role, "content": value.content} | {k: v for k, v in optional.items() if v}
+        artifact = getattr(value, "artifact", None)
+        return message if artifact is None else message | {"artifact": artifact}
+    if isinstance(value, Command):
+        return {name: part for name in ("update", "goto", "resume") if (part := getattr(value, name))}
+    if isinstance(value, Send):
+        return {"node": value.node, "arg": value.arg}
+    return value
+
+
+def _call(call: Any) -> dict[str, Any]:
+    return {"name": call.get("name"), "arguments": call.get("args"), "id": call.get("id")}
+
+
+class Nodes(BaseCallbackHandler):
+    """Callbacks count each entry into a node, retries too. The `tasks` stream does not."""
+
+    run_inline = True
+    raise_error = True
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+        self._running: dict[UUID, tuple[str, int, str]] = {}
+
+    def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
+        metadata, name = facts.get("metadata") or {}, facts.get("name")
+        is_task = any(tag.startswith("graph:step:") for tag in facts.get("tags") or ())
+        is_call = str(next(iter(metadata.get("langgraph_path") or ()), "")).endswith("push")
+        is_node = name == metadata.get("langgraph_node") and facts.get("parent_run_id") not in self._running
+        if name == "__start__" or not (is_task or (is_call and is_node)):
+            return
+        *parents, _ = metadata.get("langgraph_checkpoint_ns", "").split("|")
+        node = "/".join([*(part.partition(":")[0] for part in parents if ":" in part), str(name)])
+        beat = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
+        self._running[run_id] = (node, self._watch.entered(node, inputs), beat)
+
+    def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
+        if run := self._running.pop(run_id, None):
+            self._watch.returned(run[0], outputs.update if isinstance(outputs, Command) else outputs, run[2])
+
+    def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        run = self._running.pop(run_id, None)
+        if run and isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
+            self._watch.raised(run[0], run[1], error)
+
+
+def watch_tools(watch: Watch) -> None:
+    run, arun = BaseTool.run, BaseTool.arun
+
+    @functools.wraps(run)
+    def running(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
+        with _watched(watch, tool, given) as (call, used):
+            return _noted(call, run(used, given, *arguments, **keywords))
+
+    @functools.wraps(arun)
+    async def awaiting(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
+        with _watched(watch, tool, given) as (call, used):
+            return _noted(call, await arun(used, given, *arguments, **keywords))
+
+    BaseTool.run, BaseTool.arun = running, awaiting  # type: ignore[method-assign,assignment]
+
+
+@contextlib.contextmanager
+def _watched(watch: Watch, tool: Any, given: Any) -> Iterator[tuple[ToolRun, Any]]:
+    call = watch.tool(tool.name, _visible(tool, given))
+    try:
+        yield call, _stubbed(tool, call) if call.canned else tool
+    except BaseException as error:
+        call.failed(error)
+        raise
+
+
+def _visible(tool: Any, given: Any) -> Any:
+    """The arguments that a model chooses, without the state, store and runtime that a node injects."""
+    if not isinstance(given, dict):
+        return given
+    with contextlib.suppress(AttributeError, TypeError):  # a tool may have a JSON schema, and no model
+        injected = set(tool.get_input_schema().model_fields) - set(tool.tool_call_schema.model_fields)
+        given = {name: value for name, value in given.items() if name not in injected}
+    return {name: value for name, value in given.items() if type(value).__name__ != "ToolRuntime"}
+
+
+def _stubbed(tool: Any, call: ToolRun) -> Any:
+    """The tool with another body, so that LangChain still checks the arguments and wraps the result."""
+
+    def body(*_: Any, **__: Any) -> Any:
+        return call.stand_in()
+
+    async def awaited(*_: Any, **__: Any) -> Any:
+        return call.stand_in()
+
+    stub = copy.copy(tool)
+    vars(stub).update(_run=body, _arun=awaited, response_format="content")
+    return stub
+
+
+def _noted(call: ToolRun, output: Any) -> Any:
+    if isinstance(output, ToolMessage):
+        call.gave(output.content, replayable=output.artifact is None and output.status != "error")
+    else:
+        call.gave(output)
+    return output

@@ -1,0 +1,198 @@
+"""Running and watching a Locus graph that a user wrote."""
+
+from __future__ import annotations
+
+import contextlib
+import contextvars
+import functools
+import importlib
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from locus.core.command import Command
+from locus.core.interrupt import InterruptException, InterruptValue
+from locus.core.messages import Message as ChatMessage
+from locus.memory.store import InMemoryStore
+from locus.multiagent.graph import END, START, Node, StateGraph, StreamMode
+from locus.tools.decorator import Tool
+
+from verify_claims_worker.own.running import Setting
+from verify_claims_worker.own.watching import Watch
+from verify_claims_worker.protocol import Message
+
+_within: contextvars.ContextVar[str] = contextvars.ContextVar("within", default="")
+"""The nodes that the running graph is nested in, as `outer/inner/`."""
+
+
+class Own:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._latest: Any = None
+        if setting.store:
+            saver = importlib.import_module("locus.memory.backends.file").FileCheckpointer(setting.store)
+        else:
+            saver = importlib.import_module("locus.memory.backends.memory").MemoryCheckpointer()
+        self._scratch = {"checkpointer": saver, "store": InMemoryStore()}
+        setting.watch.convert = _as_data
+        _watch_nodes(setting.watch)
+        _watch_tools(setting.watch)
+        execute = StateGraph.execute
+
+        # Every entry point ends here, also those of subgraphs and of graphs that the app runs by itself.
+        @functools.wraps(execute)
+        async def executing(graph: Any, *arguments: Any, **keywords: Any) -> Any:
+            for config in filter(None, (graph.config, keywords.get("config"))):
+                self._swap(config)
+            self._latest = result = await execute(graph, *arguments, **keywords)
+            return result
+
+        StateGraph.execute = executing  # type: ignore[method-assign,assignment]
+
+    def _swap(self, config: Any) -> None:
+        for name, scratch in self._scratch.items():
+            if getattr(config, name, None) is not None:
+                setattr(config, name, scratch)
+
+    def supply(self, parameter: str, action: Message) -> Any:
+        return self._scratch[parameter]
+
+    def graph(self, found: Any) -> Any | None:
+        if not isinstance(found, StateGraph):
+            return None
+        self._swap(found.config)
+        if self._setting.revisits:
+            found.config.checkpointer = self._scratch["checkpointer"]
+        return found
+
+    def perform(self, graph: Any, action: Message) -> Message:
+        result: Message = self._setting.wait(self._perform(graph, action))
+        return result
+
+    async def _perform(self, graph: Any, action: Message) -> Message:
+        verb, value = action["verb"], action["value"]
+        graph.config.thread_id = thread = action["thread"]
+        if verb == "edit":
+            await graph.aupdate_state(thread, value)
+            return {"outcome": "completed"}
+        if verb == "inspect":
+            saved = await graph.config.checkpointer.load(thread)
+            pause = saved and saved.metadata.get("interrupt")
+            pauses = [_question(pause["interrupt"]["payload"])] if pause else []
+            return {"outcome": "completed", "state": await graph.aget_state(thread) or {}, "pauses": pauses}
+        given = value if verb == "run" else Command(resume=True if verb == "proceed" else value)
+        events = None
+        if action["mode"] is None:
+            await graph.execute(given)  # what `ainvoke` calls; only this tells of a pause
+        else:
+            chunks = [chunk async for chunk in graph.stream(given, mode=StreamMode(action["mode"]))]
+            events = _events(chunks, StreamMode(action["mode"]))
+        pause = self._latest.interrupt
+        return {
+            "outcome": "paused" if pause else "completed",
+            "state": self._latest.final_state,
+            "events": events,
+            "pauses": [_question(pause.interrupt.payload)] if pause else [],
+            "account": {"success": self._latest.success},
+        }
+
+
+def _question(payload: Any) -> Any:
+    is_static = isinstance(payload, dict) and payload.get("type") == "interrupt_before"
+    return f"before {payload['node']}" if is_static else payload
+
+
+def _events(chunks: list[Any], mode: StreamMode) -> list[Any]:
+    chunks = [chunk for chunk in chunks if chunk.mode == mode and not isinstance(chunk.data, InterruptValue)]
+    if mode != StreamMode.UPDATES:
+        return [chunk.data for chunk in chunks]
+    updates = [(c.node_id, c.data.update if isinstance(c.data, Command) else c.data) for c in chunks]
+    return [{"node": node, "update": update or {}} for node, update in updates]
+
+
+def _as_data(value: Any) -> Any:
+    if not isinstance(value, ChatMessage):
+        return value
+    calls = [{"name": call.name, "arguments": call.arguments, "id": call.id} for call in value.tool_calls]
+    optional = {"name": value.name, "tool_calls": calls, "tool_call_id": value.tool_call_id}
+    return {"role": value.role, "content": value.content or ""} | {k: v for k, v in optional.items() if v}
+
+
+def _watch_nodes(watch: Watch) -> None:
+    """Around the executor, which each retry calls and a cache hit does not."""
+    execute = Node.execute
+
+    @functools.wraps(execute)
+    async def executing(node: Any, inputs: Any, **keywords: Any) -> Any:
+        if node.id in (START, END):
+            return await execute(node, inputs, **keywords)
+        name = _within.get() + node.id
+        token = _within.set(f"{name}/")
+        try:
+            if node.is_subgraph:
+                with _run(watch, name, inputs):
+                    return await execute(node, inputs, **keywords)
+            watched = node.model_copy(update={"executor": _watched(watch, name, node.executor)})
+            return await execute(watched, inputs, **keywords)
+        finally:
+            _within.reset(token)
+
+    Node.execute = executing  # type: ignore[method-assign,assignment]
+
+
+def _watched(watch: Watch, name: str, executor: Any) -> Any:
+    def calling(state: Any) -> Any:
+        with _run(watch, name, state):
+            return executor(state)
+
+    async def awaiting(state: Any) -> Any:
+        with _run(watch, name, state):
+            return await executor(state)
+
+    waits = any(map(inspect.iscoroutinefunction, (executor, type(executor).__call__)))
+    return awaiting if waits else calling
+
+
+@contextlib.contextmanager
+def _run(watch: Watch, name: str, state: Any) -> Iterator[None]:
+    attempt = watch.entered(name, state)
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, InterruptException):
+            watch.raised(name, attempt, error)
+        raise
+    watch.returned(name)
+
+
+def _watch_tools(watch: Watch) -> None:
+    execute, call_directly = Tool.execute, Tool.__call__
+
+    @functools.wraps(execute)
+    async def executing(tool: Any, ctx: Any = None, **arguments: Any) -> Any:
+        call = watch.tool(tool.name, arguments)
+        try:
+            result = call.stand_in() if call.canned else await execute(tool, ctx, **arguments)
+        except BaseException as error:
+            call.failed(error)
+            raise
+        call.gave(result)
+        return result
+
+    @functools.wraps(call_directly)
+    def calling(tool: Any, *positional: Any, **named: Any) -> Any:
+        arguments = dict(inspect.signature(tool.fn).bind_partial(*positional, **named).arguments)
+        call = watch.tool(tool.name, arguments)
+
+        async def awaited() -> Any:
+            result = call.stand_in() if call.canned else await call_directly(tool, *positional, **named)
+            call.gave(result)
+            return result
+
+        if inspect.iscoroutinefunction(tool.fn):
+            return awaited()
+        result = call.stand_in() if call.canned else call_directly(tool, *positional, **named)
+        call.gave(result)
+        return result
+
+    Tool.execute, Tool.__call__ = executing, calling  # type: ignore[method-assign,assignment]

@@ -1,0 +1,62 @@
+"""A comparison of a user's graph, as a claim file gives it."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from verify_claims._files.schema import FileModel, Json, Text, Texts
+
+EVERY = "*"
+
+
+def set_apart(accepted: Any) -> BeforeValidator:
+    """Gives None for a value that names a graph, which is checked on its own. Editors accept `accepted`."""
+
+    def unless_graph(value: Any) -> Any:
+        is_graph = isinstance(value, dict) and "workflow" not in value and {"graph", "project"} & set(value)
+        return None if is_graph else {} if value is None else value
+
+    return BeforeValidator(unless_graph, json_schema_input_type=accepted)
+
+
+def _for_every(value: Any) -> Any:
+    return value if isinstance(value, dict) else {EVERY: value}
+
+
+ByName = Annotated[
+    dict[str, Text], BeforeValidator(_for_every, json_schema_input_type=Text | dict[str, Text])
+]
+"""One value for all, or one for each name."""
+
+
+def _assignments(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    texts = {name: str(item).lower() if isinstance(item, bool) else item for name, item in value.items()}
+    return [name if item is None else f"{name}={getattr(item, 'text', item)}" for name, item in texts.items()]
+
+
+class WrittenGraph(FileModel):
+    """`graph` and `project` are one for all targets, or a mapping from a target's name to its own."""
+
+    graph: ByName = Field(min_length=1)
+    project: ByName = Field(default_factory=dict)
+    folder: Text = "."
+    """Where a graph with no project is looked for and run from."""
+    input: Json = None
+    """A file, or the state or the list of turns itself."""
+    steps: Json = None
+    """Another word for `input`."""
+    replies: Json = None
+    """A file of scripted replies, or the list itself."""
+    recording: Text | None = None
+    tools: Json = None
+    """A file of stubs or a recording, or the stubs themselves."""
+    run_tools: bool = False
+    env: Annotated[Texts, BeforeValidator(_assignments, json_schema_input_type=Texts | dict[str, Any])] = (
+        Field(default_factory=list)
+    )
+    allow: Texts = Field(default_factory=list)
+    ignore: Texts = Field(default_factory=list)
+    unordered: Texts = Field(default_factory=list)
+    tolerance: ByName = Field(default_factory=dict)

@@ -1,0 +1,52 @@
+"""The model behind one run of a user's graph, and a note of all that it was asked."""
+
+import json
+import time
+from pathlib import Path
+
+from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+from verify_claims._models.script import Script
+from verify_claims._own.improvising import improvise
+from verify_claims_worker.protocol import Message
+
+MAX_MADE_UP = 200
+
+
+class Model:
+    """`source` is a recording's player or a live provider. Without one, the script answers what it can."""
+
+    def __init__(self, source: Answerer | None, script: Script | None, made_up_calls: Path | None) -> None:
+        self.events: list[Message] = []
+        """In the form of a job's journal."""
+        self._source, self._script = source, script
+        self._made_up_calls = made_up_calls
+        self._made_up = 0
+
+    def answer(self, request: Request) -> Reply:
+        event: Message = {"event": "model", "at": time.time(), "request": request.model_dump()}
+        try:
+            reply = self._source(request) if self._source else self._scripted(request, event)
+        except Unanswered as miss:
+            self.events.append(event | {"lacking": str(miss)})
+            raise
+        if self._source and reply.status != 200:
+            # A client that tries again has made one request, as far as the graph knows.
+            self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})
+        else:
+            self.events.append(event | {"reply": reply.model_dump()})
+        return reply
+
+    def _scripted(self, request: Request, event: Message) -> Reply:
+        if self._script and any(rule.applies(request) for rule in self._script.replies):
+            return self._script.answer(request)
+        event["made_up"] = True
+        self._made_up += 1
+        if self._made_up > MAX_MADE_UP:
+            why = f"the graph had not ended after {MAX_MADE_UP} made-up replies. Script them with --replies."
+            self.events.append({"event": "fault", "at": event["at"], "message": why})
+            return Reply(status=400, text=why)
+        reply = improvise(request)
+        if self._made_up_calls:
+            with self._made_up_calls.open("a", encoding="utf-8") as file:
+                file.writelines(json.dumps(call.name) + "\n" for call in reply.tool_calls)
+        return reply

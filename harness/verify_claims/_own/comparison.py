@@ -1,0 +1,171 @@
+"""A comparison of a user's graph, once it has been read and checked."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verify_claims._errors import InputError, Place, shown, suggest
+from verify_claims._files.document import Document, Key, read_document
+from verify_claims._files.schema import validate, validate_as
+from verify_claims._kinds.graphs import EVERY, WrittenGraph
+from verify_claims._models.recording import Recording, read_recording
+from verify_claims._models.script import Rule, Script
+from verify_claims._own.app import App, find_app
+from verify_claims._own.environment import Variables, read_address, read_variables
+from verify_claims._own.paths import Pattern
+from verify_claims._own.rules import Rules, Tolerance
+from verify_claims._own.tools import Tools, read_tools
+from verify_claims._own.turns import Turn, read_turns
+from verify_claims._targets.target import Target
+
+REPLIES = "replies.yaml"
+"""In the project's folder, it is used unless other replies are named."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    apps: dict[str, App]
+    """By the name of a target or of an adapter, or under EVERY."""
+    turns: list[Turn]
+    script: Script | None
+    recording: Recording | None
+    tools: Tools
+    run_tools: bool
+    record: bool
+    variables: Variables
+    allow: tuple[str, ...]
+    rules: Rules
+    place: Place | None
+
+    def app(self, target: Target) -> App:
+        names = (target.name, target.name.rpartition("/")[2], target.adapter and target.adapter.name, EVERY)
+        for name in names:
+            if name in self.apps:
+                return self.apps[name]
+        advice = f"There is one for: {', '.join(self.apps)}."
+        raise InputError(f'no graph is given for the target "{target.name}". {advice}', self.place)
+
+
+def read_comparison(
+    written: WrittenGraph, base: Path, document: Document | None, *, record: bool = False
+) -> Comparison:
+    """`document` is None where it comes from the command line."""
+    return _Reader(written, base, document).comparison(record)
+
+
+def locate(name: str, base: Path, projects: list[Path], place: Place | None) -> Path:
+    """A file that the user names is looked for from `base`, and then in the project."""
+    for folder in (base, *projects):
+        if (folder / name).is_file():
+            return folder / name
+    folders = [(folder / name).parent for folder in (base, *projects)]
+    nearby = {
+        str(Path(name).parent / file.name) for top in folders for file in top.glob(f"*{Path(name).suffix}")
+    }
+    also = f", nor in {shown(projects[0])}" if projects else ""
+    raise InputError(f'there is no file "{name}"{also}.{suggest(name, sorted(nearby))}', place)
+
+
+class _Reader:
+    def __init__(self, written: WrittenGraph, base: Path, document: Document | None) -> None:
+        self._written, self._base, self._document = written, base.resolve(), document
+        self._projects = {name: self._folder("project", text) for name, text in written.project.items()}
+
+    def comparison(self, record: bool) -> Comparison:
+        written = self._written
+        if (written.input is None) == (written.steps is None):
+            raise InputError(
+                'give "input": a state, a list of turns, or a file that holds one.', self._place()
+            )
+        if written.replies is not None and written.recording:
+            raise InputError('give "replies" or "recording", not both.', self._place("recording"))
+        env = [(entry, self._place("env", index)) for index, entry in enumerate(written.env)]
+        return Comparison(
+            apps=self._apps(),
+            turns=read_turns(self._content("input" if written.steps is None else "steps")),
+            script=self._script(),
+            recording=read_recording(self._file("recording")) if written.recording else None,
+            tools=Tools() if written.tools is None else read_tools(self._content("tools")),
+            run_tools=written.run_tools,
+            record=record,
+            variables=read_variables(env, self._base),
+            allow=tuple(read_address(text, self._place("allow", i)) for i, text in enumerate(written.allow)),
+            rules=self._rules(),
+            place=self._place("graph"),
+        )
+
+    def _place(self, *keys: Key) -> Place | None:
+        return self._document.place(*keys) if self._document else None
+
+    def _folder(self, key: str, text: str) -> Path:
+        if not (folder := (self._base / Path(text).expanduser()).resolve()).is_dir():
+            raise InputError(f'{key}: the folder "{text}" does not exist.', self._place(key))
+        return folder
+
+    def _apps(self) -> dict[str, App]:
+        graphs, projects = self._written.graph, self._projects
+        names = [name for name in graphs | projects if name in graphs or EVERY in graphs]
+        if EVERY not in projects and projects and len(projects) > 1:
+            names = [name for name in names if name != EVERY]
+        return {
+            name: find_app(
+                graphs.get(name) or graphs[EVERY],
+                projects.get(name) or projects.get(EVERY),
+                self._folder("folder", self._written.folder),
+                self._place("graph", name),
+            )
+            for name in names
+        }
+
+    def _file(self, key: str) -> Path:
+        return locate(getattr(self._written, key), self._base, [*self._projects.values()], self._place(key))
+
+    def _content(self, key: str) -> Document:
+        if isinstance(getattr(self._written, key), str):
+            return read_document(self._file(key))
+        assert self._document is not None
+        return self._document.at(key)
+
+    def _script(self) -> Script | None:
+        if self._written.replies is not None:
+            document = self._content("replies")
+        elif found := [top / REPLIES for top in self._projects.values() if (top / REPLIES).is_file()]:
+            document = read_document(found[0])
+        else:
+            return None
+        if isinstance(document.data, list) and document.data:
+            return Script(replies=validate_as(list[Rule], document, '"replies"'))
+        return validate(Script, document)
+
+    def _rules(self) -> Rules:
+        def read(reader: Callable[[str], Any], text: str, *keys: Key) -> Any:
+            try:
+                return reader(text)
+            except ValueError as error:
+                raise InputError(f"{keys[0]}: {error}", self._place(*keys)) from None
+
+        written = self._written
+        tolerances = [
+            Tolerance(
+                read(Pattern.read, "**" if path == EVERY else path, "tolerance", path),
+                *read(_amount, amount, "tolerance", path),
+            )
+            for path, amount in sorted(written.tolerance.items(), key=lambda item: item[0] == EVERY)
+        ]
+        return Rules(
+            ignore=[read(Pattern.read, text, "ignore", i) for i, text in enumerate(written.ignore)],
+            unordered=[read(Pattern.read, text, "unordered", i) for i, text in enumerate(written.unordered)],
+            tolerances=tolerances,
+        )
+
+
+def _amount(text: str) -> tuple[float, bool]:
+    try:
+        amount = float(text.removesuffix("%"))
+    except ValueError:
+        amount = math.nan
+    if not 0 <= amount < math.inf:
+        raise ValueError(f'"{text}" is not a tolerance. Write it as in 0.001, or 1%.')
+    return (amount / 100, True) if text.endswith("%") else (amount, False)

@@ -1,0 +1,140 @@
+"""A comparison of a user's graph as the command line gives it, and as the claim file that says the same."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from verify_claims._claims.claim import Claim, Pack
+from verify_claims._claims.plan import Plan
+from verify_claims._errors import InputError, Place, suggest
+from verify_claims._files.atomic import write_atomically
+from verify_claims._kinds.graphs import EVERY, WrittenGraph
+from verify_claims._models.recording import recording_of
+from verify_claims._options import Options
+from verify_claims._own import environment
+from verify_claims._own.comparison import locate, read_comparison
+from verify_claims._own.question import OwnGraph
+from verify_claims._results import Results
+from verify_claims._targets.building import without_credentials
+from verify_claims._targets.given import read_given, split_name
+from verify_claims._targets.target import Target
+
+
+@dataclass(frozen=True)
+class Given:
+    graph: str
+    graphs: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    input: str | None = None
+    replies: str | None = None
+    tools: str | None = None
+    run_tools: bool = False
+    env: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    unordered: tuple[str, ...] = ()
+    tolerance: tuple[str, ...] = ()
+    record: Path | None = None
+    save: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return re.sub(r"\W+", "-", self.graph.rpartition("/")[2].replace(".py:", "-")).strip("-")
+
+    def written(self) -> WrittenGraph:
+        if self.input is None:
+            raise InputError("give --input FILE, with the graph's input: one state, or a list of turns.")
+        tolerances = (text.rpartition("=") for text in self.tolerance)
+        fields = {
+            "graph": {EVERY: self.graph} | _by_name(self.graphs),
+            "project": _by_name(self.projects),
+            "input": self.input,
+            "replies": self.replies,
+            "tools": self.tools,
+            "run-tools": self.run_tools,
+            "tolerance": {path or EVERY: amount for path, _, amount in tolerances},
+        }
+        lists = {name: list(getattr(self, name)) for name in ("env", "allow", "ignore", "unordered")}
+        return WrittenGraph.model_validate(fields | lists)
+
+
+def _by_name(options: tuple[str, ...]) -> dict[str, str]:
+    return {name or EVERY: value for name, value in map(split_name, options)}
+
+
+def pack_of(given: Given, options: Options) -> Pack:
+    if len(options.targets) < 2:
+        raise InputError("compare needs two targets or more: give --target twice.")
+    written, targets = given.written(), read_given(options.targets).targets
+    names = [EVERY, *targets, *(target.adapter.name for target in targets.values() if target.adapter)]
+    for flag, values in (("--graph", written.graph), ("--project", written.project)):
+        for name in filter(lambda name: name not in names, values):
+            raise InputError(f'{flag}: unknown target "{name}".{suggest(name, targets)}')
+    if given.save and given.save.exists():
+        raise InputError("exists already. Remove it, or choose another --save.", Place(given.save))
+    question = OwnGraph(read_comparison(written, Path.cwd(), None, record=bool(given.record)))
+    claim = Claim("compare", given.id, "equivalent", question, show=True)
+    return Pack("compare", f"Comparing {given.graph}", {}, [claim])
+
+
+def keep_recording(results: Results, path: Path) -> None:
+    """A run that came to nothing does not replace an earlier recording."""
+    if (recording := recording_of(results)).runs:
+        write_atomically(path, recording.text())
+
+
+def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
+    """Paths are written from the file's folder. A secret is left to be taken from the environment."""
+    written, here = given.written(), Path.cwd()
+    projects = [here / folder for folder in written.project.values()]
+
+    def near(file: Path) -> str:
+        return Path(os.path.relpath(file.absolute(), path.absolute().parent)).as_posix()
+
+    def file(name: str | None) -> str | None:
+        return name and near(locate(name, here, projects, None))
+
+    def variable(entry: str) -> str:
+        if environment.is_file(entry, here):
+            return f"./{near(here / entry)}"
+        return entry.partition("=")[0] if environment.is_secret(entry) else entry
+
+    replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
+    fields = written.model_dump(exclude_defaults=True) | {
+        "graph": _shortest(written.graph),
+        "project": _shortest({name: near(here / folder) for name, folder in written.project.items()}),
+        "folder": near(here) if EVERY not in written.project and near(here) != "." else None,
+        "input": file(written.input),
+        "replies": None if replays else file(written.replies),
+        "recording": file(replays[0]) if replays else None,
+        "tools": file(written.tools),
+        "env": [variable(entry) for entry in written.env],
+        "tolerance": _shortest(written.tolerance),
+    }
+    content = {
+        "title": f"Comparing {given.graph}",
+        "targets": {target.name: _target(target, near) for target in plan.targets},
+        "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
+    }
+    write_atomically(path, yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=110))
+
+
+def _shortest(by_name: dict[str, str]) -> Any:
+    return by_name[EVERY] if list(by_name) == [EVERY] else by_name
+
+
+def _target(target: Target, near: Callable[[Path], str]) -> Any:
+    if target.interpreter:
+        return {"python": near(target.interpreter)}
+    texts = [
+        f"./{near(item.path)}{item.text.removeprefix(str(item.path))}"
+        if item.path
+        else without_credentials(item.text)
+        for item in target.install
+    ]
+    return {"install": texts, "as-of": target.as_of} if target.as_of else texts[0]

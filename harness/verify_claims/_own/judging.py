@@ -1,0 +1,158 @@
+"""Does a user's graph do on a target what it does on the reference? Each side is judged from several runs."""
+
+import re
+from dataclasses import dataclass
+
+from verify_claims._judging import wording
+from verify_claims._own import parting
+from verify_claims._own.masking import ID, TIME, Mask
+from verify_claims._own.observing import Run, racing_items, read_run
+from verify_claims._own.parting import Found, Judge
+from verify_claims._own.paths import written
+from verify_claims._own.rules import Comparer, Rules
+from verify_claims._results import Finding, Observation, Verdict
+from verify_claims_worker.protocol import Message
+
+_KEPT_DIFFERENCES = 50
+_UNMASKED = ("at", "seconds", "beat")
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    framework: str
+    runs: list[Run]
+    masked: set[str]
+
+    @property
+    def first(self) -> Observation:
+        return self.runs[0].observed
+
+
+def side(name: str, framework: str, runs: list[Run], bookkeeping: str | None) -> Side:
+    """With generated ids and timestamps masked."""
+    times = [entry["at"] for run in runs for entry in run.journal if "at" in entry]
+    mask = Mask(([_facts(entry) for entry in run.journal] for run in runs), min(times), max(times))
+    actions = [step.action for step in runs[0].observed.steps]
+    masked = [read_run([e | mask(_facts(e)) for e in run.journal], actions, bookkeeping) for run in runs]
+    return Side(name, framework, masked, mask.used)
+
+
+def _facts(entry: Message) -> Message:
+    return {key: value for key, value in entry.items() if key not in _UNMASKED}
+
+
+class Bench:
+    """The sides of one verdict: the reference alone, or the reference and a target."""
+
+    def __init__(self, rules: Rules, reference: Side, target: Side | None = None) -> None:
+        self._rules, self._reference, self._target = rules, reference, target or reference
+        runs = [*reference.runs, *self._target.runs]
+        self._comparer = Comparer(rules, racing_items(runs))
+        concurrent = any(run.beats for run in runs)
+        self._judge = Judge(self._comparer, concurrent, reference.framework == self._target.framework)
+
+    def verdict(self) -> Verdict:
+        verdict = self._decided()
+        observed = self._target.first.model_copy(update={"ignored": self._ignored()})
+        unused = [pattern.text for pattern in self._rules.ignore if pattern not in self._comparer.ignored]
+        warnings = [
+            Finding(
+                id=f"unused {text}", severity="warning", message=f'the ignored path "{text}" matches nothing'
+            )
+            for text in unused
+            if verdict.status == "holds" and self._target is not self._reference
+        ]
+        return verdict.model_copy(update={"observed": observed, "findings": [*verdict.findings, *warnings]})
+
+    def _decided(self) -> Verdict:
+        reference, target = self._reference, self._target
+        if variations := self._variations(reference):
+            return self._varying(reference, variations[0])
+        variations = [] if target is reference else self._variations(target)
+        findings = (
+            [] if target is reference else self._findings({found.key for found in variations}, variations)
+        )
+        if all(run.lacks for run in target.runs):
+            lack = target.runs[0].lacks[0]
+            findings = [Finding(id="unrecorded", message=lack, harm="silent", cause="unrecorded"), *findings]
+            findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
+        if findings:
+            return Verdict(
+                status="refuted", summary=findings[0].observed or findings[0].message, findings=findings
+            )
+        if variations:
+            return self._varying(target, variations[0])
+        return Verdict(status="holds", summary=_summary(target.first))
+
+    def _variations(self, side: Side) -> list[Found]:
+        found = [item for run in side.runs[1:] for item in self._judge.differences(side.first, run.observed)]
+        return sorted(found, key=lambda item: item.difference.step)
+
+    def _varying(self, side: Side, found: Found) -> Verdict:
+        one, two = parting.values(found)
+        lead = parting.lead(side.first, found.difference.step)
+        where = f"{lead}{side.name} differs from itself in {found.path}"
+        advice = "" if found.path == "outcome" else f". If that is no matter, ignore {_general(found.path)}"
+        return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
+
+    def _findings(self, unsteady: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
+        """A difference counts only where the target agrees with itself, and each of its runs shows it."""
+        reference, target = self._reference, self._target
+        found = [
+            item
+            for item in self._judge.differences(reference.first, target.first)
+            if item.key not in unsteady
+        ]
+        for run in target.runs[1:] if variations else ():
+            again = {item.key for item in self._judge.differences(reference.first, run.observed)}
+            found = [item for item in found if item.key in again]
+        if not found:
+            return []
+        runs, names = (reference.first, target.first), (reference.name, target.name)
+        step = found[0].difference.step
+        told = next(
+            (item for item in found if item.difference.step == step and not item.is_on_the_way), found[0]
+        )
+        expected, observed = parting.clauses(told, runs)
+        lead = parting.lead(target.first, step)
+        finding = Finding(
+            id=f"step {step + 1}: {told.path}",
+            message=f"{lead}{observed}; on {reference.name}, {expected}",
+            expected=f"As on {reference.name}: {lead}{expected}",
+            observed=f"{lead}{observed}",
+            harm=wording.harm(target.first.steps[step]),
+            differences=[item.difference for item in [told, *found][:_KEPT_DIFFERENCES] if item is not told],
+            parting=parting.parting(found[0], runs, names),
+        )
+        return [finding.model_copy(update={"differences": [told.difference, *finding.differences]})]
+
+    def _ignored(self) -> list[str]:
+        comparer = self._comparer
+        masked = self._reference.masked | self._target.masked
+        tolerated = {
+            f"{_general(written(path))} within {limit}" for path, limit in comparer.tolerated.items()
+        }
+        return [
+            *(words for mark, words in ((ID, "generated ids"), (TIME, "timestamps")) if mark in masked),
+            *(pattern.text for pattern in self._rules.ignore if pattern in comparer.ignored),
+            *sorted(tolerated),
+            *sorted({f"the order of {_general(written(path))}" for path in comparer.reordered}),
+        ]
+
+
+def _general(path: str) -> str:
+    """The path for every item of its lists."""
+    return re.sub(r"\[\d+\]", "[*]", path)
+
+
+def _summary(observed: Observation) -> str:
+    calls = [call.kind for step in observed.steps for call in step.calls]
+    counts = {
+        "step": len(observed.steps),
+        "node run": sum(observed.runs.values()),
+        "model request": calls.count("model"),
+        "tool call": calls.count("tool"),
+    }
+    listed = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count)
+    return f"{wording.ending(observed)}: {listed}"

@@ -1,0 +1,78 @@
+"""What a reader should know beside a verdict: new deprecations, and what the run left untried."""
+
+from collections.abc import Iterator
+
+from verify_claims._errors import shown
+from verify_claims._judging import wording
+from verify_claims._own.comparison import Comparison
+from verify_claims._own.observing import Run
+from verify_claims._own.performer import Performer
+from verify_claims._results import Finding
+from verify_claims_worker.protocol import Message
+
+_LISTED = 6
+
+
+def new_deprecations(run: Run, other: Run, performer: Performer) -> Iterator[Finding]:
+    """Those that `other` has too are not new, even where a release has reworded them."""
+    old = other.events("deprecated")
+    known = {_text(event) for event in old} | {_origin(event) for event in old if "file" in event}
+    by_text = {_text(event): event for event in reversed(run.events("deprecated"))}
+    for text, event in reversed(by_text.items()):
+        if text not in known and _origin(event) not in known:
+            file = shown(performer.contents.root / event["file"]) if "file" in event else None
+            place = f" at {file}:{event['line']}" if file else ""
+            message = f"new {event['category']}{place}: {text}"
+            yield Finding(
+                id=f"deprecated {text}",
+                severity="warning",
+                message=message,
+                file=file,
+                line=event.get("line"),
+            )
+
+
+def _text(event: Message) -> str:
+    return " ".join(event["message"].split())
+
+
+def _origin(event: Message) -> str:
+    return f"{event.get('file')}:{event.get('line')}"
+
+
+def warnings(run: Run, comparison: Comparison) -> Iterator[Finding]:
+    for key, message in _warnings(run, comparison):
+        yield Finding(id=key, severity="warning", message=message)
+
+
+def _warnings(run: Run, comparison: Comparison) -> Iterator[tuple[str, str]]:
+    steps, waiting = run.observed.steps, dict[str, bool]()
+    for index, (turn, step) in enumerate(zip(comparison.turns, steps, strict=False)):
+        if turn.verb == "resume" and not waiting.get(turn.thread):
+            yield f"idle {index}", f"step {index + 1} resumes, but the run was not paused"
+        if turn.verb not in ("inspect", "edit"):
+            waiting[turn.thread] = step.outcome != "completed"
+        if step.error or wording.swallowed(run.observed, index):
+            yield f"failed {index}", f"step {index + 1} {wording.ending(run.observed, index)}"
+    for attempt in dict.fromkeys(event["attempt"] for event in run.events("refused")):
+        yield f"refused {attempt}", f"{attempt} was refused, and the app went on without it"
+    for why in dict.fromkeys(event["why"] for event in run.events("unserved")):
+        yield f"unserved {why}", f"the app went on after a request got no reply: {why}"
+    if spared := ", ".join(dict.fromkeys(event["name"] for event in run.events("spared"))):
+        advice = "Script the calls with --replies, or give --run-tools"
+        yield "spared", f"the code of {spared} was not run or compared, as its calls were made up. {advice}"
+    called = {event["name"] for event in run.events("gave")}
+    for name in comparison.tools.stubs:
+        if name not in called:
+            yield f"stub {name}", f'no tool named "{name}" was called, so its stub was not used'
+
+
+def caveats(run: Run, performer: Performer) -> Iterator[str]:
+    requests = run.events("model")
+    if made_up := sum("made_up" in event for event in requests):
+        yield f"The stand-in made up {made_up} of the model's {len(requests)} replies."
+    if performer.contents.files is None:
+        yield "The app's folder is too large to copy, so its code ran in place, from a scratch folder."
+    if moved := performer.runner.environment.moved:
+        which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
+        yield f"To suit this target, {len(moved)} of the app's versions moved{which}."

@@ -1,0 +1,125 @@
+"""What makes no difference between two values, and where else they differ."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify_claims._judging.values import ABSENT, canonical
+from verify_claims._own.paths import Path, Pattern
+
+Gap = tuple[Path, Any, Any]
+"""A path, with the two values there."""
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    where: Pattern
+    amount: float
+    relative: bool
+
+    def allows(self, one: float, other: float) -> bool:
+        limit = self.amount * max(abs(one), abs(other)) if self.relative else self.amount
+        return abs(one - other) <= limit * (1 + 1e-9)  # 0.8 - 0.7 is a little more than 0.1
+
+    def __str__(self) -> str:
+        return f"{self.amount * 100:g}%" if self.relative else f"{self.amount:g}"
+
+
+@dataclass(frozen=True)
+class Rules:
+    ignore: list[Pattern] = field(default_factory=list)
+    unordered: list[Pattern] = field(default_factory=list)
+    tolerances: list[Tolerance] = field(default_factory=list)
+    """The first that covers a path applies."""
+
+
+class Comparer:
+    """Applies the rules, and notes each one that was used."""
+
+    def __init__(self, rules: Rules, racing: dict[str, list[set[str]]]) -> None:
+        self._rules = rules
+        self._racing = racing
+        """For each key of the state, the groups of items that concurrent nodes appended to it."""
+        self.ignored: set[Pattern] = set()
+        self.tolerated: dict[Path, Tolerance] = {}
+        self.reordered: set[Path] = set()
+
+    def ignores(self, path: Path) -> bool:
+        found = [pattern for pattern in self._rules.ignore if pattern.matches(path)]
+        self.ignored.update(found)
+        return bool(found)
+
+    def same(self, path: Path, one: Any, other: Any) -> bool:
+        return next(self.gaps(path, one, other), None) is None
+
+    def gaps(self, path: Path, one: Any, other: Any) -> Iterator[Gap]:
+        if self.ignores(path):
+            return
+        if isinstance(one, dict) and isinstance(other, dict):
+            for key in one | other:
+                yield from self.gaps((*path, key), one.get(key, ABSENT), other.get(key, ABSENT))
+        elif isinstance(one, list) and isinstance(other, list):
+            yield from self._of_lists(path, one, other)
+        elif not self._equal(path, one, other):
+            yield path, one, other
+
+    def of_event(self, path: Path, one: Any, other: Any, *, states: bool) -> Iterator[Gap]:
+        """A streamed event may hold a state or an update, to which the rules for the state apply."""
+        updates = all(isinstance(event, dict) and set(event) == {"node", "update"} for event in (one, other))
+        if updates and one["node"] == other["node"]:
+            path, one, other, states = (*path, "update"), one["update"], other["update"], True
+        if not states:
+            yield from self.gaps(path, one, other)
+            return
+        for inner, a, b in self.gaps(("state",), one, other):
+            whole = (*path, *inner[1:])
+            if not any(self.ignores(whole[:n]) for n in range(1, len(whole))) and not self.same(whole, a, b):
+                yield whole, a, b
+
+    def _of_lists(self, path: Path, one: list[Any], other: list[Any]) -> Iterator[Gap]:
+        if any(pattern.matches(path) for pattern in self._rules.unordered):
+            arranged = self.aligned(one, other, lambda index, a, b: self.same((*path, index), a, b))
+        else:
+            arranged = self._settled(path, other, one)
+        if arranged != other:
+            self.reordered.add(path)
+        for index, pair in enumerate(itertools.zip_longest(one, arranged, fillvalue=ABSENT)):
+            yield from self.gaps((*path, index), *pair)
+
+    def aligned(self, one: list[Any], other: list[Any], same: Callable[[int, Any, Any], bool]) -> list[Any]:
+        """`other`, with each item that `one` has too in the place that it has there."""
+        rest, places = list(other), {}
+        for index, item in enumerate(one):
+            match = next((i for i, left in enumerate(rest) if same(index, item, left)), None)
+            if match is not None:
+                places[index] = rest.pop(match)
+        filled = [places[i] if i in places else rest.pop(0) if rest else ABSENT for i in range(len(one))]
+        return filled + rest
+
+    def _settled(self, path: Path, items: list[Any], model: list[Any]) -> list[Any]:
+        """`items`, with each stretch that concurrent nodes appended in the order that `model` has."""
+        groups = self._racing.get(str(path[1])) if len(path) == 2 and path[0] == "state" else None
+        if not groups:
+            return items
+        settled, ours, theirs = list(items), [*map(canonical, items)], [*map(canonical, model)]
+        for group in groups:
+            inside = [a in group and b in group for a, b in zip(ours, theirs, strict=False)]
+            for racing, stretch in itertools.groupby(range(len(inside)), inside.__getitem__):
+                indexes = list(stretch)
+                part = slice(indexes[0], indexes[-1] + 1)
+                if racing and sorted(ours[part]) == sorted(theirs[part]):
+                    settled[part] = model[part]
+        return settled
+
+    def _equal(self, path: Path, one: Any, other: Any) -> bool:
+        kinds = {type(one), type(other)}
+        if not kinds <= {int, float}:
+            return len(kinds) == 1 and one == other
+        if one == other:
+            return True
+        tolerance = next((item for item in self._rules.tolerances if item.where.covers(path)), None)
+        if float in kinds and tolerance and tolerance.allows(one, other):
+            self.tolerated[path] = tolerance
+            return True
+        return False

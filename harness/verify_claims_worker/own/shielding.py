@@ -1,0 +1,59 @@
+"""Keeps an app from its own `.env`, and sends its chat requests to the stand-in."""
+
+import builtins
+import contextlib
+import functools
+import importlib
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+
+def hide_env_files(pattern: str) -> None:
+    """They read as empty, whichever library opens them."""
+
+    def hidden(file: object) -> bool:
+        if not isinstance(file, (str, bytes, os.PathLike)):
+            return False
+        return re.fullmatch(pattern, Path(os.fsdecode(file)).name) is not None
+
+    real = io.open
+
+    @functools.wraps(real)
+    def opening(file: Any, *arguments: Any, **keywords: Any) -> Any:
+        return real(os.devnull if hidden(file) else file, *arguments, **keywords)
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        # For code that took `open` before it was replaced, as Python 3.10's pathlib does.
+        if event == "open" and hidden(arguments[0]) and not Path(os.fsdecode(arguments[0])).is_dir():
+            raise FileNotFoundError(f"{os.fsdecode(arguments[0])} is not loaded in a check")
+
+    builtins.open = io.open = opening
+    sys.addaudithook(audit)
+
+
+def redirect_chats(port: int, allowed: Collection[str]) -> None:
+    """An app may name its provider's address in its code, where no variable can change it."""
+
+    def redirected(send: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(send)
+        def sending(client: Any, request: Any, *arguments: Any, **keywords: Any) -> Any:
+            url = request.url
+            address = f"{url.host}:{url.port or (443 if url.scheme == 'https' else 80)}"
+            if url.path.endswith("/chat/completions") and address not in allowed:
+                path = "/v1/chat/completions"
+                request.url = url.copy_with(scheme="http", host="127.0.0.1", port=port, path=path)
+                request.headers["authorization"] = "Bearer dummy"
+            return send(client, request, *arguments, **keywords)
+
+        return sending
+
+    for name in ("httpx", "httpx2"):
+        with contextlib.suppress(ImportError):
+            module = importlib.import_module(name)
+            for client in (module.Client, module.AsyncClient):
+                client.send = redirected(client.send)

@@ -1,0 +1,164 @@
+"""What an adapter's `own.py` reports to, while a user's graph runs."""
+
+import datetime
+import decimal
+import json
+import os
+import pathlib
+import re
+import signal
+import threading
+import time
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from verify_claims_worker import failures, journal
+from verify_claims_worker.plain import plain
+from verify_claims_worker.protocol import Message
+
+
+class InjectedFault(RuntimeError):
+    pass
+
+
+class NoToolResult(RuntimeError):
+    pass
+
+
+class Watch:
+    def __init__(self, tools: Message, made_up: str | None, runs: dict[str, int]) -> None:
+        self.convert: Callable[[Any], Any] = lambda value: value
+        """The adapter's way to turn its framework's objects, such as messages, into data."""
+        self.fault: Message | None = None
+        self._tools = tools
+        self._made_up = pathlib.Path(made_up) if made_up else None
+        self._runs = Counter(runs)
+        self._given = Counter[str]()
+        self._lock = threading.Lock()
+
+    def data(self, value: Any) -> Any:
+        return plain(value, convert=lambda item: _standard(self.convert(item)))
+
+    def write(self, event: str, **facts: Any) -> None:
+        # The host puts the model's requests among these by the clock.
+        journal.write(event, at=time.time(), **facts)
+
+    def entered(self, node: str, state: Any) -> int:
+        """Which run of the node this is."""
+        self._strike("before", node)
+        seen = self.data(state)
+        with self._lock:
+            self._runs[node] += 1
+            self.write("entered", node=node, state=seen if isinstance(seen, dict) else {"value": seen})
+            return self._runs[node]
+
+    def returned(self, node: str, update: Any = None, beat: str | None = None) -> None:
+        """Nodes with one `beat` ran at the same time, so the items that they append have no order."""
+        if beat is not None:
+            seen = self.data(update)
+            lists = {k: v for k, v in seen.items() if isinstance(v, list)} if isinstance(seen, dict) else {}
+            self.write("returned", node=node, beat=beat, lists=lists)
+        self._strike("after", node)
+
+    def raised(self, node: str, attempt: int, error: BaseException) -> None:
+        self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
+
+    def tool(self, name: str, arguments: Any) -> "ToolRun":
+        seen = self.data(arguments)
+        return ToolRun(self, name, seen, self._canned(name, seen))
+
+    def _canned(self, name: str, arguments: Any) -> Message | None:
+        """The stub or the recorded result that stands in for this call. None lets the tool run."""
+        if (stubs := self._tools["stubs"].get(name)) is not None:
+            calls = stubs
+            found = [stub for stub in stubs if _covers(arguments, stub["arguments"])][:1]
+        elif self._tools["recorded"] is not None:
+            calls = [call for call in self._tools["recorded"] if call["name"] == name]
+            found = [call for call in calls if call["arguments"] == arguments] or [
+                call for call in calls if self._loosely(call["arguments"]) == self._loosely(arguments)
+            ]
+        else:
+            return self._spared(name)
+        if not found:
+            nearest = calls[0]["arguments"] if calls else None
+            self.write("lacking", name=name, arguments=arguments, stubbed=stubs is not None, nearest=nearest)
+            raise NoToolResult(f"there is no result for this call of {name}, and the tool was not run")
+        with self._lock:
+            self._given[key := self._loosely([name, arguments])] += 1
+            canned: Message = found[min(self._given[key], len(found)) - 1]
+        return None if canned.get("live") else canned
+
+    def _spared(self, name: str) -> Message | None:
+        """Nobody asked for a call that the stand-in made up, and the tool might do harm."""
+        if (
+            self._made_up
+            and self._made_up.exists()
+            and json.dumps(name) in self._made_up.read_text().split("\n")
+        ):
+            self.write("spared", name=name)
+            return {"result": json.dumps({"result": f"made up for {name}"})}
+        return None
+
+    def _loosely(self, value: Any) -> str:
+        return re.sub(self._tools["generated"], "", json.dumps(value, sort_keys=True))
+
+    def _strike(self, point: str, node: str) -> None:
+        with self._lock:
+            fault = self.fault
+            if fault is None or (fault["point"], fault["node"]) != (point, node):
+                return
+            self.fault = None
+        self.write("struck", node=node, point=point)
+        if fault["kill"]:
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        raise InjectedFault(f"the fault that was asked for {point} {node}")
+
+
+class ToolRun:
+    """One call of a tool. If `canned`, the adapter calls `stand_in` in place of the tool's body."""
+
+    def __init__(self, watch: Watch, name: str, arguments: Any, canned: Message | None) -> None:
+        self._watch = watch
+        self._call = {"name": name, "arguments": arguments}
+        self.canned = canned
+
+    def stand_in(self) -> Any:
+        assert self.canned is not None
+        return self.canned["result"]
+
+    def gave(self, result: Any, *, replayable: bool = True) -> None:
+        """A result can be replayed only if JSON holds all of it."""
+        seen = self._watch.data(result)
+        self._watch.write("gave", **self._call, result=seen, live=not (replayable and _is_json(result)))
+
+    def failed(self, error: BaseException) -> None:
+        self._watch.write("gave", **self._call, result=f"raised {type(error).__name__}", live=True)
+
+
+def _covers(arguments: Any, wanted: Message) -> bool:
+    given = arguments if isinstance(arguments, dict) else {}
+    return all(name in given and given[name] == value for name, value in wanted.items())
+
+
+def _is_json(value: Any) -> bool:
+    if type(value) is dict:
+        return all(type(key) is str and _is_json(item) for key, item in value.items())
+    if type(value) is list:
+        return all(map(_is_json, value))
+    return value is None or type(value) in (bool, int, float, str)
+
+
+def _standard(value: Any) -> Any:
+    if isinstance(value, (datetime.date, datetime.time)):
+        return value.isoformat()
+    if isinstance(value, (uuid.UUID, decimal.Decimal, pathlib.PurePath)):
+        return str(value)
+    if isinstance(value, BaseException):
+        return failures.sentence(value)
+    # The repr of a large array or table leaves most of it out.
+    for method in ("tolist", "to_dict") if hasattr(type(value), "__array__") else ():
+        if hasattr(value, method):
+            return getattr(value, method)()
+    return value
