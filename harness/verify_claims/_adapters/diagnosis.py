@@ -1,4 +1,4 @@
-"""What is wrong with an adapter: first what its files show, then what running a probe of each feature shows."""
+"""What is wrong with an adapter: what its files show, and what a probe of each feature shows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator

@@ -74,8 +74,8 @@ def check(
 ) -> None:
     """Tell what is wrong with an adapter.
 
-    It reads the manifest, and runs a small workflow for each feature that the manifest offers. It exits with 1
-    if there is a problem, and with 2 if the manifest cannot be read.
+    It reads the manifest, and runs a small workflow for each feature that the manifest offers. It exits
+    with 1 if there is a problem, and with 2 if the manifest cannot be read.
 
     \b
     Examples:

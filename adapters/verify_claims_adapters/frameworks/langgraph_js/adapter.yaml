@@ -19,9 +19,9 @@ since:
   defer: 0.3.0
   cache: 0.3.0
   task-cache: 0.3.0
-  durability-sync: 0.4.5
-  durability-async: 0.4.5
-  durability-exit: 0.4.5
+  durability-sync: 0.4.0
+  durability-async: 0.4.0
+  durability-exit: 0.4.0
 needs:
   file-store:
     install: "@langchain/langgraph-checkpoint-sqlite"

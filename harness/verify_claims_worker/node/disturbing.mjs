@@ -1,0 +1,73 @@
+// `trace` for a step that has a process of its own: it adds effects, faults and the barrier of a race.
+// disturbing.py is its twin, and describes the plan.
+
+import { randomUUID } from "node:crypto";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import * as journal from "./journal.mjs";
+import { plain } from "./plain.mjs";
+
+// A framework that locks the thread keeps the other racers out of their nodes, so this wait must end.
+const PATIENCE = 2000;
+
+export function disturbed(trace, { folder, keyed, fault, race }) {
+  const met = new Set();
+  let reached = 0;
+
+  function meet(stage, milliseconds) {
+    if (!race || met.has(stage)) return;
+    met.add(stage);
+    writeFileSync(`${race.seat}.${stage}`, "");
+    const [deadline, idle] = [performance.now() + milliseconds, new Int32Array(new SharedArrayBuffer(4))];
+    while (!race.seats.every((seat) => existsSync(`${seat}.${stage}`)) && performance.now() < deadline) {
+      Atomics.wait(idle, 0, 0, 1);
+    }
+  }
+
+  function reach(at, node) {
+    if (fault?.at !== at || fault.node !== node || ++reached !== fault.run) return;
+    journal.write("struck", { node });
+    if (fault.how === "kill") process.kill(process.pid, "SIGKILL");
+    throw Object.assign(new Error("an injected fault"), { name: "ConnectionError" });
+  }
+
+  function disturber(node, state, body) {
+    const finish = (result) => {
+      reach("after", node);
+      journal.write("finished", { node });
+      return result;
+    };
+    return trace(node, state, (attempt) => {
+      // Each racer has now read the checkpoint. Without this, load decides whether they overlap.
+      meet("entered", PATIENCE);
+      reach("before", node);
+      const result = body(attempt);
+      return result instanceof Promise ? result.then(finish) : finish(result);
+    });
+  }
+
+  function effect(node, action, value) {
+    let committed;
+    try {
+      committed = commit(join(folder, "sink.jsonl"), action, plain(value), keyed);
+    } catch (error) {
+      trace.fault(`the sink failed: ${error.message}`); // a framework may swallow this
+      throw error;
+    }
+    journal.write("effect", { node, ...committed });
+    reach("after-effect", node);
+    return committed.receipt;
+  }
+
+  return Object.assign(disturber, { effect, fault: trace.fault, awaitRelease: () => meet("built", Infinity) });
+}
+
+/** Node 20 has no SQLite, so the sink is a log. Appends are atomic, and their order decides who came first. */
+function commit(file, id, value, keyed) {
+  const attempt = randomUUID();
+  appendFileSync(file, `${JSON.stringify({ id, value, keyed, attempt })}\n`);
+  const entries = readFileSync(file, "utf8").split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const earlier = entries.filter((entry) => entry.id === id).findIndex((entry) => entry.attempt === attempt);
+  return { receipt: `${id}#${keyed ? 1 : earlier + 1}`, new: !(keyed && earlier) };
+}
