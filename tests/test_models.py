@@ -9,10 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from support import LANGGRAPH, OLD_LOCUS, Run, cli, interpreter_of, run_script, targets, write
-from verify_claims._models.chat import Reply
+from support import AS_OF, LANGGRAPH, OLD_LOCUS, Run, cli, interpreter_of, run_script, targets, write
+from verify_claims._models.chat import Reply, ToolCall
 from verify_claims._models.signatures import Identity
 from verify_claims._models.stand_in import StandIn, as_the_fake
+from verify_claims._running.processes import Processes
+from verify_claims._targets.building import Builder
+from verify_claims._targets.given import dated, read_given
 
 KEY = "sk-planted-0123456789"
 PAIRS = [f"{framework}-{provider}" for framework in ("langgraph", "locus") for provider in ("openai", "oci")]
@@ -81,7 +84,9 @@ def unsteady(secrets):
         if prompt in ("empty", "stall"):
             return Reply(stall=prompt == "stall")
         if prompt.startswith("Rate"):  # the review node quotes so much of this that it cuts the key in two
-            return Reply(text=f"{'Lovely! ' * 8}{secrets}" if "unscored" in prompt else f"Score: {next(reviews)}")
+            return Reply(
+                text=f"{'Lovely! ' * 8}{secrets}" if "unscored" in prompt else f"Score: {next(reviews)}"
+            )
         return Reply(text=f"{as_the_fake(request).text} (take {next(count)})")
 
     return answer
@@ -288,3 +293,47 @@ def test_the_stand_in_with_a_security_token_and_another_model(tmp_path):
     assert run.status == 0
     requests = [result["observed"]["exchanges"][0]["request"] for result in run.report["results"]]
     assert [(r["model"], r["temperature"]) for r in requests] == [("meta.llama-3.3-70b-instruct", 0)] * 2
+
+
+OCI_STREAM = """
+    import json
+
+    import oci
+    from oci.generative_ai_inference import GenerativeAiInferenceClient, models
+
+    url = open("url").read()
+    config = oci.config.from_file("profiles", "api_key")
+    client = GenerativeAiInferenceClient(config, service_endpoint=url)
+    assert client.base_client.endpoint.startswith(url)
+
+
+    def chat(stream):
+        request = models.GenericChatRequest(
+            messages=[models.UserMessage(content=[models.TextContent(text="Hello")])], is_stream=stream
+        )
+        mode = models.OnDemandServingMode(model_id="m")
+        details = models.ChatDetails(compartment_id="c", serving_mode=mode, chat_request=request)
+        return client.chat(details, retry_strategy=oci.retry.NoneRetryStrategy()).data
+
+
+    (call,) = chat(False).chat_response.choices[0].message.tool_calls
+    events = [json.loads(event.data) for event in chat(True).events()]
+    words = [event["message"]["content"][0]["text"] for event in events[:2]]
+    print(call.name, call.arguments, words, events[-1]["finishReason"])
+"""
+
+
+@pytest.mark.slow
+def test_the_oci_sdk_reads_tool_calls_and_events(tmp_path):
+    (target,) = read_given([LANGGRAPH]).targets.values()
+    builder = Builder(Processes(), lambda _: None, refresh=False)
+    interpreter = builder.environment(dated(target, {None: AS_OF}), ["oci"]).interpreter
+    identity, reply = (
+        Identity(),
+        Reply(text="One moment", tool_calls=[ToolCall(name="f", arguments={"x": 1})]),
+    )
+    identity.write(tmp_path)
+    with StandIn(lambda _: reply, identity.verify) as stand_in:
+        write(tmp_path, {"url": stand_in.url, "chat.py": OCI_STREAM})
+        done = run_script(interpreter, "chat.py", tmp_path)
+    assert done.stdout == """f {"x": 1} ['One', ' moment'] tool_calls\n""", done.stderr

@@ -3,6 +3,7 @@
 import http.client
 import json
 
+import pydantic
 import pytest
 
 from support import write
@@ -37,12 +38,12 @@ def script(tmp_path):
 
 @pytest.fixture
 def chat(monkeypatch):
-    def connect(stand_in):
+    def connect(stand_in, **more):
         from langchain_openai import ChatOpenAI
 
         for name, value in (stand_in.env | {"LANGSMITH_TRACING": "false", "NO_PROXY": "*"}).items():
             monkeypatch.setenv(name, value)
-        model = ChatOpenAI(model="gpt-4o-mini", max_retries=0, stream_usage=True)
+        model = ChatOpenAI(model="gpt-4o-mini", max_retries=0, stream_usage=True, **more)
         assert str(model.root_client.base_url) == f"{stand_in.base_url}/"
         return model.bind_tools([look_up])
 
@@ -70,15 +71,17 @@ def post(stand_in, path, body, authorization="Bearer any"):
     return response.status, json.loads(response.read())
 
 
+@pytest.mark.parametrize("responses", [False, True])
 @pytest.mark.parametrize("stream", [False, True])
-def test_scripted_tool_calls(script, chat, stream):
+def test_scripted_tool_calls(script, chat, stream, responses):
     with StandIn(script.answer) as stand_in:
-        calling, answer = converse(chat(stand_in), stream=stream)
+        calling, answer = converse(chat(stand_in, use_responses_api=responses), stream=stream)
     assert [call["args"] for call in calling.tool_calls] == [{"order": 7, "note": "two words"}, {"order": 8}]
     assert len({call["id"] for call in calling.tool_calls}) == 2
-    assert answer.content == "It is on its way."
+    assert answer.text == "It is on its way."
     assert answer.usage_metadata["output_tokens"] == 5
     assert [request.stream for request in stand_in.requests] == [stream, stream]
+    assert stand_in.requests[0].path == ("/v1/responses" if responses else "/v1/chat/completions")
     assert stand_in.requests[0].tools[0]["function"]["name"] == "look_up"
 
 
@@ -88,10 +91,11 @@ def test_a_connection_is_kept_alive(script, chat):
     assert (len(stand_in.requests), stand_in.connections) == (2, 1)
 
 
-def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path):
+@pytest.mark.parametrize("responses", [False, True])
+def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path, responses):
     with StandIn(script.answer) as provider:
         with StandIn(Upstream(provider.base_url, "sk-planted-secret").answer) as recorder:
-            live = converse(chat(recorder), stream=True)
+            live = converse(chat(recorder, use_responses_api=responses), stream=True)
         assert [r.conversation() for r in provider.requests] == [r.conversation() for r in recorder.requests]
     (tmp_path / "r.json").write_text(Recording(runs=[RecordedRun(exchanges=recorder.exchanges)]).text())
     recording = read_recording(tmp_path / "r.json")
@@ -99,11 +103,23 @@ def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path):
 
     with StandIn(recording.player()) as player:
         replayed = converse(chat(player))
-        assert [(m.content, m.tool_calls) for m in replayed] == [(m.content, m.tool_calls) for m in live]
+        assert [(m.text, m.tool_calls) for m in replayed] == [(m.text, m.tool_calls) for m in live]
         with pytest.raises(Exception, match="the recording lacks"):
             converse(chat(player), system="Be kind.")
     (miss,) = player.unanswered
     assert str(miss).endswith('messages[0].content was "Be brief." and is now "Be kind."')
+
+
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")  # langchain-openai's own
+@pytest.mark.parametrize("responses", [False, True])
+def test_structured_output(chat, responses):
+    class Order(pydantic.BaseModel):
+        number: int
+
+    with StandIn(lambda _: Reply(text='{"number": 7}')) as stand_in:
+        model = chat(stand_in, use_responses_api=responses).bound.with_structured_output(Order)
+        assert model.invoke("Which?") == list(model.stream("Which?"))[-1] == Order(number=7)
+    assert stand_in.requests[0].conversation()["response_format"]["json_schema"]["name"] == "Order"
 
 
 def recording_of(*pairs):

@@ -45,6 +45,8 @@ class Request(_Part):
     """Everything else that was sent, such as `model` and `temperature`, under OpenAI's names."""
     stream: bool = False
     path: str = ""
+    body: dict[str, Any] | None = Field(None, exclude=True, repr=False)
+    """As it was sent, where the fields above cannot rebuild it."""
 
     @property
     def prompt(self) -> str:

@@ -19,13 +19,18 @@ from collections.abc import Callable, Iterable, Mapping
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from verify_claims._models import wire
+from verify_claims._models import responses, wire
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims._models.recording import Recorded
 from verify_claims_adapters.models import fake
 
 API_KEY = "stand-in-key"
 _MAX_BODY = 64 << 20
+_FORMATS = {
+    "/chat/completions": wire.COMPLETIONS,
+    "/responses": wire.Format(responses.read, responses.whole, responses.events),
+    "/actions/chat": wire.OCI_CHAT,
+}
 
 Verifier = Callable[[str, Mapping[str, str], bytes], str | None]
 """Given a signed request's path, headers (in lower case) and body, it says what is wrong, if anything."""
@@ -161,7 +166,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return self._refuse(400, f"a request needs a Content-Length of at most {_MAX_BODY >> 20} MB")
         body = self.rfile.read(int(length))
-        if (format_ := wire.format_of(path)) is None:
+        format_ = next((format_ for ending, format_ in _FORMATS.items() if path.endswith(ending)), None)
+        if format_ is None:
             return self._refuse(404, f"the stand-in serves chat requests only, not POST {path}")
         headers = {name.lower(): value for name, value in self.headers.items()}
         if refusal := stand_in._refusal(self.path, headers, body):
@@ -169,7 +175,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             request = format_.read(path, json.loads(body))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            return self._refuse(400, f"the request is malformed: {error!r}")
+            return self._refuse(400, f"the request cannot be read: {error!r}")
         reply, identifier = stand_in._reply(request)
         if reply.stall:
             self.close_connection = True

@@ -5,7 +5,7 @@ import json
 import urllib.parse
 from dataclasses import dataclass, field
 
-from verify_claims._models import wire
+from verify_claims._models import responses, wire
 from verify_claims._models.chat import Reply, Request
 
 
@@ -19,28 +19,32 @@ class Upstream:
 
     def answer(self, request: Request) -> Reply:
         """One attempt: a failure is passed on, and the client retries as it would have."""
-        body = wire.completion_request(request) | ({"model": self.model} if self.model else {})
+        if request.body is None:
+            path, body, read = "chat/completions", wire.completion_request(request), wire.read_completion
+        else:
+            path, body, read = "responses", responses.forwarded(request.body), responses.read_reply
+        body |= {"model": self.model} if self.model else {}
         try:
-            status, text = self._post(json.dumps(body).encode())
+            status, text = self._post(path, json.dumps(body).encode())
         except (OSError, http.client.HTTPException) as error:
             return Reply(status=502, text=self._blanked(f"the provider did not answer: {error!r}"))
         if status != 200:
             return Reply(status=status if status >= 400 else 502, text=self._blanked(text)[:500])
         try:
-            return wire.read_completion(json.loads(self._blanked(text)))
+            return read(json.loads(self._blanked(text)))
         except (ValueError, LookupError, TypeError, AttributeError):
             return Reply(
                 status=502, text=f"the provider's reply is no completion: {self._blanked(text)[:200]}"
             )
 
-    def _post(self, body: bytes) -> tuple[int, str]:
+    def _post(self, path: str, body: bytes) -> tuple[int, str]:
         # Not urllib, which would follow a redirect and take the key along.
         url = urllib.parse.urlsplit(self.base_url)
         kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
         connection = kind(url.hostname or "", url.port, timeout=self.timeout)
         headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
         try:
-            connection.request("POST", f"{url.path.rstrip('/')}/chat/completions", body, headers)
+            connection.request("POST", f"{url.path.rstrip('/')}/{path}", body, headers)
             response = connection.getresponse()
             return response.status, response.read().decode(errors="replace")
         finally:

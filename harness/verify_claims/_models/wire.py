@@ -10,7 +10,8 @@ from verify_claims._models.chat import Message, Reply, Request, ToolCall
 
 Json = dict[str, Any]
 # Fixed, so that two runs are given the same bytes.
-_CREATED, _CREATED_TEXT = 1767225600, "2026-01-01T00:00:00.000Z"
+CREATED, _CREATED_TEXT = 1767225600, "2026-01-01T00:00:00.000Z"
+_TEXT_PARTS = ("text", "input_text", "output_text")
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,6 @@ class Format:
     whole: Callable[[Request, Reply, str], Json]
     events: Callable[[Request, Reply, str], Iterator[str]]
     """The data of each server-sent event."""
-
-
-def format_of(path: str) -> Format | None:
-    if path.endswith("/chat/completions"):
-        return Format(_read_openai, _openai_whole, _openai_events)
-    if path.endswith("/actions/chat"):
-        return Format(_read_oci, _oci_whole, _oci_events)
-    return None
 
 
 def error(status: int, message: str) -> Json:
@@ -38,7 +31,7 @@ def error(status: int, message: str) -> Json:
 
 def read_completion(body: Json) -> Reply:
     choice = body["choices"][0]
-    message = _message(choice["message"])
+    message = read_message(choice["message"])
     return Reply(
         text=message.text,
         tool_calls=message.tool_calls,
@@ -62,7 +55,7 @@ def completion_request(request: Request) -> Json:
 
 def _read_openai(path: str, body: Json) -> Request:
     return Request(
-        messages=[_message(message) for message in body["messages"]],
+        messages=[read_message(message) for message in body["messages"]],
         tools=body.get("tools") or [],
         parameters={k: v for k, v in body.items() if k not in ("messages", "tools", "stream")},
         stream=bool(body.get("stream")),
@@ -76,7 +69,7 @@ def _read_oci(path: str, body: Json) -> Request:
         raise ValueError(f"only the GENERIC format is spoken here, not {chat['api_format']}")
     own = ("api_format", "messages", "tools", "is_stream")
     return Request(
-        messages=[_message({_snake(k): v for k, v in message.items()}) for message in chat["messages"]],
+        messages=[read_message({_snake(k): v for k, v in message.items()}) for message in chat["messages"]],
         tools=chat.get("tools") or [],
         parameters={"model": body["servingMode"].get("modelId")}
         | {name: value for name, value in chat.items() if name not in own},
@@ -89,9 +82,9 @@ def _snake(name: str) -> str:
     return re.sub(r"[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
 
 
-def _message(sent: Json) -> Message:
+def read_message(sent: Json) -> Message:
     content = sent.get("content") or ""
-    if isinstance(content, list) and all(str(part["type"]).lower() == "text" for part in content):
+    if isinstance(content, list) and all(str(part["type"]).lower() in _TEXT_PARTS for part in content):
         content = "".join(part["text"] for part in content)
     return Message(
         role=sent["role"].lower(),
@@ -115,31 +108,31 @@ def _call(identifier: str | None, function: Json) -> ToolCall:
     )
 
 
-def _arguments(call: ToolCall) -> str:
+def arguments(call: ToolCall) -> str:
     return call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments)
 
 
 def _openai_call(call: ToolCall) -> Json:
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": _arguments(call)}}
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments(call)}}
 
 
 def _finish(reply: Reply) -> str:
     return reply.finish_reason or ("tool_calls" if reply.tool_calls else "stop")
 
 
-def _usage(request: Request, reply: Reply) -> Json:
+def usage(request: Request, reply: Reply) -> Json:
     """Words stand in for tokens."""
     asked, told = sum(len(message.text.split()) for message in request.messages), len(reply.text.split())
     return reply.usage or {"prompt_tokens": asked, "completion_tokens": told, "total_tokens": asked + told}
 
 
-def _words(text: str) -> list[str]:
+def words(text: str) -> list[str]:
     return re.findall(r"\s*\S+|\s+", text)
 
 
 def _envelope(request: Request, identifier: str, kind: str) -> Json:
     model = request.parameters.get("model")
-    return {"id": f"chatcmpl-{identifier}", "object": kind, "created": _CREATED, "model": model}
+    return {"id": f"chatcmpl-{identifier}", "object": kind, "created": CREATED, "model": model}
 
 
 def _openai_whole(request: Request, reply: Reply, identifier: str) -> Json:
@@ -148,7 +141,7 @@ def _openai_whole(request: Request, reply: Reply, identifier: str) -> Json:
         message |= {"content": reply.text or None, "tool_calls": [*map(_openai_call, reply.tool_calls)]}
     return _envelope(request, identifier, "chat.completion") | {
         "choices": [{"index": 0, "message": message, "finish_reason": _finish(reply)}],
-        "usage": _usage(request, reply),
+        "usage": usage(request, reply),
     }
 
 
@@ -159,15 +152,15 @@ def _openai_events(request: Request, reply: Reply, identifier: str) -> Iterator[
         return json.dumps(envelope | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]})
 
     yield chunk({"role": "assistant", "content": ""})
-    yield from (chunk({"content": word}) for word in _words(reply.text))
+    yield from (chunk({"content": word}) for word in words(reply.text))
     for index, call in enumerate(reply.tool_calls):
         opening = _openai_call(call.model_copy(update={"arguments": ""}))
         yield chunk({"tool_calls": [{"index": index, **opening}]})
-        for word in _words(_arguments(call)):
+        for word in words(arguments(call)):
             yield chunk({"tool_calls": [{"index": index, "function": {"arguments": word}}]})
     yield chunk({}, _finish(reply))
     if (request.parameters.get("stream_options") or {}).get("include_usage"):
-        yield json.dumps(envelope | {"choices": [], "usage": _usage(request, reply)})
+        yield json.dumps(envelope | {"choices": [], "usage": usage(request, reply)})
     yield "[DONE]"
 
 
@@ -176,7 +169,7 @@ def _oci_message(text: str, calls: list[ToolCall]) -> Json:
         "role": "ASSISTANT",
         "content": [{"type": "TEXT", "text": text}],
         "toolCalls": [
-            {"type": "FUNCTION", "id": c.id, "name": c.name, "arguments": _arguments(c)} for c in calls
+            {"type": "FUNCTION", "id": c.id, "name": c.name, "arguments": arguments(c)} for c in calls
         ],
     }
 
@@ -195,7 +188,11 @@ def _oci_whole(request: Request, reply: Reply, identifier: str) -> Json:
 
 
 def _oci_events(request: Request, reply: Reply, identifier: str) -> Iterator[str]:
-    messages = [_oci_message(word, []) for word in _words(reply.text)]
+    messages = [_oci_message(word, []) for word in words(reply.text)]
     messages += [_oci_message("", [call]) for call in reply.tool_calls]
     yield from (json.dumps({"index": 0, "message": message}) for message in messages)
     yield json.dumps({"index": 0, "finishReason": _finish(reply)})
+
+
+COMPLETIONS = Format(_read_openai, _openai_whole, _openai_events)
+OCI_CHAT = Format(_read_oci, _oci_whole, _oci_events)
