@@ -32,15 +32,9 @@ claims:
       expect: {outcome: completed, runs: {a: 1, b: 1}, steps: [{outcome: paused, runs: {b: 0}}]}
   - id: resume-twice
     behaviour: {workflow: behaviours/resume-twice, expect: {outcome: completed}}
-  - id: map-order
-    target: pydantic-graph
-    behaviour:
-      workflow:
-        ordered: true
-        state: {items: {default: [0.3, 0]}, results: {reducer: append}}
-        nodes: {split: {map: {over: items, to: work}}, work: {call: "slow.py:work"}}
-        edges: [START -> split, work -> END]
-      expect: {state: {results: [0, 0.3]}}
+  - id: map-by-finish
+    target: [pydantic-graph, llama-index-workflows]
+    behaviour: {workflow: behaviours/map-order, expect: {state: {results: [10, 20, 30]}}}
   - id: odd-names
     behaviour:
       workflow:
@@ -55,19 +49,12 @@ claims:
         routes: {decision: [{if: self < 2, to: self}, {to: decision_broadcast_fork}]}
       expect: {outcome: completed, state: {self: 2, __sum: 3, _data: [first, first, inner]}}
 """
-SLOW_NODE = """
-import asyncio
-
-async def work(state, context):
-    await asyncio.sleep(state["item"])
-    return {"results": [state["item"]]}
-"""
 
 
 @pytest.fixture(scope="module")
 def rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rows")
-    write(folder, {"rows.yaml": CLAIMS, "slow.py": SLOW_NODE})
+    write(folder, {"rows.yaml": CLAIMS})
     return cli("check", "rows.yaml", *targets(*PINS.values()), "--jobs=1", cwd=folder)
 
 
@@ -80,7 +67,7 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
     lacking = [("uneven-join", BURR), ("explicit-join", BURR)]
     lacking += [("pause-before", PYDANTIC), ("resume-twice", PYDANTIC)]
     assert others == dict.fromkeys(lacking, "unsupported"), rows.stdout
-    assert len(rows.report["results"]) == 23
+    assert len(rows.report["results"]) == 24
 
     # Burr halts before the question, and has nothing left to run on a second resume.
     burr = rows.result("resume-twice", BURR)

@@ -5,7 +5,7 @@ state:
   results: {default: [], reducer: append}
 nodes:
   split: {map: {over: items, to: work}}
-  work: {compute: {results: "[item * 10]"}}
+  work: {call: "map_order.py:work"}
   collect: {}
 edges:
   - START -> split
