@@ -1,7 +1,8 @@
 title: LlamaIndex Workflows
 distribution: llama-index-workflows
 tracker: https://github.com/run-llama/workflows-py/issues
-preload: [workflows, workflows.retry_policy, workflows.plugins.basic, workflows.representation.validate]
+preload: [workflows, workflows.plugins.basic, workflows.representation.validate, workflows.retry_policy,
+          workflows.runtime.verbose]
 nodes: async
 control-flow: WaitingForEvent
 
