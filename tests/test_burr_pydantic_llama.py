@@ -80,7 +80,9 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
 @pytest.mark.parametrize("name", PINS)
 def test_the_manifest_declares_every_feature_once(name):
     manifest = registry.installed()[name].manifest
-    assert sorted([*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]) == sorted(FEATURES)
+    declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
+    # Running a user's own graph is up to the adapter, so the framework cannot be said to lack it.
+    assert sorted(declared) == sorted(set(FEATURES) - {"own-graph"})
 
 
 @pytest.mark.parametrize(

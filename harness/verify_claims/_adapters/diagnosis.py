@@ -72,6 +72,8 @@ def of_files(adapter: Adapter) -> Iterator[Note]:
 
 def _undeclared(adapter: Adapter) -> list[str]:
     known = {*adapter.offered, *adapter.manifest.lacks}
+    if not (adapter.folder / "own.py").is_file():  # then the manifest is never asked
+        known.add("own-graph")
     return [] if adapter.manifest.lacks_the_rest else [name for name in FEATURES if name not in known]
 
 

@@ -34,6 +34,7 @@ lacks:
   durability-sync: &no-modes Burr has no durability modes; it saves after each action
   durability-async: *no-modes
   durability-exit: *no-modes
+  stream-messages: Burr knows nothing of models; it streams only what an action yields
   stream-modes: Burr has no stream modes
 needs:
   # burr.core.parallelism imports the tracking client. This is all that the extra `tracking-client` adds.

@@ -30,9 +30,10 @@ lacks:
   durability-sync: *no-checkpoints
   durability-async: *no-checkpoints
   durability-exit: *no-checkpoints
-  stream-values: &only-events LlamaIndex Workflows streams the events that steps write, not states or updates
+  stream-values: &only-events LlamaIndex Workflows streams the events that steps write, and no states, updates or messages
   stream-values-by-node: *only-events
   stream-updates: *only-events
+  stream-messages: *only-events
   stream-modes: LlamaIndex Workflows has no stream modes
   tasks: &no-tasks LlamaIndex Workflows has no functional API
   task-retry: *no-tasks

@@ -34,9 +34,10 @@ lacks:
   durability-exit: *no-store
   emit: &no-events a step of pydantic-graph streams to the next step, not to the caller
   stream-custom: *no-events
-  stream-values: &only-tasks pydantic-graph's `iter` yields the tasks that are about to run, not states or updates
+  stream-values: &only-tasks pydantic-graph's `iter` yields the tasks that are about to run, and nothing else
   stream-values-by-node: *only-tasks
   stream-updates: *only-tasks
+  stream-messages: *only-tasks
   stream-modes: pydantic-graph has no stream modes
   tasks: &no-tasks pydantic-graph has no functional API
   task-retry: *no-tasks
