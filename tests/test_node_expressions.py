@@ -36,10 +36,8 @@ EXACT = [
 ]
 FLOATS = [2.0, 0.1, -2.5, 1e-05, [1.0]]
 BINARY = [
-    *(
-        f"a {operator} b"
-        for operator in ["+", "-", "*", "/", "//", "%", "==", "!=", "<", "<=", ">", ">=", "and", "or", "in"]
-    ),
+    *(f"a {operator} b" for operator in ("+", "-", "*", "/", "//", "%", "and", "or")),
+    *(f"a {operator} b" for operator in ("==", "!=", "<", "<=", ">", ">=", "in")),
     *("a not in b", "a[b]", "max(a, b)", "min(a, b)", "sum(a, b)", "0 < a <= b", "str(a / b)", "{a: b}"),
     *("1 if a and not b or a == b else 2", "(a or b) and 3", "(a < b) == (b < a)", "a or {'k': b}"),
 ]

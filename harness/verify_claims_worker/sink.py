@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 FILE = "sink.db"
+LOG = "sink.jsonl"
+"""Where Node targets commit: one line for each attempt."""
 
 
 def commit(folder: Path, action: str, value: Any, *, keyed: bool) -> tuple[str, bool]:
@@ -25,6 +27,20 @@ def commit(folder: Path, action: str, value: Any, *, keyed: bool) -> tuple[str, 
 
 def read(folder: Path) -> tuple[int, list[tuple[str, str]]]:
     """The number of attempts, and each receipt's id and value, as JSON."""
+    (attempts, receipts), (logged, more) = _read_database(folder), _read_log(folder)
+    return attempts + logged, receipts + more
+
+
+def _read_log(folder: Path) -> tuple[int, list[tuple[str, str]]]:
+    lines = (folder / LOG).read_bytes().splitlines() if (folder / LOG).exists() else []
+    receipts: list[tuple[str, str]] = []
+    for entry in map(json.loads, lines):
+        if not entry["keyed"] or all(entry["id"] != action for action, _ in receipts):
+            receipts.append((entry["id"], json.dumps(entry["value"])))
+    return len(lines), receipts
+
+
+def _read_database(folder: Path) -> tuple[int, list[tuple[str, str]]]:
     if not (folder / FILE).exists():
         return 0, []
     with contextlib.closing(sqlite3.connect(folder / FILE, timeout=60)) as sink:

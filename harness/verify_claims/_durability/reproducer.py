@@ -32,14 +32,19 @@ def script(trial: DurableTrial, case: Case, order: Order, repeat: int = 1) -> st
     history = case.history
     taken = history.taken[: case.difference.step + 1]
     others = [subject for subject in trial.subjects.values() if subject is not trial.own]
-    look, expected = _look(case, order)
     kills = any(one.step.outcome == "killed" for one in taken)
+    tries = max(repeat, _TRIES_AFTER_KILL if kills and trial.scenario.setup.durability != "sync" else 1)
+    if trial.program.runtime == "node":
+        from verify_claims._node import durable
+
+        return durable.script(trial, case, order, tries)
+    look, expected = _look(case, order)
     main = {
         "steps": list(_statements(trial, taken, others)),
         "look": look,
         "expected": code.literal(expected),
         "inverted": case.inverted,
-        "tries": max(repeat, _TRIES_AFTER_KILL if kills and trial.scenario.setup.durability != "sync" else 1),
+        "tries": tries,
         "others": [_foreign(trial, subject, history, taken) for subject in others],
     }
     return _rendered(trial, trial.own, history, taken, main)

@@ -82,4 +82,6 @@ class DurableTrial:
             raise Unavailable("it needs the release to upgrade from. Give that as an earlier --target.")
         if other is None:
             raise Unavailable(f'a step runs on the target "{name}". Give --target {name}=SPEC.')
+        if other.runtime != self.target.runtime:
+            raise NoVerdict(f'a step runs on "{name}", and steps cannot pass between Python and Node')
         return other

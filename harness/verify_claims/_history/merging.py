@@ -44,7 +44,7 @@ def join(parts: Sequence[Results]) -> Results:
         if (
             name not in targets
             or len(facts.packages) > len(targets[name].packages)
-            or not targets[name].python
+            or not targets[name].runtime
         ):
             targets[name] = facts
     fields |= {

@@ -20,33 +20,39 @@ function trace(node, state, body) {
 _ASK = """
 
 const answers = {answers}; // what the model answered
-const ask = (prompt) => (answers[prompt].length > 1 ? answers[prompt].shift() : answers[prompt][0]);"""
-_VERDICT = """\
+const unanswered = [];
+
+function ask(prompt) {{
+  if (!Object.hasOwn(answers, prompt)) unanswered.push(prompt);
+  return answers[prompt].length > 1 ? answers[prompt].shift() : answers[prompt][0];
+}}"""
+ASKS = r"\(state, \{ ask\b"
+"""Matches the source of a node that is given the model."""
+_TEXT = """\
 // As text with sorted keys, two values are equal exactly when they are the same data.
 function text(value) {
   const sorted = (object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
   return JSON.stringify(value ?? null, (_, item) => (item?.constructor === Object ? sorted(item) : item));
-}
-
+}"""
+_VERDICT = """\
 console.log(`expected: ${text(expected)}\\nobserved: ${text(observed)}`);
 process.exit(text(observed) === text(expected) ? 0 : 1);
 """
-_ANY_ORDER = """\
+_ANY_ORDER = """
+
 function anyOrder(items) {
   return Array.isArray(items) ? items.map(text).sort().map((item) => JSON.parse(item)) : items;
-}
-
-"""
+}"""
 
 
 def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
-    return script(program, observed, difference.step, *_look(difference, order))
+    return script(program, observed, difference.step, *look_at(difference, order))
 
 
 def script(program: Program, observed: Observation, step: int, look: str, expected: str) -> str:
     """Takes the steps up to `step`, and exits non-zero unless the expressions `look` and `expected` agree."""
     support = _TRACE
-    if re.search(r"\(state, \{ ask\b", program.source):
+    if re.search(ASKS, program.source):
         support += _ASK.format(answers=code.literal(observed.replies))
     main = textwrap.indent("\n".join(_main(program, observed, step)), "  ")
     return (
@@ -54,8 +60,13 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
         f"async function main() {{\n{main}\n}}\n\n"
         'const result = await main().catch((error) => console.error(error) ?? { outcome: "failed" });\n'
         f"const expected = {expected};\nconst observed = {look};\n\n"
-        f"{_ANY_ORDER if 'anyOrder(' in look else ''}{_VERDICT}"
+        f"{comparing(look)}\n\n{_VERDICT}"
     )
+
+
+def comparing(look: str) -> str:
+    """The functions with which a script compares what `look` gives."""
+    return _TEXT + (_ANY_ORDER if "anyOrder(" in look else "")
 
 
 def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
@@ -77,7 +88,7 @@ def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
             yield f"try {{\n  {statement};\n}} catch {{}}" if outcome == "failed" else f"{statement};"
 
 
-def _look(difference: Difference, order: Order) -> tuple[str, str]:
+def look_at(difference: Difference, order: Order) -> tuple[str, str]:
     """The expression that reads what differs, and the one for the value that it should have."""
     name, expected = code.literal(difference.name), code.literal(difference.expected)
     match difference.aspect:

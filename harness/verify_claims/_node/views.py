@@ -10,13 +10,14 @@ from verify_claims._node import code
 from verify_claims._node.expressions import Translator, float_keys
 from verify_claims._programs.nodes import NodeView
 from verify_claims._programs.views import GraphView, ProgramView, RouteView, Setting
+from verify_claims._workflows.disturbances import Effect
 from verify_claims._workflows.language import END, Key, Node
 from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Level, Workflow
 
 # A step that is added to the language must be added here too, and must never be left out in silence.
 _KNOWN = {
-    *("wait", "fail", "emit", "pause", "set_", "compute", "count", "call"),
+    *("wait", "fail", "emit", "pause", "set_", "compute", "count", "call", "effect"),
     *("goto", "map_", "graph", "retry", "cache", "defer", "async_"),
 }
 _MERGES = {"append": "pyAdd", "add": "pyAdd", "merge": "pyMerge"}
@@ -52,6 +53,9 @@ class JsNode(NodeView):
         if spec.pause and spec.pause.into is not None:
             appends = self.state.get(spec.pause.into, Key()).reducer == "append"
             items[spec.pause.into] = "[answer]" if appends else "answer"
+        if spec.effect and spec.effect.into is not None:
+            appends = self.state.get(spec.effect.into, Key()).reducer == "append"
+            items[spec.effect.into] = "[receipt]" if appends else "receipt"
         return code.mapping(items)
 
     def _computed(self, text: str) -> str:
@@ -80,6 +84,8 @@ class JsNode(NodeView):
             yield f"if (attempt <= {spec.fail.times}) {failure}" if spec.fail.times else failure
         if spec.emit is not None:
             yield f"{emit.replace('{value}', code.literal(spec.emit))};"
+        if spec.effect:
+            yield self._effect(spec.effect)
         if spec.pause and spec.pause.at == "inside":
             yield f"const answer = {ask.replace('{value}', code.literal(spec.pause.ask))};"
         if callee := self.callee:
@@ -87,6 +93,16 @@ class JsNode(NodeView):
             yield from ["const events = [];"] * callee.emits
             yield f"const update = (await {callee.source}(state, {{ {', '.join(offered)} }})) ?? {{}};"
             yield from [f"for (const event of events) {emit.replace('{value}', 'event')};"] * callee.emits
+
+    def _effect(self, effect: Effect) -> str:
+        parts = [
+            self._computed(f"str(state[{part!r}])") if index % 2 else code.literal(part)
+            for index, part in enumerate(effect.id_parts)
+            if part
+        ]
+        value = code.mapping({key: code.read(key, self.defaults) for key in effect.write})
+        call = f"trace.effect({code.literal(self.path)}, {' + '.join(parts)}, {value});"
+        return call if effect.into is None else f"const receipt = {call}"
 
 
 class JsRoute(RouteView):

@@ -31,11 +31,15 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     return "".join(f"# {line}\n" for line in lines)
 
 
-def _for_npm(target: Target, environment: Environment) -> str:
+def npm_arguments(target: Target, environment: Environment) -> list[str]:
+    """What `npm install` needs, to build the same environment."""
     names = dict.fromkeys(npm.read_spec(text)[0] for text in (*environment.requirements, *target.pins))
     words = [f"{name}@{environment.packages[name]}" for name in names if name in environment.packages]
-    words += [f"--before={target.as_of}T23:59:59Z"] if target.as_of else []
-    install = " ".join(["npm install", *words])
+    return [*words, f"--before={target.as_of}T23:59:59Z"] if target.as_of else words
+
+
+def _for_npm(target: Target, environment: Environment) -> str:
+    install = " ".join(["npm install", *npm_arguments(target, environment)])
     return f"// Seen on {environment.runtime}. Run this file with node, after:\n// {install}\n"
 
 

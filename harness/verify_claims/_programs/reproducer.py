@@ -1,5 +1,6 @@
 """A reproducer: the source that ran, with a short main that looks at one difference."""
 
+import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -41,15 +42,16 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
 
 
 def delivers_events(program: Program, observed: Observation, step: int) -> str:
-    if program.runtime == "node":
-        from verify_claims._node import reproducer as javascript
-
-        return javascript.script(program, observed, step, "result.events?.length > 0", "true")
-    return script(program, observed, step, 'bool(result.get("events"))', True)
+    look = "result.events?.length > 0" if program.runtime == "node" else 'bool(result.get("events"))'
+    return script(program, observed, step, look, True)
 
 
 def script(program: Program, observed: Observation, step: int, look: str, expected: Any) -> str:
     """Takes the steps up to `step`, and exits non-zero unless the expression `look` equals `expected`."""
+    if program.runtime == "node":
+        from verify_claims._node import reproducer as javascript
+
+        return javascript.script(program, observed, step, look, json.dumps(expected))
     support = _TRACE
     if re.search(r"\bask=ask\b", program.source):
         support += _ASK.format(answers=code.literal(observed.replies))

@@ -4,25 +4,35 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { types } from "node:util";
 
 import * as journal from "./journal.mjs";
 import { plain } from "./plain.mjs";
 
 // A framework that locks the thread keeps the other racers out of their nodes, so this wait must end.
 const PATIENCE = 2000;
+const IDLE = new Int32Array(new SharedArrayBuffer(4));
 
 export function disturbed(trace, { folder, keyed, fault, race }) {
   const met = new Set();
   let reached = 0;
+  const headStart = race?.seat === race?.seats[0] ? race?.during : null;
 
-  function meet(stage, milliseconds) {
+  /** Yields until every racer has come to the stage. */
+  function* meet(stage, milliseconds) {
     if (!race || met.has(stage)) return;
     met.add(stage);
     writeFileSync(`${race.seat}.${stage}`, "");
-    const [deadline, idle] = [performance.now() + milliseconds, new Int32Array(new SharedArrayBuffer(4))];
-    while (!race.seats.every((seat) => existsSync(`${seat}.${stage}`)) && performance.now() < deadline) {
-      Atomics.wait(idle, 0, 0, 1);
-    }
+    const deadline = performance.now() + milliseconds;
+    while (!race.seats.every((seat) => existsSync(`${seat}.${stage}`)) && performance.now() < deadline) yield;
+  }
+
+  function* overlap(node) {
+    if (headStart && headStart !== node) return;
+    yield* meet("built", Infinity);
+    // Each racer has now read the checkpoint. Without this, load decides whether they overlap.
+    yield* meet("entered", PATIENCE);
   }
 
   function reach(at, node) {
@@ -38,12 +48,16 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
       journal.write("finished", { node });
       return result;
     };
-    return trace(node, state, (attempt) => {
-      // Each racer has now read the checkpoint. Without this, load decides whether they overlap.
-      meet("entered", PATIENCE);
+    const perform = (attempt) => {
       reach("before", node);
       const result = body(attempt);
       return result instanceof Promise ? result.then(finish) : finish(result);
+    };
+    return trace(node, state, (attempt) => {
+      // An async node must not hold up the event loop, on which the framework writes its checkpoints.
+      if (race && types.isAsyncFunction(body)) return waitFor(overlap(node)).then(() => perform(attempt));
+      for (const _ of overlap(node)) Atomics.wait(IDLE, 0, 0, 1);
+      return perform(attempt);
     });
   }
 
@@ -60,7 +74,12 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
     return committed.receipt;
   }
 
-  return Object.assign(disturber, { effect, fault: trace.fault, awaitRelease: () => meet("built", Infinity) });
+  const awaitRelease = () => waitFor(headStart ? [] : meet("built", Infinity));
+  return Object.assign(disturber, { effect, awaitRelease, fault: trace.fault });
+}
+
+async function waitFor(barrier) {
+  for (const _ of barrier) await setTimeout(1);
 }
 
 /** Node 20 has no SQLite, so the sink is a log. Appends are atomic, and their order decides who came first. */

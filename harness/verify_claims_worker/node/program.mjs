@@ -12,6 +12,7 @@ import { tracer } from "./tracing.mjs";
 
 export async function observe(payload, { adapters, load }) {
   globalThis.trace = tracer(payload);
+  if (payload.disturbance) globalThis.trace = (await import("./disturbing.mjs")).disturbed(trace, payload.disturbance);
   if (payload.model) globalThis.ask = await connect(payload.model, adapters);
   const used = [...new Set(payload.calls.flatMap((call) => [call.build, call.function]))];
   const entries = used.map((name) => `${name}: typeof ${name} === "function" && ${name}`);
@@ -37,6 +38,7 @@ async function step(call, names, graphs) {
   let outcome = "rejected";
   try {
     if (!graphs.has(call.build)) graphs.set(call.build, await names[call.build]());
+    await trace.awaitRelease?.();
     outcome = "failed";
     // Keywords, of which `thread` is the only one, follow the other arguments.
     return await names[call.function](graphs.get(call.build), ...call.arguments, ...Object.values(call.keywords));
