@@ -27,7 +27,11 @@ from verify_claims._workflows.scenario import Scenario
 _MISTAKES = ("NameError", "UnboundLocalError", "ReferenceError")
 # The field of a node, or of the file, by which a workflow uses a feature.
 _FIELDS = {
-    "goto": "goto", "defer": "defer", "limit": "limit", "pause-before": "pause", "pause-after": "pause",
+    "goto": "goto",
+    "defer": "defer",
+    "limit": "limit",
+    "pause-before": "pause",
+    "pause-after": "pause",
     **dict.fromkeys(("retry", "task-retry"), "retry"),
     **dict.fromkeys(("cache", "task-cache"), "cache"),
     **dict.fromkeys(("map", "map-by-node", "map-by-router"), "map_"),

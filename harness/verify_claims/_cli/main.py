@@ -18,6 +18,7 @@ COMMANDS = [
     "draw",
     "envs",
     "matrix",
+    "explore",
     "diff",
     "merge",
     "bisect",

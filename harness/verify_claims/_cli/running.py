@@ -31,8 +31,7 @@ def run(plan: Plan, options: Options, reporting: Reporting) -> Results:
         reporting.known()
         folder.prepare(reporting.out)
         results = session.run(_counter(len(plan.items)))
-    if sys.stderr.isatty():
-        click.echo(_ERASE, err=True, nl=False)
+    status_line("")
     return results
 
 
@@ -68,11 +67,12 @@ def say(progress: str) -> None:
     click.echo(f"{_ERASE if sys.stderr.isatty() else ''}{progress}", err=True)
 
 
+def status_line(text: str) -> None:
+    """A line that the next one replaces. Only a terminal gets it."""
+    if sys.stderr.isatty():
+        click.echo(f"{_ERASE}{text}", err=True, nl=False)
+
+
 def _counter(total: int) -> Callable[[Result], None]:
     done = itertools.count(1)
-
-    def count(_: Result) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"{_ERASE}checked {next(done)} of {total}", err=True, nl=False)
-
-    return count
+    return lambda _: status_line(f"checked {next(done)} of {total}")

@@ -63,9 +63,15 @@ def _misses(
     runs = sum((Counter(part.runs) for part in observed.steps[: index + 1]), Counter[str]())
     if expect.outcome not in (None, step.outcome):
         yield "outcome", None, expect.outcome, step.outcome
+    # The reader of a stream of values has the last one for a state.
+    aspect, state = (
+        ("events", step.events[-1])
+        if step.action == "stream values" and step.events
+        else ("state", step.state)
+    )
     for key, value in expect.state.items():
-        if not order.same(key, value, step.state.get(key, ABSENT)):
-            yield "state", key, value, step.state.get(key, ABSENT)
+        if not order.same(key, value, state.get(key, ABSENT)):
+            yield aspect, key, value, state.get(key, ABSENT)
     yield from (
         ("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count
     )

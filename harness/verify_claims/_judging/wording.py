@@ -68,6 +68,8 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
             return f"{name} is {brief(value, limit)}"
         case "model" | "tool" | "pause" | "stream" | "error":
             return f"{name} is {brief(value, limit)}"
+        case "events" if name:
+            return f"{name} is last streamed as {brief(value, limit)}"
         case "events":
             return f"the stream gives {brief(value, limit) if value else 'nothing'}"
         case "saw":

@@ -96,10 +96,11 @@ def look_at(difference: Difference, order: Order) -> tuple[str, str]:
             return "result.outcome", expected
         case "runs":
             return f"seen.get({name})?.length ?? 0", expected
-        case "events":
+        case "events" if difference.name is None:
             look, unordered = "result.events", order.concurrent
-        case "state":
-            look = f'result.state?.[{name}] === undefined ? "(absent)" : result.state[{name}]'
+        case "state" | "events":
+            state = "result.state" if difference.aspect == "state" else "result.events?.at(-1)"
+            look = f'{state}?.[{name}] === undefined ? "(absent)" : {state}[{name}]'
             unordered = order.ignores(difference.name or "", difference.expected, difference.observed)
         case _:
             return _saw(difference, order)

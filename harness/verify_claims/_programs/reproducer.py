@@ -116,13 +116,14 @@ def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
         case "saw":
             return _saw(difference, order)
     lists = isinstance(expected, list) and isinstance(difference.observed, list)
-    if difference.aspect == "events":
+    if difference.name is None:
         if lists and order.concurrent:
             return 'sorted(result.get("events", []), key=repr)', sorted(expected, key=repr)
         return 'result.get("events")', expected
-    if lists and order.ignores(difference.name or "", expected, difference.observed):
-        return f'sorted(result.get("state", {{}}).get({name}, []), key=repr)', sorted(expected, key=repr)
-    return f'result.get("state", {{}}).get({name}, "{ABSENT}")', expected
+    state = 'result.get("state", {})' if difference.aspect == "state" else 'result.get("events", [{}])[-1]'
+    if lists and order.ignores(difference.name, expected, difference.observed):
+        return f"sorted({state}.get({name}, []), key=repr)", sorted(expected, key=repr)
+    return f'{state}.get({name}, "{ABSENT}")', expected
 
 
 def _saw(difference: Difference, order: Order) -> tuple[str, Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import InputError
+from verify_claims._files.python import parse_module
 from verify_claims._files.text import read_text
 from verify_claims._targets.environment import Environment
 
@@ -60,7 +61,7 @@ def _module(path: Path, parent: str) -> Iterator[tuple[str, Path]]:
 def exported(source: Path) -> list[str]:
     """What `__all__` lists. Without one, the public names that it defines, or takes from its own package."""
     try:
-        statements = ast.parse(read_text(source)).body
+        statements = parse_module(read_text(source)).body
     except (InputError, SyntaxError, ValueError):  # the target's Python may be newer than ours
         return []
     names: list[str] = []

@@ -59,6 +59,17 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
     return target
 
 
+def entry_of(target: Target) -> dict[str, object]:
+    """The target as a claim file would give it."""
+    entry = {
+        "install": [item.text for item in target.install],
+        "pins": list(target.pins),
+        "as-of": target.as_of and str(target.as_of),
+        "python": str(target.interpreter) if target.interpreter else target.python,
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
 def _check_runtime(target: Target, document: Document) -> None:
     """A target is for Python or for Node, in all of its parts."""
     for index, item in enumerate(target.install):

@@ -1,0 +1,139 @@
+"""A generated workflow, in a form that is easy to take apart."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from verify_claims._files.document import Document, parse_document
+from verify_claims._workflows.language import END, START
+from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.workflow import Workflow
+
+Spec = dict[str, Any]
+"""A part of a workflow file, as it is written."""
+Edge = tuple[tuple[str, ...], str]
+
+COUNTER = "n"
+GUARD = f"{COUNTER} < 2"
+"""The condition on the one kind of arrow that may close a cycle."""
+
+
+@dataclass(frozen=True)
+class Case:
+    state: Spec
+    nodes: dict[str, Spec]
+    edges: list[Edge]
+    routes: dict[str, list[Spec]] = field(default_factory=dict)
+    twist: str | None = None
+    """For a target that is checked against itself: what is done to its second run, at the node `mark`."""
+    mark: str | None = None
+
+    @cached_property
+    def data(self) -> Spec:
+        """The workflow file. It declares only the keys that are used."""
+        words = set(re.findall(r"\w+", json.dumps([self.nodes, self.routes])))
+        state = {name: key for name, key in self.state.items() if name in words} or {"x": {"default": 0}}
+        edges = [f"{' & '.join(sources)} -> {target}" for sources, target in self.edges]
+        parts = {"state": state, "nodes": self.nodes, "edges": edges, "routes": self.routes}
+        return {name: part for name, part in parts.items() if part}
+
+    @cached_property
+    def key(self) -> str:
+        return json.dumps([self.data, self.twist, self.mark])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        inner = sum(len(spec["graph"]["nodes"]) for spec in self.nodes.values() if "graph" in spec)
+        return len(self.nodes) + inner, len(self.key)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """One run of it. Raises InputError if shrinking has made it invalid."""
+        return read_scenario(document_of(self.data))
+
+    def arrows(self) -> Iterator[tuple[str, str, bool]]:
+        """Each source and target, and whether the arrow is guarded by the counter."""
+        yield from ((source, target, False) for sources, target in self.edges for source in sources)
+        for source, cases in self.routes.items():
+            counts = self.nodes.get(source, {}).get("count") == COUNTER
+            yield from ((source, to, counts and c.get("if") == GUARD) for c in cases for to in c["to"])
+        for name, spec in self.nodes.items():
+            yield from ((name, to, False) for to in spec.get("goto", []))
+            yield from [(name, spec["map"]["to"], False)] if "map" in spec else []
+
+    def after(self, name: str) -> list[str]:
+        return list(dict.fromkeys(target for source, target, _ in self.arrows() if source == name))
+
+    @property
+    def terminates(self) -> bool:
+        order: TopologicalSorter[str] = TopologicalSorter()
+        for source, target, guarded in self.arrows():
+            if not guarded:
+                order.add(target, source)
+        try:
+            order.prepare()
+        except CycleError:
+            return False
+        return True
+
+    def redirected(self, to: Callable[[str], list[str]]) -> "Case":
+        """With each arrow's target replaced by those that `to` gives for it."""
+
+        def spread(names: list[str]) -> list[str]:
+            return [new for new in dict.fromkeys(new for old in names for new in to(old)) if new != END] or [
+                END
+            ]
+
+        def node(spec: Spec) -> Spec:
+            goto = {"goto": spread(spec["goto"])} if "goto" in spec else {}
+            mapped = {"map": spec["map"] | {"to": spread([spec["map"]["to"]])[0]}} if "map" in spec else {}
+            return spec | goto | mapped
+
+        return replace(
+            self,
+            nodes={name: node(spec) for name, spec in self.nodes.items()},
+            edges=[(sources, new) for sources, old in self.edges for new in to(old)],
+            routes={
+                name: [c | {"to": spread(c["to"])} for c in cases] for name, cases in self.routes.items()
+            },
+        )
+
+    def tidied(self) -> "Case":
+        """Without what cannot be reached, with every branch led to END, and with nodes named a, b, c."""
+        reached = [START]
+        for name in reached:
+            reached += [target for target in self.after(name) if target not in reached]
+        names = {
+            old: chr(ord("a") + n) for n, old in enumerate(name for name in self.nodes if name in reached)
+        }
+        nodes = {names[old]: spec for old, spec in self.nodes.items() if old in names}
+        names |= {START: START, END: END}
+        kept = ((tuple(names[s] for s in sources if s in names), target) for sources, target in self.edges)
+        case = replace(
+            self,
+            nodes=nodes,
+            edges=[(sources, target) for sources, target in kept if sources and target in names],
+            routes={names[source]: cases for source, cases in self.routes.items() if source in names},
+            mark=names.get(self.mark or ""),
+        ).redirected(lambda old: [names[old]] if old in names else [])
+        edges = [edge for edge in dict.fromkeys(case.edges) if edge[1] != END]
+        onward = replace(case, edges=edges)
+        return replace(case, edges=edges + [((name,), END) for name in nodes if not onward.after(name)])
+
+
+def document_of(data: Spec) -> Document:
+    return parse_document(json.dumps(data), Path("generated.json"))
+
+
+def case_of(workflow: Workflow) -> Case:
+    """A hand-written workflow as a case. Its input, limit and steps are left behind."""
+    data, links = workflow.file.model_dump(exclude_defaults=True), workflow.levels[-1].links
+    edges: list[Edge] = [((source,), target) for source, target in links.edges]
+    edges += [(tuple(sources), target) for sources, target in links.joins]
+    return Case(data.get("state", {}), data["nodes"], edges, data.get("routes", {})).tidied()

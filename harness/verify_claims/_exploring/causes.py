@@ -1,0 +1,109 @@
+"""Grouping differences by cause, so that many hits of one fault neither repeat nor hide the next."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._exploring.case import Case
+from verify_claims._exploring.oracles import Oracle, Race, Sighting
+from verify_claims._exploring.shrinking import is_valid, simpler
+from verify_claims._exploring.traits import traits
+
+_REPEATS = 5
+# How many ways of taking a known cause out of a case are tried.
+_ESCAPES = 2
+
+
+@dataclass(eq=False)
+class Cause:
+    """A difference in its smallest case. Cases with its symptom that need its traits have the same cause."""
+
+    case: Case
+    sighting: Sighting
+    traits: frozenset[str]
+    hits: int = 1
+
+    @property
+    def name(self) -> str:
+        return f"{'-'.join(sorted(self.traits)) or 'plain'}--{self.sighting.symptom}"
+
+    def explains(self, symptom: str, found: frozenset[str]) -> bool:
+        return symptom == self.sighting.symptom and self.traits <= found
+
+
+@dataclass
+class Racing:
+    """A target's smallest case that differs from itself, and how many such cases there were."""
+
+    case: Case
+    race: Race
+    hits: int = 0
+
+
+class Causes:
+    """What one oracle has found."""
+
+    def __init__(self, oracle: Oracle, out_of_time: Callable[[], bool]) -> None:
+        self.oracle = oracle
+        self.found: list[Cause] = []
+        self.races: dict[str, Racing] = {}
+        self._out_of_time = out_of_time
+
+    def take(self, case: Case, sighting: Sighting) -> None:
+        case, sighting = self._escaped(case, sighting)
+        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case):
+            return
+        case, sighting = self.shrunk(case, sighting)
+        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case):
+            return
+        cause = Cause(case, sighting, traits(case))
+        narrower = [old for old in self.found if cause.explains(old.sighting.symptom, old.traits)]
+        cause.hits += sum(old.hits for old in narrower)
+        self.found = [*(old for old in self.found if old not in narrower), cause]
+
+    def shrunk(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+        """The smallest case with the same symptom that gains no known cause on the way."""
+        while True:
+            alike = [cause for cause in self.found if cause.sighting.symptom == sighting.symptom]
+            foreign = [cause for cause in alike if not cause.traits <= traits(case)]
+            candidates = (
+                c
+                for c in filter(is_valid, simpler(case))
+                if not any(old.traits <= traits(c) for old in foreign)
+            )
+            same = (pair for pair in self._differing(candidates) if pair[1].symptom == sighting.symptom)
+            smaller = next((pair for pair in same if not self.oracle.race(pair[0], 1)), None)
+            if smaller is None:
+                return case, sighting
+            case, sighting = smaller
+
+    def _escaped(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+        """Takes known causes out of the case for as long as it still differs without them."""
+        for cause in sorted(self.found, key=lambda cause: -cause.hits):
+            if cause.traits <= traits(case):
+                largest = sorted(simpler(case), key=lambda candidate: candidate.size, reverse=True)
+                free = (other for other in largest if is_valid(other) and not cause.traits <= traits(other))
+                case, sighting = next(self._differing(itertools.islice(free, _ESCAPES)), (case, sighting))
+        return case, sighting
+
+    def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
+        for case in itertools.takewhile(lambda _: not self._out_of_time(), cases):
+            with contextlib.suppress(Unsupported, NoVerdict):
+                if sighting := self.oracle.sight(case):
+                    yield case, sighting
+
+    def _count_hit(self, symptom: str, found: frozenset[str]) -> bool:
+        cause = next((cause for cause in self.found if cause.explains(symptom, found)), None)
+        if cause:
+            cause.hits += 1
+        return cause is not None
+
+    def _is_race(self, case: Case) -> bool:
+        if race := self.oracle.race(case, _REPEATS):
+            racing = self.races.setdefault(race.target, Racing(case, race))
+            racing.hits += 1
+            if case.size < racing.case.size:
+                racing.case, racing.race = case, race
+        return race is not None

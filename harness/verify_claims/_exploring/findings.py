@@ -1,0 +1,105 @@
+"""Turning causes, races and errors into saved files and results."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify_claims._claims.claim import Claim
+from verify_claims._claims.plan import Item
+from verify_claims._errors import shown
+from verify_claims._exploring import catalogue, saving
+from verify_claims._exploring.case import Case
+from verify_claims._exploring.causes import Cause, Causes
+from verify_claims._exploring.oracles import Sighting
+from verify_claims._results import Result, Status
+from verify_claims._running.session import Session
+
+if TYPE_CHECKING:
+    from verify_claims._baseline.reading import Baseline
+
+
+@dataclass
+class _Checked:
+    claim: Claim
+    results: list[Result]
+    behaviour: str | None = None
+
+
+class Findings:
+    """Each cause is saved and checked as soon as it is found, so stopping the run loses none."""
+
+    def __init__(
+        self, session: Session, folder: Path, baseline: "Baseline | None", say: Callable[[str], None]
+    ) -> None:
+        self._session = session
+        self._folder = folder
+        self._baseline = baseline
+        self._say = say
+        self._checked: dict[Causes, dict[Cause, _Checked]] = {}
+
+    def update(self, causes: Causes) -> None:
+        checked = self._checked.setdefault(causes, {})
+        for cause in causes.found:
+            if cause not in checked:
+                checked[cause] = entry = self._check(cause, causes)
+                self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
+                if cause.case.twist is None:
+                    entry.behaviour = catalogue.behaviour_with(cause, causes)
+        for cause in [cause for cause in checked if cause not in causes.found]:
+            saving.discard(checked.pop(cause).claim)
+
+    def results(self, causes: Causes) -> list[Result]:
+        found = [
+            result.model_copy(update={"says": self._wording(cause, entry, causes)})
+            for cause, entry in self._checked.get(causes, {}).items()
+            for result in entry.results
+        ]
+        for target, racing in causes.races.items():
+            summary = f"a race, seen in {_cases(racing.hits)}: {racing.race.text}"
+            found.append(self.aside("race", target, "inconclusive", summary, racing.case, causes))
+        return found
+
+    def aside(
+        self, name: str, target: str, status: Status, summary: str, case: Case, causes: Causes
+    ) -> Result:
+        """A result with no verdict. Its case is saved too, so that it can be looked into."""
+        sighting = Sighting(name, case.data, "equivalent", {})
+        own = [other for other in causes.oracle.targets if other.name == target]
+        claim = saving.save(self._folder, f"{name}-on-{target}", "A generated workflow", sighting, own)
+        assert claim.place is not None
+        place = {"file": shown(claim.place.file), "line": claim.place.line}
+        return Result(pack=claim.pack, claim=claim.id, target=target, status=status, summary=summary, **place)
+
+    def _check(self, cause: Cause, causes: Causes) -> _Checked:
+        targets = causes.oracle.targets
+        several = len(self._session.plan.targets) > 2
+        name = f"{cause.name}-on-{targets[-1].name}" if several else cause.name
+        claim = saving.save(self._folder, name, _title(cause), cause.sighting, targets)
+        return _Checked(claim, [self._session.check(Item(claim, target, targets)) for target in targets])
+
+    def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
+        text = f"{_title(cause)}. Seen in {_cases(cause.hits)}"
+        if entry.behaviour is None:
+            return text if cause.case.twist else f"{text}; not in the catalogue"
+        target = causes.oracle.targets[-1].name
+        entries = self._baseline.entries if self._baseline else []
+        listed = any(
+            (e.pack, e.claim) == (catalogue.PACK, entry.behaviour) and e.is_for(target) for e in entries
+        )
+        has = "the catalogue and the baseline have" if listed else "the catalogue has"
+        return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
+
+
+def _title(cause: Cause) -> str:
+    count, made_of = cause.case.size[0], sorted(t for t in cause.traits if not t.startswith("then-"))
+    subject = f"A generated workflow of {count} node{'s' * (count != 1)}" + (
+        f" ({', '.join(made_of)})" if made_of else ""
+    )
+    if cause.case.twist:
+        return f"{subject} ends as its plain run does, after a {cause.case.twist}"
+    return f"{subject} does the same on each target"
+
+
+def _cases(count: int) -> str:
+    return f"{count} case{'s' * (count != 1)}"

@@ -1,0 +1,223 @@
+"""Valid workflows that terminate, drawn by Hypothesis."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from verify_claims._exploring.case import COUNTER, GUARD, Case, Edge, Spec
+from verify_claims._workflows.language import END, START
+
+T = TypeVar("T")
+
+MAX_NODES = 7
+# Hypothesis remembers what it has drawn, so each batch starts afresh and memory stays flat.
+_BATCH = 100
+# Long enough for its siblings to be done, so that what a failure or a pause cuts short is no race.
+_HEAD_START = 0.03
+_STATE: Spec = {
+    "x": {"default": 0},
+    "y": {"default": 0},
+    "log": {"default": [], "reducer": "append"},
+    "total": {"default": 0, "reducer": "add"},
+    "items": {"default": [1, 2]},
+    "answer": {"default": ""},
+    COUNTER: {"default": 0},
+}
+
+
+@dataclass(frozen=True)
+class Space:
+    """What may be generated: the families that the user chose, within the features that the targets have."""
+
+    families: list[str]
+    features: Collection[str]
+    twists: Sequence[str] = ()
+
+
+def cases(space: Space, seed: int, scratch: Path) -> Iterator[Case]:
+    """Distinct cases, the same ones for the same seed. It ends only when the space is used up."""
+    set_hypothesis_home_dir(scratch / "hypothesis")
+    seen: set[int] = set()
+    for batch in itertools.count():
+        before = len(seen)
+        for case in _batch(space, f"{seed} {batch}"):
+            if hash(case.key) not in seen:
+                seen.add(hash(case.key))
+                yield case
+        if len(seen) == before:
+            return
+
+
+def _batch(space: Space, seed: str) -> list[Case]:
+    drawn: list[Case] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=_BATCH,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategy(space))
+    def collect(case: Case) -> None:
+        drawn.append(case)
+
+    collect()
+    return drawn
+
+
+@st.composite
+def strategy(draw: st.DrawFn, space: Space) -> Case:
+    return _Draft(draw, space).case()
+
+
+class _Draft:
+    def __init__(self, draw: st.DrawFn, space: Space) -> None:
+        self._draw = draw
+        self._space = space
+        # Each case has only a few families, so that one common fault does not show in all of them.
+        self._on = {name for name in space.families if self._chance(2 if name == "branches" else 4)}
+        self._nodes: dict[str, Spec] = {}
+        self._edges: list[Edge] = []
+        self._routes: dict[str, list[Spec]] = {}
+
+    def case(self) -> Case:
+        self._skeleton()
+        steps = {
+            "joins": self._join,
+            "cycles": self._cycle,
+            "maps": self._map,
+            "routes": self._route,
+            "goto": self._goto,
+            "subgraphs": self._subgraph,
+            "failures": self._failure,
+            "pauses": self._pause,
+        }
+        for family, step in steps.items():
+            if family in self._on:
+                step()
+        twist = self._pick(self._space.twists) if self._space.twists else None
+        mark = self._pick(list(self._nodes)) if twist else None
+        return Case(_STATE, self._nodes, self._edges, self._routes, twist, mark).tidied()
+
+    def _pick(self, choices: Sequence[T]) -> T:
+        return self._draw(st.sampled_from(choices))
+
+    def _chance(self, one_in: int) -> bool:
+        return self._pick(range(one_in)) == one_in - 1
+
+    def _has(self, feature: str) -> bool:
+        return feature in self._space.features
+
+    def _out(self, source: str) -> list[str]:
+        return [target for sources, target in self._edges if sources == (source,)]
+
+    def _plain(self) -> list[str]:
+        """The nodes that do nothing yet but write."""
+        return [name for name, spec in self._nodes.items() if set(spec) <= {"set", "compute"}]
+
+    def _skeleton(self) -> None:
+        for name in "abcdefg"[: self._pick(range(2, MAX_NODES + 1))]:
+            earlier = [START, *self._nodes]
+            forks = self._on & {"branches", "joins"} and self._chance(2)
+            self._edges.append(((self._pick(earlier) if forks else earlier[-1],), name))
+            self._nodes[name] = self._body(name)
+
+    def _body(self, name: str) -> Spec:
+        bodies: list[Spec] = [{}, {"set": {"x": ord(name[0]) - ord("a") + 1}}, {"compute": {"y": "x + 1"}}]
+        if "reducers" in self._on:
+            bodies += [{"set": {"log": [f"from {name}"]}}] * 3 + [{"set": {"total": 1}}]
+        return dict(self._pick(bodies))
+
+    def _join(self) -> None:
+        source, target = self._pick(list(itertools.combinations(self._nodes, 2)))
+        sources = [edge[0][0] for edge in self._edges if edge[1] == target]
+        if self._has("join") and START not in sources and source not in sources and self._chance(2):
+            self._edges = [edge for edge in self._edges if edge[1] != target]
+            self._edges.append(((*sources, source), target))
+        else:
+            self._edges.append(((source,), target))
+
+    def _cycle(self) -> None:
+        self._on.discard("subgraphs")  # a subgraph hands back the whole state, and could reset the counter
+        name = self._pick(list(self._nodes))
+        before = [name]
+        for node in before:
+            before += [
+                s for edge in self._edges if edge[1] == node for s in edge[0] if s not in (START, *before)
+            ]
+        self._nodes[name]["count"] = COUNTER
+        self._routes[name] = [{"if": GUARD, "to": [self._pick(before)]}, {"to": self._take(name) or [END]}]
+
+    def _take(self, source: str) -> list[str]:
+        """Removes the edges from `source`, and gives their targets."""
+        targets = self._out(source)
+        self._edges = [edge for edge in self._edges if edge[0] != (source,)]
+        return list(dict.fromkeys(targets))
+
+    def _map(self) -> None:
+        joined = {source for sources, _ in self._edges if len(sources) > 1 for source in sources}
+        if names := [name for name in self._plain() if name not in joined]:
+            name, worker = self._pick(names), "worker"
+            onward = self._take(name)
+            self._edges += [((worker,), target) for target in onward]
+            self._nodes[worker] = {"compute": {"log": "[item]"}} if "reducers" in self._on else {}
+            self._nodes[name] = {"map": {"over": "items", "to": worker}}
+
+    def _route(self) -> None:
+        sources = [*self._plain(), *([START] if self._has("route-from-start") else [])]
+        if sources := [source for source in sources if self._out(source)]:
+            source = self._pick(sources)
+            targets = self._take(source)
+            if len(targets) > 1 and self._has("route-beside-edge") and self._chance(2):
+                self._edges.append(((source,), targets.pop()))
+            cut = self._pick(range(1, len(targets) + 1))
+            condition = self._pick(["x == 0", "x > 0", "y > 0"])
+            self._routes[source] = [{"if": condition, "to": targets[:cut]}, {"to": targets[cut:] or [END]}]
+
+    def _goto(self) -> None:
+        if names := [name for name in self._plain() if self._out(name) and name not in self._routes]:
+            name = self._pick(names)
+            targets = self._take(name)
+            if len(targets) > 1 and self._has("route-beside-edge") and self._chance(2):
+                self._edges.append(((name,), targets.pop()))
+            self._nodes[name]["goto"] = targets
+
+    def _subgraph(self) -> None:
+        if names := [name for name in self._plain() if name != "worker"]:
+            name = self._pick(names)
+            inner = {"inner": self._nodes[name]}
+            self._nodes[name] = {"graph": {"nodes": inner, "edges": ["START -> inner -> END"]}}
+
+    def _any_body(self) -> Spec | None:
+        """A node that may still fail or pause, at any depth."""
+        inner = [spec["graph"]["nodes"]["inner"] for spec in self._nodes.values() if "graph" in spec]
+        bodies = [
+            spec for spec in (*inner, *(self._nodes[name] for name in self._plain())) if "fail" not in spec
+        ]
+        if not bodies:
+            return None
+        body: Spec = self._pick(bodies)
+        if self._on & {"branches", "joins", "maps"}:
+            body["wait"] = _HEAD_START
+        return body
+
+    def _failure(self) -> None:
+        if (body := self._any_body()) is not None:
+            body["fail"] = {"error": self._pick(["ValueError", "ConnectionError"])}
+            if self._has("retry") and self._chance(2):
+                body["fail"]["times"], body["retry"] = self._pick([1, 2]), 2
+
+    def _pause(self) -> None:
+        places = [at for at in ("inside", "before", "after") if self._has(f"pause-{at}")]
+        if places and (body := self._any_body()) is not None:
+            at = self._pick(places)
+            body["pause"] = {"into": "answer"} if at == "inside" else {"at": at}

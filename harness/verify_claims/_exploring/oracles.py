@@ -1,0 +1,171 @@
+"""What a case is run against: another target, or the same target's plain run."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from verify_claims._claims.claim import Claim
+from verify_claims._claims.plan import Item
+from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._exploring import symptoms
+from verify_claims._exploring.case import Case, Spec, document_of
+from verify_claims._exploring.twists import TWISTS, Twisted
+from verify_claims._judging.differences import differences, where
+from verify_claims._judging.order import Order
+from verify_claims._kinds import read_question
+from verify_claims._results import Observation, Result
+from verify_claims._running.job import FIRST_SEED, SECOND_SEED
+from verify_claims._running.observing import Trial
+from verify_claims._running.session import Session
+from verify_claims._targets.target import Target
+from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A difference, with the workflow and the claim that show it."""
+
+    symptom: str
+    workflow: Spec
+    kind: str
+    claim: Spec
+
+
+@dataclass(frozen=True)
+class Race:
+    target: str
+    text: str
+
+
+class Oracle(Protocol):
+    """Its methods raise Unsupported for a case that a target cannot express, and may raise NoVerdict."""
+
+    targets: tuple[Target, ...]
+
+    def sight(self, case: Case) -> Sighting | None:
+        """From one run of each side."""
+
+    def race(self, case: Case, repeats: int) -> Race | None:
+        """How a side differs from itself, if it does."""
+
+
+class _Runs:
+    """The first run of each scenario is kept for a while, as shrinking comes by the same cases again."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._slot = functools.lru_cache(maxsize=400)(lambda _: list[Observation]())
+
+    def first(self, case: Case, scenario: Scenario, target: Target) -> Observation:
+        slot = self._slot((case.key, target.name))
+        if not slot:
+            slot.append(Trial(self._session, scenario, target).observe())
+        return slot[0]
+
+    def race(self, case: Case, scenario: Scenario, target: Target, repeats: int) -> Race | None:
+        first, trial = self.first(case, scenario, target), Trial(self._session, scenario, target)
+        seeds = [SECOND_SEED if number == 2 else FIRST_SEED for number in range(repeats)]
+        varied = [
+            found[0] for seed in seeds if (found := differences(first, trial.observe(seed), Order(scenario)))
+        ]
+        if not varied:
+            return None
+        return Race(
+            target.name, f"{len(varied)} of {repeats} more runs differ from the first, in {where(varied[0])}"
+        )
+
+
+class Pair:
+    def __init__(self, reference: Target, target: Target, runs: _Runs) -> None:
+        self.targets: tuple[Target, ...] = (reference, target)
+        self._runs = runs
+
+    def sight(self, case: Case) -> Sighting | None:
+        steps = _steps(case)
+        scenario = _with_steps(case)
+        ours, theirs = (self._runs.first(case, scenario, target) for target in self.targets)
+        found = differences(ours, theirs, Order(scenario))
+        # A pause that was never reached leaves nothing to resume.
+        if not found or (found[0].step and ours.steps[0].outcome != "paused"):
+            return None
+        workflow = case.data | ({"steps": steps} if found[0].step else {})
+        return Sighting(symptoms.between(ours, theirs, found[0], Order(scenario)), workflow, "equivalent", {})
+
+    def race(self, case: Case, repeats: int) -> Race | None:
+        scenario = _with_steps(case)
+        return _first(self._runs.race(case, scenario, target, repeats) for target in self.targets)
+
+
+def _first(races: Iterable[Race | None]) -> Race | None:
+    return next(filter(None, races), None)
+
+
+def _with_steps(case: Case) -> Scenario:
+    steps = _steps(case)
+    return read_scenario(document_of(case.data | {"steps": steps})) if steps else case.scenario
+
+
+def _steps(case: Case) -> list[Any] | None:
+    pauses = [node.pause for node in case.scenario.nodes if node.pause]
+    return ["run", {"resume": "yes"} if pauses[0].at == "inside" else "resume"] if pauses else None
+
+
+class Itself:
+    """A run that is paused and resumed, streamed, or killed and recovered must end as the plain run does."""
+
+    def __init__(self, session: Session, target: Target, runs: _Runs) -> None:
+        self.targets: tuple[Target, ...] = (target,)
+        self._session = session
+        self._runs = runs
+
+    def sight(self, case: Case) -> Sighting | None:
+        twisted = self._twisted(case)
+        if twisted is None or (result := self._check(twisted)).status != "refuted":
+            return None
+        assert result.observed is not None
+        first = result.errors[0].differences[0]
+        symptom = symptoms.of(first, result.observed.steps[first.step])
+        return Sighting(symptom, twisted.workflow, "behaviour", twisted.claim)
+
+    def race(self, case: Case, repeats: int) -> Race | None:
+        target, twisted = self.targets[0], self._twisted(case)
+        race = self._runs.race(_plain(case), case.scenario, target, repeats)
+        # A check repeats its own run, and is refuted only by what every run shows.
+        if race is None and twisted and repeats > 1 and (again := self._check(twisted)).status != "refuted":
+            return Race(
+                target.name, f"after a {case.twist}, a second check differs from the first: {again.summary}"
+            )
+        return race
+
+    def _twisted(self, case: Case) -> Twisted | None:
+        plain = self._runs.first(_plain(case), case.scenario, self.targets[0])
+        if plain.outcome != "completed" or plain.node_errors or case.twist is None:
+            return None
+        state = {key: value for key, value in plain.state.items() if key in case.data["state"]}
+        runs = {node: plain.runs.get(node, 0) for node in case.scenario.workflow.nodes}
+        return TWISTS[case.twist].apply(case, {"outcome": "completed", "state": state, "runs": runs})
+
+    def _check(self, twisted: Twisted) -> Result:
+        question = read_question("behaviour", document_of({"workflow": twisted.workflow, **twisted.claim}))
+        result = self._session.check(
+            Item(Claim("", "", "behaviour", question), self.targets[0], self.targets)
+        )
+        self._session.memo.forget(question)
+        if result.status == "unsupported":
+            raise Unsupported(result.summary)
+        if result.status == "error":
+            raise NoVerdict(result.summary)
+        return result
+
+
+def _plain(case: Case) -> Case:
+    return replace(case, twist=None, mark=None)
+
+
+def oracles(session: Session, targets: list[Target]) -> list[Oracle]:
+    runs = _Runs(session)
+    if len(targets) == 1:
+        return [Itself(session, targets[0], runs)]
+    return [Pair(targets[0], target, runs) for target in targets[1:]]

@@ -1,0 +1,191 @@
+"""One exploration, from the targets to the results."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported
+from verify_claims._exploring import generating
+from verify_claims._exploring.case import Case
+from verify_claims._exploring.causes import Causes
+from verify_claims._exploring.families import FAMILIES
+from verify_claims._exploring.findings import Findings
+from verify_claims._exploring.oracles import Sighting, oracles
+from verify_claims._exploring.twists import TWISTS, twists_within
+from verify_claims._kinds.question import Question
+from verify_claims._results import Result, Results, Verdict
+from verify_claims._running.session import Session
+from verify_claims._targets.target import Target
+from verify_claims._workflows import features
+from verify_claims_worker.protocol import OPERATIONS
+
+if TYPE_CHECKING:
+    from verify_claims._running.check import Check
+
+PACK = "explore"
+_AHEAD = 16
+
+
+@dataclass(frozen=True)
+class Bounds:
+    seed: int
+    cases: int | None
+    seconds: float | None
+    families: list[str]
+    """Empty means all that the targets support."""
+
+
+@dataclass(eq=False)
+class Readiness(Question):
+    """The plan's one claim. It tells the session what to prepare, and fails if a target has no adapter."""
+
+    alone: bool
+
+    def modules(self) -> list[str]:
+        return [OPERATIONS["workflow"]]
+
+    def features(self) -> list[str]:
+        twisted = (
+            [feature for twist in TWISTS.values() for feature in (*twist.needs, "recover")]
+            if self.alone
+            else []
+        )
+        return ["state", "resume", *itertools.chain(*FAMILIES.values()), *twisted]
+
+    def answer(self, check: "Check") -> Verdict:
+        return Verdict(status="holds", summary=check.runner.adapter.name)
+
+
+@dataclass
+class _Tally:
+    causes: Causes
+    run: int = 0
+    differing: int = 0
+    errors: list[tuple[Case, str]] = field(default_factory=list)
+    """The first case that got no verdict, and why."""
+    failed: int = 0
+
+
+class Search:
+    def __init__(
+        self, session: Session, bounds: Bounds, findings: Findings, progress: Callable[[int, int], None]
+    ) -> None:
+        self._session = session
+        self._bounds = bounds
+        self._findings = findings
+        self._progress = progress
+        self._deadline = float("inf")
+        self._tallies: list[_Tally] = []
+
+    def run(self) -> Results:
+        ready = self._session.run()
+        broken = [result for result in ready.results if result.status != "holds"]
+        planned = self._session.plan.targets
+        targets = [target for target in planned if all(result.target != target.name for result in broken)]
+        if not ready.complete or planned[0] not in targets or len(targets) < min(len(planned), 2):
+            return self._session.results(broken, ready.complete)
+        self._tallies = [
+            _Tally(Causes(oracle, self._out_of_time)) for oracle in oracles(self._session, targets)
+        ]
+        self._deadline = time.monotonic() + (self._bounds.seconds or float("inf"))
+        complete = False
+        with ThreadPoolExecutor(self._session.options.jobs) as pool:
+            try:
+                self._explore(self._cases(targets), pool)
+                complete = True
+            except KeyboardInterrupt:
+                self._session.processes.close()
+                pool.shutdown(wait=False, cancel_futures=True)
+        return self._session.results(
+            [*broken, *(r for tally in self._tallies for r in self._results(tally))], complete
+        )
+
+    def _out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def _cases(self, targets: list[Target]) -> Iterator[Case]:
+        shared = {name for name in features.FEATURES if all(self._has(target, name) for target in targets)}
+        possible = [family for family, needs in FAMILIES.items() if shared.intersection(needs)]
+        if lacking := [family for family in self._bounds.families if family not in possible]:
+            raise InputError(
+                f"--features: a target lacks {lacking[0]}. They all have: {', '.join(possible)}."
+            )
+        families, twists = self._bounds.families or possible, []
+        if len(targets) == 1:  # the plain run must complete, and the twist brings the pause
+            families = [family for family in families if family not in ("failures", "pauses")]
+            twists = twists_within(shared)
+            if not twists:
+                raise InputError(f"{targets[0].name} cannot pause, recover or stream. Give a second target.")
+        drawn = generating.cases(
+            generating.Space(families, shared, twists), self._bounds.seed, self._session.scratch
+        )
+        fitting = (case for case in drawn if shared.issuperset(features.needed(case.scenario)))
+        return itertools.islice(fitting, self._bounds.cases)
+
+    def _has(self, target: Target, feature: str) -> bool:
+        runner = self._session.runner(target)
+        with contextlib.suppress(Unsupported, NoVerdict, Unavailable):
+            runner.adapter.require([feature], runner.environment.packages)
+            return True
+        return False
+
+    def _explore(self, cases: Iterator[Case], pool: ThreadPoolExecutor) -> None:
+        """Cases are screened in parallel, and looked into in their order, so a seed decides the findings."""
+        done = 0
+        while not self._out_of_time() and (batch := list(itertools.islice(cases, _AHEAD))):
+            for case, outcomes in zip(batch, pool.map(self._screen, batch), strict=True):
+                for tally, outcome in zip(self._tallies, outcomes, strict=True):
+                    self._take(tally, case, outcome)
+                done += 1
+                self._progress(done, sum(len(tally.causes.found) for tally in self._tallies))
+
+    def _screen(self, case: Case) -> list[Sighting | Exception | None]:
+        def screen(tally: _Tally) -> Sighting | Exception | None:
+            try:
+                return (
+                    Unsupported("no time is left") if self._out_of_time() else tally.causes.oracle.sight(case)
+                )
+            except (Unsupported, NoVerdict) as error:
+                return error.with_traceback(None)
+
+        return [screen(tally) for tally in self._tallies]
+
+    def _take(self, tally: _Tally, case: Case, outcome: Sighting | Exception | None) -> None:
+        if isinstance(outcome, Sighting):
+            try:
+                tally.causes.take(case, outcome)
+                tally.differing += 1
+            except NoVerdict as error:
+                outcome = error
+            self._findings.update(tally.causes)
+        if isinstance(outcome, NoVerdict):
+            tally.failed += 1
+            tally.errors = tally.errors or [(case, str(outcome))]
+        elif not isinstance(outcome, Unsupported):
+            tally.run += 1
+
+    def _results(self, tally: _Tally) -> Iterator[Result]:
+        target, found = tally.causes.oracle.targets[-1].name, self._findings.results(tally.causes)
+        yield from found
+        for case, why in tally.errors:
+            summary = f"{tally.failed} of the cases got no verdict. The first: {why}"
+            yield self._findings.aside("error", target, "error", summary, case, tally.causes)
+        if tally.run and not tally.causes.found:
+            summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"
+            yield Result(pack=PACK, claim="cases", target=target, status="holds", summary=summary)
+
+    def sentences(self) -> Iterator[str]:
+        for tally in self._tallies:
+            names = " and ".join(target.name for target in tally.causes.oracle.targets)
+            causes, races = (
+                len(tally.causes.found),
+                sum(racing.hits for racing in tally.causes.races.values()),
+            )
+            yield (
+                f"{names}: {tally.run} cases with seed {self._bounds.seed}; "
+                f"{tally.differing - races} differ, from {causes} cause{'s' * (causes != 1)}; {races} race."
+            )

@@ -1,0 +1,51 @@
+"""What a case is made of. The traits of a case that cannot be shrunk further are its cause's ingredients."""
+
+import itertools
+from collections import Counter
+
+from verify_claims._exploring.case import Case
+from verify_claims._workflows import features
+from verify_claims._workflows.language import END, START
+from verify_claims._workflows.workflow import Level
+
+# Every case has the first. The second only makes other things visible.
+_PLAIN = {"state", "reducers"}
+
+
+def traits(case: Case) -> frozenset[str]:
+    scenario = case.scenario
+    level = scenario.workflow.levels[-1]
+    found = set(features.needed(scenario)) - _PLAIN - {"fan-out", "route-to-many"}
+    parallel = bool(level.links.forks) and any(
+        name == START or "map" not in case.nodes[name] for name in level.links.forks
+    )
+    entries = Counter(target for source, target, guarded in case.arrows() if target != END and not guarded)
+    flags = {
+        "branches": parallel,
+        "uneven": parallel and (level.links.cyclic or len(_depths(case)) > 1),
+        "plain-join": parallel and not level.links.joins and max(entries.values()) > 1,
+        "parallel-write": parallel and _writes_collide(level),
+        "fail": any(node.fail for node in scenario.nodes),
+    }
+    twist = [f"then-{case.twist}"] if case.twist else []
+    return frozenset([*found, *twist, *(trait for trait, present in flags.items() if present)])
+
+
+def _depths(case: Case) -> set[int]:
+    """The lengths of the paths from START to END."""
+    forward = [(source, target) for source, target, guarded in case.arrows() if not guarded]
+    depths, row = set(), {START}
+    for depth in range(len(case.nodes) + 1):
+        row = {target for source, target in forward if source in row}
+        if END in row:
+            depths.add(depth)
+    return depths
+
+
+def _writes_collide(level: Level) -> bool:
+    plain = {name for name, key in level.state.items() if not key.reducer}
+    nodes = level.graph.nodes
+    # A subgraph hands back every key.
+    writes = {name: plain if node.graph else plain & set(node.written_keys) for name, node in nodes.items()}
+    racing = level.links.reachable(level.links.forks) - {END}
+    return any(writes[one] & writes[other] for one, other in itertools.combinations(racing, 2))

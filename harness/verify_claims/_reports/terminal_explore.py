@@ -1,0 +1,25 @@
+"""What an exploration found, for the terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from verify_claims._reports.terminal import STYLES, one_line
+from verify_claims._results import Results
+
+
+def show(results: Results, sentences: list[str], console: Console) -> None:
+    for result in results.results:
+        if result.status == "holds":
+            continue
+        known = result.errors and all(finding.known for finding in result.errors)
+        heading = f"{result.status} on {result.target}{', and in the baseline' if known else ''}: "
+        console.print(Text.assemble((one_line(heading) + " ", STYLES[result.status]), one_line(result.claim)))
+        replay = result.file and f"To replay it: verify-claims check {result.file}"
+        for line in (result.says, result.errors[0].message if result.errors else result.summary, replay):
+            if line:
+                console.print(f"  {one_line(line)}", soft_wrap=True)
+        console.print()
+    for sentence in sentences:
+        console.print(one_line(sentence), soft_wrap=True)
+    if not results.complete:
+        console.print("The run was stopped. What it had found is kept.")

@@ -1,0 +1,104 @@
+import itertools
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
+from verify_claims._exploring import generating
+from verify_claims._exploring.families import FAMILIES
+from verify_claims._exploring.shrinking import is_valid, simpler
+from verify_claims._workflows.features import FEATURES
+
+EVERYTHING = generating.Space(list(FAMILIES), FEATURES)
+
+
+def drawn(seed, count, folder):
+    return list(itertools.islice(generating.cases(EVERYTHING, seed, folder), count))
+
+
+def found(run):
+    return {result["claim"]: result for result in run.report["results"] if result["status"] == "refuted"}
+
+
+def test_cases_are_valid_terminate_and_follow_the_seed(tmp_path):
+    cases = drawn(1, 150, tmp_path)
+    assert all(map(is_valid, cases))
+    assert [case.key for case in drawn(1, 150, tmp_path)] == [case.key for case in cases]
+    assert [case.key for case in drawn(2, 20, tmp_path)] != [case.key for case in cases[:20]]
+    assert all(smaller.size < case.size for case in cases[:30] for smaller in simpler(case))
+
+
+@pytest.fixture(scope="module")
+def branches(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("explore")
+    return cli(
+        "explore", *targets(LANGGRAPH, LOCUS), "--seed=1", "--cases=60", "--features=branches", cwd=folder
+    )
+
+
+def test_many_hits_make_one_small_entry_for_each_cause(branches):
+    says = {claim: result["says"] for claim, result in found(branches).items()}
+    assert says.keys() == {
+        "branches-uneven--fewer-runs",
+        "branches-parallel-write--without-InvalidUpdateError",
+    }
+    assert "of 3 nodes" in says["branches-uneven--fewer-runs"]
+    assert "`behaviours/short-branch-ends`" in says["branches-uneven--fewer-runs"]
+    assert branches.issues.count("\n## ") == 2
+    assert branches.status == 1
+
+
+def test_check_replays_what_was_saved_with_the_same_ids(branches, tmp_path):
+    replayed = cli("check", branches.out / "explore", cwd=tmp_path)
+    assert found(replayed).keys() == found(branches).keys()
+    for claim, result in found(branches).items():
+        (finding,) = result["findings"]
+        assert found(replayed)[claim]["findings"][0]["id"] == finding["id"]
+        assert (
+            run_script(interpreter_of(LOCUS), branches.out / finding["reproducer"], tmp_path).returncode == 1
+        )
+
+
+def test_bad_options(tmp_path):
+    assert (
+        'Did you mean "joins"?' in cli("explore", "--target=locus", "--features=jions", cwd=tmp_path).stderr
+    )
+    assert cli("explore", cwd=tmp_path).status == 2
+
+
+@pytest.mark.slow
+def test_all_features_find_distinct_causes(tmp_path):
+    run = cli("explore", *targets(LANGGRAPH, LOCUS), "--seed=1", "--cases=100", cwd=tmp_path)
+    assert len(found(run)) >= 4
+    for claim in found(run):
+        assert len(yaml.safe_load((run.out / "explore" / f"{claim}.yaml").read_text())["nodes"]) <= 5
+
+
+@pytest.mark.slow
+def test_two_copies_of_one_version_do_not_differ(tmp_path):
+    run = cli("explore", *targets(LOCUS, LOCUS), "--seed=3", "--cases=150", cwd=tmp_path)
+    assert (run.status, found(run)) == (0, {})
+    assert "no difference in 150 cases" in run.result("cases")["summary"]
+
+
+@pytest.mark.slow
+def test_one_target_is_checked_against_its_own_plain_run(tmp_path):
+    run = cli("explore", *targets(LOCUS), "--seed=1", "--cases=50", "--features=reducers", cwd=tmp_path)
+    assert "then-pause-after--raises-ValidationError" in found(run)
+    assert not [claim for claim in found(run) if "stream" in claim]
+
+
+@pytest.mark.slow
+def test_ctrl_c_keeps_what_was_found(tmp_path):
+    command = [sys.executable, "-m", "verify_claims", "explore", *targets(LANGGRAPH, LOCUS), "--budget=600"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("found on"))
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    report = json.loads((tmp_path / "reports/latest/results.json").read_text())
+    assert (process.returncode, report["complete"]) == (130, False)
+    assert any(result["status"] == "refuted" for result in report["results"])
