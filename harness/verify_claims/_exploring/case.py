@@ -48,9 +48,15 @@ class Case:
         return json.dumps([self.data, self.twist, self.mark])
 
     @property
-    def size(self) -> tuple[int, int]:
-        inner = sum(len(spec["graph"]["nodes"]) for spec in self.nodes.values() if "graph" in spec)
-        return len(self.nodes) + inner, len(self.key)
+    def node_count(self) -> int:
+        return sum(len(spec["graph"]["nodes"]) if "graph" in spec else 1 for spec in self.nodes.values())
+
+    @cached_property
+    def size(self) -> tuple[int, int, int]:
+        """What shrinking lowers. A route, goto, map or subgraph weighs more than a plain node."""
+        special = sum(bool({"goto", "map", "graph"} & set(spec)) for spec in self.nodes.values())
+        arrows = sum(target != END for _, target, _ in self.arrows())
+        return self.node_count + 2 * (special + len(self.routes)), arrows, len(self.key)
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -92,7 +92,7 @@ class Findings:
 
 
 def _title(cause: Cause) -> str:
-    count, made_of = cause.case.size[0], sorted(t for t in cause.traits if not t.startswith("then-"))
+    count, made_of = cause.case.node_count, sorted(t for t in cause.traits if not t.startswith("then-"))
     subject = f"A generated workflow of {count} node{'s' * (count != 1)}" + (
         f" ({', '.join(made_of)})" if made_of else ""
     )

@@ -57,6 +57,8 @@ def _without_choices(case: Case) -> Iterator[Case]:
         others = {name: kept for name, kept in case.routes.items() if name != source}
         for chosen in cases:
             yield replace(case, routes=others, edges=case.edges + [((source,), to) for to in chosen["to"]])
+        unrolled = [((source,), "again"), *((("again",), to) for to in cases[-1]["to"])]
+        yield replace(case, nodes=case.nodes | {"again": {}}, routes=others, edges=case.edges + unrolled)
         yield from (replace(case, routes=others | {source: [{"to": chosen["to"]}]}) for chosen in cases)
     for name, spec in case.nodes.items():
         nodes = case.nodes | {name: _without(spec, "goto", "map")}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from verify_claims._errors import InputError
+from verify_claims._files.python import parse_module
 from verify_claims._results import Verdict
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def modules_imported(code: str) -> list[str]:
     """The modules that `code` imports before it does anything else, so that preloading changes nothing."""
     modules: list[str] = []
     try:
-        statements = ast.parse(code).body
+        statements = parse_module(code).body
     except (SyntaxError, ValueError):  # the target's Python is the judge of that
         return modules
     for statement in statements:

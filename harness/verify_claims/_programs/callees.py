@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterable
 
+from verify_claims._files.python import parse_module
 from verify_claims._programs import code
 from verify_claims._programs.nodes import Callee
 from verify_claims._workflows import functions
@@ -57,7 +58,7 @@ def can_paste(modules: list[Module], generated: str) -> bool:
     """Whether pasting the files beside the template's own source changes the meaning of neither."""
     if any(module.siblings() or _stands_apart(module) for module in modules):
         return False
-    taken = _bindings(ast.parse(generated).body)
+    taken = _bindings(parse_module(generated).body)
     for module in modules:
         own = _bindings(module.tree.body)
         for name, origin in own.items():

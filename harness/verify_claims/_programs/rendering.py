@@ -14,6 +14,7 @@ import jinja2
 
 from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._files.python import parse_module
 from verify_claims._programs import code
 from verify_claims._programs.callees import Callees, can_paste
 from verify_claims._programs.views import Call, ProgramView, Setting, Store
@@ -49,7 +50,7 @@ def render(
         name = "tasks.py.j2" if view.uses("tasks") else "graph.py.j2"
         with at_fault(adapter, name):
             source = templates(adapter.folder).get_template(name).render(program=view)
-            ast.parse(source)
+            parse_module(source)
         return Program(_tidied(source), view.steps)
 
     callees = Callees(scenario.modules, embedded=False)
@@ -114,7 +115,7 @@ def after_imports(source: str, addition: str) -> str:
     if not addition:
         return source
     end = 0
-    for statement in ast.parse(source).body:
+    for statement in parse_module(source).body:
         if not isinstance(statement, ast.Import | ast.ImportFrom):
             break
         end = statement.end_lineno or end

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from verify_claims._files.python import parse_expression
+
 FUNCTIONS = ("abs", "len", "max", "min", "sorted", "str", "sum")
 MAX_LENGTH = 500
 _WORDS = {"true": True, "false": False, "null": None}
@@ -23,7 +25,7 @@ def parse(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an expression is limited to {MAX_LENGTH} characters. Use `call` for more.")
     try:
-        tree = ast.parse(text.strip(), mode="eval").body
+        tree = parse_expression(text.strip())
         for part in ast.walk(tree):
             if not _is_allowed(part):
                 raise ValueError(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify_claims._errors import InputError, Place, shown, suggest
+from verify_claims._files.python import parse_module
 from verify_claims._files.text import read_text
 
 
@@ -56,7 +57,7 @@ def read(path: Path) -> Module:
 @functools.lru_cache(maxsize=64)
 def _parsed(path: Path, text: str) -> Module:
     try:
-        return Module(path, text, ast.parse(text))
+        return Module(path, text, parse_module(text))
     except SyntaxError as error:
         raise InputError(f"invalid Python: {error.msg}.", Place(path, error.lineno, error.offset)) from None
 
