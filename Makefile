@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-slow lint setup clean
+.PHONY: run reports test test-slow lint setup clean
 
 run: setup
 	$(BIN)/verify-claims check locus-parity --exit-zero
@@ -18,6 +18,17 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The issue lists and the matrix that visitors read. The rest of each run stays in reports/latest.
+reports: setup
+	$(BIN)/verify-claims check locus-parity --exit-zero
+	cp reports/latest/issues.md reports/locus-parity.md
+	$(BIN)/verify-claims check behaviours --exit-zero
+	cp reports/latest/issues.md reports/behaviours.md
+	$(BIN)/verify-claims check durability --exit-zero
+	cp reports/latest/issues.md reports/durability.md
+	$(BIN)/verify-claims matrix --exit-zero
+	cp reports/latest/matrix.md reports/matrix.md
 
 setup: $(VENV)/.ready
 

@@ -1,8 +1,15 @@
 title: The research loop
+# What `verify-claims matrix` runs.
 targets:
   langgraph: {install: langgraph==1.3.6, as-of: &day 2026-12-24}
   locus: {install: locus-sdk==3.0.1, as-of: *day}
-include: [behaviours]
+  agent-framework: {install: agent-framework-core==1.26.0, as-of: *day}
+  google-adk: {install: google-adk==2.17.1, as-of: *day}
+  burr: {install: apache-burr==0.43.0, as-of: *day}
+  pydantic-graph: {install: pydantic-graph==2.82.0, as-of: *day}
+  llama-index-workflows: {install: llama-index-workflows==2.26.1, as-of: *day}
+  langgraph-js: {install: "@langchain/langgraph@1.7.5", as-of: *day}
+include: [behaviours, durability]
 claims:
   - id: research-loop
     equivalent: research-loop
