@@ -68,7 +68,7 @@ class Receipt(Record):
 class Event(Record):
     """Something that happened in a step that had a process of its own."""
 
-    what: Literal["entered", "finished", "asked", "raised", "committed", "deduplicated", "killed", "faulted"]
+    what: Literal["entered", "finished", "raised", "committed", "deduplicated", "killed", "faulted"]
     node: str
     detail: str = ""
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from verify_claims._durability import properties
 from verify_claims._durability.history import History
-from verify_claims._durability.properties import Judgement, Repeatable
+from verify_claims._durability.properties import effects, pauses, resumes
+from verify_claims._durability.properties.judgement import Judgement, Repeatable
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class Property:
     cure: str
     verbs: tuple[str, ...] = ()
     """The steps must have one of these."""
-    effects: bool = False
-    """It reads the sink, so a node must have an effect."""
+    reads_sink: bool = False
+    """A node must have an effect."""
 
     def judge(self, history: History, repeatable: Repeatable) -> Judgement:
         """A history in which the pause or the fault did not happen proves nothing."""
-        if self.check is not properties.pause_survives and (missed := properties.missed_pause(history)):
+        if self.check is not pauses.pause_survives and (missed := pauses.missed_pause(history)):
             return Judgement(None, missed.counts)
         judgement = self.check(history, repeatable)
         spared = next((one for one in history.real if one.action.fault and not one.struck), None)
@@ -40,50 +40,50 @@ _LOOK_FIRST = "inspect the thread first, and resume only if it is pending"
 PROPERTIES = {
     "pending-review-survives-restart": Property(
         "a pending review survives restart",
-        properties.pause_survives,
+        pauses.pause_survives,
         "a store on disk",
         ("inspect", "resume"),
     ),
     "rejection-writes-nothing": Property(
-        "a rejection writes nothing", properties.answer_writes_nothing, _CHECK, ("resume",), effects=True
+        "a rejection writes nothing", effects.answer_writes_nothing, _CHECK, ("resume",), reads_sink=True
     ),
     "stale-approval-writes-nothing": Property(
-        "a stale approval writes nothing", properties.answer_writes_nothing, _CHECK, ("resume",), effects=True
+        "a stale approval writes nothing", effects.answer_writes_nothing, _CHECK, ("resume",), reads_sink=True
     ),
     "edit-voids-approval": Property(
-        "an edit voids an approval", properties.edit_voids, _CHECK, ("edit",), effects=True
+        "an edit voids an approval", effects.edit_voids, _CHECK, ("edit",), reads_sink=True
     ),
     "finished-nodes-do-not-rerun": Property(
         "finished nodes do not run again",
-        properties.no_reruns,
+        pauses.no_reruns,
         "write each checkpoint before the next node starts",
         ("resume", "retry"),
     ),
     "code-before-pause-runs-once": Property(
         "code before a pause runs once",
-        properties.prelude_runs_once,
+        pauses.prelude_runs_once,
         "move that code to a node of its own",
         ("resume",),
     ),
     "effect-happens-once": Property(
-        "an effect happens once", properties.effect_once, KEYED_SINK, effects=True
+        "an effect happens once", effects.effect_once, KEYED_SINK, reads_sink=True
     ),
     "resume-is-consumed-once": Property(
         "a resume is consumed once",
-        properties.consumed_once,
+        resumes.consumed_once,
         "let one caller at a time hold the thread, and check that it is pending",
         ("resume", "race"),
     ),
     "each-resume-sees-its-value": Property(
         "each resume of one checkpoint sees its own value",
-        properties.own_value,
+        resumes.own_value,
         "give each answer a thread of its own",
         ("rewind", "race"),
     ),
     "damage-is-noticed": Property(
-        "damage to the store is noticed", properties.damage_noticed, _LOOK_FIRST, ("damage",)
+        "damage to the store is noticed", resumes.damage_noticed, _LOOK_FIRST, ("damage",)
     ),
     "wrong-thread-is-refused": Property(
-        "a resume of an unknown thread is refused", properties.wrong_thread_refused, _LOOK_FIRST, ("resume",)
+        "a resume of an unknown thread is refused", resumes.wrong_thread_refused, _LOOK_FIRST, ("resume",)
     ),
 }

@@ -116,16 +116,10 @@ class Performance:
         step = subject.step(reply, action)
         facts = {
             "pending": reply.events("step")[0]["result"].get("pending"),
-            "timeline": timeline_of(reply, action, self._waiting(action)),
+            "timeline": list(timeline_of(reply, action)),
             "target": subject.target.name if action.target else None,
         }
         return step.model_copy(update=facts)
-
-    def _waiting(self, action: Action) -> set[str]:
-        if action.earlier is not None:
-            return self.history.taken[action.earlier].unfinished
-        moves = [one for one in self.history.on_thread(action) if one.action.verb not in ("inspect", "edit")]
-        return moves[-1].unfinished if moves else set()
 
     def _reply(self, action: Action, race: Message | None) -> Reply:
         subject = self._stage.subject_of(action)

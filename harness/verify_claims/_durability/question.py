@@ -10,8 +10,9 @@ from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
 from verify_claims._durability.catalogue import KEYED_SINK, RECOVERS
 from verify_claims._durability.sweep import sweep
+from verify_claims._durability.tallies import Tally, tally, tally_sweep
 from verify_claims._durability.trial import DurableTrial
-from verify_claims._durability.verdicts import Evidence, Tally
+from verify_claims._durability.verdicts import Evidence
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging.expectation import Expectation, misses
 from verify_claims._judging.order import Order
@@ -76,7 +77,7 @@ class Durable(ScenarioQuestion):
     def answer(self, check: "Check") -> Verdict:
         trial, evidence = self._gather(check)
         adapter, claim = check.runner.adapter, check.item.claim
-        cures = {tally.name: self._cure(check, tally) for tally in evidence.tallies if tally.safe is False}
+        cures = {one.name: self._cure(check, one) for one in evidence.tallies if one.safe is False}
         standing = verdicts.standing(
             evidence, self.documented.get(adapter.name), claim.promises.get(adapter.name)
         )
@@ -107,29 +108,27 @@ class Durable(ScenarioQuestion):
         if self.scenario.setup.sweep:
             swept = sweep(trial.stage, self.scenario.actions, order)
             names = dict.fromkeys([RECOVERS, *expect.safe, *expect.unsafe])
-            tallies = [verdicts.tally_sweep(name, swept, trial.repeatable) for name in names]
+            tallies = [tally_sweep(name, swept, trial.repeatable) for name in names]
             return trial, Evidence(expect, order, [swept.undisturbed], tallies, swept)
         # Exact expectations are judged as in any claim: twice, and a miss once more under another seed.
         runs = [trial.perform() for _ in range(max(self.repeat, 1 if expect.only_properties else 2))]
         if any(misses(expect, run.observation, order) for run in runs):
             runs.append(trial.perform(SECOND_SEED))
         names = dict.fromkeys([*expect.safe, *expect.unsafe])
-        return trial, Evidence(
-            expect, order, runs, [verdicts.tally(name, runs, trial.repeatable) for name in names]
-        )
+        return trial, Evidence(expect, order, runs, [tally(name, runs, trial.repeatable) for name in names])
 
-    def _cure(self, check: "Check", tally: Tally) -> Cure | None:
+    def _cure(self, check: "Check", breach: Tally) -> Cure | None:
         """The claim's own cure, or else the property's. One that can be run is."""
         remedy, scenario = self.remedy, self.scenario
-        if remedy is None and tally.cure == KEYED_SINK and not scenario.setup.keyed:
+        if remedy is None and breach.cure == KEYED_SINK and not scenario.setup.keyed:
             keyed = replace(scenario, setup=replace(scenario.setup, keyed=True))
-            remedy = Remedy(KEYED_SINK, replace(self, scenario=keyed, expect=Expectation(safe=[tally.name])))
+            remedy = Remedy(KEYED_SINK, replace(self, scenario=keyed, expect=Expectation(safe=[breach.name])))
         if remedy is None or remedy.shown_by is None:
-            says = remedy.says if remedy else tally.cure
+            says = remedy.says if remedy else breach.cure
             return Cure(says=says) if says else None
         cure = remedy.shown_by
         try:
             _, evidence = check.session.memo.get((cure, check.item.target), lambda: cure._gather(check))
         except (NoVerdict, Unavailable, Unsupported) as why:
             return Cure(says=remedy.says, counts=str(why))
-        return verdicts.cure(remedy.says, evidence, tally.name)
+        return verdicts.cure(remedy.says, evidence, breach.name)

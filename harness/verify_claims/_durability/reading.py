@@ -57,7 +57,7 @@ def _check(expect: Expectation, scenario: Scenario, where: Document) -> None:
             elif (needs := PROPERTIES[name].verbs) and not verbs & set(needs):
                 steps = " or ".join("resume with from" if verb == "rewind" else verb for verb in needs)
                 problem = f'"{name}" would test nothing. Add a step: {steps}.'
-            elif PROPERTIES[name].effects and not any(node.effect for node in scenario.nodes):
+            elif PROPERTIES[name].reads_sink and not any(node.effect for node in scenario.nodes):
                 problem = f'"{name}" would test nothing. Give a node an "effect".'
             if problem:
                 raise where.error(problem, key, index)

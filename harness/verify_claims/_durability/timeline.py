@@ -68,7 +68,6 @@ def _events(step: Step) -> Iterator[str]:
             {
                 "entered": f"{event.node} starts",
                 "finished": f"{event.node} returns",
-                "asked": f"{event.node} asks",
                 "raised": f"{event.node} raises {event.detail}",
                 "committed": f"the sink commits {event.detail}",
                 "deduplicated": f"the sink already has {event.detail}",

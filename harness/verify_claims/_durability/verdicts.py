@@ -1,22 +1,20 @@
 """From histories to a verdict. Whether a run is safe, and whether it is as documented, are two answers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from verify_claims._durability import timeline
-from verify_claims._durability.catalogue import KEYED_SINK, PROPERTIES
 from verify_claims._durability.history import History
-from verify_claims._durability.properties import Judgement, Repeatable, missed_pause
-from verify_claims._durability.sweep import Kill, Sweep
+from verify_claims._durability.properties.pauses import missed_pause
+from verify_claims._durability.sweep import Sweep
+from verify_claims._durability.tallies import WORST_FIRST, Tally, recovery_from
 from verify_claims._judging import expectation, wording
-from verify_claims._judging.differences import where
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Expectation
 from verify_claims._judging.order import Order
 from verify_claims._kinds.behaviour import Documented
 from verify_claims._results import Cure, Difference, Finding, KillPoint, PropertyResult, Safety, Verdict
 
-_WORST_FIRST = (False, None, True)
 _NO_PAUSE = "a run fails where it should pause"
 
 
@@ -28,30 +26,6 @@ class Case:
     difference: Difference
     racer: int | None = None
     inverted: bool = False
-
-
-@dataclass(frozen=True)
-class Tally:
-    """One property over several runs. `judgement` and `history` are the worst of them."""
-
-    name: str
-    says: str
-    cure: str | None
-    judgement: Judgement
-    history: History
-    unsafe: int
-    runs: int
-    unit: str = "runs"
-
-    @property
-    def safe(self) -> bool | None:
-        return self.judgement.safe
-
-    @property
-    def counts(self) -> str:
-        if self.runs < 2 or self.safe is None:
-            return self.judgement.counts
-        return f"{self.judgement.counts} ({self.unsafe or self.runs} of {self.runs} {self.unit})"
 
 
 @dataclass(frozen=True)
@@ -71,58 +45,6 @@ class Evidence:
         return expectation.judge(
             self.expect, Side("the run", [run.observation for run in self.runs]), self.order
         )
-
-
-def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
-    known = PROPERTIES[name]
-    return _worst(name, known.says, known.cure, [(known.judge(run, repeatable), run) for run in runs])
-
-
-def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
-    """One unsafe run is proof. It takes every run to be safe."""
-    judgement, history = min(judged, key=lambda pair: _WORST_FIRST.index(pair[0].safe))
-    return Tally(
-        name, says, cure, judgement, history, sum(one.safe is False for one, _ in judged), len(judged)
-    )
-
-
-def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
-    known = PROPERTIES.get(name)
-    says = known.says if known else "a kill at any point ends as the undisturbed run does"
-    why = "no node ran" if swept.variation is None else f"undisturbed runs differ in {where(swept.variation)}"
-    missed = missed_pause(swept.undisturbed)
-    if missed or not swept.kills:
-        return _worst(
-            name, says, None, [(Judgement(None, missed.counts if missed else why), swept.undisturbed)]
-        )
-    judged = []
-    for kill in swept.kills:
-        one = known.judge(kill.history, repeatable) if known else _recovery(kill)
-        judged.append(
-            (replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.history)
-        )
-    if known:  # most properties are not in play at every point
-        judged = [pair for pair in judged if pair[0].safe is not None] or judged
-    found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
-    duplicates = any(
-        d.aspect == "receipts" and d.observed > d.expected for k in swept.kills for d in k.differences
-    )
-    return replace(found, cure=KEYED_SINK) if duplicates and not known else found
-
-
-def _recovery(kill: Kill) -> Judgement:
-    observed = kill.history.observation
-    if not kill.reached:
-        return Judgement(None, "this run did not come to that point")
-    if not kill.differences:
-        ending = Difference(step=len(observed.steps) - 1, aspect="outcome", expected=observed.outcome)
-        return Judgement(True, "it ends as the undisturbed run does", ending)
-    first = kill.differences[0]
-    seen, usual = (
-        wording.side(first, first.observed, observed, 80),
-        wording.side(first, first.expected, None, 80),
-    )
-    return Judgement(False, f"{seen}; undisturbed, {usual}", first)
 
 
 def standing(evidence: Evidence, documented: Documented | None, promise: str | None) -> Safety:
@@ -146,7 +68,7 @@ def cure(says: str, evidence: Evidence, name: str) -> Cure:
         counts = "the thread is pending" if last.pending else "it shows that nothing is pending"
     own = [tally for tally in evidence.tallies if tally.name == name] or evidence.tallies
     if own and cured:
-        worst = min(own, key=lambda tally: _WORST_FIRST.index(tally.safe))
+        worst = min(own, key=lambda tally: WORST_FIRST.index(tally.safe))
         cured, counts, history = worst.safe, worst.counts, worst.history
     return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(history))
 
@@ -194,7 +116,7 @@ def _summary(evidence: Evidence, safety: Safety) -> str:
     """The first of the worst properties speaks for them all."""
     if not evidence.tallies:
         return ""
-    worst = min(evidence.tallies, key=lambda tally: _WORST_FIRST.index(tally.safe))
+    worst = min(evidence.tallies, key=lambda tally: WORST_FIRST.index(tally.safe))
     expected = worst.safe is False and worst.name in evidence.expect.unsafe
     return f"NOT SAFE, as the claim expects: {worst.counts}" if expected else _words(worst, safety)
 
@@ -212,7 +134,7 @@ def _points(swept: Sweep | None) -> list[KillPoint]:
     points = []
     for kill in swept.kills if swept else []:
         assert swept is not None
-        usual, seen, recovery = swept.undisturbed.observation, kill.history.observation, _recovery(kill)
+        usual, seen, recovery = swept.undisturbed.observation, kill.history.observation, recovery_from(kill)
         again = [node for node, count in seen.runs.items() if count > usual.runs.get(node, 0)]
         lost = any(one.action.again for one in kill.history.taken)
         points.append(

@@ -1,0 +1,90 @@
+"""One property over repeated runs, or over the points of a sweep."""
+
+from dataclasses import dataclass, replace
+
+from verify_claims._durability.catalogue import KEYED_SINK, PROPERTIES
+from verify_claims._durability.history import History
+from verify_claims._durability.properties.judgement import Judgement, Repeatable
+from verify_claims._durability.properties.pauses import missed_pause
+from verify_claims._durability.sweep import Kill, Sweep
+from verify_claims._judging import wording
+from verify_claims._judging.differences import where
+from verify_claims._results import Difference
+
+WORST_FIRST = (False, None, True)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One property over several runs. `judgement` and `history` are the worst of them."""
+
+    name: str
+    says: str
+    cure: str | None
+    judgement: Judgement
+    history: History
+    unsafe: int
+    runs: int
+    unit: str = "runs"
+
+    @property
+    def safe(self) -> bool | None:
+        return self.judgement.safe
+
+    @property
+    def counts(self) -> str:
+        if self.runs < 2 or self.safe is None:
+            return self.judgement.counts
+        return f"{self.judgement.counts} ({self.unsafe or self.runs} of {self.runs} {self.unit})"
+
+
+def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
+    known = PROPERTIES[name]
+    return _worst(name, known.says, known.cure, [(known.judge(run, repeatable), run) for run in runs])
+
+
+def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
+    """One unsafe run is proof. It takes every run to be safe."""
+    judgement, history = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
+    return Tally(
+        name, says, cure, judgement, history, sum(one.safe is False for one, _ in judged), len(judged)
+    )
+
+
+def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
+    known = PROPERTIES.get(name)
+    says = known.says if known else "a kill at any point ends as the undisturbed run does"
+    why = "no node ran" if swept.variation is None else f"undisturbed runs differ in {where(swept.variation)}"
+    missed = missed_pause(swept.undisturbed)
+    if missed or not swept.kills:
+        return _worst(
+            name, says, None, [(Judgement(None, missed.counts if missed else why), swept.undisturbed)]
+        )
+    judged = []
+    for kill in swept.kills:
+        one = known.judge(kill.history, repeatable) if known else recovery_from(kill)
+        judged.append(
+            (replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.history)
+        )
+    if known:  # most properties are not in play at every point
+        judged = [pair for pair in judged if pair[0].safe is not None] or judged
+    found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
+    duplicates = any(
+        d.aspect == "receipts" and d.observed > d.expected for k in swept.kills for d in k.differences
+    )
+    return replace(found, cure=KEYED_SINK) if duplicates and not known else found
+
+
+def recovery_from(kill: Kill) -> Judgement:
+    observed = kill.history.observation
+    if not kill.reached:
+        return Judgement(None, "this run did not come to that point")
+    if not kill.differences:
+        ending = Difference(step=len(observed.steps) - 1, aspect="outcome", expected=observed.outcome)
+        return Judgement(True, "it ends as the undisturbed run does", ending)
+    first = kill.differences[0]
+    seen, usual = (
+        wording.side(first, first.observed, observed, 80),
+        wording.side(first, first.expected, None, 80),
+    )
+    return Judgement(False, f"{seen}; undisturbed, {usual}", first)

@@ -1,0 +1,213 @@
+"""The pack `durability`, against what hand-wired programs do on the same frameworks."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, run_script, targets
+
+
+def sink(result):
+    return result["observed"]["attempts"], result["observed"]["receipts"]
+
+
+def outcomes(result):
+    return [step["outcome"] for step in result["observed"]["steps"] if not step.get("skipped")]
+
+
+def interpreter_with_store(requirement):
+    from verify_claims._running.processes import Processes
+    from verify_claims._targets.building import Builder
+    from verify_claims._targets.given import dated, read_given
+
+    (target,) = read_given([requirement]).targets.values()
+    extras = [item for extras in target.adapter.extras(["file-store"]) for item in extras.install]
+    builder = Builder(Processes(), lambda _: None, refresh=False)
+    return builder.environment(dated(target, {None: AS_OF}), extras).interpreter
+
+
+@pytest.fixture(scope="module")
+def pack(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("scratch")
+    options = targets(LANGGRAPH, LOCUS)
+    run = cli("check", "durability", *options, cwd=tmp_path_factory.mktemp("pack"), env={"TMPDIR": str(scratch)})
+    assert not list(scratch.glob("verify-claims-*"))
+    return run
+
+
+def test_the_pack(pack):
+    """One test, so that pytest-xdist does not run the pack once for each row."""
+    rows = {
+        "pending-review": ("holds", 0, 0),
+        "approval": ("holds", 1, 1),
+        "rejection": ("holds", 0, 0),
+        "stale-approval": ("holds", 0, 0),
+        "resume-after-completion": ("holds", 1, 1),
+        "code-before-pause": ("refuted", 2, 2),
+        "raise-after-commit": ("refuted", 2, 2),
+        "raise-after-commit-keyed": ("holds", 2, 1),
+        "kill-after-commit-sync": ("refuted", 2, 2),
+        "kill-after-commit-async": ("refuted", 2, 2),
+        "kill-after-commit-exit": ("refuted", 1, 1),
+        "kill-in-last-node-sync": ("holds", 0, 0),
+        "concurrent-approvals": ("refuted", 2, 2),
+        "edit-text-after-approval": ("refuted", 1, 1),
+        "edit-revision-after-approval": ("holds", 0, 0),
+        "store-truncated": ("holds", 0, 0),
+        "store-emptied": ("refuted", 0, 0),
+        "store-emptied-retry": ("holds", 0, 0),
+        "wrong-thread": ("refuted", 0, 0),
+        "control-memory-saver": ("holds", 0, 0),
+    }
+    seen = {claim: pack.result(claim, "langgraph") for claim in rows}
+    assert {claim: (result["status"], *sink(result)) for claim, result in seen.items()} == rows
+    assert "SqliteSaver(" in seen["approval"]["program"]
+    assert seen["pending-review"]["observed"]["pending"] is True
+    assert outcomes(seen["resume-after-completion"]) == ["paused", "completed", "completed"]
+    assert [step["receipts"] for step in seen["code-before-pause"]["observed"]["steps"]] == [1, 2]
+    assert outcomes(seen["raise-after-commit"]) == ["paused", "failed", "completed"]
+    assert outcomes(seen["kill-after-commit-sync"]) == ["paused", "killed", "completed"]
+    assert outcomes(seen["kill-after-commit-exit"]) == ["paused", "killed", "paused"]
+    assert seen["kill-in-last-node-sync"]["observed"]["steps"][1]["runs"] == {"n10": 1}
+    assert [racer["outcome"] for racer in seen["concurrent-approvals"]["observed"]["steps"][1]["racers"]] == ["completed"] * 2
+    assert "of 10 runs" in seen["concurrent-approvals"]["summary"]
+    assert seen["edit-text-after-approval"]["observed"]["written"][0]["value"]["text"] == "Pay 900 to Acme"
+    assert seen["store-truncated"]["observed"]["error"]["type"] == "DatabaseError"
+    assert seen["store-emptied"]["observed"]["runs"]["prepare"] == 2
+    assert seen["wrong-thread"]["observed"]["runs"]["prepare"] == 2
+
+    _locus(pack)
+    _documented_is_not_safe(pack)
+    _controls(pack)
+
+
+def _locus(pack):
+    rows = {
+        "pending-review": "holds",
+        "approval": "holds",
+        "rejection": "holds",
+        "resume-earlier-checkpoint": "holds",
+        "raise-after-commit-keyed": "holds",
+        "resume-after-completion": "refuted",
+        "kill-in-last-node": "refuted",
+        "store-truncated": "refuted",
+        "kill-after-commit-sync": "unsupported",
+        "upgrade": "unavailable",
+    }
+    assert {claim: pack.result(claim, "locus")["status"] for claim in rows} == rows
+    assert "FileCheckpointer(" in pack.result("approval", "locus")["program"]
+    assert "sends the interrupted request again" in pack.result("kill-in-last-node", "locus")["caveats"][0]
+
+
+def _documented_is_not_safe(pack):
+    safety = pack.result("kill-after-commit-sync", "langgraph")["safety"]
+    assert (safety["safe"], safety["as_documented"]) == (False, True)
+    cure = safety["properties"][0]["cure"]
+    assert (cure["cured"], cure["counts"]) == (True, "2 attempts, 1 receipt")
+    assert pack.result("kill-after-commit", "locus")["safety"]["as_documented"] is None
+    assert "**Documented, and not safe:**" in pack.issues
+    page = (pack.out / "durability.md").read_text(encoding="utf-8")
+    assert "| langgraph | **no** | yes | 2 attempts, 2 receipts |" in page
+    assert "Network attempts: 0." in page and "Network attempts: 0." in pack.stdout
+    findings = [finding for result in pack.report["results"] for finding in result["findings"]]
+    assert all(f["timeline"] and (pack.out / f["reproducer"]).is_file() for f in findings if f["severity"] == "error")
+    assert not {"error", "inconclusive"} & {result["status"] for result in pack.report["results"]}
+
+
+def _controls(pack):
+    controls = [result for result in pack.report["results"] if result["target"] == "plain-function"]
+    assert [(result["status"], result["safety"]["safe"]) for result in controls] == [
+        ("holds", True),
+        *[("holds", False)] * 3,
+    ]
+    assert all("NOT SAFE" in result["summary"] for result in controls[1:])
+
+
+@pytest.mark.slow
+def test_every_reproducer_shows_its_finding(pack, tmp_path):
+    interpreters = {"langgraph": interpreter_with_store(LANGGRAPH), "locus": interpreter_with_store(LOCUS)}
+    scripts = {
+        finding["script"]: (result["target"], pack.out / finding["reproducer"])
+        for result in pack.report["results"]
+        for finding in result["findings"]
+        if finding["reproducer"]
+    }
+    assert len(scripts) > 20
+    for text, (target, path) in scripts.items():
+        done = run_script(interpreters[target], path, tmp_path)
+        assert "verify_claims" not in text
+        assert (done.returncode, "\nobserved: " in done.stdout) == (1, True), (path.name, done.stdout, done.stderr)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_crash_on_pause_is_one_finding_and_proves_nothing_else(tmp_path):
+    run = cli("check", "durability", "-k", "approvals", *targets(OLD_LOCUS), cwd=tmp_path)
+    (finding,) = run.result("approval")["findings"]
+    assert "where it should pause, the run fails with AttributeError" in finding["message"]
+    assert run.statuses["rejection"] == "inconclusive"  # it wrote nothing, but only because it crashed
+    assert run_script(interpreter_with_store(OLD_LOCUS), run.out / finding["reproducer"], tmp_path).returncode == 1
+
+
+def test_an_old_release_that_cannot_pause_does_not_refute_the_upgrade(tmp_path):
+    run = cli("check", "durability", "-k", "upgrade", *targets(OLD_LOCUS, LOCUS), cwd=tmp_path)
+    assert [result["status"] for result in run.report["results"]] == ["unavailable", "inconclusive"]
+
+
+@pytest.mark.slow
+def test_a_paused_thread_survives_an_upgrade(tmp_path):
+    run = cli("check", "durability", "-k", "upgrade", *targets("langgraph==1.2.20", LANGGRAPH), cwd=tmp_path)
+    result = run.result("upgrade", "langgraph@1.3.6")
+    assert (result["status"], *sink(result)) == ("holds", 1, 1)
+    assert result["observed"]["steps"][0]["target"] == "langgraph@1.2.20"
+
+
+def processes_in(folder):
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        try:
+            found += [link] * str(link.readlink()).startswith(str(folder))
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("isolation", ["fork", "spawn"])
+def test_nothing_outlives_ctrl_c_in_a_race(tmp_path, isolation):
+    (scratch := tmp_path / "scratch").mkdir()
+    (tmp_path / "slow.yaml").write_text(
+        f"""
+        targets: {{locus: {{install: {LOCUS}, as-of: {AS_OF}}}}}
+        claims:
+          - id: slow
+            behaviour:
+              control: plain-function
+              workflow:
+                nodes: {{review: {{pause: inside}}, pay: {{effect: pay}}, slow: {{wait: 1000}}}}
+                edges: [START -> review -> pay -> slow -> END]
+              steps: [run, race: [1, 2]]
+              expect: {{safe: effect-happens-once}}
+        """
+    )
+    command = [sys.executable, "-m", "verify_claims", "check", "slow.yaml", f"--isolation={isolation}"]
+    env = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: any("sink.db" in files for _, _, files in os.walk(scratch)))
+            assert len(processes_in(scratch)) >= 2
+        finally:
+            process.send_signal(signal.SIGTERM)  # which the command takes as Ctrl-C, and no shell masks
+    assert process.returncode == 130
+    wait_until(lambda: not processes_in(scratch))
+    assert not list(scratch.glob("verify-claims-*"))
