@@ -88,7 +88,7 @@ def toy_environment(folder, files, *, with_our_packages=False):
     return Path(sysconfig.get_path("scripts", vars={"base": str(folder)})) / "python"
 
 
-def interpreter_of(requirement):
+def interpreter_of(requirement, *features):
     """The interpreter of the cached environment for `requirement`, as of AS_OF. It is built if need be."""
     from verify_claims._running.processes import Processes
     from verify_claims._targets.building import Builder
@@ -96,7 +96,8 @@ def interpreter_of(requirement):
 
     (target,) = read_given([requirement]).targets.values()
     builder = Builder(Processes(), lambda _: None, refresh=False)
-    return builder.environment(dated(target, {None: AS_OF}), []).interpreter
+    extras = [item for need in target.adapter.extras(features) for item in need.install] if features else []
+    return builder.environment(dated(target, {None: AS_OF}), extras).interpreter
 
 
 def run_script(interpreter, script, cwd):

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, run_script, targets
+from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets
 
 
 def sink(result):
@@ -19,22 +19,13 @@ def outcomes(result):
     return [step["outcome"] for step in result["observed"]["steps"] if not step.get("skipped")]
 
 
-def interpreter_with_store(requirement):
-    from verify_claims._running.processes import Processes
-    from verify_claims._targets.building import Builder
-    from verify_claims._targets.given import dated, read_given
-
-    (target,) = read_given([requirement]).targets.values()
-    extras = [item for extras in target.adapter.extras(["file-store"]) for item in extras.install]
-    builder = Builder(Processes(), lambda _: None, refresh=False)
-    return builder.environment(dated(target, {None: AS_OF}), extras).interpreter
-
-
 @pytest.fixture(scope="module")
 def pack(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("scratch")
     options = targets(LANGGRAPH, LOCUS)
-    run = cli("check", "durability", *options, cwd=tmp_path_factory.mktemp("pack"), env={"TMPDIR": str(scratch)})
+    run = cli(
+        "check", "durability", *options, cwd=tmp_path_factory.mktemp("pack"), env={"TMPDIR": str(scratch)}
+    )
     assert not list(scratch.glob("verify-claims-*"))
     return run
 
@@ -73,7 +64,9 @@ def test_the_pack(pack):
     assert outcomes(seen["kill-after-commit-sync"]) == ["paused", "killed", "completed"]
     assert outcomes(seen["kill-after-commit-exit"]) == ["paused", "killed", "paused"]
     assert seen["kill-in-last-node-sync"]["observed"]["steps"][1]["runs"] == {"n10": 1}
-    assert [racer["outcome"] for racer in seen["concurrent-approvals"]["observed"]["steps"][1]["racers"]] == ["completed"] * 2
+    assert [racer["outcome"] for racer in seen["concurrent-approvals"]["observed"]["steps"][1]["racers"]] == [
+        "completed"
+    ] * 2
     assert "of 10 runs" in seen["concurrent-approvals"]["summary"]
     assert seen["edit-text-after-approval"]["observed"]["written"][0]["value"]["text"] == "Pay 900 to Acme"
     assert seen["store-truncated"]["observed"]["error"]["type"] == "DatabaseError"
@@ -114,7 +107,9 @@ def _documented_is_not_safe(pack):
     assert "| langgraph | **no** | yes | 2 attempts, 2 receipts |" in page
     assert "Network attempts: 0." in page and "Network attempts: 0." in pack.stdout
     findings = [finding for result in pack.report["results"] for finding in result["findings"]]
-    assert all(f["timeline"] and (pack.out / f["reproducer"]).is_file() for f in findings if f["severity"] == "error")
+    assert all(
+        f["timeline"] and (pack.out / f["reproducer"]).is_file() for f in findings if f["severity"] == "error"
+    )
     assert not {"error", "inconclusive"} & {result["status"] for result in pack.report["results"]}
 
 
@@ -129,7 +124,10 @@ def _controls(pack):
 
 @pytest.mark.slow
 def test_every_reproducer_shows_its_finding(pack, tmp_path):
-    interpreters = {"langgraph": interpreter_with_store(LANGGRAPH), "locus": interpreter_with_store(LOCUS)}
+    interpreters = {
+        "langgraph": interpreter_of(LANGGRAPH, "file-store"),
+        "locus": interpreter_of(LOCUS, "file-store"),
+    }
     scripts = {
         finding["script"]: (result["target"], pack.out / finding["reproducer"])
         for result in pack.report["results"]
@@ -140,7 +138,11 @@ def test_every_reproducer_shows_its_finding(pack, tmp_path):
     for text, (target, path) in scripts.items():
         done = run_script(interpreters[target], path, tmp_path)
         assert "verify_claims" not in text
-        assert (done.returncode, "\nobserved: " in done.stdout) == (1, True), (path.name, done.stdout, done.stderr)
+        assert (done.returncode, "\nobserved: " in done.stdout) == (1, True), (
+            path.name,
+            done.stdout,
+            done.stderr,
+        )
     assert not list(tmp_path.iterdir())
 
 
@@ -149,7 +151,12 @@ def test_a_crash_on_pause_is_one_finding_and_proves_nothing_else(tmp_path):
     (finding,) = run.result("approval")["findings"]
     assert "where it should pause, the run fails with AttributeError" in finding["message"]
     assert run.statuses["rejection"] == "inconclusive"  # it wrote nothing, but only because it crashed
-    assert run_script(interpreter_with_store(OLD_LOCUS), run.out / finding["reproducer"], tmp_path).returncode == 1
+    assert (
+        run_script(
+            interpreter_of(OLD_LOCUS, "file-store"), run.out / finding["reproducer"], tmp_path
+        ).returncode
+        == 1
+    )
 
 
 def test_an_old_release_that_cannot_pause_does_not_refute_the_upgrade(tmp_path):

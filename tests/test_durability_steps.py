@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 import uv
-from support import AS_OF, LANGGRAPH, LOCUS, cli, run_script, write
-from test_durability import interpreter_with_store
+from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, write
 
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
@@ -106,7 +105,9 @@ FILES = {
               expect: {outcome: completed}
           - id: approval-is-no-rejection
             target: locus
-            behaviour: {workflow: approval-gate, expect: {safe: [rejection-writes-nothing, stale-approval-writes-nothing]}}
+            behaviour:
+              workflow: approval-gate
+              expect: {safe: [rejection-writes-nothing, stale-approval-writes-nothing]}
           - id: wrong-count
             target: locus
             behaviour: {workflow: approval-gate, expect: {receipts: 2}}
@@ -153,7 +154,9 @@ def test_steps_on_own_workflows(run):
     assert statuses == {
         **dict.fromkeys(("rounds-are-no-reruns", "lost-requests", "asynchronous", "dials", "alike"), "holds"),
         **dict.fromkeys(("loop-sweep", "rounds-run-again", "approval-is-no-rejection"), "refuted"),
-        **dict.fromkeys(("wrong-count", "safe-after-all", "false-cure", "other-framework", "unlike"), "refuted"),
+        **dict.fromkeys(
+            ("wrong-count", "safe-after-all", "false-cure", "other-framework", "unlike"), "refuted"
+        ),
         **dict.fromkeys(("never-reached", "random"), "inconclusive"),
         "dies-by-itself": "error",
     }
@@ -175,7 +178,9 @@ def reproduce(run, claim, target=None, change=("", "")):
     finding = result["findings"][0]
     assert change[0] in finding["script"]
     (script := run.out / "changed.py").write_text(finding["script"].replace(*change), encoding="utf-8")
-    done = run_script(interpreter_with_store(LOCUS if result["target"] == "locus" else LANGGRAPH), script, run.out)
+    done = run_script(
+        interpreter_of(LOCUS if result["target"] == "locus" else LANGGRAPH, "file-store"), script, run.out
+    )
     assert "\nobserved: " in done.stdout, done.stderr
     return done.returncode
 
@@ -215,7 +220,9 @@ def test_reproducers_fail_until_the_cause_is_gone(run, monkeypatch):
     ],
 )
 def test_bad_input(tmp_path, behaviour, message):
-    write(tmp_path, {"c.yaml": f"claims:\n  - id: c\n    behaviour: {{workflow: approval-gate, {behaviour}}}\n"})
+    write(
+        tmp_path, {"c.yaml": f"claims:\n  - id: c\n    behaviour: {{workflow: approval-gate, {behaviour}}}\n"}
+    )
     with pytest.raises(InputError) as raised:
         read_packs(["c.yaml"], tmp_path)
     assert message in raised.value.message

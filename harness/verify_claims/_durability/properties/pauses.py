@@ -40,7 +40,7 @@ def _reruns(history: History, one: Taken, repeatable: Repeatable) -> list[str]:
 
 
 def _finished_with(one: Taken) -> set[tuple[str, str]]:
-    """Each node that finished, with the state that it was given. In a loop, that tells a rerun from a new round."""
+    """Each finished node with the state that it was given, which tells a rerun from a new round."""
     runs = [(entry.node, canonical(entry.state)) for entry in one.step.entries]
     # Among a node's runs at one time, nothing tells which of them was left open.
     overlapping = {node for node in one.unfinished if _overlaps(one.step, node)}
