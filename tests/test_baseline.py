@@ -62,7 +62,6 @@ def test_a_fixed_entry_fails_until_it_is_removed(tmp_path):
         ("claim: absent", "claim: renamed", "no such claim"),
         ("pack: toy", "pack: other", 'no pack "other"'),
         ("target: toy", "target: other", "no such target"),
-        ("pack: toy\n    claim", "pack: other\n    claim", "no pack"),
     ],
 )
 def test_an_entry_that_matches_nothing_fails(old, new, why):
@@ -112,9 +111,10 @@ def test_an_update_keeps_what_people_added(tmp_path):
         lambda text: text.encode("utf-16"),
         lambda text: json.dumps(yaml.safe_load(text), indent=1).encode(),
         lambda text: yaml.safe_dump(yaml.safe_load(text)).encode(),
+        lambda text: text.replace("format: 1", "format: '1'").encode(),
         lambda text: f"---\n{text}...\n".encode(),
     ],
-    ids=["windows", "utf-16", "json", "sorted", "markers"],
+    ids=["windows", "utf-16", "json", "sorted", "quoted", "markers"],
 )
 def test_it_opens_and_updates_as_people_save_it(save, tmp_path):
     edit("reason: ''", "reason: née")

@@ -98,7 +98,13 @@ def test_list_shows_packs_workflows_and_adapters(tmp_path):
 
 
 def test_defaults_start_from_their_file_and_yield_to_the_command_line(tmp_path):
-    config = '[tool.verify-claims]\npaths = ["toy.claims.yaml"]\nout = "build/r"\nexit-zero = true\ntarget = {x = ".env"}\n'
+    config = """
+        [tool.verify-claims]
+        paths = ["toy.claims.yaml"]
+        out = "build/r"
+        exit-zero = true
+        target = {x = ".env"}
+        """
     write(project(tmp_path, CLAIMS), {"pyproject.toml": config, "below/.keep": ""})
     assert cli(cwd=tmp_path / "below").status == 0
     assert list(json.loads((tmp_path / "build/r/results.json").read_text())["targets"]) == ["x"]

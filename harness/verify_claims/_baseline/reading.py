@@ -8,8 +8,9 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from verify_claims._errors import InputError, Place
-from verify_claims._files.document import Document, read_document
+from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
+from verify_claims._files.text import read_text
 from verify_claims._results import Finding, Result
 
 COMMAND_LINE = "command line"
@@ -38,7 +39,7 @@ class Known(FileModel):
 class BaselineFile(FileModel):
     """The findings that are known. `--update-baseline` writes it."""
 
-    format: Literal[1]
+    format: Literal[1, "1"]
     known: list[Known] | None = Field(default_factory=list)
 
 
@@ -69,11 +70,11 @@ class Baseline:
 
 
 def read_baseline(path: Path, *, may_be_new: bool = False) -> Baseline:
-    if may_be_new and (not path.exists() or (path.is_file() and not path.stat().st_size)):
-        return Baseline(path, [])
-    if not path.exists():
+    if not path.exists() and not may_be_new:
         raise InputError("there is no such baseline. Write it with --update-baseline.", Place(path))
-    document = read_document(path)
+    if not path.exists() or not (text := read_text(path)).strip():
+        return Baseline(path, [])
+    document = parse_document(text, path)
     written = document.data.get("format") if isinstance(document.data, dict) else None
     if written is None:
         raise document.error('this is not a baseline, which begins with "format: 1". Check --baseline.')

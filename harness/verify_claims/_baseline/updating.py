@@ -76,7 +76,7 @@ def _text(baseline: Baseline, kept: list[int], new: list[Written]) -> str:
         if document and "known" in document.data:
             edited = _edited(document, kept, new)
             data = parse_document(edited, baseline.path).data
-            if _as_written(data) == {"format": 1, "known": entries or None}:
+            if _as_written(data) == {"format": document.data["format"], "known": entries or None}:
                 return edited
     return f"{_HEADER}known:\n{_block(entries, '  ')}"
 

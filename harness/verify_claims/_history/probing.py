@@ -72,7 +72,8 @@ class Prober:
         judged = new if item.target == old else replace(item.target, name=f"{item.target.name}+{new.name}")
         swapped = {item.target: judged, old: new}
         peers = tuple(swapped.get(peer, peer) for peer in item.peers)
-        plan = Plan([replace(item, target=judged, peers=peers)], self.titles)
+        others = {name: swapped.get(other, other) for name, other in item.others.items()}
+        plan = Plan([replace(item, target=judged, peers=peers, others=others)], self.titles)
         names = {target.name: target.name for target in plan.targets}
         names |= {before.name: after.name for before, after in swapped.items()}
         models = [

@@ -57,14 +57,16 @@ class Draft:
     install: str
     claims: list[str]
     as_of: datetime.date | None = None
+    adapter: str | None = None
 
     def text(self) -> str:
         dated = f"    as-of: {self.as_of}  # the day of that release; remove it for the newest dependencies\n"
+        adapter = f"    adapter: {self.adapter}\n" if self.adapter else ""
         return (
             f"# yaml-language-server: $schema=./{SCHEMA}\n"
             f"title: What {self.name} promises\n"
             f"targets:\n  {self.name}:\n    install: {json.dumps(self.install, ensure_ascii=False)}\n"
-            f"{dated if self.as_of else ''}\nclaims:\n" + "\n".join(self.claims) + _MORE
+            f"{dated if self.as_of else ''}{adapter}\nclaims:\n" + "\n".join(self.claims) + _MORE
         )
 
 
@@ -81,7 +83,7 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
     target = Target(name_of(install), (install,), adapter=adapter_of((install,)))
     with Session(Plan([], {}), Options(), say) as session:
         runner = session.runner(target)
-        environment, has_adapter = runner.environment, runner.facts().adapter is not None
+        environment, adapter = runner.environment, runner.facts().adapter
         pinned = _pinned(install, environment.packages)
         # An old release may not import with today's dependencies.
         from_index = install.runtime == "python" and not install.path and "://" not in pinned
@@ -91,11 +93,13 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
     else:
         found = modules.of_package(environment, install.distribution or "")
     claims = [_imports(name, modules.exported(source)) for name, source in found.items()]
-    if not (claims := claims + [_BEHAVIOUR] * has_adapter):
+    if not (claims := claims + [_BEHAVIOUR] * bool(adapter)):
         raise InputError(
             f"no module of {target.name} was found. Name a package, or write a claim file yourself."
         )
     proposed = Draft(target.name, pinned, claims, release.date if release else None)
+    if target.adapter is None:  # an included pack finds its target by this, before anything is installed
+        proposed = replace(proposed, adapter=adapter)
     return replace(
         proposed, install=_relative(install, folder) or proposed.install, claims=_holding(proposed, say)
     )
