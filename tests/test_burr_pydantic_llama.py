@@ -116,3 +116,16 @@ def test_the_research_loop_runs_through_real_clients(tmp_path, model):
         observed = run.result("research-loop", name)["observed"]
         assert len(observed["state"]["notes"]) == 6
         assert [bool(exchange["request"]) for exchange in observed["exchanges"]] == [True] * 9
+
+
+@pytest.mark.slow
+def test_the_durability_pack_gets_verdicts(tmp_path):
+    run = cli("check", "durability", *targets(*PINS.values()), cwd=tmp_path)
+    assert not [result for result in run.report["results"] if result["status"] in ("error", "inconclusive")]
+    expected = {
+        "approval": ["holds", "unsupported", "holds"],
+        "code-before-pause": ["unsupported", "unsupported", "refuted"],
+        "resume-after-completion": ["holds", "unsupported", "refuted"],
+        "kill-in-last-node": ["holds", "unsupported", "refuted"],
+    }
+    assert {claim: [run.result(claim, name)["status"] for name in PINS] for claim in expected} == expected
