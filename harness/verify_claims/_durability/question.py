@@ -9,6 +9,7 @@ from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
 from verify_claims._durability.catalogue import KEYED_SINK, RECOVERS
+from verify_claims._durability.lineup import named_targets
 from verify_claims._durability.sweep import sweep
 from verify_claims._durability.tallies import Tally, tally, tally_sweep
 from verify_claims._durability.trial import DurableTrial
@@ -22,7 +23,6 @@ from verify_claims._results import Cure, Verdict
 from verify_claims._running.job import SECOND_SEED
 from verify_claims._targets.target import Target
 from verify_claims._workflows import mermaid
-from verify_claims._workflows.disturbances import PREVIOUS
 from verify_claims._workflows.features import FEATURES
 
 if TYPE_CHECKING:
@@ -63,16 +63,7 @@ class Durable(ScenarioQuestion):
         return _plain_function() if self.control else None
 
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
-        targets = list(lineup.values())
-        earlier = targets[: targets.index(target)] if target in targets else []
-        kin = [
-            other
-            for other in earlier
-            if None in (other.adapter, target.adapter) or other.adapter is target.adapter
-        ]
-        named = {PREVIOUS: kin[-1] if kin else None, **lineup}
-        wanted = dict.fromkeys(action.target for action in self.scenario.actions if action.target)
-        return {name: named.get(name) for name in wanted if name != PREVIOUS or named[name]}
+        return named_targets(self.scenario.actions, target, lineup)
 
     def answer(self, check: "Check") -> Verdict:
         trial, evidence = self._gather(check)

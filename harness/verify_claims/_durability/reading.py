@@ -1,5 +1,6 @@
 """Reading a `behaviour` claim whose steps each have a process."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,19 +13,19 @@ from verify_claims._judging.expectation import Expectation
 from verify_claims._kinds.behaviour import check_expectation
 from verify_claims._kinds.scenarios import setup_of
 from verify_claims._workflows.reading import read_scenario
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import Action, Scenario
 
 if TYPE_CHECKING:
-    from verify_claims._kinds.behaviour import Written
+    from verify_claims._kinds.behaviour import WrittenForWorkflow
 
-_RACE_REPEATS = 10
+RACE_REPEATS = 10
 
 
-def read_durable(written: "Written", scenario: Scenario, document: Document) -> Durable:
+def read_durable(written: "WrittenForWorkflow", scenario: Scenario, document: Document) -> Durable:
     expect = written.expect or Expectation()
     _check(expect, scenario, document.at("expect"))
     if written.sweep:
-        _check_sweep(written, scenario, document)
+        check_sweep(written.repeat, scenario.actions, document)
     for name, documented in written.documented.items():
         # Another adapter's name may be meant, so only a near miss is refused.
         if name not in registry.installed() and "Did you mean" in (
@@ -37,13 +38,21 @@ def read_durable(written: "Written", scenario: Scenario, document: Document) -> 
                 raise where.error("give the outcome or the counts here. Properties belong to the claim.")
             check_expectation(documented.expect, scenario, where)
     races = any(action.verb == "race" for action in scenario.actions)
-    repeat = written.repeat or (_RACE_REPEATS if races else 1)
+    repeat = written.repeat or (RACE_REPEATS if races else 1)
     question = Durable(scenario, expect, repeat, written.documented, control=written.control is not None)
     return replace(question, remedy=_remedy(written, question, document))
 
 
 def _check(expect: Expectation, scenario: Scenario, where: Document) -> None:
-    verbs = {action.verb for action in scenario.actions} | ({"retry"} if scenario.setup.sweep else set())
+    lack = None if any(node.effect for node in scenario.nodes) else 'Give a node an "effect".'
+    check_properties(expect, scenario.actions, where, sweep=scenario.setup.sweep, no_effects=lack)
+
+
+def check_properties(
+    expect: Expectation, actions: Sequence[Action], where: Document, *, sweep: bool, no_effects: str | None
+) -> None:
+    """`no_effects` is the advice, where nothing writes to the sink."""
+    verbs = {action.verb for action in actions} | ({"retry"} if sweep else set())
     known = [*PROPERTIES, RECOVERS]
     for key, names in (("safe", expect.safe), ("unsafe", expect.unsafe)):
         for index, name in enumerate(names):
@@ -53,26 +62,26 @@ def _check(expect: Expectation, scenario: Scenario, where: Document) -> None:
             elif key == "unsafe" and name in expect.safe:
                 problem = f'"{name}" is under "safe" too. Keep one of the two.'
             elif name == RECOVERS:
-                problem = None if scenario.setup.sweep else f'"{name}" needs "sweep: true".'
+                problem = None if sweep else f'"{name}" needs "sweep: true".'
             elif (needs := PROPERTIES[name].verbs) and not verbs & set(needs):
                 steps = " or ".join("resume with from" if verb == "rewind" else verb for verb in needs)
                 problem = f'"{name}" would test nothing. Add a step: {steps}.'
-            elif PROPERTIES[name].reads_sink and not any(node.effect for node in scenario.nodes):
-                problem = f'"{name}" would test nothing. Give a node an "effect".'
+            elif PROPERTIES[name].reads_sink and no_effects:
+                problem = f'"{name}" would test nothing. {no_effects}'
             if problem:
                 raise where.error(problem, key, index)
 
 
-def _check_sweep(written: "Written", scenario: Scenario, document: Document) -> None:
-    if written.repeat:
+def check_sweep(repeat: int | None, actions: Sequence[Action], document: Document) -> None:
+    if repeat:
         raise document.error('a sweep visits each point once. Remove "repeat".', "repeat")
-    for number, action in enumerate(scenario.actions, 1):
+    for number, action in enumerate(actions, 1):
         if action.fault or action.verb in ("race", "damage", "retry", "rewind"):
             message = f"a sweep starts from an undisturbed run, so step {number} ({action}) cannot be in it."
             raise document.error(message, "sweep")
 
 
-def _remedy(written: "Written", question: Durable, document: Document) -> Remedy | None:
+def _remedy(written: "WrittenForWorkflow", question: Durable, document: Document) -> Remedy | None:
     if (cure := written.cure) is None:
         return None
     changed = cure.model_fields_set - {"says"}
@@ -90,5 +99,5 @@ def _remedy(written: "Written", question: Durable, document: Document) -> Remedy
         check_expectation(expect, scenario, part("expect"))
     _check(expect, scenario, part("expect"))
     if written.sweep:
-        _check_sweep(merged, scenario, document)
+        check_sweep(merged.repeat, scenario.actions, document)
     return Remedy(cure.says, replace(question, scenario=scenario, expect=expect, documented={}))

@@ -12,6 +12,7 @@ from verify_claims._judging import expectation
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Expectation, StepExpectation
 from verify_claims._judging.order import Order
+from verify_claims._kinds import graphs
 from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of, setup_of
 from verify_claims._results import Verdict
@@ -41,7 +42,7 @@ class WrittenCure(FileModel):
     expect: Expectation | None = None
 
 
-class Written(WrittenScenario):
+class WrittenForWorkflow(WrittenScenario):
     expect: Expectation | None = None
     sweep: bool = False
     repeat: int | None = Field(None, ge=1, le=1000)
@@ -71,7 +72,20 @@ class Written(WrittenScenario):
         return any(asked) or any(value is not None for value in counts)
 
 
-def read(written: Written, document: Document) -> Question:
+class WrittenForGraph(graphs.WrittenGraph):
+    expect: Expectation | None = None
+    sweep: bool = False
+    repeat: int | None = Field(None, ge=1, le=1000)
+
+
+Written = Annotated[WrittenForWorkflow | None, graphs.set_apart(WrittenForWorkflow | WrittenForGraph)]
+
+
+def read(written: WrittenForWorkflow | None, document: Document) -> Question:
+    if written is None:
+        from verify_claims._own.behaviour import read_behaviour
+
+        return read_behaviour(document)
     setup = setup_of(written)
     if written.is_about_durability:
         setup = replace(setup, store=setup.store or "file", sweep=written.sweep)

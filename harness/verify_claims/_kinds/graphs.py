@@ -1,10 +1,11 @@
 """A comparison of a user's graph, as a claim file gives it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._workflows.disturbances import Mode
 
 EVERY = "*"
 
@@ -60,3 +61,7 @@ class WrittenGraph(FileModel):
     ignore: Texts = Field(default_factory=list)
     unordered: Texts = Field(default_factory=list)
     tolerance: ByName = Field(default_factory=dict)
+    store: Literal["file"] | None = None
+    durability: Mode | None = None
+    effects: Texts = Field(default_factory=list)
+    """The tools whose calls are counted in the sink."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,9 @@ class Comparison:
     tools: Tools
     run_tools: bool
     record: bool
+    apart: bool
+    """Whether each turn has a process of its own, and the thread is kept in a file."""
+    effects: tuple[str, ...]
     variables: Variables
     allow: tuple[str, ...]
     rules: Rules
@@ -82,9 +85,13 @@ class _Reader:
         if written.replies is not None and written.recording:
             raise InputError('give "replies" or "recording", not both.', self._place("recording"))
         env = [(entry, self._place("env", index)) for index, entry in enumerate(written.env)]
+        turns = read_turns(self._content("input" if written.steps is None else "steps"))
+        apart = written.store or written.effects or any(turn.needs_own_process for turn in turns)
         return Comparison(
             apps=self._apps(),
-            turns=read_turns(self._content("input" if written.steps is None else "steps")),
+            turns=[replace(turn, durability=turn.durability or written.durability) for turn in turns],
+            apart=bool(apart),
+            effects=tuple(written.effects),
             script=self._script(),
             recording=read_recording(self._file("recording")) if written.recording else None,
             tools=Tools() if written.tools is None else read_tools(self._content("tools")),

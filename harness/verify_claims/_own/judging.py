@@ -4,17 +4,15 @@ import re
 from dataclasses import dataclass
 
 from verify_claims._judging import wording
-from verify_claims._own import parting
+from verify_claims._own import parting, remarks
 from verify_claims._own.masking import ID, TIME, Mask
-from verify_claims._own.observing import Run, racing_items, read_run
+from verify_claims._own.observing import Run, racing_items
 from verify_claims._own.parting import Found, Judge
 from verify_claims._own.paths import written
 from verify_claims._own.rules import Comparer, Rules
 from verify_claims._results import Finding, Observation, Verdict
-from verify_claims_worker.protocol import Message
 
 _KEPT_DIFFERENCES = 50
-_UNMASKED = ("at", "seconds", "beat")
 
 
 @dataclass(frozen=True)
@@ -29,17 +27,11 @@ class Side:
         return self.runs[0].observed
 
 
-def side(name: str, framework: str, runs: list[Run], bookkeeping: str | None) -> Side:
+def side(name: str, framework: str, runs: list[Run]) -> Side:
     """With generated ids and timestamps masked."""
-    times = [entry["at"] for run in runs for entry in run.journal if "at" in entry]
-    mask = Mask(([_facts(entry) for entry in run.journal] for run in runs), min(times), max(times))
-    actions = [step.action for step in runs[0].observed.steps]
-    masked = [read_run([e | mask(_facts(e)) for e in run.journal], actions, bookkeeping) for run in runs]
-    return Side(name, framework, masked, mask.used)
-
-
-def _facts(entry: Message) -> Message:
-    return {key: value for key, value in entry.items() if key not in _UNMASKED}
+    times = [entry["at"] for run in runs for entry in run.journal if entry.get("at")]
+    mask = Mask([run.shown for run in runs], min(times), max(times))
+    return Side(name, framework, [run.masked(mask) for run in runs], mask.used)
 
 
 class Bench:
@@ -75,7 +67,7 @@ class Bench:
         )
         if all(run.lacks for run in target.runs):
             lack = target.runs[0].lacks[0]
-            findings = [Finding(id="unrecorded", message=lack, harm="silent", cause="unrecorded"), *findings]
+            findings = [remarks.unrecorded(lack), *findings]
             findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
         if findings:
             return Verdict(

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from verify_claims._errors import NoVerdict
 from verify_claims._judging.values import brief, canonical
 from verify_claims._models.chat import Reply, Request
+from verify_claims._models.recording import Recorded, RecordedCall, RecordedRun
 from verify_claims._results import Call, Entry, Exchange, NodeError, Observation, Step
 from verify_claims._running.observing import summed
 from verify_claims_worker.protocol import Message
@@ -26,6 +28,22 @@ class Run:
         return [entry for entry in self.journal if entry["event"] == name]
 
     @property
+    def shown(self) -> list[Any]:
+        """All the data in it that is compared."""
+        return [self.observed.model_dump(), [event["lists"] for event in self.events("returned")]]
+
+    def masked(self, mask: Callable[[Any], Any]) -> "Run":
+        journal = [e | {"lists": mask(e["lists"])} if e["event"] == "returned" else e for e in self.journal]
+        return Run(Observation.model_validate(mask(self.observed.model_dump())), journal)
+
+    @property
+    def recorded(self) -> RecordedRun:
+        return RecordedRun(
+            exchanges=[Recorded.model_validate(event) for event in self.events("model") if "reply" in event],
+            tools=[RecordedCall.model_validate(event) for event in self.events("gave")],
+        )
+
+    @property
     def lacks(self) -> list[str]:
         """Each request that the recording or the stubs have no answer to."""
         calls = [
@@ -42,7 +60,7 @@ class Run:
         beats = defaultdict(list)
         for event in self.events("returned"):
             beats[event["beat"]].append(event)
-        return [beat for beat in beats.values() if len(beat) > 1]
+        return [beat for name, beat in beats.items() if name and len(beat) > 1]
 
     @property
     def got_nowhere(self) -> bool:
@@ -138,6 +156,8 @@ def _blame_environment(step: Step, events: list[Message]) -> None:
     for failure in failures:
         if failure.needs:
             raise NoVerdict(f'the run needs "{failure.needs}": give --project, or add it to the target.')
+    if failures and (unserved := [event["why"] for event in events if event["event"] == "unserved"]):
+        raise NoVerdict(f"the run failed after a request got no reply: {unserved[0]}")
     if failures and refused:
         raise NoVerdict(
             f"checks run offline, and the run failed after {refused[0]} was refused. {_STUB_OR_ALLOW}"

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,8 @@ class Performer:
         self.target = replace(target, project=self.app.project)
         self.runner = session.runner(self.target)
         self.adapter = self.runner.adapter
-        self._comparison, self._scratch = comparison, session.scratch
+        self._comparison, self.scratch = comparison, session.scratch
+        self._copying = threading.Lock()
         self._driver = self.adapter.folder / "own.py"
         if not self._driver.is_file():
             raise Unsupported(f"the adapter {self.adapter.name} runs workflows only, not a graph of your own")
@@ -41,9 +43,12 @@ class Performer:
     def require(self, features: list[str]) -> None:
         self.adapter.require(features, self.runner.environment.packages)
 
+    def offers(self, feature: str) -> bool:
+        return self.adapter.offers(feature, self.runner.environment.packages)
+
     @contextlib.contextmanager
     def folder(self) -> Iterator[Path]:
-        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
         try:
             yield folder
         finally:
@@ -55,10 +60,11 @@ class Performer:
         payload = {
             "driver": str(self._driver),
             "actions": [turn.message() for turn in turns],
-            "revisits": len(comparison.turns) > 1 or turns[0].verb != "run",
+            "revisits": len(turns) > 1 or turns[0].verb != "run",
             "store": None,
             "runs": dict(runs or {}),
             "disturbance": None,
+            "control_flow": self.adapter.manifest.control_flow,
             "env_files": workspace.env_files(self.app),
             "allow": comparison.allow,
             "tools": {
@@ -66,6 +72,7 @@ class Performer:
                     name: [s.model_dump() for s in stubs] for name, stubs in comparison.tools.stubs.items()
                 },
                 "recorded": None if recorded is None else [call.model_dump() for call in recorded],
+                "effects": comparison.effects,
                 "generated": masking.GENERATED,
             },
         }
@@ -96,8 +103,9 @@ class Performer:
                 )
         except OSError as error:
             raise NoVerdict(f"the app could not be copied for a run: {error}") from error
+        failed = next((entry["at"] for entry in reply.journal if entry["event"] == "raised"), 0)
         unspoken = [why for why in stand_in.faults if why.startswith("the stand-in")]
-        events = [*model.events, *({"event": "unserved", "why": why} for why in unspoken)]
+        events = [*model.events, *({"event": "unserved", "why": why, "at": failed} for why in unspoken)]
         # These are new in each run, and are no part of what the app does.
         text = json.dumps(_merged(reply.journal, events))
         for real, shown in (
@@ -114,8 +122,9 @@ class Performer:
         app, contents = self.app, self.contents
         roots = list(dict.fromkeys(other.root for other in self._comparison.apps.values()))
         copy = work / f"app-{roots.index(app.root)}" / (contents.root.name or "app")
-        if contents.files is not None and not copy.exists():
-            contents.copy(copy)
+        with self._copying if self._comparison.apart else contextlib.nullcontext():  # racers share one
+            if contents.files is not None and not copy.exists():
+                contents.copy(copy)
         return {
             "root": str(contents.within(copy, contents.root)),
             "copied": contents.files is not None,

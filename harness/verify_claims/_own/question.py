@@ -1,8 +1,10 @@
 """`equivalent`, asked of a graph that a user wrote."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
+from verify_claims._durability.lineup import named_targets
 from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 from verify_claims._kinds.graphs import WrittenGraph
@@ -24,7 +26,11 @@ def read_equivalent(document: Document) -> Question:
 @dataclass(eq=False)
 class OwnGraph(Question):
     comparison: Comparison
-    compares = True
+    compares: ClassVar[bool] = True
+
+    @property
+    def graphs(self) -> list[str]:
+        return list(dict.fromkeys(app.reference for app in self.comparison.apps.values()))
 
     def answer(self, check: "Check") -> Verdict:
         from verify_claims._own.trial import OwnTrial
@@ -34,12 +40,17 @@ class OwnGraph(Question):
     def adapted(self, target: Target) -> Target:
         return replace(target, project=self.comparison.app(target).project)
 
+    def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
+        return named_targets(self.comparison.turns, target, lineup)
+
     def wording(self) -> str:
-        graphs = dict.fromkeys(app.reference for app in self.comparison.apps.values())
-        return f"{' and '.join(graphs)} {'does' if len(graphs) == 1 else 'do'} the same on each target"
+        return (
+            f"{' and '.join(self.graphs)} {'does' if len(self.graphs) == 1 else 'do'} the same on each target"
+        )
 
     def modules(self) -> list[str]:
         return [OPERATIONS["own"]]
 
     def features(self) -> list[str]:
-        return ["own-graph", *(feature for turn in self.comparison.turns for feature in turn.features)]
+        used = [feature for turn in self.comparison.turns for feature in turn.features]
+        return ["own-graph", *used, *["file-store"] * self.comparison.apart]

@@ -40,6 +40,10 @@ def _origin(event: Message) -> str:
     return f"{event.get('file')}:{event.get('line')}"
 
 
+def unrecorded(lack: str) -> Finding:
+    return Finding(id="unrecorded", message=lack, harm="silent")
+
+
 def warnings(run: Run, comparison: Comparison) -> Iterator[Finding]:
     for key, message in _warnings(run, comparison):
         yield Finding(id=key, severity="warning", message=message)
@@ -48,11 +52,11 @@ def warnings(run: Run, comparison: Comparison) -> Iterator[Finding]:
 def _warnings(run: Run, comparison: Comparison) -> Iterator[tuple[str, str]]:
     steps, waiting = run.observed.steps, dict[str, bool]()
     for index, (turn, step) in enumerate(zip(comparison.turns, steps, strict=False)):
-        if turn.verb == "resume" and not waiting.get(turn.thread):
+        if turn.verb == "resume" and not step.skipped and not waiting.get(turn.thread):
             yield f"idle {index}", f"step {index + 1} resumes, but the run was not paused"
         if turn.verb not in ("inspect", "edit"):
             waiting[turn.thread] = step.outcome != "completed"
-        if step.error or wording.swallowed(run.observed, index):
+        if not turn.fault and (step.error or wording.swallowed(run.observed, index)):
             yield f"failed {index}", f"step {index + 1} {wording.ending(run.observed, index)}"
     for attempt in dict.fromkeys(event["attempt"] for event in run.events("refused")):
         yield f"refused {attempt}", f"{attempt} was refused, and the app went on without it"

@@ -1,108 +1,151 @@
 """What is done with a user's graph: one state, or a list of turns."""
 
 import typing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import Field
 
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Json, Text, validate_as
+from verify_claims._workflows.disturbances import Damage, Fault, Mode, Point
+from verify_claims._workflows.scenario import Action
+from verify_claims._workflows.workflow import Workflow
 
-Verb = Literal["run", "resume", "proceed", "inspect", "edit"]
-Mode = Literal["values", "updates", "messages", "custom"]
-_VERBS: tuple[Verb, ...] = typing.get_args(Verb)
+_VERBS = ("run", "resume", "inspect", "edit", "retry", "race", "damage")
+_NO_WORKFLOW = typing.cast(Workflow, None)
+_FEATURES = {"resume": "resume", "race": "resume", "rewind": "rewind", "inspect": "inspect", "edit": "edit"}
 
 
 class WrittenTurn(FileModel):
-    """One of `run`, `resume`, `proceed`, `inspect` and `edit`. `stream` goes with the first three."""
+    """One verb, with its options. Those from `kill` on give each turn a process of its own."""
 
     run: Json = None
     input: Json = None
     """Another word for `run`, as in a workflow's steps."""
     resume: Json = None
-    proceed: Literal[True] | None = None
     inspect: Literal[True] | None = None
-    edit: dict[str, Json] | None = None
+    edit: dict[str, Json] = Field(default_factory=dict)
+    retry: Literal[True] | None = None
+    race: list[Json] = Field(default_factory=list, min_length=2, max_length=8)
+    damage: Damage = "empty"
 
-    stream: Mode | bool = False
+    stream: Literal["values", "updates", "messages", "custom", True, False] = False
     thread: Text = "main"
     async_: bool | None = None
     config: dict[str, Json] = Field(default_factory=dict)
     context: Json = None
+    durability: Mode | None = None
+
+    kill: Point | None = None
+    raise_: Point | None = None
+    from_: int | None = Field(None, ge=1)
+    if_: Literal["paused", "failed", "killed", "completed"] | None = None
+    target: Text | None = None
 
 
 _KEYS = {name.rstrip("_") for name in WrittenTurn.model_fields}
 
 
 @dataclass(frozen=True)
-class Turn:
-    verb: Verb
-    value: Any = None
-    mode: str | None = None
-    thread: str = "main"
-    asynchronous: bool | None = None
-    """None leaves it to the app: one that defines a coroutine is run asynchronously."""
+class Turn(Action):
+    """An action that belongs to no workflow. A run or a resume with a `mode` is streamed."""
+
+    workflow: Workflow = _NO_WORKFLOW
+    waits: bool | None = None
+    """Whether it is asynchronous. None leaves that to the app: one that defines a coroutine is."""
     config: dict[str, Any] = field(default_factory=dict)
     context: Any = None
     durability: str | None = None
 
     def __str__(self) -> str:
-        if self.mode is None:
-            return self.verb
-        return f"stream {self.mode}" if self.verb == "run" else f"{self.verb}, stream {self.mode}"
+        return f"resume, stream {self.mode}" if self.mode and self.verb == "resume" else super().__str__()
 
     def message(self) -> dict[str, Any]:
         """As the worker takes it."""
-        return asdict(self) | {"async": self.asynchronous}
+        names = ("value", "mode", "thread", "config", "context", "durability")
+        verb = "proceed" if self.verb == "resume" and self.value is None else self.verb
+        return {"verb": verb, "async": self.waits} | {name: getattr(self, name) for name in names}
 
     @property
     def features(self) -> list[str]:
-        own = {"run": [], "proceed": ["resume"]}.get(self.verb, [self.verb])
-        return [*own, f"stream-{self.mode}"] if self.mode else list(own)
+        mode, durability = (
+            self.mode and f"stream-{self.mode}",
+            self.durability and f"durability-{self.durability}",
+        )
+        return [feature for feature in (_FEATURES.get(self.verb), mode, durability) if feature]
 
 
 def read_turns(document: Document) -> list[Turn]:
     if isinstance(document.data, dict):
-        return [Turn("run", validate_as(Json, document, "the input"))]
+        return [Turn("run", value=validate_as(Json, document, "the input"))]
     if not isinstance(document.data, list) or not document.data:
         raise document.error('the input is one state, as in {"question": "…"}, or a list of turns.')
-    turns = [_turn(document.at(index)) for index in range(len(document.data))]
-    started: set[str] = set()
-    for index, turn in enumerate(turns):
-        if turn.verb in ("resume", "proceed") and turn.thread not in started:
-            raise document.error(f'nothing has run on the thread "{turn.thread}". Begin with a state.', index)
-        started.add(turn.thread)
+    turns: list[Turn] = []
+    for index in range(len(document.data)):
+        turn = _turn(document.at(index))
+        requests = [n for n, other in enumerate(turns) if other.is_request and other.thread == turn.thread]
+        if (not turns and (turn.verb not in ("run", "edit") or turn.only_if)) or (
+            turn.verb == "retry" and not requests
+        ):
+            raise document.error("nothing has run on this thread yet. Begin with a state.", index)
+        if turn.earlier not in (None, *requests):
+            message = '"from" is the number, from 1, of an earlier turn that ran this thread to a pause.'
+            raise document.error(message, index, "from")
+        turns.append(turn)
     return turns
 
 
 def _turn(document: Document) -> Turn:
     data = document.data
-    if isinstance(data, str) and data in ("inspect", "proceed"):
-        return Turn(typing.cast(Verb, data))
+    if data in ("inspect", "resume", "retry"):
+        return Turn(data)
     if not isinstance(data, dict):
         raise document.error('a turn is a state, or a mapping with "run" or "resume".')
     if not _is_turn(data):
         for key in data:
             if sorted(key.lower()) == sorted("resume") or key == "resum":
                 raise document.error(f'unknown key "{key}". Did you mean "resume"?', key)
-        return Turn("run", validate_as(Json, document, "the state"))
+        return Turn("run", value=validate_as(Json, document, "the state"))
     written: WrittenTurn = validate_as(WrittenTurn, document, "the turn")
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
         raise document.error(f"a turn has exactly one of: {', '.join(_VERBS)}.")
-    verb = typing.cast(Verb, "run" if keys[0] == "input" else keys[0])
-    if written.stream and verb in ("inspect", "edit"):
-        raise document.error(f'"{verb}" cannot be streamed.', "stream")
-    value = None if verb in ("proceed", "inspect") else getattr(written, keys[0])
-    if value is None and verb == "resume":
-        verb = "proceed"
-    mode = "updates" if written.stream is True else written.stream or None
-    return Turn(verb, value, mode, written.thread, written.async_, written.config, written.context)
+    verb: Any = "run" if keys[0] == "input" else keys[0]
+    for option in ("stream", "kill", "raise"):
+        if data.get(option) and verb not in ("run", "resume", "retry"):
+            raise document.error(f'"{option}" goes with a run or a resume, not with "{verb}".', option)
+    turn = Turn(
+        verb,
+        value=None if verb in ("inspect", "retry") else getattr(written, keys[0]),
+        thread=written.thread,
+        mode="updates" if written.stream is True else written.stream or None,
+        fault=_fault(written, document),
+        only_if=written.if_,
+        target=written.target,
+        waits=written.async_,
+        config=written.config,
+        context=written.context,
+        durability=written.durability,
+    )
+    if written.from_ is None:
+        return turn
+    if verb != "resume" or turn.value is None:
+        raise document.error('"from" goes with a "resume" that has an answer.', "from")
+    return replace(turn, verb="rewind", earlier=written.from_ - 1)
+
+
+def _fault(written: WrittenTurn, document: Document) -> Fault | None:
+    if written.kill and written.raise_:
+        raise document.error('a turn has one fault. Keep "kill" or "raise".', "raise")
+    if (point := written.kill or written.raise_) is None:
+        return None
+    ((moment, node),) = point.moments
+    return Fault("kill" if written.kill else "raise", moment, node, point.run)
 
 
 def _is_turn(data: dict[str, Any]) -> bool:
-    """Many states have a key named `input`, so that one makes a turn only if it holds a whole state."""
-    if set(data) & {*_VERBS, "stream"}:
+    """A state may have a key such as `input` or `retry`, so those make a turn only among a turn's keys."""
+    if set(data) & {"run", "resume", "stream"}:
         return True
-    return isinstance(data.get("input"), dict) and set(data) <= _KEYS
+    return set(data) <= _KEYS and (isinstance(data.get("input"), dict) or bool(set(data) & set(_VERBS)))

@@ -40,22 +40,25 @@ class Own(Protocol):
 
 def observe(payload: Message) -> Message:
     root = Path(payload["root"])
+    store = Path(payload["store"]).absolute() if payload["store"] else None
     if payload["copied"]:
         os.chdir(root)
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
     shielding.hide_env_files(payload["env_files"])
     shielding.redirect_chats(payload["stand_in"], payload["allow"])
-    watch, loop = Watch(payload["tools"], payload["made_up"], payload["runs"]), asyncio.new_event_loop()
+    watch, loop = Watch(payload), asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
-    store = Path(payload["store"]) if payload["store"] else None
     own = _own(payload["driver"], Setting(watch, loop.run_until_complete, store, payload["revisits"]))
     _note_deprecations(watch, root)
+    watch.write("began")
     graph = None
     for action in payload["actions"]:
         started, outcome = time.perf_counter(), "rejected"
         try:
             if graph is None:
                 graph = _graph(payload["graph"], own, action, loop.run_until_complete)
+            if watch.disturber:
+                watch.disturber.await_release()
             if action["async"] is None:
                 action["async"] = loading.app_is_asynchronous(root)
             started, outcome = time.perf_counter(), "failed"

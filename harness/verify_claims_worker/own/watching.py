@@ -1,26 +1,22 @@
 """What an adapter's `own.py` reports to, while a user's graph runs."""
 
+import contextlib
 import datetime
 import decimal
 import json
-import os
 import pathlib
 import re
-import signal
 import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from verify_claims_worker import failures, journal
+from verify_claims_worker.disturbing import Disturber
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
-
-
-class InjectedFault(RuntimeError):
-    pass
 
 
 class NoToolResult(RuntimeError):
@@ -28,13 +24,15 @@ class NoToolResult(RuntimeError):
 
 
 class Watch:
-    def __init__(self, tools: Message, made_up: str | None, runs: dict[str, int]) -> None:
+    def __init__(self, payload: Message) -> None:
         self.convert: Callable[[Any], Any] = lambda value: value
         """The adapter's way to turn its framework's objects, such as messages, into data."""
-        self.fault: Message | None = None
-        self._tools = tools
-        self._made_up = pathlib.Path(made_up) if made_up else None
-        self._runs = Counter(runs)
+        self.disturber = Disturber(self._trace, plan) if (plan := payload["disturbance"]) else None
+        self._tools = payload["tools"]
+        self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
+        self._control_flow = set(payload["control_flow"])
+        self._runs = Counter(payload["runs"])
+        self._running: list[str] = []
         self._given = Counter[str]()
         self._lock = threading.Lock()
 
@@ -45,25 +43,37 @@ class Watch:
         # The host puts the model's requests among these by the clock.
         journal.write(event, at=time.time(), **facts)
 
-    def entered(self, node: str, state: Any) -> int:
-        """Which run of the node this is."""
-        self._strike("before", node)
+    def node(self, name: str, state: Any) -> contextlib.AbstractContextManager[int]:
+        """Goes around each run of a node. It may raise, or kill the process, where a step asks for that."""
+        return (self.disturber or self._trace)(name, state)
+
+    @contextlib.contextmanager
+    def _trace(self, node: str, state: Any) -> Iterator[int]:
         seen = self.data(state)
         with self._lock:
             self._runs[node] += 1
+            self._running.append(node)
+            attempt = self._runs[node]
             self.write("entered", node=node, state=seen if isinstance(seen, dict) else {"value": seen})
-            return self._runs[node]
+        try:
+            yield attempt
+        except Exception as error:
+            if not self._control_flow & {base.__name__ for base in type(error).__mro__}:
+                self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
+            raise
+        finally:
+            self._running.remove(node)
 
     def returned(self, node: str, update: Any = None, beat: str | None = None) -> None:
         """Nodes with one `beat` ran at the same time, so the items that they append have no order."""
-        if beat is not None:
-            seen = self.data(update)
-            lists = {k: v for k, v in seen.items() if isinstance(v, list)} if isinstance(seen, dict) else {}
-            self.write("returned", node=node, beat=beat, lists=lists)
-        self._strike("after", node)
+        seen = self.data(update)
+        lists = {k: v for k, v in seen.items() if isinstance(v, list)} if isinstance(seen, dict) else {}
+        self.write("returned", node=node, beat=beat, lists=lists)
 
-    def raised(self, node: str, attempt: int, error: BaseException) -> None:
-        self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
+    def took_effect(self, name: str, arguments: Any) -> None:
+        """A call of a tool that the claim lists under `effects` is written to the sink."""
+        if self.disturber and name in self._tools["effects"]:
+            self.disturber.effect("".join(self._running[-1:]), f"{name} {self._loosely(arguments)}", None)
 
     def tool(self, name: str, arguments: Any) -> "ToolRun":
         seen = self.data(arguments)
@@ -104,17 +114,6 @@ class Watch:
     def _loosely(self, value: Any) -> str:
         return re.sub(self._tools["generated"], "", json.dumps(value, sort_keys=True))
 
-    def _strike(self, point: str, node: str) -> None:
-        with self._lock:
-            fault = self.fault
-            if fault is None or (fault["point"], fault["node"]) != (point, node):
-                return
-            self.fault = None
-        self.write("struck", node=node, point=point)
-        if fault["kill"]:
-            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-        raise InjectedFault(f"the fault that was asked for {point} {node}")
-
 
 class ToolRun:
     """One call of a tool. If `canned`, the adapter calls `stand_in` in place of the tool's body."""
@@ -122,6 +121,7 @@ class ToolRun:
     def __init__(self, watch: Watch, name: str, arguments: Any, canned: Message | None) -> None:
         self._watch = watch
         self._call = {"name": name, "arguments": arguments}
+        self._gave = False
         self.canned = canned
 
     def stand_in(self) -> Any:
@@ -130,10 +130,13 @@ class ToolRun:
 
     def gave(self, result: Any, *, replayable: bool = True) -> None:
         """A result can be replayed only if JSON holds all of it."""
-        seen = self._watch.data(result)
+        seen, self._gave = self._watch.data(result), True
         self._watch.write("gave", **self._call, result=seen, live=not (replayable and _is_json(result)))
+        self._watch.took_effect(**self._call)
 
     def failed(self, error: BaseException) -> None:
+        if self._gave:  # a fault after its effect
+            return
         self._watch.write("gave", **self._call, result=f"raised {type(error).__name__}", live=True)
 
 

@@ -70,10 +70,17 @@ class Own:
             return {"outcome": "completed"}
         if verb == "inspect":
             saved = call("get_state", thread)
-            return {"outcome": "completed", "state": _state(saved.values), "pauses": _questions(saved)}
+            facts = {"state": _state(saved.values), "pauses": _questions(saved), "pending": bool(saved.tasks)}
+            return {"outcome": "completed", **facts}
+        if verb == "checkpoint":
+            latest = call("get_state", thread).config["configurable"]
+            return {"outcome": "completed", "checkpoint": latest.get("checkpoint_id")}
         # `proceed` and `recover` have no value: they go on from the last checkpoint.
         given = Command(resume=value) if verb == "resume" else value
         config, options = thread | {"callbacks": [self._nodes]}, _options(graph, action)
+        if verb == "rewind":
+            given = Command(resume=value[1])
+            config["configurable"] = thread["configurable"] | {"checkpoint_id": value[0]}
         if action["mode"] is None:
             returned = call("invoke", given, config, **options)
             result: Message = {"state": _state(returned)}

@@ -12,7 +12,6 @@ from uuid import UUID
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
-from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command, Send
 
 from verify_claims_worker.own.watching import ToolRun, Watch
@@ -20,6 +19,8 @@ from verify_claims_worker.own.watching import ToolRun, Watch
 _ROLES = {"human": "user", "ai": "assistant"}
 # What a provider or a release adds to a message, beside its meaning.
 _INCIDENTAL = ("refusal", "tool_calls", "parsed", "__openai_role__")
+# These count down from the step limit, whose default changes.
+_MANAGED = ("remaining_steps", "is_last_step")
 
 
 def as_data(value: Any) -> Any:
@@ -58,7 +59,7 @@ class Nodes(BaseCallbackHandler):
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
-        self._running: dict[UUID, tuple[str, int, str]] = {}
+        self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
 
     def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
         metadata, name = facts.get("metadata") or {}, facts.get("name")
@@ -70,16 +71,30 @@ class Nodes(BaseCallbackHandler):
         *parents, _ = metadata.get("langgraph_checkpoint_ns", "").split("|")
         node = "/".join([*(part.partition(":")[0] for part in parents if ":" in part), str(name)])
         beat = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
-        self._running[run_id] = (node, self._watch.entered(node, inputs), beat)
+        run = self._watch.node(node, _given(inputs))
+        run.__enter__()
+        self._running[run_id] = (node, beat, run)
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
-        if run := self._running.pop(run_id, None):
-            self._watch.returned(run[0], outputs.update if isinstance(outputs, Command) else outputs, run[2])
+        if run_id in self._running:
+            node, beat, run = self._running.pop(run_id)
+            run.__exit__(None, None, None)
+            self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, beat)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
-        run = self._running.pop(run_id, None)
-        if run and isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
-            self._watch.raised(run[0], run[1], error)
+        if run_id in self._running:
+            self._running.pop(run_id)[2].__exit__(type(error), error, error.__traceback__)
+
+
+def _given(inputs: Any) -> Any:
+    """What a node is given, without what releases of LangGraph add to it in their own ways."""
+    if isinstance(inputs, dict) and "tool_call" in inputs and "state" in inputs:
+        inputs = [inputs["tool_call"]]
+    if isinstance(inputs, list) and all(isinstance(item, dict) and "args" in item for item in inputs):
+        return {"tool_calls": [_call(call) for call in inputs]}
+    if isinstance(inputs, dict) or hasattr(type(inputs), "model_fields"):
+        return {key: value for key, value in dict(inputs).items() if key not in _MANAGED}
+    return inputs
 
 
 def watch_tools(watch: Watch) -> None:

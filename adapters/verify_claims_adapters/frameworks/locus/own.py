@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from locus.core.command import Command
-from locus.core.interrupt import InterruptException, InterruptValue
+from locus.core.interrupt import InterruptValue
 from locus.core.messages import Message as ChatMessage
 from locus.memory.store import InMemoryStore
 from locus.multiagent.graph import END, START, Node, StateGraph, StreamMode
@@ -79,7 +79,13 @@ class Own:
             saved = await graph.config.checkpointer.load(thread)
             pause = saved and saved.metadata.get("interrupt")
             pauses = [_question(pause["interrupt"]["payload"])] if pause else []
-            return {"outcome": "completed", "state": await graph.aget_state(thread) or {}, "pauses": pauses}
+            state = await graph.aget_state(thread) or {}
+            return {"outcome": "completed", "state": state, "pauses": pauses, "pending": bool(pause)}
+        if verb == "checkpoint":
+            history = await graph.aget_state_history(thread, limit=1)
+            return {"outcome": "completed", "checkpoint": history[0][0] if history else None}
+        if verb == "rewind":
+            graph.config.thread_id, value = await graph.afork(thread, value[0]), value[1]
         given = value if verb == "run" else Command(resume=True if verb == "proceed" else value)
         events = None
         if action["mode"] is None:
@@ -155,13 +161,8 @@ def _watched(watch: Watch, name: str, executor: Any) -> Any:
 
 @contextlib.contextmanager
 def _run(watch: Watch, name: str, state: Any) -> Iterator[None]:
-    attempt = watch.entered(name, state)
-    try:
+    with watch.node(name, state):
         yield
-    except Exception as error:
-        if not isinstance(error, InterruptException):
-            watch.raised(name, attempt, error)
-        raise
     watch.returned(name)
 
 
