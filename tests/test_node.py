@@ -205,10 +205,10 @@ def test_a_hanging_job_costs_one_error_and_envs_lists_the_target(tmp_path):
 
 
 def test_without_node_it_is_unavailable(tmp_path):
-    write(tmp_path, {"c.yaml": "claims: [{id: a, import: '@langchain/langgraph'}]"})
+    write(tmp_path, {"c.yaml": "claims: [{id: a, import: '@langchain/langgraph'}, {id: b, import: zod}]"})
     run = cli("check", "c.yaml", "--target=langgraph-js", cwd=tmp_path, env={"PATH": str(tmp_path)})
-    assert run.statuses == {"a": "unavailable"}
-    assert "Install Node.js" in run.stdout
+    assert run.statuses == {"a": "unavailable", "b": "unavailable"}
+    assert run.stdout.count("Install Node.js") == 1
 
 
 def test_the_ways_to_write_a_target():
@@ -257,3 +257,33 @@ def test_the_behaviours_differ_from_python_only_in_retries_and_the_step_limit(tm
         for claim in ("uneven-join", "explicit-join")
     ]
     assert runs == [2, 1]
+
+
+@needs_node
+@pytest.mark.slow
+def test_effects_kills_and_races_on_the_sqlite_saver(tmp_path):
+    claims = """
+        definitions:
+          - &yes {verdict: approve, revision: 1}
+          - &killed
+            workflow: approval-gate
+            steps: [run, {resume: *yes, kill: {after-effect: save}}, retry]
+            expect: {safe: effect-happens-once}
+        claims:
+          - {id: approval, behaviour: {workflow: approval-gate, store: file, expect: {receipts: 1}}}
+          - {id: killed, behaviour: *killed}
+          - id: race
+            behaviour: {workflow: approval-gate, steps: [run, race: [*yes, *yes]], expect: {receipts: 1}}
+          - id: damage
+            behaviour:
+              workflow: approval-gate
+              steps: [run, damage: truncate, resume: *yes]
+              expect: {outcome: completed}
+    """
+    write(tmp_path, {"c.yaml": claims})
+    run = cli("check", "c.yaml", *targets(JS), cwd=tmp_path)
+    assert run.statuses == {"approval": "holds", "killed": "refuted", "race": "refuted", "damage": "refuted"}
+    assert "2 attempts, 1 receipt" in run.result("killed")["findings"][0]["message"]  # the keyed sink's cure
+    for claim, observed in {"killed": "2", "race": "2", "damage": '"failed"'}.items():
+        shown = reproduce(run, run.result(claim), tmp_path, "@langchain/langgraph-checkpoint-sqlite")
+        assert [(status, lines[1]) for status, lines in shown] == [(1, f"observed: {observed}")]

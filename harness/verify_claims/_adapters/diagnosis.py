@@ -86,7 +86,7 @@ def probe(
 ) -> list[tuple[Claim, Result]]:
     """Runs the probes that need only what the adapter offers."""
     (probes,) = read_packs(["probes.yaml"], Path(__file__).parent)
-    claims = [claim for claim in probes.claims if set(claim.question.features()) <= adapter.offered]
+    claims = [claim for claim in probes.claims if _needs(claim) <= adapter.offered]
     pack = Pack(probes.name, probes.title, {target.name: replace(target, adapter=adapter)}, claims)
     with Session(make_plan([pack], options), options, say) as session:
         results = session.run()
@@ -94,6 +94,10 @@ def probe(
         raise KeyboardInterrupt
     by_id = {claim.id: claim for claim in claims}
     return [(by_id[result.claim], result) for result in results.results]
+
+
+def _needs(claim: Claim) -> set[str]:
+    return {*claim.question.features(), *({claim.id} & set(FEATURES))}
 
 
 def of_probes(adapter: Adapter, probed: list[tuple[Claim, Result]]) -> list[Note]:

@@ -179,3 +179,22 @@ claims:
     behaviour: {workflow: behaviours/task-cache, expect: {state: {x: 1}, runs: {a: 1}}}
   - id: task-pause
     behaviour: {workflow: behaviours/task-pause, expect: {state: {answer: approved}}}
+
+  # Each of these steps has a process of its own.
+  - id: file-store
+    behaviour: &stored
+      workflow: *asks
+      store: file
+      steps: [run, {resume: 2}]
+      expect: {<<: *done, runs: {a: 1}}
+  - id: recover
+    behaviour:
+      workflow: *asks
+      store: file
+      steps: [run, {resume: 2, kill: {before: b}}, retry, {resume: 2, if: paused}]
+      expect: *done
+  - id: rewind
+    behaviour: {<<: *stored, steps: [run, {resume: 2}, {resume: 2, from: 1}]}
+  - {id: durability-sync, behaviour: {<<: *stored, durability: sync}}
+  - {id: durability-async, behaviour: {<<: *stored, durability: async}}
+  - {id: durability-exit, behaviour: {<<: *stored, durability: exit}}

@@ -100,8 +100,9 @@ def _scope(packs: list[Pack], options: Options) -> Scope:
 
 
 def _check_language(claim: Claim, targets: list[Target]) -> None:
-    if (error := claim.question.only_for_node) and any(target.runtime == "python" for target in targets):
-        mixed = any(target.runtime == "node" for target in targets)
+    runtimes = {target.runtime for target in targets if not target.missing}
+    if (error := claim.question.only_for_node) and "python" in runtimes:
+        mixed = "node" in runtimes
         advice = ' If it is meant for Node, name the claim\'s "target".' if mixed else ""
         raise InputError(error.message + advice, error.place)
 
@@ -167,4 +168,4 @@ def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
     adapter = replaced.adapter if replaced else None
     if target.adapter or adapter is None or adapter in registry.installed().values():
         return target
-    return replace(target, adapter=adapter)
+    return replace(target, adapter=adapter) if adapter.manifest.runtime == target.runtime else target

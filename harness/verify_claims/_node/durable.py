@@ -55,7 +55,8 @@ def script(trial: DurableTrial, case: Case, order: Order, tries: int) -> str:
 @functools.cache
 def _template() -> jinja2.Template:
     text = Path(__file__).with_name("durable.mjs.j2").read_text(encoding="utf-8")
-    return jinja2.Template(text, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
+    return environment.from_string(text)
 
 
 def _statements(trial: DurableTrial, taken: list[Taken], others: list[Generated]) -> Iterator[str]:

@@ -62,15 +62,14 @@ def _list(rows: list[Result], results: Results, console: Console) -> None:
         min(max(len(getattr(row, column)) for row in visible), 36) for column in ("status", "claim", "target")
     ]
     text, group = Text(), None
-    # A target that failed to install costs one line, not one for each of its claims.
-    unbuilt = [
-        row for row in visible if row.status == "error" and results.targets[row.target].runtime is None
-    ]
+    # A target that failed to install, or is not there, costs one line, not one for each of its claims.
+    stopped = ("error", "unavailable")
+    unbuilt = [row for row in visible if row.status in stopped and not results.targets[row.target].runtime]
     failures = Counter(row.target for row in unbuilt)
     for row in {row.target: row for row in unbuilt}.values():
         _row(text, row, f"{failures[row.target]} claims" if failures[row.target] > 1 else row.claim, widths)
     for row in visible:
-        if row.status == "error" and row.target in failures:
+        if row.status in stopped and row.target in failures:
             continue
         if row.group != group:
             group = row.group

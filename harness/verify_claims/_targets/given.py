@@ -13,7 +13,14 @@ from verify_claims._adapters import registry
 from verify_claims._errors import InputError, NoVerdict, suggest
 from verify_claims._targets import npm
 from verify_claims._targets.environment import inspect_interpreter
-from verify_claims._targets.target import Target, adapter_of, find_interpreter, read_date, read_install
+from verify_claims._targets.target import (
+    Target,
+    adapter_of,
+    find_interpreter,
+    is_project,
+    read_date,
+    read_install,
+)
 
 _NAMED = re.compile(r"([\w.@#-]+)=(?!=)(.+)", re.DOTALL)
 
@@ -59,7 +66,7 @@ def _read_spec(spec: str) -> Target:
         return Target(adapters[0].name if len(adapters) == 1 else "python", interpreter=interpreter)
     own = None if spec in registry.installed() else registry.in_folder(Path(spec))
     try:
-        item = read_install(own.requirement if own else spec, Path.cwd(), None)
+        item = read_install(own.requirement if own and not is_project(own.folder) else spec, Path.cwd(), None)
     except InputError as error:
         raise InputError(f"--target: {error}") from None
     adapter = own or registry.named(spec) or adapter_of((item,))

@@ -143,7 +143,7 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
         name = re.split(r"-\d", path.name)[0]
         return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
     # An adapter's name means the published package, even beside a checkout of that name.
-    if (is_path or written not in registry.installed()) and _is_project(path):
+    if (is_path or written not in registry.installed()) and is_project(path):
         return Install(f"{path.resolve()}{extras}", _project_name(path), path.resolve())
     if is_path:
         problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
@@ -151,7 +151,7 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
     return None
 
 
-def _is_project(folder: Path) -> bool:
+def is_project(folder: Path) -> bool:
     try:
         return any((folder / name).is_file() for name in _BUILD_FILES)
     except OSError:  # a long requirement is no file name

@@ -47,6 +47,8 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
             raise document.error(f'there is no interpreter at "{entry.python}".', "python")
         if entry.install or entry.pins or entry.as_of:
             raise document.error('an existing environment is never changed. Give only "python".', "python")
+        if adapter and adapter.manifest.runtime != "python":
+            raise document.error(f'this adapter is for node. Install "{adapter.requirement}".', "adapter")
         return Target(name, interpreter=interpreter, adapter=adapter)
     if not entry.install and not adapter and not entry.python:
         raise document.error('a target needs "install" or "python".')
