@@ -41,7 +41,7 @@ def _included(written: str, at: Line, problems: list[Problem], within: tuple[Pat
             raise InputError("checks run offline.")
         name, section, ranges = _PART.fullmatch(written).groups()  # type: ignore[union-attr]
         file = find(name, (*within, at.file)[0])
-        if file.resolve() in (path.resolve() for path in within):
+        if file.resolve() in (path.resolve() for path in (*within, at.file)):
             raise InputError("it includes itself.")
         lines = numbered(read_text(file), file)
         lines = _section(lines, section) if section else list(_ranges(lines, ranges or ":"))

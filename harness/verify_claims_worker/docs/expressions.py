@@ -20,6 +20,7 @@ from verify_claims_worker.docs.values import (
     class_in,
     either,
     is_standard,
+    options_of,
 )
 from verify_claims_worker.introspection import source
 
@@ -36,6 +37,7 @@ class Expressions:
         self._guess = guess
         self._added: set[str] = set()
         """The attributes that the page itself sets on something, or tests for."""
+        self._extended: dict[type, set[str]] = {}
 
     def value(self, node: ast.expr) -> Value:
         reader: Callable[[ast.expr], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -53,7 +55,7 @@ class Expressions:
         if found is None:
             return None
         value, fault = found
-        if not _is_beside_the_point(holder, found) and not (fault and name in self._added):
+        if not _is_beside_the_point(holder, found) and not (fault and self._is_supplied(holder, name)):
             self.notes.use(line, column, name, fault)
         return value
 
@@ -85,6 +87,16 @@ class Expressions:
             self.value(target.value)
         if name := dotted(target):
             bind(self.scope, name, value)
+
+    def subclassed(self, own: OwnClass, names: set[str]) -> None:
+        """What is declared to be of the parent's class may now be of this one."""
+        if own.parent:
+            self._extended.setdefault(own.parent, set()).update(names)
+
+    def _is_supplied(self, holder: Value, name: str) -> bool:
+        declared = [part.kind for part in options_of(holder) if isinstance(part, Instance) and not part.exact]
+        extended = (names for parent, names in self._extended.items() if set(declared) & set(parent.__mro__))
+        return name in self._added or any(name in names for names in extended)
 
     def _name(self, node: ast.Name) -> Value:
         if node.id in self.scope:

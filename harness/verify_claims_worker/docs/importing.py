@@ -1,6 +1,7 @@
 """Import statements, and the dotted names of API reference directives."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 from verify_claims_worker.docs import members, modules
@@ -12,9 +13,8 @@ from verify_claims_worker.introspection import source
 def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[str, Value]]:
     if isinstance(node, ast.Import):
         for alias in node.names:
-            module, top = _module(alias.name, alias, notes), alias.name.partition(".")[0]
-            # Where the submodule is missing, each later use of it would say so again.
-            yield alias.asname or top, module if alias.asname else module and modules.module_named(top)[0]
+            module = _module(alias.name, alias, notes)
+            yield from [(alias.asname, module)] if alias.asname else _packages_of(alias.name)
         return
     module = None if node.level or not node.module else _module(node.module, node, notes)
     for alias in node.names:
@@ -29,6 +29,14 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
             if not source.is_standard(module.path):
                 notes.use(alias.lineno, alias.col_offset, alias.name, fault)
             yield alias.asname or alias.name, value
+
+
+def _packages_of(name: str) -> Iterator[tuple[str, Value]]:
+    """What `import a.b` binds. A part that is missing is bound too, or each use would report it again."""
+    for part in itertools.accumulate(name.split("."), "{}.{}".format):
+        module = modules.module_named(part)[0]
+        if module is None or "." not in part:
+            yield part, module
 
 
 def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> Value:

@@ -1,14 +1,17 @@
 """Importing what a page imports, and telling drift from what is merely not installed."""
 
+import ast
 import difflib
 import functools
 import importlib.metadata
+import importlib.util
 import re
 import types
 from pathlib import Path
 
 from verify_claims_worker import failures
 from verify_claims_worker.docs.notes import Fault
+from verify_claims_worker.docs.scope import bindings
 from verify_claims_worker.docs.values import Live, Value
 from verify_claims_worker.introspection import absence, deprecation, loading, source
 from verify_claims_worker.protocol import CannotObserve
@@ -30,7 +33,9 @@ def module_named(name: str) -> Found:
         return None, _absent_module(absent, name)
     except (Exception, SystemExit) as error:
         return None, _failure(name, error)
-    notices = loading.resolve(name)[1]
+    # A module's body may be warned about something that it uses, which is no concern of the page.
+    about_it = re.compile(rf"\b({name.replace('.', '|')}|module|package|import\w*)\b", re.I)
+    notices = [notice for notice in loading.resolve(name)[1] if about_it.search(notice)]
     return Live(module, name), Fault("deprecated", name, detail=notices[0]) if notices else None
 
 
@@ -81,6 +86,8 @@ def _absent_module(absent: loading.Absent, asked: str) -> Fault:
 
 
 def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
+    if needs := _optional_dependency(module, name):
+        return Fault("needs", f"{path}.{name}", path=path, detail=needs)
     try:
         facts = absence.describe(loading.Absent(module, name))
     except CannotObserve as error:
@@ -88,6 +95,26 @@ def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
     if name.islower() and not facts["lives_in"] and (separate := _separate(module, name)):
         return separate
     return Fault("name", path, name, path, nearest=facts["nearest"], lives_in=facts["lives_in"])
+
+
+def _optional_dependency(module: types.ModuleType, name: str) -> str | None:
+    """The missing package, where the module tries to import one and defines `name` only on some condition."""
+    blocks = [part for part in source.module_body(module) if isinstance(part, (ast.If, ast.Try))]
+    blocks = [
+        part for part in blocks if isinstance(part, ast.Try) or "TYPE_CHECKING" not in ast.unparse(part.test)
+    ]
+    if all(bound != name for bound, _ in bindings(blocks)):
+        return None
+    tried = (node for block in blocks if isinstance(block, ast.Try) for node in block.body)
+    for node in tried:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            written = (
+                node.names[0].name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
+            )
+            fault = module_named(importlib.util.resolve_name(written, module.__package__))[1]
+            if fault and fault.kind in ("uninstalled", "separate", "needs"):
+                return fault.detail if fault.kind == "needs" else fault.owner
+    return None
 
 
 def _separate(parent: types.ModuleType, name: str) -> Fault | None:

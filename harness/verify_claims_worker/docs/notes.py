@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from verify_claims_worker.protocol import Message
@@ -58,12 +58,16 @@ class Notes:
         self.uses = 0
         self.snippet = 0
         self.skipped_lines: set[int] = set()
+        self.excused_lines: set[int] = set()
+        """Those on which the author has told type checkers not to mind."""
         self._expected: frozenset[Kind] = frozenset()
         self._repeating = False
 
     def use(self, line: int, column: int, name: str, fault: Fault | None = None) -> None:
         if self._repeating or line in self.skipped_lines or (fault and fault.kind in self._expected):
             return
+        if fault and line in self.excused_lines:
+            fault = replace(fault, sure=False)
         site = f"{self.snippet}:{line}:{column}:{name}"
         if fault is None or fault.kind == "deprecated":
             self.passed.add(site)

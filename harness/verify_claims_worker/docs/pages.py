@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import warnings
 
 from verify_claims_worker import failures
@@ -11,6 +12,8 @@ from verify_claims_worker.docs.notes import Notes
 from verify_claims_worker.docs.statements import Statements
 from verify_claims_worker.introspection import source
 from verify_claims_worker.protocol import Message
+
+_EXCUSE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|call-arg)")
 
 
 def observe(payload: Message) -> Message:
@@ -25,23 +28,28 @@ def observe(payload: Message) -> Message:
     for page, trees, bound in zip(pages, parsed, origins, strict=True):
         guess = functools.partial(guesser.guess, page=bound) if page["fragments"] else lambda _: None
         read = Expressions(notes, guess)
+        statements = Statements(read)
         for snippet, tree in zip(page["snippets"], trees, strict=True):
-            if problem := _read(snippet, tree, read):
+            if problem := _read(snippet, tree, read, statements):
                 unparsed.append({"snippet": notes.snippet, "line": problem[0], "why": problem[1]})
             notes.snippet += 1
     passed = sorted(notes.passed) if payload["list_passed"] else []
     return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
 
 
-def _read(snippet: Message, tree: parsing.Parsed, read: Expressions) -> tuple[int, str] | None:
+def _read(
+    snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements
+) -> tuple[int, str] | None:
     """The line and the reason, if not all of the snippet could be read."""
     read.lines = snippet["code"].split("\n")
     read.notes.skipped_lines = _whole_statements(set(snippet["skipped_lines"]), tree)
+    excused = {number for number, line in enumerate(read.lines, 1) if _EXCUSE.search(line)}
+    read.notes.excused_lines = _whole_statements(excused, tree)
     try:
         if snippet["is_reference"]:
             importing.check_reference(snippet["code"], read.notes)
             return None
-        Statements(read).snippet(tree.body)
+        statements.snippet(tree.body)
     except Exception as error:  # live objects can raise anything, and that must cost one snippet only
         read.scope = dict.fromkeys(read.scope)
         return 1, f"reading it raised {failures.sentence(error)}"
@@ -50,9 +58,9 @@ def _read(snippet: Message, tree: parsing.Parsed, read: Expressions) -> tuple[in
 
 def _whole_statements(lines: set[int], tree: parsing.Parsed) -> set[int]:
     """A marker on any line of a simple statement covers all of it."""
-    for node in source.statements(tree.body) if lines else ():
-        if isinstance(node, ast.stmt) and not hasattr(node, "body") and not hasattr(node, "cases"):
-            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            if not lines.isdisjoint(span):
-                lines.update(span)
-    return lines
+    spans = (
+        range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        for node in (source.statements(tree.body) if lines else ())
+        if isinstance(node, ast.stmt) and not hasattr(node, "body") and not hasattr(node, "cases")
+    )
+    return lines.union(*(span for span in spans if not lines.isdisjoint(span)))

@@ -29,6 +29,8 @@ def parse(text: str) -> Parsed:
     for start, end in _statements(lines):
         part = _repaired(lines[start:end])
         if isinstance(part, SyntaxError):
+            part = _attempt(_with_comma(lines[start:end], part))
+        if isinstance(part, SyntaxError):
             part = _forgetting(lines[start:end])
         body += [ast.increment_lineno(statement, start) for statement in part]
     return Parsed(body, (min(whole.lineno or 1, len(lines)), whole.msg))
@@ -85,14 +87,33 @@ def _candidates(lines: list[str], error: SyntaxError) -> Iterator[list[str]]:
         yield changed(at, plain)
     if re.match(r"\s*(async +)?(def|class) .*[^:\s]\s*$", lines[at]):
         yield changed(at, f"{lines[at]}: ...")
-    if at == len(lines) - 1 and lines[at].lstrip().startswith("@"):
-        yield [*lines, f"{lines[at].partition('@')[0]}def _(): ..."]
+    yield from _completed(lines)
     for index in [*range(at, max(at - 30, -1), -1), *range(at + 1, min(at + 3, len(lines)))]:
         line = lines[index]
         for dots in reversed(list(_DOTS.finditer(line))):
             before, after = line[: dots.start()], line[dots.end() :]
             for stand_in in ("**...", "**...,", "...,", ", **...", "*_", "_", ""):
                 yield changed(index, before + stand_in + after)
+
+
+def _completed(lines: list[str]) -> Iterator[list[str]]:
+    """For a decorator with nothing under it, and an assignment whose value is left to the reader."""
+    decorators = [line for line in lines if line.lstrip().startswith("@")]
+    if decorators:
+        yield [*lines, f"{decorators[-1].partition('@')[0]}def _(): ..."]
+    yield [re.sub(r"^([\s\w.]+=)\s*(#.*)?$", r"\1 ...", line) for line in lines]
+
+
+def _with_comma(lines: list[str], error: SyntaxError) -> list[str]:
+    """A comma that is missing is reported, but need not hide the rest of its statement."""
+    at = (error.end_lineno or 0) - 1
+    if "comma" not in error.msg or not 0 < at < len(lines):
+        return lines
+    for index in range(error.lineno or 1, at + 1):
+        candidate = [*lines[:index], f",{lines[index]}", *lines[index + 1 :]]
+        if not isinstance(_attempt(candidate), SyntaxError):
+            return candidate
+    return lines
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, int]]:

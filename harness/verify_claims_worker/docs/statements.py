@@ -7,7 +7,15 @@ from collections.abc import Callable
 from verify_claims_worker.docs import importing, members, notes, results
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted, merged
-from verify_claims_worker.docs.values import OwnClass, OwnFunction, OwnInstance, Value, coroutine, either
+from verify_claims_worker.docs.values import (
+    Instance,
+    OwnClass,
+    OwnFunction,
+    OwnInstance,
+    Value,
+    coroutine,
+    either,
+)
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import Function
 
@@ -19,7 +27,9 @@ _CAUGHT: dict[str, frozenset[notes.Kind]] = {
     "TypeError": notes.CALLING,
     "ValidationError": frozenset({"rejected", "required"}),
 }
-_OTHER_VERSION = re.compile(r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec")
+_OTHER_VERSION = re.compile(
+    r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec|_V\d\b"
+)
 _UNCHANGED_BY = ("dataclass", "staticmethod", "classmethod", "override", "final")
 
 
@@ -28,10 +38,21 @@ class Statements:
         self._read = read
         self._returns: list[Value] = []
         self._last_bound: dict[str, int] = {}
+        self._top_level: dict[str, int] = {}
+        self._lately: list[set[str]] = []
 
     def snippet(self, body: list[ast.stmt]) -> None:
-        self._last_bound = _last_bound(body)
+        self._returns = []
+        self._last_bound = self._top_level = _last_bound(body)
         self._block(body)
+        names = {node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)}
+        self._lately = [*self._lately[-1:], names]
+
+    def _out_of_mind(self) -> list[str]:
+        """Objects that the last two snippets did not mention. In a function, such a name means another."""
+        objects = (name for name, value in self._read.scope.items() if isinstance(value, Instance))
+        in_mind = (self._top_level, *self._lately)
+        return [name for name in objects if not any(name in names for names in in_mind)]
 
     def _block(self, body: list[ast.stmt]) -> None:
         for statement in body:
@@ -203,6 +224,7 @@ class Statements:
         known: Scope = {
             name: None for name, line in self._last_bound.items() if line > node.lineno and name in read.scope
         }
+        known |= dict.fromkeys(self._out_of_mind() if self._last_bound is self._top_level else [])
         local = _last_bound(node.body)
         known |= dict.fromkeys([*local, *(name for name, _ in bindings([node.args]))])
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
@@ -227,6 +249,7 @@ class Statements:
         for expression in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
             read.value(expression)
         own = OwnClass([read.value(base) for base in node.bases])
+        read.subclassed(own, {name for name, _ in bindings(node.body)})
         methods = [part for part in node.body if isinstance(part, Function)]
         with read.branch():
             self._block([part for part in node.body if not isinstance(part, Function)])

@@ -21,6 +21,8 @@ class Uses:
     """The names under which it keeps the results of the `spread` calls."""
     refuses: bool = False
     """It raises if any key is left."""
+    allowed: list[ast.expr] = field(default_factory=list)
+    """The collections of keys that it lets through before it raises."""
     changes: bool = False
     returned: bool = False
     escapes: bool = False
@@ -31,6 +33,10 @@ class Uses:
 def uses_of(function: Function, mapping: str) -> Uses:
     uses = Uses()
     refusals = [statement for statement in function.body if _refuses(statement, mapping)]
+    for statement, following in zip(function.body, [*function.body[1:], None], strict=True):
+        if allowed := _allowed(statement, following, mapping):
+            uses.allowed.append(allowed)
+            refusals.append(statement)
     uses.refuses = bool(refusals)
     nodes = [node for statement in function.body if statement not in refusals for node in ast.walk(statement)]
     parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
@@ -52,6 +58,40 @@ def _refuses(statement: ast.stmt, mapping: str) -> bool:
     subject = ast.unparse(statement.test if isinstance(statement, ast.If) else statement.iter)
     forms = ("@", "len(@)", "len(@) > 0", "len(@) != 0", "len(@) >= 1", "@ != {}", "@.keys()", "@.items()")
     return subject in (form.replace("@", mapping) for form in forms)
+
+
+def _allowed(statement: ast.stmt, following: ast.stmt | None, mapping: str) -> ast.expr | None:
+    """The keys that are let through, where the statement raises for all others."""
+    match statement:
+        case ast.If(test=ast.NamedExpr(value=others) | others, body=[*_, ast.Raise()]):
+            return _subtracted(others, mapping)
+        case ast.Assign(targets=[ast.Name(name)], value=others) if following and _refuses(following, name):
+            return _subtracted(others, mapping)
+        case ast.For(target=key, iter=keys, body=[ast.If(test=test, body=[*_, ast.Raise()]), *_]):
+            return _not_in(key, keys, test, mapping)
+    return None
+
+
+def _subtracted(others: ast.expr, mapping: str) -> ast.expr | None:
+    match others:
+        case ast.Call(func=ast.Name("sorted" | "list"), args=[inner]):
+            return _subtracted(inner, mapping)
+        case ast.BinOp(left=keys, op=ast.Sub(), right=allowed) if _are_keys(keys, mapping):
+            return allowed
+        case ast.ListComp(generators=[loop]) | ast.SetComp(generators=[loop]) if len(loop.ifs) == 1:
+            return _not_in(loop.target, loop.iter, loop.ifs[0], mapping)
+    return None
+
+
+def _not_in(key: ast.expr, keys: ast.expr, test: ast.expr, mapping: str) -> ast.expr | None:
+    match test:
+        case ast.Compare(left=left, ops=[ast.NotIn()], comparators=[allowed]) if _are_keys(keys, mapping):
+            return allowed if ast.unparse(left) == ast.unparse(key) else None
+    return None
+
+
+def _are_keys(node: ast.expr, mapping: str) -> bool:
+    return ast.unparse(node) in (mapping, f"set({mapping})", f"{mapping}.keys()", f"set({mapping}.keys())")
 
 
 def _keyed(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:

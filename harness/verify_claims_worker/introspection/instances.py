@@ -1,5 +1,6 @@
 """Which attributes the instances of a class can have, told without making one."""
 
+import ast
 import dis
 import functools
 import inspect
@@ -13,6 +14,11 @@ from verify_claims_worker.introspection.callees import plain_function
 from verify_claims_worker.introspection.fields import model_config, model_fields
 
 _CLASS = re.compile(rb"^[ \t]*class (\w+)(?:\[[^\]]*\])?\(([^:]*)\):", re.M)
+_SETS_ANY = re.compile(
+    r"setattr(__)?\((self|cls), (?!')|update_wrapper\(self|= self\.__dict__$"
+    r"|(self\.__dict__|vars\(self\))(\.update|\.setdefault|\[.*\] =| \|?=)",
+    re.M,
+)
 _SET_FROM_OUTSIDE = r"(?<!\bself)\.{0} *=(?!=)|setattr(__)?\([^,()]+, *['\"]{0}['\"]"
 
 
@@ -66,14 +72,25 @@ def may_gain(kind: type, name: str) -> bool:
         for base in bases
     ):
         return True
+    if any(_tells_type_checkers(base, name) for base in bases):
+        return True
     if model_fields(kind) is not None:
         return not is_closed_model(kind)
     if not kind.__dictoffset__:
         return False
-    foreign = [base for base in bases if not source.is_standard(base.__module__)]
-    if issubclass(kind, types.SimpleNamespace) or any(_sets_any(base) for base in foreign):
-        return True
-    return any(source.mentions(source.package_of(base), name, _SET_FROM_OUTSIDE) for base in foreign)
+    foreign = [base for base in bases if base.__module__ not in ("builtins", "typing", "abc", "enum")]
+    packages = {source.package_of(base) for base in foreign if not source.is_standard(base.__module__)}
+    return any(map(_sets_any, foreign)) or any(
+        source.mentions(package, name, _SET_FROM_OUTSIDE) for package in packages
+    )
+
+
+def _tells_type_checkers(kind: type, name: str) -> bool:
+    """Whether the class declares, under `if TYPE_CHECKING`, what something else supplies at run time."""
+    body = [] if source.is_standard(kind.__module__) else source.class_body(kind)
+    blocks = (part for part in body if isinstance(part, ast.If) and "TYPE_CHECKING" in ast.unparse(part.test))
+    pattern = re.compile(rf"^\s*((async )?def )?({re.escape(name)}|__getattr__)\b", re.M)
+    return any(pattern.search(ast.unparse(statement)) for block in blocks for statement in block.body)
 
 
 @functools.cache
@@ -81,9 +98,13 @@ def _sets_any(kind: type) -> bool:
     """Whether it sets attributes whose names are computed, or has a constructor that cannot be read."""
     if "__init__" in vars(kind) and not inspect.isfunction(vars(kind)["__init__"]):
         return True
-    dynamic = {"setattr", "__setattr__", "__dict__", "vars", "update_wrapper"}
-    copying = ("__setstate__", "__getstate__", "__copy__", "__deepcopy__", "__repr__", "__eq__")
-    return any(dynamic.intersection(code.co_names) for code in _code_of(kind) if code.co_name not in copying)
+    suspect = {"setattr", "__setattr__", "__dict__", "vars", "update_wrapper"}
+    if not any(suspect.intersection(code.co_names) for code in _code_of(kind)):
+        return False
+    body = source.class_body(kind)
+    # Copying and unpickling set only what another instance had.
+    methods = (part for part in body if not re.search("copy|setstate", getattr(part, "name", "")))
+    return not body or any(_SETS_ANY.search(ast.unparse(method)) for method in methods)
 
 
 def is_interface(kind: type) -> bool:

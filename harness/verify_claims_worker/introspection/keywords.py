@@ -30,6 +30,11 @@ class Keywords:
     kept_by: str | None = None
     """The package that keeps the others as a model's extra fields, and never reads those as a whole."""
 
+    @property
+    def only_reads(self) -> bool:
+        """It stands for a helper that takes some keys, and has no say in the others."""
+        return self.others == "rejected" and self.decider is None
+
     def fate(self, keyword: str) -> Fate:
         if keyword in self.named:
             return "accepted"
@@ -57,7 +62,7 @@ def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
         return _of_class(function, depth)
     function = callees.unwrapped(function)
     if function is object.__init__:
-        return Keywords(frozenset(), "rejected", owner)
+        return Keywords(frozenset(), "rejected", owner or object)
     return _of_function(function, owner, depth) if inspect.isfunction(function) else _of_signature(function)
 
 
@@ -94,11 +99,14 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
     uses = uses_of(node, node.args.kwarg.arg) if node and node.args.kwarg else Uses(escapes=True)
     ends = _ends(uses, function, owner, depth) + [_UNKNOWN] * uses.returned
     if uses.refuses:
-        end = Keywords(frozenset(), "collected" if uses.escapes else "rejected", function)
+        unsure = not all(_listed(names, function).only_reads for names in uses.allowed) or (
+            uses.escapes and not uses.allowed
+        )
+        end = _UNKNOWN if unsure else Keywords(frozenset(), "rejected", function)
     else:
         # A function that never looks at its `**kwargs` has them to fit an interface.
         unread = Keywords(frozenset(), "dropped", function) if uses.keys else _UNKNOWN
-        deciding = [end for end in ends if end is _UNKNOWN or end.decider is not None]
+        deciding = [end for end in ends if not end.only_reads]
         end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others), default=unread)
     if wrapped := vars(function).get("__wrapped__"):
         ends.append(_onward(wrapped, owner, depth))
@@ -110,8 +118,8 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
 
 
 def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
-    """Where the mapping goes. An end with no decider only reads some keys."""
-    ends = [_UNKNOWN] * uses.escapes
+    """Where the mapping goes."""
+    ends = [_UNKNOWN] * uses.escapes + [_listed(names, function) for names in uses.allowed]
     for call in uses.spread:
         callee = callees.named(call.func, function, owner)
         end = _onward(callee, owner if _stays_on_object(call, callee, function) else None, depth)
@@ -122,6 +130,16 @@ def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Key
     for call, position in uses.handed:
         ends += _handed(call, position, function, owner, depth)
     return ends
+
+
+def _listed(names: ast.expr, function: Any) -> Keywords:
+    """The keys that a refusal lets through."""
+    try:
+        listed = ast.literal_eval(names)
+    except (ValueError, TypeError):
+        listed = callees.named(names, function, None)
+    is_collection = type(listed) in (set, frozenset, tuple, list, dict)
+    return Keywords(frozenset(map(str, listed)), "rejected") if is_collection else _UNKNOWN
 
 
 def _stays_on_object(call: ast.Call, callee: Any, function: Any) -> bool:
@@ -174,7 +192,7 @@ def _of_model(model: Any, fields: dict[str, Any], depth: int) -> Keywords:
         uses = uses_of(node, data[0]) if node and data else Uses(escapes=True)
         ends = _ends(uses, validator, model, depth)
         named.update(uses.keys, *(end.named for end in ends))
-        if others != "accepted" and any(end is _UNKNOWN or end.decider for end in ends):
+        if others != "accepted" and not all(end.only_reads for end in ends):
             others = "collected"
     return Keywords(frozenset(named), others, model)
 

@@ -40,6 +40,17 @@ def definition(function: Any) -> Function | None:
     return _definitions(function.__code__.co_filename).get(function.__code__.co_firstlineno)
 
 
+def module_body(module: Any) -> list[ast.stmt]:
+    return _tree(getattr(module, "__dict__", {}).get("__file__") or "")
+
+
+def class_body(kind: type) -> list[ast.stmt]:
+    found = statements(module_body(sys.modules.get(kind.__module__)), nested=False)
+    return next(
+        (node.body for node in found if isinstance(node, ast.ClassDef) and node.name == kind.__name__), []
+    )
+
+
 @functools.cache
 def _tree(file: str) -> list[ast.stmt]:
     try:

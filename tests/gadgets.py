@@ -1,0 +1,227 @@
+"""A small package for the tests of docs checking, with one of each thing that a page can get wrong."""
+
+PACKAGE = {
+    "gadgets/__init__.py": """
+        import warnings
+
+        from gadgets.core import *
+        from gadgets.forwarding import *
+
+        try:
+            from gadgets.plotting import Plot
+        except ImportError:
+            pass
+
+
+        def __getattr__(name):
+            if name == "Lazy":
+                return Client
+            if name == "OldClient":
+                warnings.warn("OldClient is deprecated: use Client", DeprecationWarning)
+                return Client
+            raise AttributeError(name)
+    """,
+    "gadgets/core.py": """
+        from __future__ import annotations
+
+        import contextlib, dataclasses, enum, functools, pathlib, warnings
+        from collections.abc import AsyncIterator, Iterator
+        from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+
+        from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+        if TYPE_CHECKING:
+            from gadgets.events import Event
+
+        T = TypeVar("T")
+
+        class Mode(enum.Enum):
+            FAST = 1
+
+        class Reply(BaseModel):
+            text: str = ""
+
+        class Looper(BaseModel):
+            name: str
+            max_loops: int = 3
+            kind: str = Field("a", alias="type")
+
+        class Renaming(BaseModel):
+            size: int = 0
+
+            @model_validator(mode="before")
+            @classmethod
+            def old_names(cls, data):
+                if "length" in data:
+                    data["size"] = data.pop("length")
+                return data
+
+        class Free(BaseModel):
+            model_config = ConfigDict(extra="allow")
+
+        @dataclasses.dataclass
+        class Point:
+            x: int
+            y: int = 0
+
+        class Box(Generic[T]):
+            def open(self) -> T: ...
+
+        class Speaker(Protocol):
+            def say(self): ...
+
+        class Dynamic:
+            def __getattr__(self, name): ...
+
+        class Stubbed:
+            if TYPE_CHECKING:
+                def __getattr__(self, name): ...
+
+        def logged(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                return function(*args, **kwargs)
+            return wrapper
+
+        def with_session(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                return function("session", *args, **kwargs)
+            return wrapper
+
+        class Client:
+            def __init__(self, url, *, timeout=1, verify=None):
+                pathlib.Path(__file__).with_name("constructed").touch()
+                if verify is not None:
+                    warnings.warn("verify is deprecated", DeprecationWarning)
+                self.origin = Point(0)
+
+            def connect(self):
+                self.socket = 1
+
+            def retrying(self) -> Self: ...
+            def __enter__(self: T) -> T: ...
+            def ask(self, prompt) -> Reply | None: ...
+            async def ask_later(self, prompt) -> Reply: ...
+            async def events(self) -> AsyncIterator[Event]: yield
+            def history(self) -> list[Reply]: ...
+            def boxed(self) -> Box[Reply]: ...
+            def anything(self) -> Any: ...
+            def parsed(self) -> BaseModel: ...
+            def speaker(self) -> Speaker: ...
+            def load(self, kind: type[T]) -> T: ...
+
+            @property
+            def last(self) -> Reply: ...
+
+            @contextlib.contextmanager
+            def batch(self, size=1) -> Iterator[Point]: yield
+
+            @logged
+            def send(self, body) -> Reply: ...
+
+            def flush(self):
+                warnings.warn("flush is deprecated", DeprecationWarning)
+
+        @with_session
+        def query(session, text): ...
+    """,
+    "gadgets/events.py": """
+        class Event:
+            at = 0
+
+        class Started(Event):
+            node = ""
+    """,
+    "gadgets/more_events.py": """
+        from gadgets.events import Event
+
+        class TextChunk(Event):
+            content = ""
+    """,
+    "gadgets/forwarding.py": """
+        import warnings
+
+        from pydantic import BaseModel, ConfigDict
+
+        class Settings(BaseModel):
+            model_config = ConfigDict(extra="forbid")
+            retries: int = 0
+
+        class Lenient(BaseModel):
+            schema_name: str = ""
+
+        class Roomy(BaseModel):
+            model_config = ConfigDict(extra="allow")
+
+        class Service:
+            def __init__(self, name="", **kwargs):
+                self.settings = Settings(**kwargs)
+
+        class Special(Service):
+            def __init__(self, level=0, **kwargs):
+                super().__init__(**kwargs)
+
+        class Keeper:
+            def __init__(self, **kwargs):
+                self.extras = Roomy(**kwargs)
+
+            def use(self):
+                return self.extras.colour
+
+        class Bag:
+            def __init__(self, **kwargs):
+                self.items = kwargs
+
+        class Sack(Bag):
+            def __init__(self, **kwargs):
+                kwargs.get("weight")
+                super().__init__(**kwargs)
+
+        def store(**kwargs):
+            return Lenient(**kwargs)
+
+        def connect(**kwargs):
+            from gadgets.core import Client
+
+            return Client("url", **kwargs)
+
+        def build(model=None, **deprecated_kwargs):
+            if (old := deprecated_kwargs.pop("llm", None)) is not None:
+                warnings.warn("llm is deprecated", DeprecationWarning)
+            if len(deprecated_kwargs) > 0:
+                raise TypeError(f"unexpected {deprecated_kwargs}")
+
+        KNOWN = {"dpi"}
+
+        def draw(**options):
+            unknown = set(options) - KNOWN
+            if unknown:
+                raise TypeError(unknown)
+
+        def _no_more(rest):
+            if rest:
+                raise TypeError(rest)
+
+        def paint(**kwargs):
+            kwargs.pop("colour", None)
+            _no_more(kwargs)
+
+        def hook(**kwargs): ...
+    """,
+    "gadgets/plotting.py": "import absent_plotter\n\nclass Plot: ...\n",
+    "gadgets/broken.py": "raise RuntimeError('no licence')\n",
+    "gadgets/stores/memory/__init__.py": "",
+    "gadgets-1.0.dist-info/METADATA": """
+        Metadata-Version: 2.1
+        Name: gadgets
+        Version: 1.0
+        Description-Content-Type: text/markdown
+
+        # Gadgets
+
+        ```python
+        from gadgets import Nothing
+        ```
+    """,
+}
