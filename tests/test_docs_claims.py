@@ -145,7 +145,7 @@ def test_since_reports_only_what_the_upgrade_breaks(tmp_path):
 
 
 def test_the_schema_shows_both_forms_of_a_snippet(tmp_path):
-    schema = json.loads(cli("schema", cwd=tmp_path).stdout)
+    schema = json.loads(cli("schema", "claim", cwd=tmp_path).stdout)
     assert {"code", "file", "line", "setup", "output"} <= set(schema["$defs"]["SnippetEntry"]["properties"])
 
 

@@ -37,6 +37,8 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
     for keyword in call.keywords:
         if keyword.arg:
             fault = _keyword(callee, keyword.arg, call)
+            if fault and fault.kind == "dropped" and isinstance(value, Method) and value.own:
+                fault = replace(fault, sure=False)
             misnamed |= fault is not None and fault.kind != "deprecated"
             notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
     if callee.parameters is None:
@@ -115,7 +117,14 @@ def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
     if fate in ("accepted", "collected"):
         notice = found.deprecated.get(name)
         return None if notice is None else Fault("deprecated", callee.label, f"{name}=", detail=notice)
-    unused = found.named - {keyword.arg for keyword in call.keywords}
+    unused = found.named - {*found.deprecated, *(keyword.arg for keyword in call.keywords)}
+    kind = callee.declared_as
+    # On its way through `**kwargs` it may pass any method that a subclass has replaced.
+    may_be_read = (
+        kind
+        and fate == "dropped"
+        and (instances.is_interface(kind) or instances.subclass_mentions(kind, name))
+    )
     return Fault(
         "rejected" if fate == "rejected" else "dropped",
         callee.label,
@@ -124,7 +133,7 @@ def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
         nearest=absence.nearest_keyword(name, unused),
         decider=keywords.path_to(found.decider),
         judged_by=keywords.judged_by(found.decider),
-        sure=not _may_be_overridden(callee, name),
+        sure=not (may_be_read or _may_be_overridden(callee, name)),
     )
 
 

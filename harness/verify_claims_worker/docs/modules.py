@@ -5,6 +5,7 @@ import difflib
 import functools
 import importlib.metadata
 import importlib.util
+import pkgutil
 import re
 import types
 from pathlib import Path
@@ -81,7 +82,8 @@ def _absent_module(absent: loading.Absent, asked: str) -> Fault:
     owner = asked[: len(absent.owner.__name__)]
     if separate := _separate(absent.owner, absent.name):
         return separate
-    nearest = absence.nearest(absent.name, absence.names_in(absent.owner))
+    modules = pkgutil.iter_modules(vars(absent.owner).get("__path__", []))
+    nearest = absence.nearest(absent.name, (module.name for module in modules))
     return Fault("module", owner, absent.name, owner, nearest=nearest)
 
 
