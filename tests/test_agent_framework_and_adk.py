@@ -75,7 +75,8 @@ def test_agent_framework_stops_after_100_steps(rows):
 @each
 def test_the_manifest_declares_each_feature_once(target):
     manifest = installed()[target].manifest
-    assert sorted([*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]) == sorted(FEATURES)
+    declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
+    assert sorted(declared) == sorted(FEATURES.keys() - {"own-graph"})  # that one takes an own.py
 
 
 @pytest.mark.slow
@@ -103,3 +104,14 @@ def test_the_research_loop_runs_through_real_clients(model, tmp_path):
         exchanges = run.result("research-loop", target)["observed"]["exchanges"]
         assert len(exchanges) == 9
         assert all(exchange["request"] for exchange in exchanges)
+
+
+@pytest.mark.slow
+def test_a_pause_survives_a_restart_and_two_resumes_can_write_twice(tmp_path):
+    run = cli("check", "durability", "-k", "approval", *targets(*PINS.values()), cwd=tmp_path)
+    assert "error" not in {result["status"] for result in run.report["results"]}
+    for target in PINS:
+        # Both pause by returning, and the paused node must not pass for one that had finished.
+        assert run.result("approval", target)["status"] == "holds"
+    assert run.result("concurrent-approvals", "agent-framework")["observed"]["receipts"] == 2
+    assert run.result("approval-during-save", "google-adk")["observed"]["receipts"] == 2

@@ -15,7 +15,8 @@ nodes: async
 
 has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map-by-node,
       limit, pause-inside, emit, async-nodes, call, unvalidated, tasks, task-pause, task-stream,
-      task-threads, threads, resume, inspect, file-store, recover, rewind, stream-custom, stream-nodes]
+      task-threads, threads, resume, inspect, file-store, recover, rewind, stream-custom, stream-nodes,
+      stream-messages]
 carried:
   reducers: Agent Framework's state has no reducers, so the generated code merges each update itself.
   map: Agent Framework cannot wait for a varying number of messages, so the generated code counts the items.

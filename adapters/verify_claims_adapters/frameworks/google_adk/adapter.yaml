@@ -22,7 +22,7 @@ nodes: async
 has: [state, fan-out, join, routes, route-to-many, route-beside-edge, cycles, goto, map, map-by-node, subgraph,
       retry, pause-before, pause-inside, emit, sync-nodes, async-nodes, call, unvalidated, tasks, task-retry,
       task-pause, task-stream, task-threads, threads, resume, inspect, edit, file-store, recover, stream-updates,
-      stream-custom, stream-nodes]
+      stream-custom, stream-nodes, stream-messages]
 carried:
   reducers: ADK's session state has no reducers, so the generated code merges each update itself.
   route-from-start: ADK refuses a route on an edge from START, so a generated node chooses it.
