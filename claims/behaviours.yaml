@@ -239,6 +239,15 @@ claims:
   - id: pause-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-beside-branch
+  - id: pause-before-beside-branch
+    group: pause and resume
+    equivalent: behaviours/pause-before-beside-branch
+  - id: resume-sees-sibling
+    group: pause and resume
+    equivalent: behaviours/resume-sees-sibling
+  - id: pause-before-map-item
+    group: pause and resume
+    equivalent: behaviours/pause-before-map-item
   - id: null-across-pause
     group: pause and resume
     equivalent: behaviours/null-across-pause

@@ -5,7 +5,7 @@ from collections import Counter
 from verify_claims._judging.order import Order
 from verify_claims._results import Difference, Observation, Step
 
-_ASPECTS = {"state": "other-state", "events": "other-events", "saw": "other-input"}
+_ASPECTS = {"state": "other-state", "events": "other-events", "saw": "other-state"}
 
 
 def between(reference: Observation, other: Observation, first: Difference, order: Order) -> str:
@@ -15,7 +15,7 @@ def between(reference: Observation, other: Observation, first: Difference, order
         return f"{'raises' if theirs.error else 'without'}-{own_error}"
     one, two = (Counter((e.node, order.sorted(e.state)) for e in step.entries) for step in (ours, theirs))
     if one != two:
-        return "fewer-runs" if two <= one else "more-runs" if one <= two else "other-input"
+        return "fewer-runs" if two <= one else "more-runs" if one <= two else "other-state"
     return of(first, theirs)
 
 

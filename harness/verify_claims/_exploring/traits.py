@@ -22,7 +22,8 @@ def traits(case: Case) -> frozenset[str]:
     entries = Counter(target for source, target, guarded in case.arrows() if target != END and not guarded)
     flags = {
         "branches": parallel,
-        "uneven": parallel and (level.links.cyclic or len(_depths(case)) > 1),
+        # Frameworks count the steps of a cycle or a map in their own ways.
+        "uneven": parallel and (level.links.cyclic or "map" in found or len(_depths(case)) > 1),
         "plain-join": parallel and not level.links.joins and max(entries.values()) > 1,
         "parallel-write": parallel and _writes_collide(level),
         "fail": any(node.fail for node in scenario.nodes),
