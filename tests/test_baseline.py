@@ -82,6 +82,19 @@ def test_a_deselected_claim_keeps_its_entries_and_a_deleted_file_does_not(tmp_pa
     assert len(check("other.claims.yaml").stale) == 2
 
 
+@pytest.mark.slow
+def test_a_command_on_other_pages_fixes_nothing(tmp_path):
+    def docs(*arguments):
+        return cli("docs", "--target=.env", *arguments, cwd=tmp_path).status
+
+    page = "```python\nfrom toy import {}\n```\n"
+    write(tmp_path, {"a.md": page.format("gone"), "b.md": page.format("here")})
+    assert [docs("a.md"), docs("a.md", "--update-baseline"), docs("b.md")] == [1, 0, 0]
+    assert check(FILE).exit_status() == 0
+    write(tmp_path, {"a.md": page.format("here")})
+    assert docs("a.md") == 1
+
+
 def test_an_error_is_never_known_and_fixes_nothing():
     edit("import: [toy:gone, toy:lost]", "snippet: import os; os._exit(9)", Path(FILE))
     before = BASELINE.read_text()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from verify_claims._baseline.reading import COMMAND_LINE, Baseline, Known
+from verify_claims._baseline.reading import Baseline, Known, command_of
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._results import Finding, Result, Results, Scope, Stale
@@ -28,6 +28,8 @@ def stale(baseline: Baseline, results: Results) -> dict[int, Stale]:
     checked = ((result.pack, result.claim, result.target) for result in results.results)
     found = unmatched(baseline, results.scope, checked if results.complete else ())
     for index, entry in enumerate(baseline.entries):
+        if entry.is_from_command and entry.from_ != command_of(entry.pack, results):
+            continue  # `docs b.md` says nothing of what `docs a.md` found
         own = [result for result in by_claim[entry.pack, entry.claim] if entry.is_for(result.target)]
         if own and not any(_may_have(result, entry) for result in own):
             now = "holds" if own[0].status == "holds" else "no longer has this finding"
@@ -52,7 +54,7 @@ def unmatched(
 
 
 def _why_unmatched(entry: Known, baseline: Baseline, scope: Scope, targets: list[str]) -> str | None:
-    if entry.from_ == COMMAND_LINE or any(entry.is_for(target) for target in targets):
+    if entry.is_from_command or any(entry.is_for(target) for target in targets):
         return None
     origin = entry.from_ or entry.pack
     file = (baseline.path.parent / origin).resolve()

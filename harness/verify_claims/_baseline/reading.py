@@ -11,7 +11,7 @@ from verify_claims._errors import InputError, Place
 from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
 from verify_claims._files.text import read_text
-from verify_claims._results import Finding, Result
+from verify_claims._results import Finding, Result, Results
 
 COMMAND_LINE = "command line"
 
@@ -26,10 +26,14 @@ class Known(FileModel):
     target: Text
     id: Text
     from_: Text | None = None
-    """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line`."""
+    """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line: …`."""
     message: Text | None = None
     reason: Text | None = None
     link: Texts | None = None
+
+    @property
+    def is_from_command(self) -> bool:
+        return (self.from_ or "").startswith(COMMAND_LINE)
 
     def is_for(self, target: str) -> bool:
         """A target is called `pack/name` only in runs where two packs define the name differently."""
@@ -41,6 +45,11 @@ class BaselineFile(FileModel):
 
     format: Literal[1, "1"]
     known: list[Known] | None = Field(default_factory=list)
+
+
+def command_of(pack: str, results: Results) -> str:
+    """The `from` of a pack that a command made. Its title tells one call's arguments from another's."""
+    return f"{COMMAND_LINE}: {results.titles.get(pack, pack)}"
 
 
 def plain(target: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from verify_claims._baseline.applying import stale
-from verify_claims._baseline.reading import COMMAND_LINE, Baseline, plain
+from verify_claims._baseline.reading import Baseline, command_of, plain
 from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.atomic import write_atomically
@@ -58,7 +58,7 @@ def _entry(result: Result, finding: Finding, results: Results, baseline: Baselin
         "claim": result.claim,
         "target": plain(result.target) if result.target.startswith(f"{result.pack}/") else result.target,
         "id": finding.id,
-        "from": origin or COMMAND_LINE,
+        "from": origin or command_of(result.pack, results),
         "message": printable(" ".join(finding.message.split()))[:300],
         "reason": "",
         "link": "",
