@@ -87,13 +87,12 @@ class Own:
             pauses = returned.get(_PAUSE, ()) if isinstance(returned, dict) else ()
         else:
             chunks = self._stream(graph, given, config, action, options)
-            result = {"events": _events(chunks, action["mode"])}
+            result = {"events": _events(chunks, action["mode"]), "state": _state(self._nodes.output)}
             pauses = [one for chunk in chunks if isinstance(chunk, dict) for one in chunk.get(_PAUSE, ())]
         result |= {"outcome": "paused" if pauses else "completed", "pauses": [one.value for one in pauses]}
         if graph.checkpointer:
             saved = call("get_state", thread)
             result |= {"outcome": "paused" if saved.tasks else "completed", "pauses": _questions(saved)}
-            result.setdefault("state", _state(saved.values))
         return result
 
     def _stream(self, graph: Any, given: Any, config: Any, action: Message, options: Message) -> list[Any]:

@@ -58,6 +58,8 @@ class Nodes(BaseCallbackHandler):
     raise_error = True
 
     def __init__(self, watch: Watch) -> None:
+        self.output: Any = None
+        """What the latest run of the whole graph ended with, which a stream does not return."""
         self._watch = watch
         self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
 
@@ -75,8 +77,10 @@ class Nodes(BaseCallbackHandler):
         run.__enter__()
         self._running[run_id] = (node, beat, run)
 
-    def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
-        if run_id in self._running:
+    def on_chain_end(self, outputs: Any, *, run_id: UUID, **facts: Any) -> None:
+        if facts.get("parent_run_id") is None:
+            self.output = outputs
+        elif run_id in self._running:
             node, beat, run = self._running.pop(run_id)
             run.__exit__(None, None, None)
             self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, beat)
