@@ -14,7 +14,8 @@ DUMMY = "dummy-key-for-checks"
 # Clients read these themselves, so an app's source need not name them.
 _PROVIDERS = "ANTHROPIC AZURE_OPENAI COHERE DEEPSEEK EXA FIREWORKS GOOGLE GROQ MISTRAL OPENROUTER PINECONE"
 _PROVIDERS += " SERPAPI SERPER TAVILY TOGETHER XAI"
-_KEY_IN_SOURCE = re.compile(rb"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b")
+# One that the app reads with a default needs no value.
+_KEY_IN_SOURCE = re.compile(rb"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b(?!['\"], *[^\s)])")
 _FIELD_IN_SOURCE = re.compile(rb"(?m)^\s+([a-z][a-z0-9_]*_api_key): ")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|PWD|CREDENTIAL|AUTH|DSN", re.IGNORECASE)
 _PASSWORD = re.compile(r"://[^/:@\s]*:([^@\s]+)@")

@@ -60,7 +60,8 @@ class Bench:
     def _decided(self) -> Verdict:
         reference, target = self._reference, self._target
         if variations := self._variations(reference):
-            return self._varying(reference, variations[0])
+            own = self._variations(target)
+            return self._varying(target, own[0]) if own else self._varying(reference, variations[0])
         variations = [] if target is reference else self._variations(target)
         findings = (
             [] if target is reference else self._findings({found.key for found in variations}, variations)

@@ -24,6 +24,7 @@ class _Point:
     value: Any
     number: int
     entry: int | None
+    """The run of a node that it is, or that began last before it."""
 
     def __str__(self) -> str:
         if self.aspect == "model":
@@ -80,7 +81,7 @@ class Judge:
             if not any(map(self.comparer.ignores, _switches(aspect, name))):
                 number = 1 + sum((point.aspect, point.name) == (aspect, name) for point in points)
                 points.append(
-                    _Point(aspect, name, path, value, number, int(place) if aspect == "saw" else None)
+                    _Point(aspect, name, path, value, number, int(place) if place >= 0 else None)
                 )
         return points
 

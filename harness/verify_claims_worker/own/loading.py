@@ -38,9 +38,11 @@ def find(reference: Message) -> Any:
 
 
 def _module(reference: Message) -> ModuleType:
-    if reference["module"]:
-        return importlib.import_module(reference["module"])
-    spec = importlib.util.spec_from_file_location("app_under_test", Path(reference["file"]).absolute())
+    name, file = reference["module"], reference["file"]
+    taken = name in sys.modules and file  # such as `queue.py`, which the standard library has too
+    if name and not taken:
+        return importlib.import_module(name)
+    spec = importlib.util.spec_from_file_location("app_under_test", file)
     assert spec is not None and spec.loader is not None
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

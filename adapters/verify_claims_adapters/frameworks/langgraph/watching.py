@@ -61,16 +61,19 @@ class Nodes(BaseCallbackHandler):
         self.output: Any = None
         """What the latest run of the whole graph ended with, which a stream does not return."""
         self._watch = watch
+        self._spaces: dict[str, UUID] = {}
         self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
 
     def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
         metadata, name = facts.get("metadata") or {}, facts.get("name")
-        is_task = any(tag.startswith("graph:step:") for tag in facts.get("tags") or ())
-        is_call = str(next(iter(metadata.get("langgraph_path") or ()), "")).endswith("push")
-        is_node = name == metadata.get("langgraph_node") and facts.get("parent_run_id") not in self._running
-        if name == "__start__" or not (is_task or (is_call and is_node)):
+        space = metadata.get("langgraph_checkpoint_ns", "")
+        is_node = any(tag.startswith("graph:step:") for tag in facts.get("tags") or ())
+        # A task of the functional API has no such tag. It is the first to run in a namespace of its own.
+        is_task = name == metadata.get("langgraph_node") and space not in self._spaces
+        if name == "__start__" or not (is_node or is_task):
             return
-        *parents, _ = metadata.get("langgraph_checkpoint_ns", "").split("|")
+        self._spaces[space] = run_id
+        *parents, _ = space.split("|")
         node = "/".join([*(part.partition(":")[0] for part in parents if ":" in part), str(name)])
         beat = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
         run = self._watch.node(node, _given(inputs))
@@ -81,13 +84,18 @@ class Nodes(BaseCallbackHandler):
         if facts.get("parent_run_id") is None:
             self.output = outputs
         elif run_id in self._running:
-            node, beat, run = self._running.pop(run_id)
+            node, beat, run = self._ended(run_id)
             run.__exit__(None, None, None)
             self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, beat)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running:
-            self._running.pop(run_id)[2].__exit__(type(error), error, error.__traceback__)
+            self._ended(run_id)[2].__exit__(type(error), error, error.__traceback__)
+
+    def _ended(self, run_id: UUID) -> tuple[str, str, contextlib.AbstractContextManager[int]]:
+        for space in [space for space, owner in list(self._spaces.items()) if owner == run_id]:
+            del self._spaces[space]
+        return self._running.pop(run_id)
 
 
 def _given(inputs: Any) -> Any:
