@@ -155,14 +155,6 @@ known:
     reason: ''
     link: ''
   - pack: behaviours
-    claim: map-over-nothing
-    target: locus
-    id: 866032a5517c
-    from: behaviours
-    message: result is [], and collect runs once; on langgraph, result is absent, and collect never runs
-    reason: ''
-    link: ''
-  - pack: behaviours
     claim: map-item-fails
     target: locus
     id: e3c73869934a
@@ -344,5 +336,37 @@ known:
     id: 48282131837d
     from: behaviours
     message: 'the run completes, and a runs twice; on langgraph, the run fails with ValueError: a failed, and a runs once'
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: map-over-nothing
+    target: locus
+    id: ed343dea8104
+    from: behaviours
+    message: collect runs once; on langgraph, collect never runs
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: pause-before-beside-branch
+    target: locus
+    id: 0ac1114f047e
+    from: behaviours
+    message: in step 2 (resume), log is ["held"], and sibling never runs; on langgraph, log is ["held", "sibling"], and sibling runs once
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: resume-sees-sibling
+    target: locus
+    id: 884e65589c73
+    from: behaviours
+    message: in step 2 (resume), y is 11; on langgraph, y is 10
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: pause-before-map-item
+    target: locus
+    id: bb4e697bb1e0
+    from: behaviours
+    message: the run completes, and work runs twice; on langgraph, the run pauses, and work never runs
     reason: ''
     link: ''
