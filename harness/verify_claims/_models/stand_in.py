@@ -1,4 +1,4 @@
-"""A loopback server that model clients take for OpenAI or OCI.
+"""A loopback server that model clients take for OpenAI, Anthropic or OCI.
 
     with StandIn(read_script(path).answer) as stand_in:
         run(Job(..., env=stand_in.env, allow=(stand_in.address,)))
@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable, Mapping
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from verify_claims._models import responses, wire
+from verify_claims._models import messages_api, responses, wire
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims._models.recording import Recorded
 from verify_claims_adapters.models import fake
@@ -29,6 +29,7 @@ _MAX_BODY = 64 << 20
 _FORMATS = {
     "/chat/completions": wire.COMPLETIONS,
     "/responses": wire.Format(responses.read, responses.whole, responses.events),
+    "/v1/messages": wire.Format(messages_api.read, messages_api.whole, messages_api.events),
     "/actions/chat": wire.OCI_CHAT,
 }
 
@@ -84,7 +85,8 @@ class StandIn:
             return self._verify(path, headers, body) if self._verify else "no signing key is known here"
         if path.endswith("/actions/chat") or "/openai/v1/" in path:
             return "the request is not signed"
-        return None if scheme == "Bearer" or "api-key" in headers else "the request has no API key"
+        has_key = scheme == "Bearer" or "api-key" in headers or "x-api-key" in headers
+        return None if has_key else "the request has no API key"
 
     def _reply(self, request: Request) -> tuple[Reply, str]:
         """With its id. Ids repeat from run to run, but not within one: graphs merge messages by id."""

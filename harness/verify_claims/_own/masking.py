@@ -12,7 +12,7 @@ from typing import Any
 
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?"
 _CLOCK = r"(?<!\d)(?:\d\d:\d\d:\d\d(?:\.\d+)?|20\d{6}[T_-]?\d{6}|[12]\d{9}(?:\.\d+|\d{3}|\d{6}|\d{9})?)(?!\w)"
-_PROVIDERS = r"\b(?:call_|chatcmpl-)[A-Za-z0-9]{16,}"
+_PROVIDERS = r"\b(?:call_|chatcmpl-|msg_|resp_|fc_|toolu_)[A-Za-z0-9]{22,}"
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _OTHER_IDS = (
     r"(?<![0-9A-Za-z])(?<!\d\.)(?:[0-9a-f]{8,64}|[0-9A-F]{8,64}|[0-9A-HJKMNP-TV-Z]{26})(?![0-9A-Za-z])"

@@ -16,7 +16,7 @@ from verify_claims_worker.protocol import Message
 
 # What a client sends when it was told nothing, which releases spell out or leave out as they please.
 _DEFAULTS = {"n": 1, "logprobs": False, "stop": [], "tool_choice": "auto"}
-_STUB_OR_ALLOW = "Stub the tool with --tools, or let a test service through with --allow HOST:PORT."
+_STUB_OR_ALLOW = "If a tool did that, stub it with --tools. To reach a test service, give --allow HOST:PORT."
 
 
 @dataclass(frozen=True)

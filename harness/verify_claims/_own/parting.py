@@ -80,9 +80,7 @@ class Judge:
         for place, aspect, name, path, value in sorted(placed, key=lambda item: item[0]):
             if not any(map(self.comparer.ignores, _switches(aspect, name))):
                 number = 1 + sum((point.aspect, point.name) == (aspect, name) for point in points)
-                points.append(
-                    _Point(aspect, name, path, value, number, int(place) if place >= 0 else None)
-                )
+                points.append(_Point(aspect, name, path, value, number, int(place) if place >= 0 else None))
         return points
 
     def _on_the_way(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[Found]:

@@ -12,6 +12,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
+_CHATS = ("/chat/completions", "/responses", "/v1/messages")
+
 
 def hide_env_files(pattern: str) -> None:
     """They read as empty, whichever library opens them."""
@@ -44,8 +46,10 @@ def redirect_chats(port: int, allowed: Collection[str]) -> None:
         def sending(client: Any, request: Any, *arguments: Any, **keywords: Any) -> Any:
             url = request.url
             address = f"{url.host}:{url.port or (443 if url.scheme == 'https' else 80)}"
-            if url.path.endswith("/chat/completions") and address not in allowed:
-                path = "/v1/chat/completions"
+            path = next((path for path in _CHATS if url.path.endswith(path)), None)
+            # A messaging service may have such a path too.
+            is_chat = path == "/chat/completions" or "x-stainless-lang" in request.headers
+            if path and is_chat and address not in allowed:
                 request.url = url.copy_with(scheme="http", host="127.0.0.1", port=port, path=path)
                 request.headers["authorization"] = "Bearer dummy"
             return send(client, request, *arguments, **keywords)
