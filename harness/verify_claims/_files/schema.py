@@ -50,6 +50,7 @@ Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Te
 """One text or a list of them."""
 Json = Annotated[Any, AfterValidator(_plain)]
 """Any data that a user gives to a graph or expects from one."""
+Jsons = Annotated[list[Json], BeforeValidator(_listed, json_schema_input_type=Any)]
 
 
 def shorthand(key: str, written: Any) -> BeforeValidator:

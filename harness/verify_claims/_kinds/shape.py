@@ -9,7 +9,7 @@ from pydantic import Field
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.document import Document
-from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._files.schema import FileModel, Jsons, Text, Texts
 from verify_claims._judging import names
 from verify_claims._judging.values import brief, canonical
 from verify_claims._kinds.imports import import_source, is_reference
@@ -40,7 +40,7 @@ class Written(FileModel):
     has: Texts = Field(default_factory=list)
     lacks: Texts = Field(default_factory=list)
     accepts: Texts = Field(default_factory=list)
-    members: list[Json] = Field(default_factory=list)
+    members: Jsons = Field(default_factory=list)
 
 
 def read(shape: Written, document: Document) -> Question:
