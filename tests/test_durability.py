@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 import uv
-from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, write
 
+from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, write
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
 

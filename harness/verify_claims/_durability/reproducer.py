@@ -45,9 +45,12 @@ def script(trial: DurableTrial, case: Case, order: Order, repeat: int = 1) -> st
         "expected": code.literal(expected),
         "inverted": case.inverted,
         "tries": tries,
-        "others": [_foreign(trial, subject, history, taken) for subject in others],
+        "others": [f"<script for target {number}>" for number in range(len(others))],
     }
-    return _rendered(trial, trial.own, history, taken, main)
+    text = _rendered(trial, trial.own, history, taken, main)
+    for number, subject in enumerate(others):  # last, or their imports would pass for this script's own
+        text = text.replace(f"<script for target {number}>", _foreign(trial, subject, history, taken))
+    return text
 
 
 def _foreign(trial: DurableTrial, subject: Generated, history: History, taken: list[Taken]) -> str:
