@@ -82,13 +82,16 @@ class _Call:
 
     def _run(self, packs: list[Pack]) -> Results:
         self.reporting.known()
-        with Session(make_plan(packs, self.options), self.options) as session:
+        plan = make_plan(packs, self.options)
+        if self._writes:
+            folder.prepare(self.reporting.out, *folder.foreseen(plan, self.options))
+        with Session(plan, self.options) as session:
             results = session.run()
-        if not results.complete:  # the session caught it to keep what was finished; the caller must stop too
-            raise KeyboardInterrupt
         results = self.reporting.settled(results)
         if self._writes:
             folder.write(results, self.reporting.out)
+        if not results.complete:  # the session caught it to keep what was finished; the caller must stop too
+            raise KeyboardInterrupt
         return results
 
 

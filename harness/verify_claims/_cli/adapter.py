@@ -10,7 +10,7 @@ from verify_claims._cli.running import say
 from verify_claims._errors import InputError, shown
 from verify_claims._files.atomic import write_atomically
 from verify_claims._options import Options
-from verify_claims._reports import folder
+from verify_claims._reports import folder, ownership
 from verify_claims._reports.markdown import printable
 from verify_claims._targets.given import read_given
 from verify_claims._targets.target import Target, read_install
@@ -91,11 +91,12 @@ def check(
         if not (count := len(probed)):
             raise InputError(f'-k: no probe of this adapter has "{keyword}" in its name.')
         notes += diagnosis.of_probes(adapter, probed)
-        folder.prepare(out)
-        suffix = "py" if adapter.manifest.runtime == "python" else "mjs"
-        for claim, result in probed:
-            if result.program:
-                write_atomically(out / f"{claim.id}.{suffix}", result.program)
+        suffix, comment = ("py", "#") if adapter.manifest.runtime == "python" else ("mjs", "//")
+        programs = {f"{claim.id}.{suffix}": result.program for claim, result in probed if result.program}
+        folder.make(out)
+        ownership.refuse_foreign(out, *programs)
+        for name, program in programs.items():
+            write_atomically(out / name, f"{comment} {ownership.GENERATED}\n{program}")
     problems = _show(adapter, notes, count)
     if count:
         click.echo(f"The generated source is in {shown(out)}")

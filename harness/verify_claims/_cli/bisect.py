@@ -8,6 +8,7 @@ from packaging.version import InvalidVersion, Version
 from verify_claims._adapters import registry
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
+from verify_claims._cli import interrupts
 from verify_claims._cli.options import Reporting, run_options
 from verify_claims._cli.running import say
 from verify_claims._errors import InputError, NoVerdict, shown
@@ -62,9 +63,16 @@ def command(
     except NoVerdict as error:
         click.echo(str(error), err=True)
         sys.exit(3)
+    interrupts.hold()
     folder.write(results, reporting.out)
     click.echo(f"The results are in {shown(reporting.out / 'results.json')}")
-    sys.exit(130 if not results.complete else 0 if results.bisect and results.bisect.after else 3)
+    sys.exit(
+        interrupts.INTERRUPTED
+        if not results.complete
+        else 0
+        if results.bisect and results.bisect.after
+        else 3
+    )
 
 
 def _bisect(found: list[Release], prober: Prober) -> Results:

@@ -6,7 +6,7 @@ import click
 from verify_claims._files.atomic import write_atomically
 from verify_claims._history.changes import between
 from verify_claims._reports import changes as rendering
-from verify_claims._reports import terminal
+from verify_claims._reports import ownership, terminal
 from verify_claims._reports.stored import read_results
 
 
@@ -29,6 +29,7 @@ def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: b
     later = read_results(new)
     changes = between(read_results(old), later)
     if out:
+        ownership.refuse_foreign(out, "diff.md")
         write_atomically(out / "diff.md", rendering.markdown(changes))
     if markdown:
         click.echo(rendering.markdown(changes), nl=False)

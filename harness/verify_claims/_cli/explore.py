@@ -7,6 +7,7 @@ from rich.console import Console
 
 from verify_claims._claims.claim import Claim, Pack
 from verify_claims._claims.plan import make_plan
+from verify_claims._cli import interrupts
 from verify_claims._cli.options import Reporting, run_options
 from verify_claims._cli.running import report, say, status_line
 from verify_claims._errors import InputError
@@ -67,6 +68,7 @@ def command(
         folder.prepare(reporting.out)
         search = Search(session, bounds, Findings(session, reporting.out / PACK, baseline, say), progress)
         results = search.run()
+        interrupts.hold()
     status_line("")
 
     def show(results: Results, console: Console) -> None:

@@ -2,12 +2,12 @@
 
 import importlib
 import io
-import signal
 import sys
 from typing import Any
 
 import click
 
+from verify_claims._cli import interrupts
 from verify_claims._errors import InputError
 
 # Each is `command` in the module of that name, imported only when it is used.
@@ -51,6 +51,9 @@ class _Commands(click.Group):
         except InputError as error:
             click.echo(str(error), err=True)
             ctx.exit(2)
+        except KeyboardInterrupt:  # click would exit with 1, which means that a claim is refuted
+            click.echo("Stopped, before there was anything to report.", err=True)
+            ctx.exit(interrupts.INTERRUPTED)
 
 
 @click.group(
@@ -69,7 +72,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupts.install()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -34,4 +34,5 @@ def command(require: str | None, options: Options, reporting: Reporting) -> None
     if require:
         pack = replace(pack, claims=[], includes=read_packs([require], Path.cwd()))
     show = terminal_matrix.show_requirements if require else terminal_matrix.show
-    report(run(make_plan([pack], options), options, reporting), reporting, show, matrix.render)
+    results = run(make_plan([pack], options), options, reporting, "matrix.md")
+    report(results, reporting, show, matrix.render)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from verify_claims._claims.plan import Plan
+from verify_claims._cli import interrupts
 from verify_claims._cli.options import Reporting
 from verify_claims._errors import shown
 from verify_claims._options import Options
@@ -18,7 +19,6 @@ from verify_claims._running.session import Session
 if TYPE_CHECKING:
     from rich.console import Console
 
-_INTERRUPTED = 130
 _ERASE = "\r\x1b[K"
 
 
@@ -26,11 +26,13 @@ def run_and_report(plan: Plan, options: Options, reporting: Reporting) -> NoRetu
     report(run(plan, options, reporting), reporting)
 
 
-def run(plan: Plan, options: Options, reporting: Reporting) -> Results:
+def run(plan: Plan, options: Options, reporting: Reporting, *files: str) -> Results:
+    """`files` are those that the command will add to the report."""
     with Session(plan, options, say) as session:
         reporting.known()
-        folder.prepare(reporting.out)
+        folder.prepare(reporting.out, *files, *folder.foreseen(plan, options))
         results = session.run(_counter(len(plan.items)))
+        interrupts.hold()
     status_line("")
     return results
 
@@ -44,6 +46,7 @@ def report(
     """`show` replaces the usual list in the terminal, and `renderers` add files to the usual ones."""
     from verify_claims._reports import issues, terminal
 
+    interrupts.hold()
     try:
         results = reporting.settled(results, say)
         folder.write(results, reporting.out, *renderers)
@@ -60,7 +63,7 @@ def report(
     click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
     reporting.publish(results, click.echo)
     status = reporting.exit_status(results)
-    sys.exit(status if results.complete else _INTERRUPTED)
+    sys.exit(status if results.complete else interrupts.INTERRUPTED)
 
 
 def say(progress: str) -> None:

@@ -72,12 +72,10 @@ class DurableEquivalent(ScenarioQuestion):
         return verdict
 
     def _trial(self, check: "Check", target: Target) -> DurableTrial:
-        return check.session.memo.get(
-            (self, target), lambda: DurableTrial(check.session, self.scenario, target)
-        )
+        return check.memo.get((self, target), lambda: DurableTrial(check.session, self.scenario, target))
 
     def _run(self, check: "Check", target: Target, number: int) -> History:
-        return check.session.memo.get(
+        return check.memo.get(
             (self, target, number), lambda: self._trial(check, target).perform(_SEEDS[number])
         )
 

@@ -119,7 +119,7 @@ class Durable(ScenarioQuestion):
             return Cure(says=says) if says else None
         cure = remedy.shown_by
         try:
-            _, evidence = check.session.memo.get((cure, check.item.target), lambda: cure._gather(check))
+            _, evidence = check.memo.get((cure, check.item.target), lambda: cure._gather(check))
         except (NoVerdict, Unavailable, Unsupported) as why:
             return Cure(says=remedy.says, counts=str(why))
         return verdicts.cure(remedy.says, evidence, breach.name)

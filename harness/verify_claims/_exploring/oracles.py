@@ -152,7 +152,6 @@ class Itself:
         result = self._session.check(
             Item(Claim("", "", "behaviour", question), self.targets[0], self.targets)
         )
-        self._session.memo.forget(question)
         if result.status == "unsupported":
             raise Unsupported(result.summary)
         if result.status == "error":

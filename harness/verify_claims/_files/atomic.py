@@ -1,25 +1,53 @@
 """Replacing a file so that a reader sees the old text or the new, never a part."""
 
+import contextlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from verify_claims._errors import InputError, Place
 
+Content = str | Iterable[str]
+"""A text, or its pieces if it may be large."""
+
 
 def write_atomically(path: Path, text: str, *, precious: bool = False) -> None:
     """A `precious` file holds people's work: it keeps its permissions, and survives a power cut."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    write_together([(path, text)], precious=precious)
+
+
+def write_together(files: Iterable[tuple[Path, Content]], *, precious: bool = False) -> None:
+    """Replaces none until all are written, so a full disk leaves the old set whole."""
+    drafts: dict[Path, Path] = {}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
-            if precious:
-                with draft.open("rb+") as file:
-                    os.fsync(file.fileno())
-                if path.exists():
-                    draft.chmod(path.stat().st_mode)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        for path, content in files:
+            with _writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+                _write(drafts[path], content, precious=precious)
+                if precious and path.exists():
+                    drafts[path].chmod(path.stat().st_mode)
+        for path, draft in list(drafts.items()):
+            with _writing(path):
+                draft.replace(path)
+            del drafts[path]
+    finally:
+        for draft in drafts.values():
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _write(draft: Path, content: Content, *, precious: bool) -> None:
+    with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        file.writelines([content] if isinstance(content, str) else content)
+        if precious:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}.", Place(path)) from None

@@ -106,7 +106,7 @@ class Equivalent(ScenarioQuestion):
 
     def _side(self, check: "Check", target: Target, runs: int) -> Side:
         """A target's first two runs, or those and one under the second seed. Its peers share them."""
-        memo, trial = check.session.memo, self.trial(check, target)
+        memo, trial = check.memo, self.trial(check, target)
 
         def observe(number: int) -> Observation:
             seed = FIRST_SEED if number < 2 else SECOND_SEED

@@ -63,7 +63,7 @@ class ScenarioQuestion(Question):
         from verify_claims._running.observing import Trial
 
         session, claim = check.session, f"{check.item.claim.pack}/{check.item.claim.id}"
-        return session.memo.get((self, target), lambda: Trial(session, self.scenario, target, claim))
+        return check.memo.get((self, target), lambda: Trial(session, self.scenario, target, claim))
 
     def completed(self, verdict: Verdict, trial: "Trial", check: "Check", order: Order) -> Verdict:
         """The verdict with what a reader needs beside it: source, diagram and reproducers."""

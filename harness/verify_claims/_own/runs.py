@@ -27,18 +27,15 @@ RUNS = 3
 class Runs:
     def __init__(self, comparison: Comparison, check: Check) -> None:
         self._comparison, self._session, self._item = comparison, check.session, check.item
+        self._memo = check.memo
 
     def performer(self, target: Target) -> Performer:
         comparison = self._comparison
-        return self._session.memo.get(
-            (comparison, target), lambda: Performer(self._session, comparison, target)
-        )
+        return self._memo.get((comparison, target), lambda: Performer(self._session, comparison, target))
 
     def numbered(self, target: Target, number: int) -> Run:
         """The runs from RUNS on have the second seed."""
-        return self._session.memo.get(
-            (self._comparison, target, number), lambda: self._observe(target, number)
-        )
+        return self._memo.get((self._comparison, target, number), lambda: self._observe(target, number))
 
     def undisturbed(self, target: Target, seed: int = FIRST_SEED) -> Run:
         """In one process, without the faults and the steps that repair them."""

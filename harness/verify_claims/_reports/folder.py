@@ -1,20 +1,26 @@
 """Writing a run's files into `--out`."""
 
 import contextlib
-import json
-from collections.abc import Callable
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify_claims._errors import InputError, Place
-from verify_claims._files.atomic import write_atomically
-from verify_claims._reports import issue_files, issues, junit, sarif, summary
+from verify_claims._files.atomic import Content, write_atomically, write_together
+from verify_claims._options import Options
+from verify_claims._reports import issue_files, issues, junit, ownership, sarif, stored, summary
 from verify_claims._results import Results
 
-Renderer = Callable[[Results], dict[str, str]]
+if TYPE_CHECKING:
+    from verify_claims._claims.plan import Plan
+
+Renderer = Callable[[Results], Mapping[str, Content]]
 """Gives the text of each of its files, by path within the folder."""
 
 RECORDING = "recording.json"
-_RESULTS = "results.json"
+_DURABILITY = "durability.md"
 _WRITTEN = ".verify-claims-files"
 
 
@@ -25,7 +31,7 @@ def _reproducers(results: Results) -> dict[str, str]:
     }
 
 
-def _page(results: Results) -> dict[str, str]:
+def _page(results: Results) -> Mapping[str, Content]:
     from verify_claims._reports.page.render import render  # Jinja need not delay the workers' start
 
     return render(results)
@@ -36,7 +42,7 @@ def _durability(results: Results) -> dict[str, str]:
         return {}
     from verify_claims._reports import durability
 
-    return {"durability.md": durability.render(results)}
+    return {_DURABILITY: durability.render(results)}
 
 
 RENDERERS: list[Renderer] = [
@@ -48,7 +54,7 @@ RENDERERS: list[Renderer] = [
     sarif.render,
     lambda results: {"summary.md": summary.render(results)},
     lambda results: {"issues.md": issues.render(results)},
-    lambda results: {_RESULTS: json.dumps(results.model_dump(), indent=1, ensure_ascii=False) + "\n"},
+    lambda results: {"results.json": stored.pieces(results)},
 ]
 
 
@@ -57,33 +63,67 @@ def is_recorded(results: Results) -> bool:
     return any(model and model.source != "recording" for model in models)
 
 
-def prepare(folder: Path) -> None:
-    """Fails now, rather than after the run, if the folder cannot be made."""
+def prepare(folder: Path, *names: str) -> None:
+    """Fails now, rather than after the run, if the usual files or those in `names` cannot be written."""
+    make(folder)
+    ownership.refuse_foreign(folder, *ownership.ALWAYS, *names)
+    for path in (folder / "repro", folder / "issues"):
+        if os.path.lexists(path) and not (path.is_dir() and _is_inside(f"{path.name}/file", folder)):
+            raise InputError(
+                "stands where a report needs a folder. Move it, or choose another --out.", Place(path)
+            )
+
+
+def make(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(
-            f"cannot be made a folder: {error.strerror}. Choose another --out.", Place(folder)
+            f"cannot be made a folder to write in: {error.strerror}. Choose another --out.", Place(folder)
         ) from None
 
 
+def foreseen(plan: "Plan", options: Options) -> Iterator[str]:
+    """The files that this run may write, beyond the usual ones."""
+    questions = dict.fromkeys(item.claim.question for item in plan.items)
+    if any("file-store" in question.features() for question in questions):
+        yield _DURABILITY
+    if any(model.rpartition("=")[2].startswith(("openai", "oci")) for model in options.models):
+        yield RECORDING
+
+
 def write(results: Results, folder: Path, *more: Renderer) -> None:
-    """Replaces each file atomically. It removes only what an earlier run wrote and this one does not."""
-    files = {name: text for render in (*more, *RENDERERS) for name, text in render(results).items()}
-    earlier = _written(folder)
-    if is_recorded(results):
+    """Replaces the earlier report as a whole, and removes what that had and this has not.
+
+    A file of the user's that has come to stand in the way is left alone, and reported once the rest is saved.
+    """
+    earlier, names, skipped = _written(folder), list[str](), list[str]()
+
+    def files() -> Iterator[tuple[Path, Content]]:
+        for render in (*more, *RENDERERS):
+            for name, content in render(results).items():
+                if not _is_inside(name, folder):
+                    raise InputError(f'"{name}" would be written outside the folder.', Place(folder))
+                if ownership.is_foreign(folder, name, earlier):
+                    skipped.append(name)
+                else:
+                    names.append(name)
+                    yield folder / name, content
+        yield folder / _WRITTEN, "".join(f"{name}\n" for name in sorted(names))
+
+    # It was paid for, and the next run may replay it, so it comes first and is not among the files to remove.
+    recorded = [RECORDING] * is_recorded(results)
+    if recorded and not ownership.is_foreign(folder, RECORDING):
         from verify_claims._models.recording import recording_of
 
-        # It was paid for, and the next run may replay it, so it is not among the files that a run removes.
         write_atomically(folder / RECORDING, recording_of(results).text())
-    for name, text in files.items():
-        if not _is_inside(name, folder):
-            raise InputError(f'"{name}" would be written outside the folder.', Place(folder))
-        write_atomically(folder / name, text)
-    for name in earlier - set(files):
-        with contextlib.suppress(OSError):
-            (folder / name).unlink()
-    write_atomically(folder / _WRITTEN, "".join(f"{name}\n" for name in sorted(files)))
+    write_together(files())
+    for name in earlier - set(names):
+        if not ownership.is_foreign(folder, name, earlier):
+            with contextlib.suppress(OSError):
+                (folder / name).unlink()
+    ownership.refuse_foreign(folder, *recorded, *skipped)
 
 
 def _written(folder: Path) -> set[str]:

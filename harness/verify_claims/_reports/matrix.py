@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, Row, few_words, grids, verdict, version
 from verify_claims._reports.markdown import cell, inline
+from verify_claims._reports.ownership import GENERATED
 from verify_claims._results import Result, Results
 
 
 def render(results: Results) -> dict[str, str]:
-    parts = ["# Matrix"]
+    parts = [f"<!-- {GENERATED} -->", "# Matrix"]
     if any(result.reference for result in results.results):
         parts.append(NOT_WRONG)
     if any(result.caveats for result in results.results):

@@ -1,12 +1,30 @@
-"""Reading a results.json that an earlier run wrote."""
+"""Writing results.json, and reading one that an earlier run wrote."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from verify_claims._errors import InputError, Place
-from verify_claims._results import Results, TargetFacts
+from verify_claims._results import Record, Results, TargetFacts
+
+
+def pieces(results: Results) -> Iterator[str]:
+    """The file's text, a result at a time, so that the whole is never in memory."""
+    # Only a key of the top level has a line end and one blank before it.
+    head, opening, tail = _json(results.model_copy(update={"results": []})).partition('\n "results": [')
+    yield head + opening
+    for index, result in enumerate(results.results):
+        yield "," * bool(index) + f"\n{_json(result)}".replace("\n", "\n  ")
+    yield "\n " * bool(results.results) + f"{tail}\n"
+
+
+def _json(record: Record) -> str:
+    try:
+        return record.model_dump_json(indent=1)
+    except ValueError:  # half a surrogate pair, or very deep nesting, which only the slower writer takes
+        return json.dumps(record.model_dump(), indent=1, ensure_ascii=False)
 
 
 def read_results(path: Path) -> Results:

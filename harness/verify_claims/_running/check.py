@@ -9,6 +9,7 @@ from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupporte
 from verify_claims._programs.header import header
 from verify_claims._results import Finding, Result, Verdict
 from verify_claims._running.job import Job, Reply
+from verify_claims._running.memo import Memo
 from verify_claims._running.runner import Runner
 
 if TYPE_CHECKING:
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
 
 
 class Check:
-    def __init__(self, item: Item, session: "Session") -> None:
+    def __init__(self, item: Item, session: "Session", memo: Memo) -> None:
         self.item = item
         self.session = session
+        self.memo = memo
+        """For work that the claim's checks on other targets need too."""
         self._refused = 0
 
     @property

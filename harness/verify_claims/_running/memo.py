@@ -27,9 +27,3 @@ class Memo:
         if (failure := future.exception()) is not None:
             raise failure.with_traceback(None)  # else it grows with each caller
         return future.result()
-
-    def forget(self, owner: object) -> None:
-        """Drops the keys that are tuples beginning with `owner`."""
-        with self._lock:
-            for key in [key for key in self._futures if isinstance(key, tuple) and key[0] is owner]:
-                del self._futures[key]

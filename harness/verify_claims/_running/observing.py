@@ -13,6 +13,7 @@ from verify_claims._models.access import ModelAccess, Replies, Unrecorded, repla
 from verify_claims._programs.rendering import Program, render
 from verify_claims._results import Entry, NodeError, Observation, Seen, Step
 from verify_claims._running.job import FIRST_SEED, Job, Reply
+from verify_claims._running.memo import Memo
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
@@ -25,6 +26,7 @@ class Trial:
 
     def __init__(self, session: Session, scenario: Scenario, target: Target, claim: str = "") -> None:
         self._claim = claim
+        self._memo = Memo()
         self._session = session
         self._scenario = scenario
         self._target = target
@@ -50,9 +52,7 @@ class Trial:
         if replies is not None:
             return self._observe(self.job(seed, model=replaying(replies, self._adapter)))
         job = self.job(seed, draw=draw)
-        return (
-            self._session.memo.get(self, lambda: self._observe(job)) if self.is_live else self._observe(job)
-        )
+        return self._memo.get("live", lambda: self._observe(job)) if self.is_live else self._observe(job)
 
     def _observe(self, job: Job) -> Observation:
         reply, models, name = self._worker.run(job), self._session.models, self._target.name

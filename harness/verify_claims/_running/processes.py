@@ -2,34 +2,36 @@
 
 import contextlib
 import os
-import signal
 import subprocess
+import sys
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from verify_claims._errors import NoVerdict
-
-
-def kill_group(leader: int) -> None:
-    """Kills a process, and all that it started and left in its group."""
-    with contextlib.suppress(OSError):
-        if hasattr(os, "killpg"):
-            os.killpg(leader, signal.SIGKILL)
-        else:
-            os.kill(leader, signal.SIGTERM)
+from verify_claims._running import warden
+from verify_claims._running.warden import kill_group
 
 
 class Processes:
-    def __init__(self) -> None:
+    def __init__(self, scratch: Path | None = None) -> None:
+        """`scratch` is the run's own folder. It is removed if the host is killed."""
         self.closed = False
         self._lock = threading.Lock()
         self._leaders: set[int] = set()
+        self._mark = os.urandom(16).hex()
+        self._scratch = scratch
+        self._warden: subprocess.Popen[bytes] | None = None
 
     @contextlib.contextmanager
     def started(self, command: list[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
         """Starts a process in a group of its own, which ends with the block."""
         options.setdefault("stdin", subprocess.DEVNULL)
+        options["env"] = {**options.get("env", os.environ), warden.VARIABLE: self._mark}
+        with self._lock:
+            self._require_open()
+            self._warden = self._warden or self._start_warden()
         with (
             subprocess.Popen(command, start_new_session=True, **options) as process,
             self.watched(process.pid),
@@ -40,17 +42,44 @@ class Processes:
     def watched(self, leader: int) -> Iterator[None]:
         try:
             with self._lock:
-                if self.closed:
-                    raise NoVerdict("the run was stopped")
+                self._require_open()
                 self._leaders.add(leader)
+                self._tell(f"+{leader}")
             yield
         finally:
             kill_group(leader)
             with self._lock:
                 self._leaders.discard(leader)
+                self._tell(f"-{leader}")
 
     def close(self) -> None:
         with self._lock:
             self.closed = True
             for leader in self._leaders:
                 kill_group(leader)
+            self._tell("end")
+            ending, self._warden = self._warden, None
+        if ending:
+            ending.communicate()
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise NoVerdict("the run was stopped")
+
+    def _start_warden(self) -> "subprocess.Popen[bytes]":
+        scratch = [str(self._scratch)] if self._scratch else []
+        return subprocess.Popen(
+            [sys.executable, "-I", "-S", warden.__file__, self._mark, *scratch],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            # If this run is a check of another run, that one's warden must leave this one to finish.
+            env={name: value for name, value in os.environ.items() if name != warden.VARIABLE},
+            start_new_session=True,
+        )
+
+    def _tell(self, line: str) -> None:
+        if self._warden and self._warden.stdin:
+            with contextlib.suppress(OSError):  # without a warden, the groups are still killed from here
+                self._warden.stdin.write(f"{line}\n".encode())

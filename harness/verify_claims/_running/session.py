@@ -4,12 +4,14 @@ import contextlib
 import shutil
 import tempfile
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from verify_claims._claims.plan import Item, Plan
-from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._errors import InputError, NoVerdict, Unavailable
+from verify_claims._kinds.question import Question
 from verify_claims._models.access import Models
 from verify_claims._options import Options
 from verify_claims._results import Result, Results
@@ -21,6 +23,15 @@ from verify_claims._targets.building import Builder
 from verify_claims._targets.target import Target
 
 
+def _new_scratch() -> Path:
+    try:
+        return Path(tempfile.mkdtemp(prefix="verify-claims-"))
+    except OSError as error:
+        raise InputError(
+            f"no scratch folder can be made: {error.strerror}. Free some space, or set TMPDIR."
+        ) from None
+
+
 class Session:
     def __init__(
         self, plan: Plan, options: Options, progress: Callable[[str], None] = lambda _: None
@@ -28,11 +39,12 @@ class Session:
         self.plan = plan
         self.options = options
         self.models = Models(options, [target.name for target in Plan(plan.whole or plan.items, {}).targets])
-        self.memo = Memo()
-        self.processes = Processes()
+        self.scratch = _new_scratch()
+        self.processes = Processes(self.scratch)
         self.builder = Builder(self.processes, progress, refresh=options.refresh)
         self.installs = threading.Semaphore(options.jobs)
-        self.scratch = Path(tempfile.mkdtemp(prefix="verify-claims-"))
+        self._memos: dict[Question, Memo] = defaultdict(Memo)
+        self._unchecked = Counter(item.claim.question for item in plan.items)
         self._runners: dict[Target, Runner] = {}
         self._lock = threading.Lock()
 
@@ -57,7 +69,18 @@ class Session:
             return self._runners[target]
 
     def check(self, item: Item) -> Result:
-        return Check(item, self).result()
+        """The checks of one claim share a memo, which goes once the plan has no more of them."""
+        question = item.claim.question
+        with self._lock:
+            memo = self._memos[question]
+        try:
+            return Check(item, self, memo).result()
+        finally:
+            with self._lock:
+                self._unchecked[question] -= 1
+                if self._unchecked[question] <= 0:
+                    del self._unchecked[question]
+                    self._memos.pop(question, None)
 
     def run(self, on_result: Callable[[Result], None] = lambda _: None) -> Results:
         """Checks the whole plan. After Ctrl-C, it gives the results that were finished."""

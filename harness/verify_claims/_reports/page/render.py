@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import typing
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,14 +20,13 @@ _FOLDER = Path(__file__).parent
 _SCRIPTS = ("elements.js", "graph.js", "traces.js", "details.js", "page.js")
 
 
-def render(results: Results) -> dict[str, str]:
+def render(results: Results) -> dict[str, Iterator[str]]:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(verdict=grid.verdict, few_words=grid.few_words, anchor=_anchor, prose=_prose)
     script = "".join(_asset(name) for name in _SCRIPTS)
-    data = {_anchor(result): result.model_dump(exclude_defaults=True) for result in results.results}
-    page = environment.from_string(_asset("page.html.j2")).render(
+    page = environment.from_string(_asset("page.html.j2")).generate(
         results=results,
         grids=grid.grids(results),
         grid=grid,
@@ -35,9 +35,18 @@ def render(results: Results) -> dict[str, str]:
         style=Markup(_asset("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")),
+        data=_data(results),
     )
     return {"index.html": page}
+
+
+def _data(results: Results) -> Iterator[Markup]:
+    """The members of one JSON object, a result at a time."""
+    for index, result in enumerate(results.results):
+        member = json.dumps(
+            {_anchor(result): result.model_dump(exclude_defaults=True)}, separators=(",", ":")
+        )
+        yield Markup("," * bool(index) + member[1:-1].replace("<", "\\u003c"))
 
 
 def _asset(name: str) -> str:
