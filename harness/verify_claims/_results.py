@@ -268,6 +268,39 @@ class Reading(Record):
     """The names, keywords and calls that could be checked against the target."""
 
 
+class Quantity(Record):
+    """A count, or a median with its spread."""
+
+    value: int | float
+    low: float | None = _optional()
+    high: float | None = _optional()
+    unit: str = _optional(str)
+    samples: list[float] = _optional(list)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (self.value if self.low is None else self.low, self.value if self.high is None else self.high)
+
+
+class Measurement(Record):
+    """What a `benchmark`, `count`, `arithmetic` or `command` claim found."""
+
+    quantities: dict[str, Quantity] = _optional(dict)
+    files: dict[str, int] = _optional(dict)
+    commit: str | None = _optional()
+    workload: str | None = _optional()
+    size: int | None = _optional()
+    no_gain: bool = _optional(bool)
+    """Nothing in this workload can be skipped."""
+    side: str = _optional(str)
+    configuration: str = _optional(str)
+    against: "Measurement | None" = _optional()
+    command: list[str] = _optional(list)
+    exit: int | None = _optional()
+    stdout: str = _optional(str)
+    stderr: str = _optional(str)
+
+
 class Verdict(Record):
     """A kind's answer for one claim and target."""
 
@@ -287,6 +320,7 @@ class Verdict(Record):
     """How many connections and look-ups the guard refused."""
     reading: Reading | None = Field(None, exclude_if=lambda reading: reading is None)
     safety: Safety | None = _optional()
+    measured: Measurement | None = _optional()
 
 
 class _Subject(Record):
@@ -320,6 +354,8 @@ class TargetFacts(Record):
     distribution: str | None = None
     tracker: str | None = None
     as_of: str | None = None
+    form: Literal["executable", "checkout", "numbers"] | None = _optional()
+    """What it is, if it is no environment."""
 
     @property
     def runtime(self) -> str | None:

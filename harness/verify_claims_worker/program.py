@@ -15,24 +15,29 @@ from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import CannotObserve, Message
 from verify_claims_worker.tracing import Tracer
 
-_FILE = "workflow.py"
+FILE = "workflow.py"
 
 
 def observe(payload: Message) -> Message:
-    names = _load(payload)
-    calls = payload["calls"]
-    used = {call[part] for call in calls for part in ("build", "function")}
-    if missing := sorted(used - set(names)):
-        raise CannotObserve(f"the adapter's template did not define {', '.join(missing)}")
+    names, calls = namespace(payload), payload["calls"]
+    execute(payload["source"], names)
+    used = functions(calls, names)
     run = _Run(names, Driver(payload["driver"]))
-    if any(inspect.iscoroutinefunction(names[name]) for name in used):
+    if any(map(inspect.iscoroutinefunction, used)):
         asyncio.run(run.perform(calls))
     else:
-        _without_loop(run.perform(calls))
+        without_loop(run.perform(calls))
     return {"drawing": run.drawing() if payload["draw"] else None}
 
 
-def _load(payload: Message) -> dict[str, Any]:
+def functions(calls: list[Message], names: dict[str, Any]) -> list[Any]:
+    used = {call[part] for call in calls for part in ("build", "function")}
+    if missing := sorted(used - set(names)):
+        raise CannotObserve(f"the adapter's template did not define {', '.join(missing)}")
+    return [names[name] for name in used]
+
+
+def namespace(payload: Message) -> dict[str, Any]:
     sys.modules["workflow"] = module = types.ModuleType("workflow")
     names = vars(module)
     names["trace"] = Tracer(set(payload["keys"]), payload["control_flow"], payload["runs"])
@@ -44,10 +49,14 @@ def _load(payload: Message) -> dict[str, Any]:
         names["ask"] = asking.connect(payload["model"])
     source = payload["source"]
     # Some frameworks read a node's source.
-    linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)
-    module.__file__ = _FILE
+    linecache.cache[FILE] = (len(source), None, source.splitlines(True), FILE)
+    module.__file__ = FILE
+    return names
+
+
+def execute(code: str | types.CodeType, names: dict[str, Any]) -> None:
     try:
-        exec(compile(source, _FILE, "exec", dont_inherit=True), names)
+        exec(compile(code, FILE, "exec", dont_inherit=True) if isinstance(code, str) else code, names)
     except ImportError as error:
         needs = failures.missing_dependency(error)
         advice = (
@@ -56,10 +65,9 @@ def _load(payload: Message) -> dict[str, Any]:
         raise CannotObserve(f"the workflow's imports failed: {failures.sentence(error)}. {advice}") from error
     except Exception as error:
         raise CannotObserve(f"the generated source did not load: {failures.sentence(error)}") from error
-    return names
 
 
-def _without_loop(steps: Coroutine[Any, Any, None]) -> None:
+def without_loop(steps: Coroutine[Any, Any, None]) -> None:
     """Runs a coroutine that never waits. Synchronous entry points must not find a running event loop."""
     try:
         steps.send(None)

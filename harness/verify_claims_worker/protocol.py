@@ -17,6 +17,7 @@ OPERATIONS = {
     "own": "verify_claims_worker.own.running",
     "shape": "verify_claims_worker.introspection.shape",
     "snippet": "verify_claims_worker.snippet",
+    "timing": "verify_claims_worker.timing",
     "workflow": "verify_claims_worker.program",
 }
 

@@ -1,5 +1,6 @@
 """The packs and workflows that ship with the package."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -28,7 +29,8 @@ def name_of(path: Path, shelf: Shelf) -> str | None:
 def find(reference: str, shelf: Shelf, base: Path, place: Place | None = None) -> Path:
     """The path that `reference` names from `base`, or else the bundled file of that name."""
     own, bundled = base / reference, ROOT / shelf / f"{reference}.yaml"
-    if own.is_file():
+    # The program that a pack is about may lie here under the same name.
+    if own.is_file() and not (bundled.is_file() and os.access(own, os.X_OK)):
         return own.resolve()
     if bundled.is_file():
         return bundled

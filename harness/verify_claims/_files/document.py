@@ -6,7 +6,7 @@ how it was written, so a version such as `3.10` loses nothing.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,18 @@ class Document:
 
     def error(self, message: str, *keys: Key) -> InputError:
         return InputError(message, self.place(*keys))
+
+    def saying(self, scalar: str | int) -> "Document":
+        """Another value in this one's place."""
+        return Document(self.path, replace(self._root, data=scalar))
+
+    def holding(self, parts: "dict[str, Document] | list[Document]") -> "Document":
+        """A mapping or a list in this one's place, whose parts keep their own places."""
+        pairs = parts.items() if isinstance(parts, dict) else enumerate(parts)
+        children: dict[Key, _Value] = {key: part._root for key, part in pairs}
+        data = {key: child.data for key, child in children.items()}
+        whole = data if isinstance(parts, dict) else list(data.values())
+        return Document(self.path, replace(self._root, data=whole, children=children))
 
     def _walk(self, keys: tuple[Key, ...]) -> _Value:
         value = self._root

@@ -51,6 +51,10 @@ class GraphView:
     limit: int | None
     validated: bool
     tasks: list[list[str]]
+    cache: str
+    """`default`, `key` or `input` if every node is cached, and else `none`."""
+    reads: Mapping[str, list[str]]
+    """For `key` and `input`: the keys that each node reads."""
 
     @property
     def plain_keys(self) -> bool:
@@ -215,6 +219,8 @@ class ProgramView:
             limit=file.limit if top else None,
             validated=file.validate_,
             tasks=file.tasks if top else [],
+            cache=file.cache if top else "none",
+            reads={name: level.keys_read(name) for name in nodes if file.cache in ("key", "input")},
         )
 
     def _node(

@@ -27,6 +27,8 @@ class Job:
     """Each `HOST:PORT` that the network guard lets through."""
     secrets: tuple[str, ...] = ()
     """Text that is blanked out of all that the job reports."""
+    fresh: bool = False
+    """It gets an interpreter of its own, whatever the isolation."""
 
 
 @dataclass(frozen=True)

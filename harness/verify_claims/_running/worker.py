@@ -38,6 +38,17 @@ _INHERITED = (
 _PRELOAD_SECONDS = 15
 
 
+def scrubbed(home: Path) -> dict[str, str]:
+    """The environment of whatever runs a check."""
+    return {
+        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home)),
+        "PYTHONUTF8": "1",
+        "NO_COLOR": "1",
+        "DO_NOT_TRACK": "1",
+    }
+
+
 class Worker:
     def __init__(
         self,
@@ -54,14 +65,7 @@ class Worker:
         self._options = options
         self._scratch = scratch
         self._processes = processes
-        self._env = {
-            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
-            **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(scratch)),
-            "PYTHONUTF8": "1",
-            "NO_COLOR": "1",
-            "DO_NOT_TRACK": "1",
-            **env,
-        }
+        self._env = scrubbed(scratch) | dict(env)
         self._servers: dict[int, ForkServer] = {}
         self._lock = threading.Lock()
 
@@ -75,7 +79,7 @@ class Worker:
         try:
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
             write_request(folder, job)
-            forks = self._options.isolation == "fork"
+            forks = self._options.isolation == "fork" and not job.fresh
             with (
                 self._server(job.seed).fork(folder) if forks else self._spawn(folder, job.seed) as (pid, wait)
             ):

@@ -24,6 +24,8 @@ FEATURES = {
     "subgraph": "subgraphs",
     "retry": "a retry policy",
     "cache": "a node cache",
+    "cache-key": "a node cache whose key the user writes",
+    "cache-input": "a node cache over an input schema of the node's own",
     "limit": "a step limit",
     "pause-before": "a pause before a node",
     "pause-after": "a pause after a node",
@@ -65,6 +67,7 @@ def needed(scenario: Scenario) -> list[str]:
     for workflow in scenario.workflows:
         file = workflow.file
         flags = {"limit": file.limit, "tasks": file.tasks, "unvalidated": not file.validate_}
+        flags[f"cache-{file.cache}"] = file.cache in ("key", "input")
         found.update(feature for feature, used in flags.items() if used)
         for level in workflow.levels:
             found.update(_of_level(level))

@@ -11,6 +11,7 @@ START, END = "START", "END"
 MAX_NODES = 5000
 
 Reducer = Literal["append", "add", "merge"]
+Caching = Literal["none", "default", "key", "input"]
 StreamMode = Literal["values", "values-by-node", "updates", "custom", "nodes"]
 ErrorName = Literal["ConnectionError", "KeyError", "OSError", "RuntimeError", "TimeoutError", "ValueError"]
 _EMPTY: dict[Reducer | None, Any] = {"append": [], "add": 0, "merge": {}, None: None}
@@ -140,6 +141,8 @@ class WorkflowFile(Graph):
     """A graph, its first input, and what is done with it."""
 
     title: Text = ""
+    size: int | None = Field(None, ge=1, le=MAX_NODES)
+    cache: Caching = "none"
     input: dict[str, Json] = Field(default_factory=dict)
     limit: int | None = Field(None, ge=1)
     tasks: list[Texts] = Field(default_factory=list)

@@ -7,7 +7,7 @@ from typing import Any
 from verify_claims._files import bundled
 from verify_claims._files.document import Document, read_document
 from verify_claims._files.schema import validate, validate_as
-from verify_claims._workflows import validation
+from verify_claims._workflows import caching, sizes, validation
 from verify_claims._workflows.disturbances import Setup
 from verify_claims._workflows.language import Step, Steps, WorkflowFile
 from verify_claims._workflows.scenario import Action, Scenario, Verb, WrittenVerb
@@ -17,13 +17,19 @@ from verify_claims._workflows.workflow import Workflow
 _VERBS: tuple[Verb, ...] = typing.get_args(WrittenVerb)
 
 
-def read_workflow(document: Document) -> Workflow:
-    """`document` holds a workflow, or the path or bundled name of one."""
+def read_workflow(document: Document, size: int | None = None) -> Workflow:
+    """`document` holds a workflow, or the path or bundled name of one. `size` replaces its own."""
+    reference = document
     if isinstance(document.data, str):
         document = read_document(_located(document))
-    workflow = Workflow(validate(WorkflowFile, document), document)
+    if chosen := sizes.size_of(document, size):
+        document = sizes.expanded(document, chosen)
+    elif size:
+        raise reference.error('this workflow has no "size", so it cannot be given another.')
+    workflow = Workflow(validate(WorkflowFile, document).model_copy(update={"size": chosen}), document)
     validation.check(workflow)
-    return workflow
+    cache = workflow.file.cache
+    return workflow if cache == "none" else caching.cached(workflow, cache, document.at("cache"))
 
 
 def _located(reference: Document) -> Path:
@@ -31,10 +37,15 @@ def _located(reference: Document) -> Path:
 
 
 def read_scenario(
-    workflow_document: Document, steps_document: Document | None = None, setup: Setup | None = None
+    workflow_document: Document,
+    steps_document: Document | None = None,
+    setup: Setup | None = None,
+    size: int | None = None,
 ) -> Scenario:
     """A workflow with the steps given, or else with its own, or else with one run."""
-    workflow, setup = read_workflow(workflow_document), setup or Setup()
+    workflow, setup = read_workflow(workflow_document, size), setup or Setup()
+    if steps_document is not None and workflow.file.size:
+        steps_document = sizes.expanded(steps_document, workflow.file.size)
     if steps_document is None and workflow.file.steps:
         steps_document = workflow.document.at("steps")
     if steps_document is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._files.document import Document
+from verify_claims._workflows import expressions
 from verify_claims._workflows.language import Graph, Key, Node, WorkflowFile
 from verify_claims._workflows.links import Links
 
@@ -26,6 +27,13 @@ class Level:
 
     def path_of(self, node: str) -> str:
         return "/".join((*self.path, node))
+
+    def keys_read(self, name: str) -> list[str]:
+        """By a node's `compute` and `count`, and by the route that leaves it."""
+        node = self.graph.nodes[name]
+        texts = [*node.compute.values(), *(case.if_ for case in self.graph.routes.get(name, []) if case.if_)]
+        keys = [key for text in texts for key in expressions.keys_read(expressions.parse(text))]
+        return [key for key in dict.fromkeys([*keys, node.count]) if key is not None and key in self.state]
 
     def walk(self) -> Iterator["Level"]:
         """Subgraphs before the graph that holds them."""

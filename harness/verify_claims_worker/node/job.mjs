@@ -13,6 +13,7 @@ import { CannotObserve, JOURNAL, REQUEST, Unsupported, VERSION } from "./protoco
 const OPERATIONS = {
   import: async (...given) => (await import("./introspection.mjs")).imports(...given),
   shape: async (...given) => (await import("./introspection.mjs")).shape(...given),
+  timing: async (...given) => (await import("./timing.mjs")).observe(...given),
   workflow: program.observe,
 };
 

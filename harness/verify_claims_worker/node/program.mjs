@@ -14,12 +14,7 @@ export async function observe(payload, { adapters, load }) {
   globalThis.trace = tracer(payload);
   if (payload.disturbance) globalThis.trace = (await import("./disturbing.mjs")).disturbed(trace, payload.disturbance);
   if (payload.model) globalThis.ask = await connect(payload.model, adapters);
-  const used = [...new Set(payload.calls.flatMap((call) => [call.build, call.function]))];
-  const entries = used.map((name) => `${name}: typeof ${name} === "function" && ${name}`);
-  const source = `${payload.source}\nexport default { ${entries.join(", ")} };\n`;
-  const { default: names } = await explained("the generated source", () => load("workflow.mjs", source));
-  const missing = used.filter((name) => !names[name]);
-  if (missing.length) throw new CannotObserve(`the adapter's template did not define ${missing.join(", ")}`);
+  const names = await functionsOf(payload, load);
 
   const driver = payload.driver ? await import(pathToFileURL(payload.driver)) : {};
   const [account, graphs] = [{}, new Map()];
@@ -32,6 +27,17 @@ export async function observe(payload, { adapters, load }) {
     journal.write("step", { result: plain(result), account: plain(account), seconds });
   }
   return { drawing: payload.draw ? await drawing(driver, graphs) : null };
+}
+
+/** Loads the source, and gives the functions that the calls name. */
+export async function functionsOf(payload, load) {
+  const used = [...new Set(payload.calls.flatMap((call) => [call.build, call.function]))];
+  const entries = used.map((name) => `${name}: typeof ${name} === "function" && ${name}`);
+  const source = `${payload.source}\nexport default { ${entries.join(", ")} };\n`;
+  const { default: names } = await explained("the generated source", () => load("workflow.mjs", source));
+  const missing = used.filter((name) => !names[name]);
+  if (missing.length) throw new CannotObserve(`the adapter's template did not define ${missing.join(", ")}`);
+  return names;
 }
 
 async function step(call, names, graphs) {
@@ -56,7 +62,7 @@ async function drawing(driver, [first]) {
 }
 
 /** The program's `ask`. A model's client for Node is the .mjs file beside its Python module. */
-async function connect({ client, settings }, adapters) {
+export async function connect({ client, settings }, adapters) {
   const [module, name] = client.split(":");
   const file = `${join(adapters, ...module.split(".").slice(1))}.mjs`;
   if (!existsSync(file)) throw new Unsupported("a Node target can ask only the fake model or a recording");

@@ -29,7 +29,9 @@ lacks:
   defer: Agent Framework has no executor that waits until nothing else is pending
   map-by-router: Agent Framework's edges choose among targets, and cannot make a message for each item
   retry: Agent Framework has no retry policy for an executor
-  cache: Agent Framework has no cache for an executor
+  cache: &no-cache Agent Framework has no cache for an executor
+  cache-key: *no-cache
+  cache-input: *no-cache
   pause-before: Agent Framework has no breakpoints; it pauses only where an executor asks
   pause-after: Agent Framework has no breakpoints; it pauses only where an executor asks
   task-retry: Agent Framework's `@step` has no retry policy

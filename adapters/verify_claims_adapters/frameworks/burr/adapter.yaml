@@ -23,7 +23,9 @@ lacks:
   goto: a Burr action cannot choose its successor; only the conditions of transitions do
   map-by-router: a Burr transition leads to one run of one action; only an action can start a map
   retry: Burr has no retry policy
-  cache: Burr has no cache of actions
+  cache: &no-cache Burr has no cache of actions
+  cache-key: *no-cache
+  cache-input: *no-cache
   limit: Burr has no step limit
   tasks: &no-tasks Burr has no functional API
   task-retry: *no-tasks

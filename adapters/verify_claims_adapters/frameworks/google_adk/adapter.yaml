@@ -29,7 +29,9 @@ carried:
 lacks:
   defer: ADK has no node that waits until nothing else is pending
   map-by-router: ADK's routes are labels, and cannot carry an item; a node must return the list
-  cache: ADK has no cache for a node
+  cache: &no-cache ADK has no cache for a node
+  cache-key: *no-cache
+  cache-input: *no-cache
   limit: ADK has no limit on a workflow's steps, only on calls of a model
   pause-after: ADK has no pause after a node; it can ask for confirmation before one
   task-cache: ADK keeps a node's result only to resume the same invocation

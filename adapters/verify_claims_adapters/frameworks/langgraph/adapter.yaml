@@ -18,6 +18,8 @@ has: [tasks, task-retry, task-pause, task-stream, task-threads,
 since:
   defer: 0.4.4
   cache: 0.4.4
+  cache-key: 0.4.4
+  cache-input: 0.6.0
   task-cache: 0.4.4
   durability-sync: 0.6.0
   durability-async: 0.6.0

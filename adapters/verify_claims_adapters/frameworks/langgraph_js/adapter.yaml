@@ -18,6 +18,8 @@ has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, r
 since:
   defer: 0.3.0
   cache: 0.3.0
+  cache-key: 0.3.0
+  cache-input: 0.3.0
   task-cache: 0.3.0
   durability-sync: 0.4.0
   durability-async: 0.4.0

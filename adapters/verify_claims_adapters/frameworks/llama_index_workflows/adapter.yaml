@@ -24,7 +24,9 @@ lacks:
   sync-nodes: a synchronous step of LlamaIndex Workflows cannot use the state, as every method of the store is async
   defer: LlamaIndex Workflows has no step that waits until nothing else is pending
   map-by-router: LlamaIndex Workflows has no routers apart from its steps; only a step can start a map
-  cache: LlamaIndex Workflows has no cache of steps
+  cache: &no-cache LlamaIndex Workflows has no cache of steps
+  cache-key: *no-cache
+  cache-input: *no-cache
   limit: LlamaIndex Workflows limits the time of a run, not its steps
   recover: &no-checkpoints LlamaIndex Workflows takes no checkpoints by itself; durable runtimes are other packages
   durability-sync: *no-checkpoints

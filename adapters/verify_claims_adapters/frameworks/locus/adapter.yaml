@@ -21,6 +21,8 @@ since:
 lacks:
   stream-messages: a Locus graph does not stream the messages of its model
   join: Locus has no edge that waits for several nodes; `add_edge` takes one source
+  cache-key: Locus's `CachePolicy` takes no key; it caches on the whole state
+  cache-input: a Locus node has no input schema of its own
   task-pause: Locus's functional API has no checkpointer to pause with
   task-threads: Locus's functional API has no checkpointer to keep a thread in
   task-stream: Locus's functional API does not stream

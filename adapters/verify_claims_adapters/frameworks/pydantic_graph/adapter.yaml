@@ -17,7 +17,9 @@ lacks:
   sync-nodes: pydantic-graph awaits every step, so each must be async
   defer: pydantic-graph has no deferred node; a join waits for the branches of one fork
   retry: pydantic-graph has no retry policy
-  cache: pydantic-graph has no cache of steps
+  cache: &no-cache pydantic-graph has no cache of steps
+  cache-key: *no-cache
+  cache-input: *no-cache
   limit: pydantic-graph has no step limit
   pause-before: &no-pause pydantic-graph cannot pause a run; it keeps nothing once the caller lets go of it
   pause-after: *no-pause

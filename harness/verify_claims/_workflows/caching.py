@@ -1,0 +1,44 @@
+"""A cache on every node of a workflow, in each of the ways that frameworks offer."""
+
+from dataclasses import replace
+
+from verify_claims._files.document import Document
+from verify_claims._workflows.language import Caching
+from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.workflow import Workflow
+
+_PLAIN = {"set_", "compute", "count", "wait", "cache", "async_"}
+
+
+def possible(workflow: Workflow) -> list[Caching]:
+    """Those that can skip the most come first."""
+    modes: list[Caching] = ["input", "key", "default", "none"]
+    return [mode for mode in modes if _obstacle(workflow, mode) is None]
+
+
+def cached(workflow: Workflow, mode: Caching, where: Document) -> Workflow:
+    if obstacle := _obstacle(workflow, mode):
+        raise where.error(f'"cache: {mode}" {obstacle}.')
+    nodes = {
+        name: node.model_copy(update={"cache": mode != "none"}) for name, node in workflow.file.nodes.items()
+    }
+    return replace(workflow, file=workflow.file.model_copy(update={"cache": mode, "nodes": nodes}))
+
+
+def with_cache(scenario: Scenario, mode: Caching, where: Document) -> Scenario:
+    flows = {workflow: cached(workflow, mode, where) for workflow in scenario.workflows}
+    actions = tuple(replace(action, workflow=flows[action.workflow]) for action in scenario.actions)
+    return replace(scenario, workflow=flows[scenario.workflow], actions=actions)
+
+
+def _obstacle(workflow: Workflow, mode: Caching) -> str | None:
+    if mode not in ("key", "input"):
+        return None
+    nodes = workflow.file.nodes
+    if workflow.file.tasks:
+        return 'is for a graph, not for "tasks". Use "default"'
+    if other := next((name for name, node in nodes.items() if node.model_fields_set - _PLAIN), None):
+        return (
+            f'must know which keys each node reads, and "{other}" does more than set, compute, count and wait'
+        )
+    return None

@@ -1,0 +1,94 @@
+"""Runs generated source for a benchmark. Nothing is copied, written or watched while the clock runs."""
+
+import ast
+import asyncio
+import contextlib
+import gc
+import inspect
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from verify_claims_worker import failures, journal, program
+from verify_claims_worker.plain import plain
+from verify_claims_worker.protocol import Message
+
+
+class _Tally:
+    """The program's `trace`. It counts, which costs well under a microsecond."""
+
+    def __init__(self) -> None:
+        self.runs: dict[str, int] = {}
+
+    def __call__(self, node: str, state: Any) -> Any:
+        self.runs[node] = attempt = self.runs.get(node, 0) + 1
+        return contextlib.nullcontext(attempt)
+
+
+def observe(payload: Message) -> Message:
+    tally, seconds = _Tally(), {"import": 0.0, "build": 0.0}
+    names = program.namespace(payload)
+    names["trace"] = tally
+    for part, code in _parts(payload["source"]):
+        started = time.perf_counter()
+        program.execute(code, names)
+        seconds[part] += time.perf_counter() - started
+    steps = _perform(payload["calls"], names, tally, seconds)
+    if any(map(inspect.iscoroutinefunction, program.functions(payload["calls"], names))):
+        asyncio.run(steps)
+    else:
+        program.without_loop(steps)
+    return {**seconds, "memory": _peak_memory()}
+
+
+def _parts(source: str) -> list[tuple[str, Any]]:
+    """The leading imports and the rest, compiled. Some frameworks build in their decorators."""
+    body = ast.parse(source).body
+    is_import = [isinstance(one, (ast.Import, ast.ImportFrom)) for one in body]
+    end = [*is_import, False].index(False)
+    parts = {"import": body[:end], "build": body[end:]}
+    return [
+        (name, compile(ast.Module(part, []), program.FILE, "exec", dont_inherit=True))
+        for name, part in parts.items()
+    ]
+
+
+async def _perform(
+    calls: list[Message], names: dict[str, Any], tally: _Tally, seconds: dict[str, float]
+) -> None:
+    graphs: dict[str, Any] = {}
+    for call in calls:
+        outcome, before, elapsed = "rejected", sum(tally.runs.values()), 0.0
+        try:
+            if call["build"] not in graphs:
+                graphs[call["build"]], building = await _timed(names[call["build"]], [], {})
+                seconds["build"] += building
+            outcome = "failed"
+            arguments = [graphs[call["build"]], *call["arguments"]]
+            result, elapsed = await _timed(names[call["function"]], arguments, call["keywords"])
+        except Exception as error:
+            result = {"outcome": outcome, "error": failures.describe(error)}
+        nodes = sum(tally.runs.values()) - before
+        journal.write("step", result=plain(result), account={}, seconds=elapsed, nodes=nodes)
+
+
+async def _timed(function: Any, arguments: list[Any], keywords: Message) -> tuple[Any, float]:
+    waits = inspect.iscoroutinefunction(function)
+    gc.collect()  # so that no step pays for the garbage of the one before
+    started = time.perf_counter()
+    value = await function(*arguments, **keywords) if waits else function(*arguments, **keywords)
+    return value, time.perf_counter() - started
+
+
+def _peak_memory() -> int | None:
+    """Resident bytes. On Linux, `ru_maxrss` would begin at the peak of the process that started this one."""
+    with contextlib.suppress(OSError):
+        if found := re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()):
+            return int(found[1]) * 1024
+    if sys.platform == "darwin":
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return None
