@@ -115,6 +115,8 @@ def _documented_is_not_safe(pack):
 
 
 def _controls(pack):
+    (lost,) = pack.result("control-memory-saver", "langgraph")["safety"]["properties"]
+    assert (lost["safe"], lost["cure"]["says"], lost["cure"]["cured"]) == (False, "a store on disk", True)
     controls = [result for result in pack.report["results"] if result["target"] == "plain-function"]
     assert [(result["status"], result["safety"]["safe"]) for result in controls] == [
         ("holds", True),

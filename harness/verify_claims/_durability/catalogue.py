@@ -35,13 +35,14 @@ class Property:
 RECOVERS = "recovers-from-every-kill"
 """The property that every sweep judges."""
 KEYED_SINK = "a sink keyed by action id"
+FILE_STORE = "a store on disk"
 _CHECK = "compare the answer with the draft before the effect"
 _LOOK_FIRST = "inspect the thread first, and resume only if it is pending"
 PROPERTIES = {
     "pending-review-survives-restart": Property(
         "a pending review survives restart",
         pauses.pause_survives,
-        "a store on disk",
+        FILE_STORE,
         ("inspect", "resume"),
     ),
     "rejection-writes-nothing": Property(

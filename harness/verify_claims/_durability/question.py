@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
-from verify_claims._durability.catalogue import KEYED_SINK, RECOVERS
+from verify_claims._durability.catalogue import FILE_STORE, KEYED_SINK, RECOVERS
 from verify_claims._durability.lineup import named_targets
 from verify_claims._durability.sweep import sweep
 from verify_claims._durability.tallies import Tally, tally, tally_sweep
@@ -24,6 +24,7 @@ from verify_claims._running.job import SECOND_SEED
 from verify_claims._targets.target import Target
 from verify_claims._workflows import mermaid
 from verify_claims._workflows.features import FEATURES
+from verify_claims._workflows.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -110,16 +111,29 @@ class Durable(ScenarioQuestion):
 
     def _cure(self, check: "Check", breach: Tally) -> Cure | None:
         """The claim's own cure, or else the property's. One that can be run is."""
-        remedy, scenario = self.remedy, self.scenario
-        if remedy is None and breach.cure == KEYED_SINK and not scenario.setup.keyed:
-            keyed = replace(scenario, setup=replace(scenario.setup, keyed=True))
-            remedy = Remedy(KEYED_SINK, replace(self, scenario=keyed, expect=Expectation(safe=[breach.name])))
-        if remedy is None or remedy.shown_by is None:
-            says = remedy.says if remedy else breach.cure
-            return Cure(says=says) if says else None
-        cure = remedy.shown_by
+        if (remedy := self.remedy or self._usual_remedy(breach)) is None:
+            return None
+        if (cure := remedy.shown_by) is None:
+            return Cure(says=remedy.says)
         try:
             _, evidence = check.memo.get((cure, check.item.target), lambda: cure._gather(check))
         except (NoVerdict, Unavailable, Unsupported) as why:
             return Cure(says=remedy.says, counts=str(why))
         return verdicts.cure(remedy.says, evidence, breach.name)
+
+    def _usual_remedy(self, breach: Tally) -> Remedy | None:
+        scenario, setup = self.scenario, self.scenario.setup
+
+        def shown(says: str, changed: Scenario) -> Remedy:
+            return Remedy(says, replace(self, scenario=changed, expect=Expectation(safe=[breach.name])))
+
+        if breach.cure == KEYED_SINK:
+            keyed = replace(scenario, setup=replace(setup, keyed=True))
+            return None if setup.keyed else shown(KEYED_SINK, keyed)
+        if breach.cure != FILE_STORE:
+            return Remedy(breach.cure, None) if breach.cure else None
+        if scenario.store == "memory":
+            return shown(FILE_STORE, replace(scenario, setup=replace(setup, store="file")))
+        if any(action.target for action in scenario.actions):
+            return Remedy("finish paused threads on the release that paused them", None)
+        return None

@@ -36,7 +36,8 @@ def _line(*cells: str) -> str:
 
 
 def _lines(row: Result) -> Iterator[str]:
-    subject, safety = (cell(row.says or row.claim), cell(row.target)), row.safety
+    claim = f"{row.says} (`{row.claim}`)" if row.says else row.claim
+    subject, safety = (cell(claim), cell(row.target)), row.safety
     if safety is None:
         yield _line(*subject, row.status, "", cell(row.summary), "")
         return
