@@ -12,6 +12,21 @@ function findingView(finding) {
   ]));
 }
 
+function safetyView(safety) {
+  const answer = (value) => (value === true ? "yes" : value === false ? "no" : "not tested");
+  const shown = (cure) => (cure.cured === true ? "shown" : cure.cured === false ? "it does not cure it" : "not shown");
+  const rows = (safety.properties || []).flatMap(({ says, safe, counts, cure }) => [
+    ["Safe", `${answer(safe)}: ${says}: ${counts}`],
+    ["Cure", cure && `${cure.says} (${shown(cure)}${cure.counts ? `: ${cure.counts}` : ""})`],
+  ]);
+  return [
+    html("h3", {}, "Safety"),
+    facts([...rows, ["As documented", safety.documented && `${answer(safety.as_documented)}: ${safety.documented}`]]),
+    html("h3", {}, "Timeline"),
+    html("ol", {}, (safety.timeline || []).map((line) => html("li", {}, line))),
+  ];
+}
+
 function details(result, all) {
   const reference = result.reference === result.target ? null : all.find(
     (other) => other.pack === result.pack && other.claim === result.claim && other.target === result.reference);
@@ -29,6 +44,7 @@ function details(result, all) {
       ["Caveat", result.caveats?.join(" ")],
     ]),
     findings.length > 0 && [html("h3", {}, "Findings"), html("ul", {}, findings.map(findingView))],
+    result.safety && safetyView(result.safety),
     drawing && [html("h3", {}, "Graph"), drawing],
     traces(result, reference),
     folded("The generated source that ran", result.program),
