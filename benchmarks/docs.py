@@ -2,7 +2,7 @@
 
     python benchmarks/docs.py [--pages FOLDER --target SPEC] [--repeats N]
 
-Without --pages it writes 30 pages of LangGraph snippets. A type checker gets each page's snippets as one file.
+Without --pages it writes 30 pages of LangGraph snippets. A type checker gets each page as one file.
 """
 
 import argparse

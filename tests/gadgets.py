@@ -4,6 +4,7 @@ PACKAGE = {
     "gadgets/__init__.py": """
         import warnings
 
+        import gadgets.query
         from gadgets.core import *
         from gadgets.forwarding import *
 
@@ -142,11 +143,18 @@ PACKAGE = {
     "gadgets/forwarding.py": """
         import warnings
 
-        from pydantic import BaseModel, ConfigDict
+        from pydantic import BaseModel, ConfigDict, model_validator
 
         class Settings(BaseModel):
             model_config = ConfigDict(extra="forbid")
             retries: int = 0
+
+            @model_validator(mode="before")
+            @classmethod
+            def advise(cls, data):
+                if sorted(set(data)) == ["tries"]:
+                    raise ValueError("write retries")
+                return data
 
         class Lenient(BaseModel):
             schema_name: str = ""
@@ -186,6 +194,12 @@ PACKAGE = {
 
             return Client("url", **kwargs)
 
+        def ask_once(**kwargs):
+            from gadgets.core import Client
+
+            with Client("url") as client:
+                return client.ask(**kwargs)
+
         def build(model=None, **deprecated_kwargs):
             if (old := deprecated_kwargs.pop("llm", None)) is not None:
                 warnings.warn("llm is deprecated", DeprecationWarning)
@@ -210,6 +224,7 @@ PACKAGE = {
         def hook(**kwargs): ...
     """,
     "gadgets/plotting.py": "import absent_plotter\n\nclass Plot: ...\n",
+    "gadgets/query.py": "class Plan: ...\n",
     "gadgets/broken.py": "raise RuntimeError('no licence')\n",
     "gadgets/stores/memory/__init__.py": "",
     "gadgets-1.0.dist-info/METADATA": """

@@ -39,6 +39,8 @@ CASES = {
         (client.retrying()
             .retrying()
             .g())  #! Client.g
+        client.last.text.content  #! str.content
+        def own(names: list[str]): names.k, names[0].l
         client.anything().h, client.parsed().i, client.speaker().j
     """,
     "control": """
@@ -91,6 +93,13 @@ CASES = {
             return client.of_the_reader()
         client.a  #! Client.a
     """,
+    "one name for an object and its maker": """
+        thing = client.ask("x")
+        thing.history()  #! Reply.history
+        ---
+        thing.history()
+        thing.a  #! Reply.a
+    """,
     "calls": """
         Client("url", 5)  #! Client
         Client("url", url="again")  #! Client
@@ -136,6 +145,7 @@ CASES = {
         draw(dpi=1, d=1)  #! draw(d=)
         paint(colour=1, e=1)  #! paint(e=)
         Keeper(colour=1, unheard_of=1)  #! Keeper(unheard_of=)
+        ask_once(prompt="a", i=1)  #! ask_once(i=)
         Bag(f=1), Sack(g=1), hook(h=1)
     """,
     "own classes": """
@@ -248,7 +258,7 @@ def test_no_snippet_is_executed(checked):
 
 def test_an_issue_lists_every_place_of_its_symbol(checked):
     (entry,) = (part for part in checked[0].issues.split("\n## ") if "`Reply` has no `a`" in part)
-    assert re.findall(r"^- docs/(\w+)", entry, re.M) == ["control", "rebinding", "returns"]
+    assert re.findall(r"^- docs/(\w+)", entry, re.M) == ["control", "one", "rebinding", "returns"]
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ FILES = {
         ```
     """,
     "bad.md": "```python\nfrom gadgets import Nothing\n```\n",
+    "api.md": "::: gadgets.query.Plan\n\n::: gadgets.Client.socket\n\n::: gadgets.Client.gone\n",
     "prose.md": "No code.\n",
     "foreign.md": "```python\nimport os, absent_package\nabsent_package.run(os.sep)\n```\n",
     "failing.md": "```python\nimport gadgets, gadgets.broken\n```\n",
@@ -38,6 +39,7 @@ FILES = {
           - {id: prose, docs: prose.md}
           - {id: foreign, docs: foreign.md}
           - {id: failing, docs: failing.md}
+          - {id: api, docs: api.md}
           - {id: readme, docs: "readme:gadgets"}
           - {id: prints, snippet: {file: good.md, line: 1, setup: size = 2, output: "Point(x=2, ...)"}}
           - {id: misprints, snippet: {file: good.md, line: 3, setup: size = 2, output: "Point(x=3, y=0)"}}
@@ -70,7 +72,7 @@ def places(run, claim):
 def test_each_claim_has_its_status(run):
     by_status = {
         "holds": ["good", "excluded", "prints", "transcript", "forwarded", "collected"],
-        "refuted": ["bad", "readme", "misprints", "raises", "refused"],
+        "refuted": ["bad", "api", "readme", "misprints", "raises", "refused"],
         "error": ["unreadable", "prose", "foreign", "failing", "bad-setup"],
     }
     assert run.statuses == {claim: status for status, claims in by_status.items() for claim in claims}
@@ -82,6 +84,7 @@ def test_an_unreadable_page_is_reported_and_stops_no_other(run):
 
 
 def test_findings_are_placed_in_the_page(run):
+    assert places(run, "api") == [("api.md", 5)]
     assert places(run, "raises") == [("good.md", 13)]
     assert places(run, "readme") == [("gadgets-1.0.dist-info/METADATA", 9)]
 

@@ -1,11 +1,10 @@
 """From a block of a page to Python: prompts, output, magics and shell lines are blanked. No line moves."""
 
-import ast
 import re
-import warnings
 from collections.abc import Sequence
 
 from verify_claims._docs.page import Line, Snippet, dedented
+from verify_claims._files.python import parse_module
 
 _PYTHON = re.compile(r"i?py(thon)?[\d.]*|pycon3?|python-?(console|repl)|doctest|py3")
 _UNLABELLED = ("", "text", "txt", "console", "shell", "none", "default")
@@ -40,9 +39,8 @@ def snippet_of(
 
 def parses(lines: Sequence[Line]) -> bool:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse("\n".join(line.text for line in lines))
+        # Without its backslashes, no escape in it can make Python print a warning.
+        parse_module(re.sub(r"\\.", "_", "\n".join(line.text for line in lines)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
     return True

@@ -22,7 +22,8 @@ def script_for(fault: Fault) -> str | None:
     if fault.kind == "name":
         return scripts.attempt(f"from {fault.owner} import {fault.name}")
     path = fault.decider or fault.path
-    if "<" in path or fault.kind == "unawaited":  # a local class; a fault of the page alone
+    # A local class cannot be imported, and the other two are faults of the page alone.
+    if "<" in path or path.startswith("builtins:") or fault.kind == "unawaited":
         return None
     statement, value = import_source(path)
     name = code.literal(fault.name)

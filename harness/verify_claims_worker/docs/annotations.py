@@ -3,7 +3,6 @@
 import ast
 import collections.abc as abc
 import contextlib
-import sys
 import types
 import typing
 from collections.abc import Callable
@@ -46,8 +45,7 @@ def in_module(namespace: dict[str, Any], receiver: Value = None) -> Context:
 
 def in_class(home: type, receiver: Instance) -> Context:
     """For an annotation in the body of `home`, which is the receiver's class or one of its bases."""
-    module = sys.modules.get(home.__module__)
-    context = in_module(vars(module) if module else {}, receiver)
+    context = in_module(source.namespace_of(home), receiver)
     return replace(context, variables=type_variables(receiver))
 
 

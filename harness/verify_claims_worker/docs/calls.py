@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify_claims_worker.docs.notes import Fault, Notes
-from verify_claims_worker.docs.values import Instance, Live, Method, Value, is_standard, path_of
+from verify_claims_worker.docs.values import Instance, Live, Method, OwnClass, Value, is_standard, path_of
 from verify_claims_worker.introspection import absence, callees, instances, keywords, source
 from verify_claims_worker.introspection.fields import model_config, model_fields
 from verify_claims_worker.introspection.source import NOTHING
@@ -30,6 +30,8 @@ class _Callee:
 
 
 def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> None:
+    if isinstance(value, OwnClass):
+        _check_inherited(call, value, notes, abbreviated=abbreviated)
     callee = _callee(value)
     if callee is None:
         return
@@ -53,6 +55,13 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
             fault, bound=value.binding == "instance", sure=not _may_be_overridden(callee, value.name)
         )
     notes.use(call.func.end_lineno or call.lineno, call.func.end_col_offset or 0, "()", fault)
+
+
+def _check_inherited(call: ast.Call, own: OwnClass, notes: Notes, *, abbreviated: bool) -> None:
+    """A page may leave out its class's constructor or fields, so only another version can show a fault."""
+    if own.parent and not any({"__init__", "__new__"} & set(owner.members) for owner in own.owners()):
+        with notes.doubting():
+            check(call, Live(own.parent, path_of(own.parent)), notes, abbreviated=abbreviated)
 
 
 def _callee(value: Value) -> _Callee | None:

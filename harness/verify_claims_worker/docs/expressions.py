@@ -5,8 +5,10 @@ import builtins
 import contextlib
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from verify_claims_worker.docs import annotations, calls, members, results
+from verify_claims_worker.docs.memory import Memory
 from verify_claims_worker.docs.modules import Found
 from verify_claims_worker.docs.notes import Notes
 from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted
@@ -20,7 +22,7 @@ from verify_claims_worker.docs.values import (
     class_in,
     either,
     is_standard,
-    options_of,
+    of_the_page,
 )
 from verify_claims_worker.introspection import source
 
@@ -35,9 +37,7 @@ class Expressions:
         self.inside: OwnClass | None = None
         """The class whose method is being read."""
         self._guess = guess
-        self._added: set[str] = set()
-        """The attributes that the page itself sets on something, or tests for."""
-        self._extended: dict[type, set[str]] = {}
+        self.memory = Memory()
 
     def value(self, node: ast.expr) -> Value:
         reader: Callable[[ast.expr], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -49,13 +49,13 @@ class Expressions:
         return None
 
     def declared(self, annotation: ast.expr | None) -> Value:
-        return annotations.written(annotation, annotations.Context(self.value))
+        return of_the_page(annotations.written(annotation, annotations.Context(self.value)))
 
     def noted(self, line: int, column: int, name: str, found: Found | None, holder: Value = None) -> Value:
         if found is None:
             return None
         value, fault = found
-        if not _is_beside_the_point(holder, found) and not (fault and self._is_supplied(holder, name)):
+        if not _is_beside_the_point(holder, found) and not (fault and self.memory.supplies(holder, name)):
             self.notes.use(line, column, name, fault)
         return value
 
@@ -82,21 +82,12 @@ class Expressions:
                 held = holder.kind.members
                 held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
             else:
-                self._added.add(target.attr)
+                self.memory.added.add(target.attr)
         elif isinstance(target, ast.Subscript):
             self.value(target.value)
         if name := dotted(target):
             bind(self.scope, name, value)
-
-    def subclassed(self, own: OwnClass, names: set[str]) -> None:
-        """What is declared to be of the parent's class may now be of this one."""
-        if own.parent:
-            self._extended.setdefault(own.parent, set()).update(names)
-
-    def _is_supplied(self, holder: Value, name: str) -> bool:
-        declared = [part.kind for part in options_of(holder) if isinstance(part, Instance) and not part.exact]
-        extended = (names for parent, names in self._extended.items() if set(declared) & set(parent.__mro__))
-        return name in self._added or any(name in names for names in extended)
+            self.memory.bound(name, value)
 
     def _name(self, node: ast.Name) -> Value:
         if node.id in self.scope:
@@ -109,7 +100,15 @@ class Expressions:
         holder = self.value(node.value)
         if (name := dotted(node)) in self.scope:
             return self.scope[name]
-        return self.noted(*_end(node), node.attr, members.member(holder, node.attr), holder)
+        found = members.member(holder, node.attr)
+        fault = found[1] if found and isinstance(node.value, ast.Name) else None
+        if (
+            fault
+            and fault.kind == "attribute"
+            and self.memory.may_mean_another(ast.unparse(node.value), node.attr)
+        ):
+            found = None, replace(fault, sure=False)
+        return self.noted(*_end(node), node.attr, found, holder)
 
     def _subscript(self, node: ast.Subscript) -> Value:
         holder = self.value(node.value)
@@ -126,7 +125,7 @@ class Expressions:
             case ast.Call(
                 func=ast.Name("hasattr" | "setattr" | "getattr"), args=[_, ast.Constant(str(name)), *_]
             ):
-                self._added.add(name)
+                self.memory.added.add(name)
         callee = self.value(node.func)
         arguments = [self.value(argument) for argument in node.args]
         for keyword in node.keywords:
@@ -158,7 +157,7 @@ class Expressions:
 
     def _list(self, node: ast.List) -> Value:
         item = either([self.value(item) for item in node.elts])
-        return item and Instance(list, (item,))
+        return item and Instance(list, (item,), exact=True)
 
     def _ifexp(self, node: ast.IfExp) -> Value:
         self.value(node.test)
@@ -190,9 +189,9 @@ class Expressions:
                     self.value(condition)
                     scope.update(self.implied(condition, True))
             if isinstance(node, ast.DictComp):
-                return Instance(dict, (self.value(node.key), self.value(node.value)))
+                return Instance(dict, (self.value(node.key), self.value(node.value)), exact=True)
             item = self.value(node.elt)
-        return Instance(list, (item,)) if isinstance(node, ast.ListComp) else None
+        return Instance(list, (item,), exact=True) if isinstance(node, ast.ListComp) else None
 
     _setcomp = _generatorexp = _dictcomp = _listcomp
 

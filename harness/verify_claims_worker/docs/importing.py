@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import sys
 from collections.abc import Iterator
 
 from verify_claims_worker.docs import members, modules
@@ -52,6 +53,10 @@ def check_reference(name: str, notes: Notes) -> None:
     if source.is_standard(first) or (value is None and not rest):  # `::: tip` opens a box
         return
     for part in rest:
+        # Here a submodule goes before a function of the same name, which hides it in its package.
+        if isinstance(value, Live) and f"{value.path}.{part}" in sys.modules:
+            value, fault = modules.module_named(f"{value.path}.{part}")
+            continue
         if (found := members.member(value, part)) is None:
             break
         value, fault = found

@@ -150,8 +150,8 @@ def _of_standard(instance: Instance, name: str) -> Found | None:
         result = member(instance.arguments[-1], name)
         if result and not result[1] and isinstance(awaited := instance.arguments[-1], Instance):
             return None, replace(_missing(awaited.kind, name), kind="unawaited", nearest=None)
-    if kind in _PLAIN and not hasattr(kind, name):
-        return None, _missing(kind, name, sure=False)
+    if kind in _PLAIN and not instance.exact and not hasattr(kind, name):
+        return None, _missing(kind, name)
     return (Method(None, name, instance, "instance"), None) if issubclass(kind, abc.Mapping) else None
 
 

@@ -83,7 +83,7 @@ def _absent_module(absent: loading.Absent, asked: str) -> Fault:
     if separate := _separate(absent.owner, absent.name):
         return separate
     modules = pkgutil.iter_modules(vars(absent.owner).get("__path__", []))
-    nearest = absence.nearest(absent.name, (module.name for module in modules))
+    nearest = absence.nearest(absent.name, (module.name for module in modules if module.name[0] != "_"))
     return Fault("module", owner, absent.name, owner, nearest=nearest)
 
 

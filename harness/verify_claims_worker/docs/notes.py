@@ -61,12 +61,12 @@ class Notes:
         self.excused_lines: set[int] = set()
         """Those on which the author has told type checkers not to mind."""
         self._expected: frozenset[Kind] = frozenset()
-        self._repeating = False
+        self._repeating = self._doubting = False
 
     def use(self, line: int, column: int, name: str, fault: Fault | None = None) -> None:
         if self._repeating or line in self.skipped_lines or (fault and fault.kind in self._expected):
             return
-        if fault and line in self.excused_lines:
+        if fault and (self._doubting or line in self.excused_lines):
             fault = replace(fault, sure=False)
         site = f"{self.snippet}:{line}:{column}:{name}"
         if fault is None or fault.kind == "deprecated":
@@ -83,6 +83,14 @@ class Notes:
             yield
         finally:
             self._expected = before
+
+    @contextlib.contextmanager
+    def doubting(self) -> Iterator[None]:
+        self._doubting = True
+        try:
+            yield
+        finally:
+            self._doubting = False
 
     @contextlib.contextmanager
     def repeating(self) -> Iterator[None]:

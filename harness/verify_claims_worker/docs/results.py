@@ -62,9 +62,9 @@ def _of_standard(function: Any, arguments: abc.Sequence[Value]) -> Value:
     if name == "asyncio.run":
         return awaited(arguments[0])
     if name in ("builtins.list", "builtins.sorted", "builtins.reversed", "builtins.iter"):
-        return Instance(list, (element(arguments[0]),))
+        return Instance(list, (element(arguments[0]),), exact=True)
     if name == "builtins.enumerate":
-        return Instance(list, (Instance(tuple, (Instance(int), element(arguments[0]))),))
+        return Instance(abc.Iterator, (Instance(tuple, (None, element(arguments[0]))),))
     return element(arguments[0]) if name == "builtins.next" and len(arguments) == 1 else None
 
 
@@ -74,7 +74,7 @@ def _of_mapping(method: Method, arguments: abc.Sequence[Value]) -> Value:
     if method.name == "get" and len(arguments) == 1:
         return pair[1]
     items = {"keys": pair[0], "values": pair[1], "items": Instance(tuple, pair)}
-    return Instance(list, (items[method.name],)) if method.name in items else None
+    return Instance(abc.Iterable, (items[method.name],)) if method.name in items else None
 
 
 def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Value]) -> Value:

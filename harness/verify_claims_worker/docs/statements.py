@@ -8,7 +8,6 @@ from verify_claims_worker.docs import importing, members, notes, results
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted, merged
 from verify_claims_worker.docs.values import (
-    Instance,
     OwnClass,
     OwnFunction,
     OwnInstance,
@@ -38,21 +37,12 @@ class Statements:
         self._read = read
         self._returns: list[Value] = []
         self._last_bound: dict[str, int] = {}
-        self._top_level: dict[str, int] = {}
-        self._lately: list[set[str]] = []
 
     def snippet(self, body: list[ast.stmt]) -> None:
         self._returns = []
-        self._last_bound = self._top_level = _last_bound(body)
+        self._read.memory.begin(body)
+        self._last_bound = _last_bound(body)
         self._block(body)
-        names = {node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)}
-        self._lately = [*self._lately[-1:], names]
-
-    def _out_of_mind(self) -> list[str]:
-        """Objects that the last two snippets did not mention. In a function, such a name means another."""
-        objects = (name for name, value in self._read.scope.items() if isinstance(value, Instance))
-        in_mind = (self._top_level, *self._lately)
-        return [name for name in objects if not any(name in names for names in in_mind)]
 
     def _block(self, body: list[ast.stmt]) -> None:
         for statement in body:
@@ -85,6 +75,12 @@ class Statements:
         value = self._read.value(node.value)
         for target in node.targets:
             self._read.assign(target, value)
+        match node:
+            case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=ast.Attribute(value=receiver))):
+                with self._read.notes.repeating():
+                    self._read.memory.bound(
+                        name, None if dotted(receiver) == name else self._read.value(receiver)
+                    )
 
     def _annassign(self, node: ast.AnnAssign) -> None:
         declared = self._read.declared(node.annotation)
@@ -224,7 +220,7 @@ class Statements:
         known: Scope = {
             name: None for name, line in self._last_bound.items() if line > node.lineno and name in read.scope
         }
-        known |= dict.fromkeys(self._out_of_mind() if self._last_bound is self._top_level else [])
+        known |= dict.fromkeys(read.memory.out_of_mind(read.scope))
         local = _last_bound(node.body)
         known |= dict.fromkeys([*local, *(name for name, _ in bindings([node.args]))])
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
@@ -236,6 +232,8 @@ class Statements:
         with read.branch() as scope:
             for name, value in known.items():
                 bind(scope, name, value)
+            for parameter in parameters:
+                read.memory.bound(parameter.arg)
             self._block(node.body)
         returned = either(self._returns)
         self._returns, self._last_bound, read.inside = outer
@@ -249,7 +247,8 @@ class Statements:
         for expression in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
             read.value(expression)
         own = OwnClass([read.value(base) for base in node.bases])
-        read.subclassed(own, {name for name, _ in bindings(node.body)})
+        if own.parent:
+            read.memory.extended[own.parent].update(name for name, _ in bindings(node.body))
         methods = [part for part in node.body if isinstance(part, Function)]
         with read.branch():
             self._block([part for part in node.body if not isinstance(part, Function)])

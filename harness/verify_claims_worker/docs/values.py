@@ -107,6 +107,15 @@ def _same(one: Value, other: Value) -> bool:
     return one.thing is other.thing if isinstance(one, Live) and isinstance(other, Live) else one == other
 
 
+def of_the_page(value: Value) -> Value:
+    """Marks the built-in types in it as the page's own doing, whose misuse says nothing about the target."""
+    if isinstance(value, Either):
+        return Either(tuple(map(of_the_page, value.options)))
+    if isinstance(value, Instance) and value.kind.__module__ == "builtins":
+        return Instance(value.kind, tuple(map(of_the_page, value.arguments)), exact=True)
+    return value
+
+
 def coroutine(result: Value) -> Instance:
     return Instance(abc.Coroutine, (None, None, result), exact=True)
 

@@ -74,10 +74,7 @@ def _hands_on(wrapper: Any, inner: Any) -> bool:
 
 
 def _rebinds(function: source.Function, name: str) -> bool:
-    return any(
-        isinstance(node, ast.Name) and node.id == name and not isinstance(node.ctx, ast.Load)
-        for node in ast.walk(function)
-    )
+    return any(_stores(node, name) for node in ast.walk(function))
 
 
 def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> Any:
@@ -93,12 +90,39 @@ def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> A
         case ast.Attribute(value=value, attr=name) if owner and is_receiver(value, function):
             stored = plain_function(inherited(owner, name))
             return stored if inspect.isfunction(stored) else NOTHING
+        case ast.Attribute(value=value, attr=name) if kind := made_class(value, function):
+            stored = plain_function(inherited(kind, name))
+            return stored if inspect.isfunction(stored) else NOTHING
         case ast.Attribute(value=value, attr=name):
             holder = named(value, function, owner)
             if is_class(holder) or type(holder) is types.ModuleType:
                 with contextlib.suppress(Exception):
                     return getattr(holder, name)
     return NOTHING
+
+
+def made_class(node: ast.expr, function: types.FunctionType) -> type | None:
+    """The class of `Class(…)`, or of a variable that only `x = Class(…)` or `with Class(…) as x` sets."""
+    text = source.definition(function)
+    if isinstance(node, ast.Name) and text and node.id not in inspect.signature(function).parameters:
+        sources = [_source_of(part, node.id) for part in ast.walk(text)]
+        stores = [part for part in ast.walk(text) if _stores(part, node.id)]
+        node = next(filter(None, sources), node) if len(stores) == 1 else node
+    kind = named(node.func, function, None) if isinstance(node, ast.Call) else None
+    return kind if is_class(kind) and kind is not super and constructor(kind) is not NOTHING else None
+
+
+def _source_of(node: ast.AST, name: str) -> ast.expr | None:
+    match node:
+        case (
+            ast.Assign(targets=[target], value=value) | ast.withitem(optional_vars=target, context_expr=value)
+        ):
+            return value if target and _stores(target, name) else None
+    return None
+
+
+def _stores(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name and not isinstance(node.ctx, ast.Load)
 
 
 def is_receiver(node: ast.expr, function: types.FunctionType) -> bool:

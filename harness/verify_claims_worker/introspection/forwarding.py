@@ -47,6 +47,28 @@ def uses_of(function: Function, mapping: str) -> Uses:
     return uses
 
 
+def only_inspects(function: Function, mapping: str) -> bool:
+    """Whether it returns the mapping just as it was given, whatever it reads from it."""
+    for node in (node for statement in function.body for node in ast.walk(statement)):
+        if isinstance(node, ast.Return) and not (node.value and ast.unparse(node.value) == mapping):
+            return False
+        used = any(
+            isinstance(child, ast.Name) and child.id == mapping for child in ast.iter_child_nodes(node)
+        )
+        if used and not _leaves_alone(node):
+            return False
+    return True
+
+
+def _leaves_alone(parent: ast.AST) -> bool:
+    match parent:
+        case ast.Call(func=ast.Name("isinstance" | "len" | "set" | "list" | "sorted")):
+            return True
+        case ast.Attribute(attr="get" | "keys" | "items") | ast.Subscript(ctx=ast.Load()):
+            return True
+    return isinstance(parent, (ast.Return, ast.Compare, ast.For, ast.comprehension, ast.If, ast.UnaryOp))
+
+
 def _refuses(statement: ast.stmt, mapping: str) -> bool:
     if isinstance(statement, ast.Assert):
         return ast.unparse(statement.test) in (f"not {mapping}", f"len({mapping}) == 0")

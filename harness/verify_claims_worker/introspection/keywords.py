@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from verify_claims_worker.introspection import callees, deprecation, source
 from verify_claims_worker.introspection.fields import model_config, model_fields
-from verify_claims_worker.introspection.forwarding import Uses, uses_of
+from verify_claims_worker.introspection.forwarding import Uses, only_inspects, uses_of
 from verify_claims_worker.introspection.source import NOTHING
 
 Fate = Literal["accepted", "rejected", "dropped", "collected"]
@@ -189,6 +189,8 @@ def _of_model(model: Any, fields: dict[str, Any], depth: int) -> Keywords:
     for validator in early_validators(model):
         node = source.definition(validator)
         data = [arg.arg for arg in node.args.args if arg.arg != "cls"] if node else []
+        if node and data and only_inspects(node, data[0]):
+            continue
         uses = uses_of(node, data[0]) if node and data else Uses(escapes=True)
         ends = _ends(uses, validator, model, depth)
         named.update(uses.keys, *(end.named for end in ends))

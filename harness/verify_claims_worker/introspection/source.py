@@ -44,8 +44,20 @@ def module_body(module: Any) -> list[ast.stmt]:
     return _tree(getattr(module, "__dict__", {}).get("__file__") or "")
 
 
+def namespace_of(kind: type) -> dict[str, Any]:
+    """The globals of the module that defines the class. Some packages rewrite `__module__`."""
+    for function in vars(kind).values():
+        if type(function) is types.FunctionType and "__wrapped__" not in vars(function):
+            namespace = function.__globals__
+            if namespace.get(kind.__name__) is kind and function.__code__.co_filename == namespace.get(
+                "__file__"
+            ):
+                return namespace
+    return vars(sys.modules[kind.__module__]) if kind.__module__ in sys.modules else {}
+
+
 def class_body(kind: type) -> list[ast.stmt]:
-    found = statements(module_body(sys.modules.get(kind.__module__)), nested=False)
+    found = statements(_tree(namespace_of(kind).get("__file__") or ""), nested=False)
     return next(
         (node.body for node in found if isinstance(node, ast.ClassDef) and node.name == kind.__name__), []
     )
