@@ -27,7 +27,7 @@ from verify_claims_worker.docs.values import (
     path_of,
 )
 from verify_claims_worker.introspection import absence, callees, deprecation, instances, source
-from verify_claims_worker.introspection.fields import declared_fields, model_fields
+from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.introspection.source import NOTHING
 
 # What a function is declared to return in place of a richer object, in the version that a page describes.
@@ -129,7 +129,7 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
     stored = callees.inherited(kind, name)
     if method := _method(stored, name, instance, "instance"):
         # A constructor may put something else in a method's place.
-        replaced = model_fields(kind) is None and name in instances.assigned(kind)
+        replaced = name in instances.assigned(kind) and instances.set_by_constructor(kind, name)
         return UNKNOWN if replaced else method
     if issubclass(type(stored), (property, functools.cached_property)):
         return _of_property(stored.fget if isinstance(stored, property) else stored.func, name, instance)

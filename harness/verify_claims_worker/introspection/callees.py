@@ -108,7 +108,7 @@ def made_class(node: ast.expr, function: types.FunctionType) -> type | None:
         sources = [_source_of(part, node.id) for part in ast.walk(text)]
         stores = [part for part in ast.walk(text) if _stores(part, node.id)]
         node = next(filter(None, sources), node) if len(stores) == 1 else node
-    kind = named(node.func, function, None) if isinstance(node, ast.Call) else None
+    kind = named(node.func, function, None) if isinstance(node, ast.Call) else NOTHING
     return kind if is_class(kind) and kind is not super and constructor(kind) is not NOTHING else None
 
 

@@ -4,6 +4,7 @@ import ast
 import dis
 import functools
 import inspect
+import itertools
 import re
 import types
 from collections.abc import Iterator
@@ -34,6 +35,17 @@ def assigned(kind: type) -> frozenset[str]:
     """The attributes that the class's methods, and those that it inherits, assign."""
     steps = (step for base in kind.__mro__ for code in _code_of(base) for step in dis.get_instructions(code))
     return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+
+
+def set_by_constructor(kind: type, name: str) -> bool:
+    """Whether a constructor assigns `self.name`."""
+    for base in kind.__mro__:
+        if code := getattr(inspect.unwrap(vars(base).get("__init__", object)), "__code__", None):
+            for before, step in itertools.pairwise(dis.get_instructions(code)):
+                loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
+                if step.opname == "STORE_ATTR" and step.argval == name and loaded == code.co_varnames[0]:
+                    return True
+    return False
 
 
 def is_model_base(kind: type) -> bool:

@@ -1,16 +1,14 @@
 """The `shape` operation: what a live object has, accepts and enumerates."""
 
-import dis
 import enum
 import inspect
-import itertools
 import traceback
 import types
 import typing
 from typing import Any
 
 from verify_claims_worker import failures, snippet
-from verify_claims_worker.introspection import absence, callees, loading
+from verify_claims_worker.introspection import absence, callees, instances, loading
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.introspection.keywords import judged_by, keywords_of, path_to
 from verify_claims_worker.plain import plain
@@ -66,7 +64,7 @@ def _attribute(subject: Any, name: str) -> Message:
         with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as heard:
             loading.member(subject, name)
     except loading.Absent:
-        if isinstance(subject, type) and _set_on_instances(subject, name):
+        if isinstance(subject, type) and instances.set_by_constructor(subject, name):
             return present("assigned", [])
         return {"absent": absence.describe(loading.Absent(subject, name)), "deprecations": []}
     return present("attribute", heard)
@@ -75,17 +73,6 @@ def _attribute(subject: Any, name: str) -> Message:
 def _is_property(subject: Any, name: str) -> bool:
     """A property is there even if it has no value yet, and reading it could have effects."""
     return isinstance(inspect.getattr_static(subject, name, None), property)
-
-
-def _set_on_instances(kind: type, name: str) -> bool:
-    """Whether a constructor assigns `self.name`."""
-    for base in kind.__mro__:
-        if code := getattr(inspect.unwrap(vars(base).get("__init__", object)), "__code__", None):
-            for before, step in itertools.pairwise(dis.get_instructions(code)):
-                loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
-                if step.opname == "STORE_ATTR" and step.argval == name and loaded == code.co_varnames[0]:
-                    return True
-    return False
 
 
 def _keywords(subject: Any, asked: list[str]) -> Message:
