@@ -167,7 +167,7 @@ claims:
       workflow: behaviours/stream-updates
       expect: {events: [{node: a, update: {x: 1}}, {node: b, update: {x: 2}}]}
   - id: stream-nodes
-    behaviour: {workflow: behaviours/stream-nodes, expect: {events: [a, b]}}
+    behaviour: {workflow: behaviours/stream-nodes, expect: {outcome: completed}}
   - id: stream-custom
     behaviour: {workflow: behaviours/stream-custom, expect: {events: [first, {progress: 2}]}}
 

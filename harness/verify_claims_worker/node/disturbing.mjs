@@ -16,6 +16,7 @@ const IDLE = new Int32Array(new SharedArrayBuffer(4));
 
 export function disturbed(trace, { folder, keyed, fault, race }) {
   const met = new Set();
+  const waiting = []; // nodes that are about to pause by returning
   let reached = 0;
   const headStart = race?.seat === race?.seats[0] ? race?.during : null;
 
@@ -42,10 +43,15 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
     throw Object.assign(new Error("an injected fault"), { name: "ConnectionError" });
   }
 
+  function finishes(node) {
+    reach("after", node);
+    journal.write("finished", { node });
+  }
+
   function disturber(node, state, body) {
     const finish = (result) => {
-      reach("after", node);
-      journal.write("finished", { node });
+      if (waiting.includes(node)) waiting.splice(waiting.indexOf(node), 1);
+      else finishes(node);
       return result;
     };
     const perform = (attempt) => {
@@ -74,8 +80,9 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
     return committed.receipt;
   }
 
+  const waits = (node) => waiting.push(node);
   const awaitRelease = () => waitFor(headStart ? [] : meet("built", Infinity));
-  return Object.assign(disturber, { effect, awaitRelease, fault: trace.fault });
+  return Object.assign(disturber, { effect, awaitRelease, waits, finishes, fault: trace.fault });
 }
 
 async function waitFor(barrier) {

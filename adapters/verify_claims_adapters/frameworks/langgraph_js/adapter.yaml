@@ -14,7 +14,7 @@ has: [state, reducers, fan-out, join, routes, route-from-start, route-to-many, r
       map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
       sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
       stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes, tasks, task-retry,
-      task-pause, task-stream, task-threads, file-store, recover, rewind]
+      task-pause, task-stream, task-threads, stream-messages, file-store, recover, rewind]
 since:
   defer: 0.3.0
   cache: 0.3.0
