@@ -2,7 +2,8 @@ title: LangGraph
 distribution: langgraph
 tracker: https://github.com/langchain-ai/langgraph/issues
 app-file: langgraph.json
-preload: [langgraph.graph, langchain_core.tracers.context, langchain_core.runnables.graph_mermaid]
+preload: [langgraph.graph, langgraph.checkpoint.memory, langchain_core.tracers.context, langchain_core.tracers.stdout,
+          langchain_core.runnables.graph_mermaid]
 env:
   LANGSMITH_TRACING: "false"
   LANGCHAIN_TRACING_V2: "false"
