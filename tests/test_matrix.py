@@ -42,3 +42,12 @@ def test_how_often_each_framework_runs_a_plain_join(tmp_path):
         "pydantic-graph": [1, 1],
         "langgraph-js": [2, 1],
     }
+
+
+@pytest.mark.slow
+def test_what_the_generated_code_carries_is_no_verdict_on_the_framework(tmp_path):
+    run = cli("matrix", "-k", "subgraph-append", *targets(LANGGRAPH, "pydantic-graph==2.82.0"), cwd=tmp_path)
+    result = run.result("subgraph-append", "pydantic-graph")
+    assert (result["status"], result["findings"]) == ("inconclusive", [])
+    assert "generated for subgraphs" in result["summary"]
+    assert "inconclusive †" in (run.out / "matrix.md").read_text()

@@ -46,10 +46,27 @@ def judge(reference: Side, target: Side, order: Order) -> Verdict:
         summary = wording.summary(target.first)
         if summary == wording.summary(reference.first) or found[0].step < len(target.first.steps) - 1:
             summary = wording.side(found[0], found[0].observed, target.first, 60)
+        if _only_seen(found):
+            summary = f"ends the same, but {wording.side(found[0], found[0].observed, target.first, 60)}"
         return Verdict(status="refuted", summary=summary, observed=target.first, findings=[finding])
     if of_target:
         return varying(target, of_target[0])
     return Verdict(status="holds", summary=wording.summary(target.first), observed=target.first)
+
+
+def _only_seen(found: list[Difference]) -> bool:
+    return all(item.aspect == "saw" for item in found)
+
+
+def _cause(target: Observation, found: list[Difference], order: Order) -> str | None:
+    """For the differences that many workflows show alike."""
+    first = found[0]
+    # Whatever raised, the fault is the same if all that differs is that the caller is not told.
+    if len(found) == 1 and first.expected == "failed" and wording.swallowed(target, first.step):
+        return "a node's exception does not reach the caller"
+    if order.concurrent and first.step == 0 and _only_seen(found):
+        return "when parallel nodes see each other's writes"
+    return None
 
 
 def _finding(reference: Side, target: Side, found: list[Difference], order: Order) -> Finding:
@@ -63,15 +80,13 @@ def _finding(reference: Side, target: Side, found: list[Difference], order: Orde
     observed = ", and ".join(wording.side(item, item.observed, target.first) for item in told)
     step = target.first.steps[first.step]
     lead = f"in step {first.step + 1} ({step.action}), " if len(target.first.steps) > 1 else ""
-    # Whatever raised, the fault is the same if all that differs is that the caller is not told.
-    hides = len(found) == 1 and first.expected == "failed" and wording.swallowed(target.first, first.step)
     return Finding(
         id=where(first),
         message=f"{lead}{observed}; on {reference.name}, {expected}",
         expected=f"As on {reference.name}: {lead}{expected}",
         observed=f"{lead}{observed}",
         harm=wording.harm(step),
-        cause="a node's exception does not reach the caller" if hides else None,
+        cause=_cause(target.first, found, order),
         differences=found,
         parting=wording.parting(reference.first, target.first, first, order, (reference.name, target.name)),
     )

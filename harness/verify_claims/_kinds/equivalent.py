@@ -57,6 +57,11 @@ class Equivalent(ScenarioQuestion):
             verdict = equivalence.judge_reference(self._side(check, target, 2), order)
         else:
             verdict = self._against(reference, check, order)
+        if verdict.status == "refuted" and (
+            imitated := trial.imitated + self.trial(check, reference).imitated
+        ):
+            summary = f"{verdict.summary}, which may come from the code that is generated for {imitated[0]}"
+            verdict = Verdict(status="inconclusive", summary=summary, observed=verdict.observed)
         verdict = self.completed(
             verdict.model_copy(update={"reference": reference.name}), trial, check, order
         )

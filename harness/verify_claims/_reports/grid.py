@@ -9,8 +9,8 @@ NOT_WRONG = (
     "A cell is called a bug only where it breaks that framework's own documented promise."
 )
 CARRIED = (
-    "† The framework lacks part of what the workflow uses, such as reducers or shared state, and the "
-    "generated code carries it. That part of the cell is no verdict on the framework."
+    "† The result has a caveat. Most often the framework lacks part of what the workflow uses, such as "
+    "reducers or shared state, and the generated code carries it. That part is no verdict on the framework."
 )
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, grids, verdict, version
 from verify_claims._reports.terminal import STYLES, one_line, totals
-from verify_claims._results import Result, Results
+from verify_claims._results import Result, Results, Status
 
 # Eight columns must fit a terminal.
 _SHORT = {"unsupported": "lacks", "unavailable": "absent", "inconclusive": "unsure", "reference": "ref"}
@@ -16,10 +16,14 @@ _SHORT = {"unsupported": "lacks", "unavailable": "absent", "inconclusive": "unsu
 def show(results: Results, console: Console) -> None:
     for grid in grids(results):
         console.print(Text(one_line(grid.title), "bold"))
-        console.print(_table(grid, results))
+        console.print(_table(grid, results, console.width))
     troubles = [result for result in results.results if result.status in ("error", "unavailable")]
-    for target, summary in dict.fromkeys((result.target, result.summary) for result in troubles):
-        console.print(Text(one_line(f"{target}: {summary}"), STYLES["error"]), soft_wrap=True)
+    for (status, summary), same in _alike(troubles).items():
+        who = ", ".join(dict.fromkeys(result.target for result in same))
+        what = (
+            same[0].claim if all(result.claim == same[0].claim for result in same) else f"{len(same)} checks"
+        )
+        console.print(Text(one_line(f"{status}: {what} on {who}: {summary}"), STYLES[status]), soft_wrap=True)
     statuses = {result.status for result in results.results}
     notes = [
         "; ".join(f"{short} = {word}" for word, short in _SHORT.items() if word in statuses),
@@ -29,6 +33,13 @@ def show(results: Results, console: Console) -> None:
     for note in filter(None, notes):
         console.print(Text(note, "dim"))
     console.print(totals(results), soft_wrap=True)
+
+
+def _alike(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:
+    groups: dict[tuple[Status, str], list[Result]] = {}
+    for result in results:
+        groups.setdefault((result.status, result.summary), []).append(result)
+    return groups
 
 
 def show_requirements(results: Results, console: Console) -> None:
@@ -50,12 +61,13 @@ def show_requirements(results: Results, console: Console) -> None:
             )
 
 
-def _table(grid: Grid, results: Results) -> Table:
+def _table(grid: Grid, results: Results, width: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column(overflow="fold", min_width=12)
+    table.add_column(overflow="fold")
+    each = max(6, (width - 34) // len(grid.targets) - 2)
     for target in grid.targets:
         heading = f"{one_line(target).replace('-', ' ')}\n{one_line(version(results, target))}"
-        table.add_column(Text(heading), overflow="fold", max_width=max(10, 80 // len(grid.targets)))
+        table.add_column(Text(heading), overflow="fold", max_width=each)
     for group, rows in grid.groups.items():
         if group:
             table.add_row(Text(one_line(group), "bold"))
@@ -68,4 +80,4 @@ def _table(grid: Grid, results: Results) -> Table:
 def _cell(result: Result | None) -> Text:
     if result is None:
         return Text()
-    return Text(" ".join(_SHORT.get(word, word) for word in verdict(result).split()), STYLES[result.status])
+    return Text("".join(_SHORT.get(word, word) for word in verdict(result).split()), STYLES[result.status])

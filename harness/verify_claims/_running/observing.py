@@ -42,6 +42,12 @@ class Trial:
         return [carried[feature] for feature in features.needed(self._scenario) if feature in carried]
 
     @property
+    def imitated(self) -> list[str]:
+        """Carried features that decide which nodes run. Carrying the state or its reducers decides none."""
+        carried = self._adapter.manifest.carried.keys() - {"state", "reducers"}
+        return [features.FEATURES[name] for name in features.needed(self._scenario) if name in carried]
+
+    @property
     def is_live(self) -> bool:
         return self._scenario.asks_model and self._session.models.is_live(self._target.name)
 
