@@ -1,5 +1,6 @@
 """The example apps, across a real upgrade and a real port."""
 
+import json
 import shutil
 
 import pytest
@@ -96,3 +97,58 @@ def test_a_thread_that_paused_on_the_old_release_goes_on_under_the_new(restarts)
     ]
     assert steps[-1]["runs"] == {"agent": 1}
     assert steps[-1]["state"]["messages"][-1]["content"] == "Your refund is on its way."
+
+
+OTHERS = """
+    import datetime
+    from langchain_anthropic import ChatAnthropic
+    from langchain_openai import ChatOpenAI
+    from langgraph.func import entrypoint, task
+    from langgraph.prebuilt import create_react_agent
+    from pydantic import BaseModel
+
+    class Answer(BaseModel):
+        cities: list[str]
+
+    def weather(city: str) -> str:
+        '''The weather in a city.'''
+        return "sunny"
+
+    def agent(model):
+        return create_react_agent(model, [weather], prompt=f"It is {datetime.datetime.now()}.", response_format=Answer)
+
+    def claude():
+        return agent(ChatAnthropic(model="claude-haiku-4-5"))
+
+    def responses():
+        return agent(ChatOpenAI(model="m", use_responses_api=True, base_url="https://models.invalid/api"))
+
+    @task
+    def ask(text):
+        return ChatOpenAI().invoke(text).content
+
+    @entrypoint()
+    def tasks(state):
+        return [future.result() for future in (ask("one"), ask("two"))]
+"""
+
+
+def test_apps_on_other_clients_need_no_script(tmp_path):
+    needs = "langchain-anthropic\nlangchain-openai\n"
+    question = {"messages": [["user", "The weather in Rome?"]]}
+    turns = [question, *({"run": question, "stream": mode} for mode in ("messages", "updates"))]
+    claims = [
+        {"id": name, "equivalent": {"graph": f"app.py:{name}", "project": ".", "input": turns}}
+        for name in ("claude", "responses", "tasks")
+    ]
+    target = {"install": LANGGRAPH, "as-of": AS_OF}
+    content = json.dumps({"targets": {"a": target, "b": target}, "claims": claims})
+    write(tmp_path, {"app.py": OTHERS, "requirements.txt": needs, "own.yaml": content})
+    run = cli("check", "own.yaml", cwd=tmp_path)
+    assert {result["status"] for result in run.report["results"]} == {"holds"}, run.stdout
+    assert {result["network_attempts"] for result in run.report["results"]} == {0}
+    for name in ("claude", "responses"):
+        observed = run.result(name, "b")["observed"]
+        assert observed["runs"]["tools"] == 3
+        assert observed["state"]["structured_response"] == {"cities": ["some cities"]}
+    assert run.result("tasks", "b")["observed"]["runs"] == {"tasks": 3, "tasks/ask": 6}
