@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 import importlib
+import pickle
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from langgraph.checkpoint.memory import MemorySaver
+from langgraph.store.base import PutOp
 from langgraph.store.memory import InMemoryStore
 
 
@@ -32,14 +34,11 @@ class Scratch:
         """With the app's serializer, which decides what a checkpoint can hold."""
         if self._folder is None:
             return self._own(MemorySaver(serde=serde))
-        return self._own(_file_saver()(self._database("checkpoints"), serde=serde))
+        database = sqlite3.connect(self._folder / "checkpoints.db", check_same_thread=False)
+        return self._own(_file_saver()(database, serde=serde))
 
     def store(self) -> Any:
-        if self._folder is None:
-            return self._own(InMemoryStore())
-        store = _file_store()(self._database("store", isolation_level=None))
-        store.setup()
-        return self._own(store)
+        return self._own(_LoggedStore(self._folder.with_name("puts")) if self._folder else InMemoryStore())
 
     def _instead(self, real: Any, make: Callable[[], Any]) -> Any:
         if id(real) not in self._by_id:
@@ -50,9 +49,25 @@ class Scratch:
         self._by_id[id(made)] = (made, made)
         return made
 
-    def _database(self, name: str, **options: Any) -> Any:
-        assert self._folder is not None
-        return sqlite3.connect(self._folder / f"{name}.db", check_same_thread=False, **options)
+
+class _LoggedStore(InMemoryStore):
+    """It outlives its process. `SqliteStore` would too, but it imports a package that it does not declare."""
+
+    def __init__(self, log: Path) -> None:
+        super().__init__()
+        self._log = log
+        lines = log.read_text().split("\n")[:-1] if log.exists() else []
+        super().batch([PutOp(*pickle.loads(bytes.fromhex(line))) for line in lines])
+
+    def batch(self, ops: Iterable[Any]) -> list[Any]:
+        operations = list(ops)
+        puts = [(op.namespace, op.key, op.value) for op in operations if isinstance(op, PutOp)]
+        with self._log.open("a") as log:
+            log.writelines(f"{pickle.dumps(put).hex()}\n" for put in puts)
+        return super().batch(operations)
+
+    async def abatch(self, ops: Iterable[Any]) -> list[Any]:
+        return self.batch(ops)
 
 
 def _file_saver() -> Any:
@@ -66,11 +81,6 @@ def _file_saver() -> Any:
     names = ("get_tuple", "put", "put_writes", "delete_thread", "get_delta_channel_history")
     methods = {f"a{name}": _awaitable(getattr(base, name)) for name in names if hasattr(base, name)}
     return type("SqliteSaver", (base,), methods | {"alist": alist})
-
-
-def _file_store() -> Any:
-    base: Any = importlib.import_module("langgraph.store.sqlite").SqliteStore
-    return type("SqliteStore", (base,), {"abatch": _awaitable(base.batch)})
 
 
 def _awaitable(function: Any) -> Any:
