@@ -115,7 +115,8 @@ OTHERS = """
         return "sunny"
 
     def agent(model):
-        return create_react_agent(model, [weather], prompt=f"It is {datetime.datetime.now()}.", response_format=Answer)
+        prompt = f"It is {datetime.datetime.now()}."
+        return create_react_agent(model, [weather], prompt=prompt, response_format=Answer)
 
     def claude():
         return agent(ChatAnthropic(model="claude-haiku-4-5"))

@@ -10,7 +10,8 @@ import yaml
 from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
 
 APP = """
-    import dataclasses, datetime, json, operator, os, pathlib, random, socket, time, urllib.request, uuid, warnings
+    import dataclasses, datetime, json, operator, os, pathlib, random
+    import socket, time, urllib.request, uuid, warnings
     from typing import Annotated, Any, TypedDict
     from langchain_core.messages import AIMessage, convert_to_openai_messages
     from langchain_core.tools import tool
@@ -47,7 +48,8 @@ APP = """
         due: float
 
     def fresh():
-        note = Note(text=f"T-{uuid.uuid4().hex[:8]} at {datetime.datetime.now():%Y-%m-%d %H:%M}", due=time.time() + 9e4)
+        text = f"T-{uuid.uuid4().hex[:8]} at {datetime.datetime.now():%Y-%m-%d %H:%M}"
+        note = Note(text=text, due=time.time() + 9e4)
         return [Ticket(uuid.uuid4(), datetime.datetime.now()), note, {str(uuid.uuid4()): os.getcwd()}]
 
     generated = giving(fresh)
@@ -59,7 +61,8 @@ APP = """
     near_score = giving(lambda: {"score": 0.7004, "count": 1})
     dice = giving(lambda: {"rolls": [1, random.random()]})
     broken = giving(lambda: 1 / 0)
-    old_fashioned = giving(lambda: warnings.warn("use the new way", DeprecationWarning) or {"score": 0.7, "count": 1})
+    warn = lambda: warnings.warn("use the new way", DeprecationWarning)
+    old_fashioned = giving(lambda: warn() or {"score": 0.7, "count": 1})
 
     def fan(names):
         builder = StateGraph(State)
@@ -84,10 +87,12 @@ APP = """
         from langgraph.config import get_store
         get_store().put(("users",), "a", {"seen": True})
         pathlib.Path(__file__).with_name("data.txt").write_text("changed")
-        return {"env": (REAL / ".env").read_text(), "key": os.environ["SHOP_API_KEY"], "token": os.environ["TOKEN"]}
+        keys = {"key": os.environ["SHOP_API_KEY"], "token": os.environ["TOKEN"]}
+        return {"env": (REAL / ".env").read_text(), **keys}
 
     meddling = giving(meddle, checkpointer=RealSaver(), store=RealStore())
-    dialling = giving(lambda: socket.create_connection(("127.0.0.1", int(os.environ["PORT"]))).recv(9).decode())
+    dial = lambda: socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
+    dialling = giving(lambda: dial().recv(9).decode())
 
     def agent(prompt="Help.", price=5):
         @tool
@@ -99,7 +104,7 @@ APP = """
             messages = [{"role": "system", "content": prompt}, *convert_to_openai_messages(state["messages"])]
             body = {"model": "m", "messages": messages, "tools": [convert_to_openai_tool(quote)]}
             url, key = os.environ["OPENAI_BASE_URL"] + "/chat/completions", os.environ["OPENAI_API_KEY"]
-            request = urllib.request.Request(url, json.dumps(body).encode(), {"Authorization": f"Bearer {key}"})
+            request = urllib.request.Request(url, json.dumps(body).encode(), {"api-key": key})
             reply = json.load(urllib.request.urlopen(request))["choices"][0]["message"]
             return {"messages": [reply | {"content": reply["content"] or ""}]}
 
@@ -343,7 +348,8 @@ ORIGINAL = """
         return number * 2
 
     def chain(**nodes):
-        return StateGraph(State).add_sequence(list(nodes.items())).add_edge(START, next(iter(nodes))).compile()
+        builder = StateGraph(State).add_sequence(list(nodes.items()))
+        return builder.add_edge(START, next(iter(nodes))).compile()
 
     async def build(config):
         inner = chain(work=lambda state: {"n": double.invoke({"number": state["n"]})})

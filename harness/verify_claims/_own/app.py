@@ -52,6 +52,7 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
     written = reference
     if settings and reference in data.get("graphs", {}):
         entry, place = data["graphs"][reference], settings.place("graphs", reference)
+        project = home  # that file says what the app needs
         written = str(entry.get("path") if isinstance(entry, dict) else entry)
     if (parts := REFERENCE.fullmatch(written)) is None:
         hint = suggest(reference, graph_names(home))

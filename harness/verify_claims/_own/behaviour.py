@@ -9,6 +9,7 @@ from verify_claims._durability import verdicts
 from verify_claims._durability.catalogue import KEYED_SINK, RECOVERS
 from verify_claims._durability.reading import RACE_REPEATS, check_properties, check_sweep
 from verify_claims._durability.sweep import sweep
+from verify_claims._durability.tallies import tally, tally_sweep
 from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 from verify_claims._judging import expectation
@@ -30,6 +31,8 @@ from verify_claims._running.job import SECOND_SEED
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
+
+_FOR_A_TOOL = "an idempotency key, by which the tool's destination drops a repeat"
 
 
 def read_behaviour(document: Document) -> Question:
@@ -109,7 +112,7 @@ class OwnBehaviour(OwnGraph):
         repeatable = {node for node, count in finished.items() if count > 1}
         if self.sweep:
             swept = sweep(stage, turns, order)
-            tallies = [verdicts.tally_sweep(name, swept, repeatable) for name in {RECOVERS: None} | names]
+            tallies = [tally_sweep(name, swept, repeatable) for name in {RECOVERS: None} | names]
             evidence = verdicts.Evidence(expect, order, [swept.undisturbed], tallies, swept)
         else:
             histories = [stage.perform(turns) for _ in range(max(self.repeat, 2 - expect.only_properties))]
@@ -117,16 +120,13 @@ class OwnBehaviour(OwnGraph):
                 return Verdict(status="inconclusive", summary=missed, observed=histories[0].observation)
             if any(expectation.misses(expect, history.observation, order) for history in histories):
                 histories.append(stage.perform(turns, SECOND_SEED))
-            tallies = [verdicts.tally(name, histories, repeatable) for name in names]
+            tallies = [tally(name, histories, repeatable) for name in names]
             evidence = verdicts.Evidence(expect, order, histories, tallies)
         cures = {
-            tally.name: Cure(says=_FOR_A_TOOL if tally.cure == KEYED_SINK else tally.cure)
-            for tally in tallies
-            if tally.safe is False and tally.cure
+            one.name: Cure(says=_FOR_A_TOOL if one.cure == KEYED_SINK else one.cure)
+            for one in tallies
+            if one.safe is False and one.cure
         }
         verdict, _ = verdicts.judge(evidence, cures, verdicts.standing(evidence, None, None))
         refused = sum(len(history.refused) for history in evidence.everything)
         return verdict.model_copy(update={"network_attempts": refused})
-
-
-_FOR_A_TOOL = "an idempotency key, by which the tool's destination drops a repeat"

@@ -1,5 +1,6 @@
 """How two runs of a user's graph differ, and the first point where they part."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -12,6 +13,8 @@ from verify_claims._own.rules import Comparer, Gap
 from verify_claims._results import Difference, Observation, Parting, Step
 
 _CONTEXT, _WIDTH = 30, 160
+_ENOUGH = 20
+"""After this many points with no twin, the rest of a long run is not searched: the runs have parted."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,10 @@ class Judge:
                 value = {"arguments": call.sent, "result": call.received}
                 placed.append((call.after - 0.5, "tool", call.name, ("tools", call.name), value))
         points: list[_Point] = []
+        counts: Counter[tuple[str, str]] = Counter()
         for place, aspect, name, path, value in sorted(placed, key=lambda item: item[0]):
             if not any(map(self.comparer.ignores, _switches(aspect, name))):
-                number = 1 + sum((point.aspect, point.name) == (aspect, name) for point in points)
+                counts[aspect, name] = number = counts[aspect, name] + 1
                 points.append(_Point(aspect, name, path, value, number, int(place) if place >= 0 else None))
         return points
 
@@ -94,6 +98,9 @@ class Judge:
                 right.remove(twin)
             else:
                 left.append((place, point))
+            if len(left) == _ENOUGH:
+                break
+        del right[10 * _ENOUGH :]
         pairs: list[tuple[int, _Point | None, _Point | None]] = []
         for place, point in left:
             others = [item for item in right if _alike(point, item[1])]

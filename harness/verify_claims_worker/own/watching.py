@@ -31,7 +31,7 @@ class Watch:
         self._tools = payload["tools"]
         self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
         self._control_flow = set(payload["control_flow"])
-        self._runs = Counter(payload["runs"])
+        self._runs = Counter[str](payload["runs"])
         self._running: list[str] = []
         self._given = Counter[str]()
         self._lock = threading.Lock()

@@ -41,6 +41,7 @@ function details(result, all) {
       ["Source", result.source],
       ["Promise", result.promise],
       ["Compared with", reference?.target],
+      ["Ignored", result.observed?.ignored?.join(", ")],
       ["Caveat", result.caveats?.join(" ")],
     ]),
     findings.length > 0 && [html("h3", {}, "Findings"), html("ul", {}, findings.map(findingView))],
