@@ -10,7 +10,7 @@ import types
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection import borrowing, loading
 from verify_claims_worker.protocol import Message
 
 FILE = "<claim>"
@@ -20,6 +20,11 @@ def observe(payload: Message) -> Message:
     namespace = new_namespace()
     with loading.explained("the claim's setup"):
         execute(payload["setup"], namespace)
+    facts = _run(payload, namespace)
+    return {**facts, "borrowed": borrowing.borrows([payload["setup"], payload["code"]], namespace)}
+
+
+def _run(payload: Message, namespace: dict[str, Any]) -> Message:
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed) if payload["capture"] else contextlib.nullcontext():

@@ -12,24 +12,16 @@ from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Jsons, Text, Texts
 from verify_claims._judging import names
 from verify_claims._judging.values import brief, canonical
+from verify_claims._kinds.code import run_code
 from verify_claims._kinds.imports import import_source, is_reference
 from verify_claims._kinds.question import Question, modules_imported
-from verify_claims._programs import code, keywords, scripts
+from verify_claims._programs import keywords, looks, scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
 from verify_claims_worker.protocol import Message
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
-
-
-# How a reproducer sees a name, by how the worker found it.
-_PRESENCE = {
-    "attribute": "hasattr({value}, {name})",
-    "property": "{name} in dir({value})",
-    "field": 'any({name} in getattr(base, "__annotations__", ()) for base in {value}.__mro__)',
-    "assigned": "{name} in {value}.__init__.__code__.co_names",
-}
 
 
 class Written(FileModel):
@@ -105,7 +97,7 @@ class Shape(Question):
             "keywords": shape.accepts,
             "members": bool(shape.members),
         }
-        facts = check.run(Job("shape", payload)).answer()
+        facts = run_code(check, Job("shape", payload)).answer()
         return names.verdict_of(list(self._judge(facts)), "as claimed")
 
     def _source(self) -> tuple[str, str]:
@@ -122,23 +114,22 @@ class Shape(Question):
             yield names.missing("of", names.Absence(**facts["absent"]), self.wording(), script)
             return
         yield from names.deprecated(facts["label"], facts["deprecations"])
-        yield from self._attributes(facts["label"], facts["attributes"])
+        yield from self._attributes(facts["label"], facts["subject"], facts["attributes"])
         for keyword in self.shape.accepts:
             yield from self._keyword(facts["label"], keyword, **facts["keywords"][keyword])
         for member in self.shape.members:
-            yield from self._member(facts["label"], member, facts["members"])
+            yield from self._member(facts["label"], facts["subject"], member, facts["members"])
 
-    def _attributes(self, label: str, attributes: Message) -> Iterator[Finding]:
+    def _attributes(self, label: str, subject: looks.Subject, attributes: Message) -> Iterator[Finding]:
         setup, value = self._source()
         for name in self.shape.has:
             if absent := attributes[name]["absent"]:
-                script = scripts.question(setup, f"hasattr({value}, {code.literal(name)})", True)
+                script = looks.attribute(setup, value, subject, name, None)
                 yield names.missing(f"has {name}", names.Absence(**absent), f"`{value}` has `{name}`", script)
             yield from names.deprecated(f"{label}.{name}", attributes[name]["deprecations"])
         for name in self.shape.lacks:
             if not attributes[name]["absent"]:
-                look = _PRESENCE[attributes[name]["as"]].format(value=value, name=code.literal(name))
-                script = scripts.question(setup, look, False)
+                script = looks.attribute(setup, value, subject, name, attributes[name]["as"])
                 expected = f"`{value}` has no `{name}`"
                 yield names.wrong(
                     f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script
@@ -151,6 +142,11 @@ class Shape(Question):
         if fate == "collected":
             message = f"`{label}` takes `{keyword}=` only through `**kwargs`, so it may ignore it"
             yield Finding(id=f"collects {keyword}", severity="warning", message=message, symbol=symbol)
+        elif fate == "uncallable":
+            setup, value = self._source()
+            title, expected = f"`{value}` cannot be called", f"`{value}` accepts `{keyword}=`"
+            script = scripts.question(setup, f"callable({value})", True)
+            yield names.wrong("callable", f"{value}()", title, "", expected, script)
         elif fate != "accepted":
             setup, value = self._source()
             onward = import_source(decider) if decider else (setup, value)
@@ -163,15 +159,15 @@ class Shape(Question):
             )
             yield finding.model_copy(update={"harm": "silent"}) if fate == "dropped" else finding
 
-    def _member(self, label: str, member: Any, members: Message | None) -> Iterator[Finding]:
+    def _member(
+        self, label: str, subject: looks.Subject, member: Any, members: Message | None
+    ) -> Iterator[Finding]:
         values, spellings = (members["values"], members["names"]) if members else ([], [])
         if canonical(member) in map(canonical, [*values, *spellings]):
             return
         setup, value = self._source()
-        listed = f"[m.value for m in {value}]" if spellings else f"typing.get_args({value})"
-        setup = setup if spellings else f"{setup.rstrip()}\nimport typing"
-        script = scripts.question(setup, f"{code.literal(member)} in {listed}", True)
-        name = label if spellings else self.shape.of.strip()
+        script = looks.member(setup, value, subject, member)
+        name = label if subject == "enum" else self.shape.of.strip()
         instead = f"; it has {brief(values)}" if members else "; it is neither an enum nor a Literal"
         expected = f"`{value}` has the member `{member}`"
         title = f"`{name}` has no member `{member}`"

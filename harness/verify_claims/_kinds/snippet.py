@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field
 
-from verify_claims._errors import InputError, NoVerdict, Unsupported, shown
+from verify_claims._errors import InputError, NoVerdict, Place, Unsupported, shown
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
 from verify_claims._judging.values import brief
+from verify_claims._kinds.code import run_code
 from verify_claims._kinds.question import Question, modules_imported
 from verify_claims._programs import code, scripts
 from verify_claims._results import Failure, Finding, Verdict
+from verify_claims._running import surroundings
 from verify_claims._running.job import Job, Reply
 
 if TYPE_CHECKING:
@@ -81,13 +83,13 @@ class Snippet(Question):
             "echo": self._echoes,
             "capture": self.output is not None,
         }
-        return self._judge(check.run(Job("snippet", payload)))
+        return self._judge(run_code(check, Job("snippet", payload)), check.item.claim.place)
 
     @property
     def _echoes(self) -> bool:
         return self.block is not None and self.block.is_transcript
 
-    def _judge(self, reply: Reply) -> Verdict:
+    def _judge(self, reply: Reply, place: Place | None) -> Verdict:
         facts = reply.answer()
         if facts["raised"] is None:
             return self._judge_output(facts.get("printed", ""))
@@ -105,6 +107,8 @@ class Snippet(Question):
                 f"importing {facts['while_importing']} raised {failure}. "
                 "If this is an old release, give the target an as-of date."
             )
+        files = [part.file for part in (place, self.block and self.block.span[0]) if part]
+        surroundings.check_failure(failure, f"{self.setup}\n{self.code}", [file.parent for file in files])
         number = facts["line"] and (self.block.line(facts["line"]).number if self.block else facts["line"])
         observed = f"line {number} raises {failure}" if number else f"it raises {failure}"
         advice = '. Define it under "setup"' if self.block and failure.type == "NameError" else ""

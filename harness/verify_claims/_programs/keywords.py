@@ -2,9 +2,27 @@
 
 from verify_claims._programs import code, scripts
 
+# A model's signature shows one spelling of each field, and not always one that the model accepts.
+_ON_MODEL = """\
+import inspect
+
+def accepts(model, keyword):
+    config, own = getattr(model, "model_config", {}), inspect.signature(model.__init__).parameters.values()
+    names = [p.name for p in own if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    for name, field in getattr(model, "model_fields", {}).items():
+        alias = field.validation_alias or field.alias
+        if alias and config.get("validate_by_alias", True):
+            names += [getattr(choice, "path", [choice])[0] for choice in getattr(alias, "choices", [alias])]
+        if not alias or config.get("populate_by_name") or config.get("validate_by_name"):
+            names.append(name)
+    return keyword in names or "allow" == config.get("extra")"""
+
 
 def script(setup: str, value: str, keyword: str, judged_by: str) -> str:
     """`value` is where the keyword ends up. One that is `judged_by` its text takes keys from `**kwargs`."""
+    if judged_by == "fields":
+        look = f"accepts({value}, {code.literal(keyword)})"
+        return scripts.question(f"{setup.rstrip()}\n{_ON_MODEL}", look, True)
     parameters = f"inspect.signature({value}).parameters.values()"
     look = f"{code.literal(keyword)} in [p.name for p in {parameters} if p.kind != p.POSITIONAL_ONLY]"
     if judged_by == "text":

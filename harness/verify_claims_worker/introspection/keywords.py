@@ -234,7 +234,7 @@ def path_to(decider: Any) -> str | None:
 def judged_by(decider: Any) -> Literal["signature", "fields", "text"]:
     """Where a reader can see that the decider has no use for a keyword."""
     if model_fields(decider) is not None:
-        return "fields"
+        return "fields" if hasattr(decider, "model_fields") else "signature"
     with contextlib.suppress(TypeError, ValueError):
         if all(p.kind is not p.VAR_KEYWORD for p in inspect.signature(decider).parameters.values()):
             return "signature"

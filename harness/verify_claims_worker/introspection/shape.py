@@ -8,7 +8,7 @@ import typing
 from typing import Any
 
 from verify_claims_worker import failures, snippet
-from verify_claims_worker.introspection import absence, callees, instances, loading
+from verify_claims_worker.introspection import absence, borrowing, callees, instances, loading
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.introspection.keywords import judged_by, keywords_of, path_to
 from verify_claims_worker.plain import plain
@@ -16,12 +16,20 @@ from verify_claims_worker.protocol import CannotObserve, Message
 
 
 def observe(payload: Message) -> Message:
+    namespace = snippet.new_namespace()
+    facts = _facts(payload, namespace)
+    sources = [payload["setup"], *[payload["of"]] * (not payload["reference"])]
+    return {**facts, "borrowed": borrowing.borrows(sources, namespace)}
+
+
+def _facts(payload: Message, namespace: dict[str, Any]) -> Message:
     try:
-        subject, deprecations = _subject(payload)
+        subject, deprecations = _subject(payload, namespace)
     except loading.Absent as absent:
         return {"absent": absence.describe(absent)}
     return {
         "label": absence.label(subject),
+        "subject": _sort_of(subject),
         "deprecations": deprecations,
         "attributes": {name: _attribute(subject, name) for name in payload["attributes"]},
         "keywords": _keywords(subject, payload["keywords"]) if payload["keywords"] else {},
@@ -29,8 +37,13 @@ def observe(payload: Message) -> Message:
     }
 
 
-def _subject(payload: Message) -> tuple[Any, list[str]]:
-    namespace = snippet.new_namespace()
+def _sort_of(subject: Any) -> str:
+    if callees.is_class(subject):
+        return "enum" if isinstance(subject, enum.EnumMeta) else "class"
+    return "package" if isinstance(subject, types.ModuleType) and "__path__" in vars(subject) else "other"
+
+
+def _subject(payload: Message, namespace: dict[str, Any]) -> tuple[Any, list[str]]:
     with loading.explained("the claim's setup"):
         snippet.execute(payload["setup"], namespace)
     if payload["reference"]:
@@ -78,7 +91,7 @@ def _is_property(subject: Any, name: str) -> bool:
 def _keywords(subject: Any, asked: list[str]) -> Message:
     if not callable(subject):
         return {
-            keyword: {"fate": "rejected", "nearest": None, "decider": None, "judged_by": "signature"}
+            keyword: {"fate": "uncallable", "nearest": None, "decider": None, "judged_by": "signature"}
             for keyword in asked
         }
     try:

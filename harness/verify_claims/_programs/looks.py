@@ -1,0 +1,66 @@
+"""How a reproducer of a `shape` claim looks for a name or a member.
+
+It must count what the worker counts. Otherwise it would pass while the issue lasts, or fail after the cure.
+"""
+
+from typing import Any, Literal
+
+from verify_claims._programs import code, scripts
+
+Subject = Literal["class", "enum", "package", "other"]
+
+_ON_CLASS = """\
+import dis, inspect, itertools
+
+def has(kind, name):  # as an attribute, a declared field, or something that a constructor assigns
+    names = [field for base in kind.__mro__ for field in getattr(base, "__annotations__", ())]
+    for init in filter(inspect.isfunction, (inspect.unwrap(base.__init__) for base in kind.__mro__)):
+        for owner, step in itertools.pairwise(dis.get_instructions(init)):
+            if step.opname == "STORE_ATTR" and owner.argrepr.split(", ")[-1] == init.__code__.co_varnames[0]:
+                names.append(step.argval)
+    return hasattr(kind, name) or name in names"""
+_ON_PACKAGE = """\
+import importlib.util
+
+def has(package, name):
+    return hasattr(package, name) or importlib.util.find_spec(f"{package.__name__}.{name}") is not None"""
+_MEMBERS = """\
+import enum, typing
+
+def members(kind):
+    if isinstance(kind, enum.EnumMeta):
+        return [*kind.__members__, *(member.value for member in kind)]
+    kind = getattr(kind, "__value__", kind)
+    if getattr(typing.get_origin(kind), "_name", None) == "Literal":
+        return [getattr(item, "value", item) for item in typing.get_args(kind)]
+    return [member for part in typing.get_args(kind) for member in members(part)]"""
+
+
+def attribute(setup: str, value: str, subject: Subject, name: str, found_as: str | None) -> str:
+    """`found_as` tells how the worker found a name that should be missing. None: one is missing."""
+    if found_as == "property":
+        return scripts.question(setup, f"{code.literal(name)} in dir({value})", False)
+    helper = {"class": _ON_CLASS, "enum": _ON_CLASS, "package": _ON_PACKAGE}.get(subject)
+    function = _free("has", value) if helper else "hasattr"
+    look = f"{function}({value}, {code.literal(name)})"
+    return scripts.question(_with(setup, helper, "has", function), look, found_as is None)
+
+
+def member(setup: str, value: str, subject: Subject, wanted: Any) -> str:
+    if subject == "enum":
+        listed = f"[spelling for name, m in {value}.__members__.items() for spelling in (name, m.value)]"
+    else:
+        function = _free("members", value)
+        setup, listed = _with(setup, _MEMBERS, "members", function), f"{function}({value})"
+    return scripts.question(setup, f"{code.literal(wanted)} in {listed}", True)
+
+
+def _free(name: str, value: str) -> str:
+    """A name for the helper that hides nothing of the claim's own."""
+    return _free(f"{name}_", value) if name in value else name
+
+
+def _with(setup: str, helper: str | None, name: str, function: str) -> str:
+    if helper is None:
+        return setup
+    return f"{setup.rstrip()}\n{helper.replace(f' {name}(', f' {function}(')}"

@@ -1,0 +1,24 @@
+"""Failures that come from where a check runs: in a scratch folder, and without the user's variables."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from verify_claims._errors import NoVerdict
+from verify_claims._results import Failure
+
+_NO_FILE = re.compile(r"\[Errno 2\] [^:]+: '([^']+)'")
+_VARIABLE = re.compile(r"'([A-Z][A-Z0-9_]+)'")
+_CREDENTIAL = re.compile(r"\b[A-Z][A-Z0-9_]*_(API_KEY|TOKEN)\b")
+
+
+def check_failure(failure: Failure, source: str, folders: Iterable[Path]) -> None:
+    """Raises NoVerdict if `source` might have run for its author, who works in one of `folders`."""
+    file = _NO_FILE.fullmatch(failure.message)
+    if file and any((folder / file[1]).exists() for folder in (*folders, Path.cwd())):
+        raise NoVerdict(f'checks run in an empty folder, which has no "{file[1]}". Give its absolute path.')
+    variable = _VARIABLE.fullmatch(failure.message) if failure.type == "KeyError" else None
+    if variable and re.search(rf"environ\[\W*{variable[1]}\b", source):
+        raise NoVerdict(f"checks get none of your environment variables, and this one reads {variable[1]}")
+    if (credential := _CREDENTIAL.search(failure.message)) and credential[0] not in source:
+        raise NoVerdict(f"checks run without credentials, and this one asks for {credential[0]}: {failure}")
