@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from verify_claims._judging.values import canonical
-from verify_claims._workflows.language import Node
+from verify_claims._workflows.language import START, Node
 from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Level
 
@@ -89,21 +89,38 @@ class _Writers:
                 self._computing.add(name)
         # A subgraph returns the whole list, with the items that it was given.
         self._echoing = {name for name, node in level.graph.nodes.items() if node.graph}
+        self._overlapping = _overlapping(level)
         self.any = bool(racing & self._computing.union(*self._literal.values()))
 
     def commute(self, one: str, other: str, counts: Counter[str]) -> bool:
         # Where an item repeats, nothing tells which run of its node appended which copy.
         repeated = counts[one] > 1 or counts[other] > 1
         return any(
-            repeated or (b in self._after(a)) == (a in self._after(b))
-            for a in self._of(one, repeated)
-            for b in self._of(other, repeated)
+            repeated or self._race(a, b) for a in self._of(one, repeated) for b in self._of(other, repeated)
         )
+
+    def _race(self, one: str, other: str) -> bool:
+        if one == other:  # the items of one update keep their order
+            return one in self._overlapping
+        return (other in self._after(one)) == (one in self._after(other))
 
     def _of(self, item: str, repeated: bool) -> set[str]:
         known = self._literal.get(item, set())
         guessed = self._computing if item not in self._literal else self._echoing if repeated else set()
         return (known | guessed) & self._racing
+
+
+def _overlapping(level: Level) -> set[str]:
+    """The nodes whose items may come from work that overlaps: several runs of theirs, or a subgraph's."""
+    nodes, links = level.graph.nodes, level.links
+    joined = {(source, target) for sources, target in links.joins for source in sources}
+    ways_in = Counter(
+        to for name in (START, *nodes) for to in set(links.after(name)) if (name, to) not in joined
+    )
+    ways_in.update(target for _, target in links.joins)
+    several = {name for name, count in ways_in.items() if count > 1}
+    several |= {node.map_.to for node in nodes.values() if node.map_}
+    return several | links.reachable(several) | {name for name, node in nodes.items() if node.graph}
 
 
 def _may_write(node: Node, key: str) -> bool:

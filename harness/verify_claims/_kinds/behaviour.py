@@ -18,7 +18,7 @@ from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, sc
 from verify_claims._results import Verdict
 from verify_claims._running.job import SECOND_SEED
 from verify_claims._workflows.disturbances import Mode
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import Action, Scenario
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -109,12 +109,19 @@ def check_expectation(expect: Expectation, scenario: Scenario, where: Document) 
     _check_names(expect, scenario, where)
     for index, part in enumerate(expect.steps):
         _check_names(part, scenario, where.at("steps", index))
-    for index, part in (*enumerate(expect.steps), (-1, expect)):
-        if part.pending is not None and scenario.actions[index].verb != "inspect":
-            keys = ("pending",) if part is expect else ("steps", index, "pending")
-            raise where.error(
-                'only "inspect" tells what is pending. Add that step, or expect an outcome.', *keys
-            )
+        _check_shown(part, scenario.actions[index], where.at("steps", index))
+    _check_shown(expect, scenario.actions[-1], where)
+
+
+def _check_shown(expect: StepExpectation, action: Action, where: Document) -> None:
+    """No framework could meet an expectation of something that the step does not return."""
+    if expect.pending is not None and action.verb != "inspect":
+        message = 'only "inspect" tells what is pending. Add that step, or expect an outcome.'
+        raise where.error(message, "pending")
+    if expect.events is not None and action.verb != "stream":
+        raise where.error(f'"{action}" gives no events. Use a step such as {{stream: custom}}.', "events")
+    if expect.state and (action.verb == "edit" or action.mode not in (None, "values")):
+        raise where.error(f'"{action}" gives no state. Add the step "inspect" after it.', "state")
 
 
 def _check_names(expect: StepExpectation, scenario: Scenario, document: Document) -> None:
@@ -137,7 +144,8 @@ class Behaviour(ScenarioQuestion):
     def answer(self, check: "Check") -> Verdict:
         target = check.item.target
         order, trial = Order(self.scenario), self.trial(check, target)
-        runs = [trial.observe(draw=check.item.claim.show), trial.observe()]
+        runs = [trial.observe(draw=check.item.claim.show)]
+        runs += [trial.observe() for _ in range(self.scenario.repeats - 1)]
         verdict = expectation.judge(self.expect, Side(target.name, runs), order)
         if verdict.status == "refuted" and trial.is_live:
             summary = (

@@ -54,7 +54,7 @@ class Equivalent(ScenarioQuestion):
         target, reference = check.item.target, check.item.peers[0]
         order, trial = Order(self.scenario), self.trial(check, target)
         if target == reference:
-            verdict = equivalence.judge_reference(self._side(check, target, 2), order)
+            verdict = equivalence.judge_reference(self._side(check, target, self.scenario.repeats), order)
         else:
             verdict = self._against(reference, check, order)
         if verdict.status == "refuted" and (
@@ -72,13 +72,13 @@ class Equivalent(ScenarioQuestion):
         return verdict
 
     def _against(self, reference: Target, check: "Check", order: Order) -> Verdict:
-        target = check.item.target
+        target, runs = check.item.target, self.scenario.repeats
         try:
-            ours = self._side(check, target, 2)
+            ours = self._side(check, target, runs)
         except Unrecorded as miss:
             return self._missed(miss, reference, check)
         try:
-            theirs = self._side(check, reference, 2)
+            theirs = self._side(check, reference, runs)
         except (NoVerdict, Unavailable, Unsupported) as why:
             summary = f"{wording.summary(ours.first)}; the reference {reference.name} has no verdict: {why}"
             return Verdict(status="inconclusive", summary=summary, observed=ours.first)
@@ -88,7 +88,8 @@ class Equivalent(ScenarioQuestion):
             return judge_live(self._party(check, reference), self._party(check, target), order)
         verdict = equivalence.judge(theirs, ours, order)
         if verdict.status == "refuted":
-            verdict = equivalence.judge(self._side(check, reference, 3), self._side(check, target, 3), order)
+            theirs, ours = (self._side(check, side, runs + 1) for side in (reference, target))
+            verdict = equivalence.judge(theirs, ours, order)
         return verdict
 
     def _missed(self, miss: Unrecorded, reference: Target, check: "Check") -> Verdict:
@@ -99,7 +100,7 @@ class Equivalent(ScenarioQuestion):
         if not check.session.models.answer_alike(reference.name, target.name):
             raise miss
         try:
-            self._side(check, reference, 3)
+            self._side(check, reference, self.scenario.repeats + 1)
         except (NoVerdict, Unavailable, Unsupported):
             raise miss from None
         return judge_miss(miss, self._party(check, reference), self.trial(check, target))
@@ -110,11 +111,11 @@ class Equivalent(ScenarioQuestion):
         return Party(target.name, self.trial(check, target), self._side(check, target, 1).first)
 
     def _side(self, check: "Check", target: Target, runs: int) -> Side:
-        """A target's first two runs, or those and one under the second seed. Its peers share them."""
+        """A target's repeated runs, or those and one under the second seed. Its peers share them."""
         memo, trial = check.memo, self.trial(check, target)
 
         def observe(number: int) -> Observation:
-            seed = FIRST_SEED if number < 2 else SECOND_SEED
+            seed = FIRST_SEED if number < self.scenario.repeats else SECOND_SEED
             draw = number == 0 and check.item.claim.show
             return memo.get((self, target, number), lambda: trial.observe(seed, draw=draw))
 

@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from verify_claims._files.python import parse_module
 from verify_claims._programs import code
@@ -14,8 +14,10 @@ from verify_claims._workflows.workflow import Workflow
 # The names that the worker or a reproducer's main supplies, and the locals of a node's body.
 _RESERVED = {
     *("ask", "trace", "seen", "main", "result", "expected", "observed", "graph", "error"),
+    *("answers", "unanswered", "plain"),
     *("state", "update", "answer", "attempt", "event", "events"),
-    *("asyncio", "collections", "contextlib", "copy", "sys", "time", "traceback", "types"),
+    *("asyncio", "collections", "contextlib", "copy", "dataclasses", "enum", "json", "re", "sys"),
+    *("time", "traceback", "types"),
     *dir(builtins),
 }
 
@@ -26,26 +28,36 @@ class Callees:
     def __init__(self, modules: list[Module], *, embedded: bool) -> None:
         self._modules = modules
         self._embedded = embedded
+        parts = (part.path for module in modules for part in module.with_siblings())
+        self._variables = {path: f"file_{index}" for index, path in enumerate(dict.fromkeys(parts))}
 
     def callee(self, workflow: Workflow, call: str) -> Callee:
         path, name = workflow.function(call)
         module = functions.read(path)
-        source = f"file_{self._modules.index(module)}.{name}" if self._embedded else name
+        source = f"{self._variables[module.path]}.{name}" if self._embedded else name
         return Callee(source, module.is_async(name), module.uses_context("ask"), module.uses_context("emit"))
 
     def source(self) -> str:
         if not self._embedded:
             return "\n\n\n".join(map(_without_docstring, self._modules))
-        lines = []
-        for index, module in enumerate(self._modules):
-            for part in module.with_siblings():
-                name = code.literal(part.path.stem)
-                # Only an imported file is known by its name, which might be that of a real module.
-                key = code.literal(f"file_{index}") if part is module else name
-                lines.append(f"file_{index} = sys.modules[{key}] = types.ModuleType({key})")
+        parts = [part for module in self._modules for part in module.with_siblings()]
+        imported = {path.resolve() for part in parts for path in part.siblings()}
+        lines: list[str] = []
+        known: dict[str, str] = {}
+        done: set[str] = set()
+        for part in parts:
+            variable = self._variables[part.path]
+            # Only an imported file is known by its name, which might be that of a real module.
+            key = code.literal(part.path.stem if part.path in imported else variable)
+            if variable not in done:  # a file runs once, so that its importers share what it holds
+                lines.append(f"{variable} = sys.modules[{key}] = types.ModuleType({key})")
                 if "__file__" in part.text:
-                    lines.append(f"file_{index}.__file__ = {code.literal(str(part.path))}")
-                lines.append(f"exec({code.literal(part.text)}, vars(file_{index}))")
+                    lines.append(f"{variable}.__file__ = {code.literal(str(part.path))}")
+                lines.append(f"exec({code.literal(part.text)}, vars({variable}))")
+            elif known[key] != variable:  # another folder has a file of that name
+                lines.append(f"sys.modules[{key}] = {variable}")
+            done.add(variable)
+            known[key] = variable
         return "\n".join(lines)
 
 
@@ -58,7 +70,8 @@ def can_paste(modules: list[Module], generated: str) -> bool:
     """Whether pasting the files beside the template's own source changes the meaning of neither."""
     if any(module.siblings() or _stands_apart(module) for module in modules):
         return False
-    taken = _bindings(parse_module(generated).body)
+    tree = parse_module(generated)
+    taken = _bindings(tree.body) | dict.fromkeys(_locals_of_callers(tree))
     for module in modules:
         own = _bindings(module.tree.body)
         for name, origin in own.items():
@@ -67,6 +80,16 @@ def can_paste(modules: list[Module], generated: str) -> bool:
                 return False
         taken |= own
     return True
+
+
+def _locals_of_callers(tree: ast.Module) -> Iterator[str]:
+    """The names that would hide a user's function from the node that calls it."""
+    for function in ast.walk(tree):
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
+            parts = list(ast.walk(function))
+            if any(isinstance(part, ast.Attribute) and part.attr == "SimpleNamespace" for part in parts):
+                yield from (part.arg for part in parts if isinstance(part, ast.arg))
+                yield from (name for statement in function.body for name in names_bound(statement))
 
 
 def _stands_apart(module: Module) -> bool:

@@ -20,6 +20,24 @@ seen = collections.defaultdict(list)  # the state that each run of each node was
 def trace(node, state):
     seen[node].append(copy.deepcopy(dict(state)))
     yield len(seen[node])"""
+# A user's function may put any object in the state. This gives it the form that the worker reported.
+_PLAIN = """
+
+def plain(value, within=()):  # as JSON data, which compares by value
+    kind, inner = type(value), lambda item: plain(item, (*within, id(value)))
+    if id(value) in within: return "<itself>"
+    if isinstance(value, enum.Enum): return plain(value.value)
+    if value is None or isinstance(value, (int, str)): return value
+    if isinstance(value, float) and abs(value) < float("inf"): return value
+    if isinstance(value, (list, tuple)): return [*map(inner, value)]
+    if isinstance(value, (set, frozenset)): return sorted(map(inner, value), key=json.dumps)
+    if hasattr(kind, "model_fields") or isinstance(value, collections.abc.Mapping):
+        return {k if isinstance(k, str) else repr(k): inner(v) for k, v in dict(value).items()}
+    if hasattr(kind, "__dataclass_fields__"):
+        return {field.name: inner(getattr(value, field.name)) for field in dataclasses.fields(kind)}
+    if kind.__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+        return {"<type>": kind.__name__, **inner(vars(value))}
+    return re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))"""
 _ASK = """
 
 answers = {answers}  # what the model answered
@@ -29,7 +47,18 @@ def ask(prompt):
     if prompt not in answers:
         unanswered.append(prompt)
     return answers[prompt].pop(0) if len(answers[prompt]) > 1 else answers[prompt][0]"""
-_MODULES = ("asyncio", "collections", "contextlib", "copy", "sys", "traceback")
+_MODULES = (
+    "asyncio",
+    "collections",
+    "contextlib",
+    "copy",
+    "dataclasses",
+    "enum",
+    "json",
+    "re",
+    "sys",
+    "traceback",
+)
 
 
 def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
@@ -38,6 +67,8 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
 
         return javascript.reproducer(program, observed, difference, order)
     look, expected = look_at(difference, order)
+    if difference.expected == difference.observed:  # to Python, True is 1
+        look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)
     return script(program, observed, difference.step, look, expected)
 
 
@@ -53,9 +84,16 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
 
         return javascript.script(program, observed, step, look, json.dumps(expected))
     support = _TRACE
+    calls_functions = "types.SimpleNamespace(" in program.source
+    reads_values = not look.startswith(('result["outcome"]', "len(", "bool("))
+    if calls_functions:  # what they return may not be fit to copy
+        support = _TRACE.replace(
+            "copy.deepcopy(dict(state))", "plain(dict(state))" if reads_values else "state"
+        )
+        support += _PLAIN * reads_values
     if re.search(r"\bask=ask\b", program.source):
         support += _ASK.format(answers=code.literal(observed.replies))
-    main = list(_main(program, observed, step))
+    main = list(_main(program, observed, step, expected == "rejected"))
     waits = any("await " in line for line in main)
     ending = [
         f"{'async ' * waits}def main():",
@@ -66,6 +104,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
         "except Exception:",
         "    traceback.print_exc()",
         '    result = {"outcome": "failed"}',
+        *["result = plain(result)"] * (calls_functions and reads_values),
         f"expected = {code.literal(expected)}",
         f"observed = {look}",
         'print("expected:", expected, "\\nobserved:", observed)',
@@ -74,14 +113,14 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
     return with_imports(after_imports(program.source, support) + "\n" + "\n".join(ending), _MODULES)
 
 
-def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
+def _main(program: Program, observed: Observation, last: int, to_be_rejected: bool) -> Iterator[str]:
     graphs: dict[str, str] = {}
     for index, call in enumerate(program.calls[: last + 1]):
         outcome = observed.steps[index].outcome
         if call.build not in graphs:
             graphs[call.build] = call.build.replace("build", "graph")
             build = f"{graphs[call.build]} = {_awaited(program, call.build)}()"
-            if outcome == "rejected":
+            if outcome == "rejected" or (to_be_rejected and index == last):
                 yield f"try:\n    {build}\nexcept Exception:\n    traceback.print_exc()"
                 yield '    return {"outcome": "rejected"}'
             else:
@@ -121,7 +160,8 @@ def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
             return 'sorted(result.get("events", []), key=repr)', sorted(expected, key=repr)
         return 'result.get("events")', expected
     state = 'result.get("state", {})' if difference.aspect == "state" else 'result.get("events", [{}])[-1]'
-    if lists and order.ignores(difference.name, expected, difference.observed):
+    absent = isinstance(expected, list) and difference.observed == ABSENT
+    if (lists or absent) and order.ignores(difference.name, expected, [] if absent else difference.observed):
         return f"sorted({state}.get({name}, []), key=repr)", sorted(expected, key=repr)
     return f'{state}.get({name}, "{ABSENT}")', expected
 

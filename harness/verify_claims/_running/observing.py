@@ -15,6 +15,7 @@ from verify_claims._results import Entry, NodeError, Observation, Seen, Step
 from verify_claims._running.job import FIRST_SEED, Job, Reply
 from verify_claims._running.memo import Memo
 from verify_claims._running.session import Session
+from verify_claims._running.surroundings import check_failure
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
 from verify_claims._workflows.scenario import Scenario
@@ -111,6 +112,9 @@ class Trial:
                 raise NoVerdict(
                     f"checks run offline, and the run failed after {reply.refused[0]} was refused"
                 )
+        if modules := self._scenario.modules:
+            for failure in (failure for step in steps for failure in step.node_errors):
+                check_failure(failure, self.program.source, [module.path.parent for module in modules])
         return steps
 
     def _step(self, action: str, events: list[Message]) -> Step:

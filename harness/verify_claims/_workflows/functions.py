@@ -22,17 +22,35 @@ class Module:
         return {name for statement in self.tree.body for name in names_bound(statement)}
 
     def is_async(self, name: str) -> bool:
-        return any(isinstance(item, ast.AsyncFunctionDef) and item.name == name for item in self.tree.body)
+        return isinstance(self.definition(name), ast.AsyncFunctionDef)
 
-    def siblings(self) -> list[Path]:
-        """The files beside it that it imports."""
+    def definition(self, name: str, _hops: int = 10) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+        """The `def` that the name stands for, also under another name or in a file beside this one."""
+        last = next((item for item in reversed(self.tree.body) if name in names_bound(item)), None)
+        match last if _hops else None:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() as function:
+                return function
+            case ast.Assign(value=ast.Name(id=other)):
+                return self.definition(other, _hops - 1)
+            case ast.ImportFrom(module=str(stem), names=aliases, level=0):
+                other = next(alias.name for alias in aliases if name in names_bound(alias))
+                path = self.path.with_name(f"{stem}.py")
+                return read(path).definition(other, _hops - 1) if path.is_file() else None
+        return None
+
+    @functools.cached_property
+    def imports(self) -> list[str]:
         imported: list[str] = []
         for part in ast.walk(self.tree):
             if isinstance(part, ast.Import):
                 imported += [alias.name for alias in part.names]
             elif isinstance(part, ast.ImportFrom) and part.module and not part.level:
                 imported.append(part.module)
-        paths = (self.path.with_name(f"{name}.py") for name in dict.fromkeys(imported))
+        return list(dict.fromkeys(imported))
+
+    def siblings(self) -> list[Path]:
+        """The files beside it that it imports."""
+        paths = (self.path.with_name(f"{name}.py") for name in self.imports)
         return [path for path in paths if path.is_file() and path != self.path]
 
     def uses_context(self, method: str) -> bool:
@@ -63,7 +81,7 @@ def _parsed(path: Path, text: str) -> Module:
 
 
 def find(path: Path, name: str, place: Place) -> None:
-    """Raises InputError unless the file defines `name`."""
+    """Raises InputError unless the file defines `name`, as something that a node can call."""
     if path.suffix != ".py":
         raise InputError('write "call" as "file.py:function".', place)
     if not path.is_file():
@@ -72,6 +90,18 @@ def find(path: Path, name: str, place: Place) -> None:
     *_, module = read(path).with_siblings()
     if name not in module.names:
         raise InputError(f'{path.name} does not define "{name}".{suggest(name, sorted(module.names))}', place)
+    function = module.definition(name)
+    if function and not function.decorator_list and not _takes_two(function.args):
+        raise InputError(f'a node calls "{name}" with two arguments. Define {name}(state, context).', place)
+
+
+def _takes_two(arguments: ast.arguments) -> bool:
+    positional = len(arguments.posonlyargs) + len(arguments.args)
+    return (
+        positional - len(arguments.defaults) <= 2
+        and (positional >= 2 or arguments.vararg is not None)
+        and None not in arguments.kw_defaults
+    )
 
 
 def names_bound(part: ast.AST) -> Iterator[str]:
