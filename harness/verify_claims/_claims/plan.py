@@ -24,6 +24,18 @@ class Item:
     """The pack that was asked for: the claim's own, or one that includes it."""
     others: Mapping[str, Target] = field(default_factory=dict)
     """The targets on which some of its steps run, by the names that the steps use."""
+    sources: Mapping[str, "Item"] = field(default_factory=dict)
+    """The checks whose measurements it uses. They are made even if the run does not select them."""
+
+    @property
+    def with_sources(self) -> list["Item"]:
+        return list(
+            dict.fromkeys([self, *(one for item in self.sources.values() for one in item.with_sources)])
+        )
+
+    @property
+    def exclusive(self) -> bool:
+        return any(item.claim.question.exclusive for item in self.with_sources)
 
     @property
     def uses(self) -> tuple[Target, ...]:
@@ -44,7 +56,8 @@ class Plan:
     @property
     def targets(self) -> list[Target]:
         """Every target that a check will use, in the order of the first claim that names it."""
-        return list({target.name: target for item in self.items for target in item.uses}.values())
+        items = (one for item in self.items for one in item.with_sources)
+        return list({target.name: target for item in items for target in item.uses}.values())
 
 
 def make_plan(packs: list[Pack], options: Options) -> Plan:
@@ -55,22 +68,47 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
     for pack, lineup in lineups.items():
         for part in _with_includes(pack):
             titles[part.name] = part.title
+            planner = _Planner(part, pack, lineup, given=bool(options.targets))
             for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
-                chosen = _chosen(claim, part, pack, lineup, given=bool(options.targets))
-                chosen = [own] if (own := claim.question.own_target()) else chosen
-                left_out += not chosen
-                _check_language(claim, chosen)
-                everyone = list(lineup.values())
-                peers = chosen if len(chosen) > 1 else list(dict.fromkeys([everyone[0], *chosen]))
-                for target in chosen:
-                    others = _others(claim, target, lineup, given=bool(options.targets))
-                    items[claim, target.name] = _adapted(Item(claim, target, tuple(peers), pack, others))
+                found = planner.items(claim.id)
+                left_out += not found
+                items |= {(claim, item.target.name): item for item in found}
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
     from verify_claims._claims.sharding import shard_of
 
     return shard_of(plan, options.shard)
+
+
+class _Planner:
+    """The checks of the claims of `home`, on the targets of `pack`."""
+
+    def __init__(self, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> None:
+        self._home, self._pack, self._lineup, self._given = home, pack, lineup, given
+        self._claims = {claim.id: claim for claim in home.claims}
+        self._items: dict[str, list[Item] | None] = {}
+
+    def items(self, name: str) -> list[Item]:
+        claim = self._claims[name]
+        if name not in self._items:
+            self._items[name] = None
+            self._items[name] = list(self._planned(claim))
+        if (items := self._items[name]) is None:
+            raise InputError(f'"{name}" depends on its own result. Give it a number instead.', claim.place)
+        return items
+
+    def _planned(self, claim: Claim) -> Iterator[Item]:
+        question, lineup = claim.question, self._lineup
+        chosen = _chosen(claim, self._home, self._pack, lineup, given=self._given)
+        if own := question.own_target() or (None if claim.targets else question.default_target()):
+            chosen = [own]
+        _check_language(claim, chosen)
+        peers = chosen if len(chosen) > 1 else list(dict.fromkeys([next(iter(lineup.values())), *chosen]))
+        for target in chosen:
+            others = _others(claim, target, lineup, given=self._given)
+            if (sources := question.sources(target, self._claims, self.items)) is not None:
+                yield _adapted(Item(claim, target, tuple(peers), self._pack, others, sources))
 
 
 def _adapted(item: Item) -> Item:
@@ -135,13 +173,23 @@ def _chosen(claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, 
 
 def _lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
     """Each pack's targets, by the names that its claims use."""
-    given = read_given(options.targets)
     own = {pack: _own_targets(pack) for pack in packs}
+    alone = {
+        pack
+        for pack in packs
+        for part in _with_includes(pack)
+        for c in part.claims
+        if c.question.stands_alone
+    }
+    forms = {name: target.form for targets in own.values() for name, target in targets.items() if target.form}
+    given = read_given(options.targets, forms, plain_folders=bool(alone))
     by_name = given.all_named and all(any(name in own[pack] for pack in packs) for name in given.targets)
     lineups = {pack: _lineup(own[pack], given, by_name=by_name) for pack in packs}
     dates = per_target("--as-of", options.as_of, {name for lineup in lineups.values() for name in lineup})
     definitions: dict[str, set[Target]] = defaultdict(set)
     for pack, lineup in lineups.items():
+        if not lineup and pack in alone and pack.place and not _needs_environment(pack):
+            lineup = lineups[pack] = {"here": Target("here", form="checkout", path=pack.place.file.parent)}
         if not lineup:
             raise InputError('there is no target. Add "targets", or give --target.', pack.place)
         for name in lineup:
@@ -151,6 +199,10 @@ def _lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target
         for name in filter(lambda name: len(definitions[name]) > 1, lineup):
             lineup[name] = replace(lineup[name], name=f"{pack.name}/{name}")
     return lineups
+
+
+def _needs_environment(pack: Pack) -> bool:
+    return any(claim.question.uses_target for part in _with_includes(pack) for claim in part.claims)
 
 
 def _own_targets(pack: Pack) -> dict[str, Target]:

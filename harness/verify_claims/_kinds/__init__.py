@@ -22,6 +22,10 @@ KINDS = {
     "docs": "docs",
     "behaviour": "behaviour",
     "equivalent": "equivalent",
+    "benchmark": "benchmark",
+    "count": "count",
+    "arithmetic": "arithmetic",
+    "command": "command",
     "manual": "manual",
 }
 

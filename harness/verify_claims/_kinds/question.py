@@ -2,7 +2,7 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from verify_claims._errors import InputError
@@ -10,6 +10,7 @@ from verify_claims._files.python import parse_module
 from verify_claims._results import Verdict
 
 if TYPE_CHECKING:
+    from verify_claims._claims.plan import Item
     from verify_claims._running.check import Check
     from verify_claims._targets.target import Target
 
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
 class Question(ABC):
     """What one claim asks of a target."""
 
-    compares: ClassVar[bool] = False
+    compares: bool = False
     """It also runs on the reference."""
-    exclusive: ClassVar[bool] = False
+    exclusive: bool = False
     """It runs last, with nothing else of ours running."""
     uses_target: ClassVar[bool] = True
     """False if it needs no environment."""
+    stands_alone: ClassVar[bool] = False
+    """It can be asked of a plain folder, so its file needs no target."""
+    quantities: tuple[str, ...] = ()
+    """What it measures, for other claims to use. The first is the default."""
     only_for_node: InputError | None = None
     """What is wrong with it, if it is asked of a Python target."""
 
@@ -48,6 +53,16 @@ class Question(ABC):
     def own_target(self) -> "Target | None":
         """The one target on which it runs, whatever the run's targets are."""
         return None
+
+    def default_target(self) -> "Target | None":
+        """The one target on which it runs, unless the claim names others."""
+        return None
+
+    def sources(
+        self, target: "Target", ids: Collection[str], items_of: Callable[[str], list["Item"]]
+    ) -> "dict[str, Item] | None":
+        """The checks of the file's other claims whose measurements it uses. None if one's target is gone."""
+        return {}
 
     def adapted(self, target: "Target") -> "Target":
         """The target, with whatever else the claim installs in it."""

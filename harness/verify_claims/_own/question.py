@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from verify_claims._durability.lineup import named_targets
 from verify_claims._files.document import Document
@@ -26,7 +26,7 @@ def read_equivalent(document: Document) -> Question:
 @dataclass(eq=False)
 class OwnGraph(Question):
     comparison: Comparison
-    compares: ClassVar[bool] = True
+    compares = True
 
     @property
     def graphs(self) -> list[str]:

@@ -24,6 +24,7 @@ STYLES: dict[Status, str] = {
 }
 _PIPE_WIDTH = 120
 _MAX_FINDINGS = 200
+_MAX_NAMES = 20
 
 
 def new_console() -> Console:
@@ -65,11 +66,17 @@ def _list(rows: list[Result], results: Results, console: Console) -> None:
     # A target that failed to install, or is not there, costs one line, not one for each of its claims.
     stopped = ("error", "unavailable")
     unbuilt = [row for row in visible if row.status in stopped and not results.targets[row.target].runtime]
-    failures = Counter(row.target for row in unbuilt)
-    for row in {row.target: row for row in unbuilt}.values():
-        _row(text, row, f"{failures[row.target]} claims" if failures[row.target] > 1 else row.claim, widths)
+    alike: dict[tuple[str, str], list[Result]] = {}
+    for row in unbuilt:
+        alike.setdefault((row.target, row.summary), []).append(row)
+    together = {key: same for key, same in alike.items() if len(same) > 1}
+    for same in together.values():
+        _row(text, same[0], f"{len(same)} claims", widths)
+        if same[0].status == "unavailable":
+            names = ", ".join(row.claim for row in same[:_MAX_NAMES]) + ", …" * (len(same) > _MAX_NAMES)
+            text.append(f"      {one_line(names)}\n", "dim")
     for row in visible:
-        if row.status in stopped and row.target in failures:
+        if row.status in stopped and (row.target, row.summary) in together:
             continue
         if row.group != group:
             group = row.group
@@ -100,6 +107,12 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     text.append(one_line(notes + summary) + "\n", "dim" if row.status == "holds" else "")
     if row.reading:
         return
+    if row.measured:
+        from verify_claims._measured.figures import details
+
+        text.append(
+            "".join(f"      {printable(line)}\n" for line in details(row.measured)[:_MAX_FINDINGS]), "dim"
+        )
     for finding in [] if sole else row.findings[:_MAX_FINDINGS]:
         place = f"{finding.file}:{finding.line}: " if finding.line and finding.file != row.file else ""
         kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Adapter, Extras
-from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._results import TargetFacts
 from verify_claims._running.memo import Memo
 from verify_claims._running.worker import Worker
@@ -72,6 +72,7 @@ class Runner:
             distribution=adapter.distribution if adapter else self.target.distribution,
             tracker=adapter.manifest.tracker if adapter else None,
             as_of=str(self.target.as_of) if self.target.as_of else None,
+            form=self.target.form,
         )
 
     def close(self) -> None:
@@ -84,6 +85,10 @@ class Runner:
     def _build(self) -> _Built:
         if self.target.missing:
             raise Unavailable(self.target.missing)
+        if self.target.form:
+            raise Unsupported(
+                f'this claim needs an environment, and not the {self.target.form} "{self.target.name}"'
+            )
         session, adapter = self._session, self.target.adapter
         environment = self._environment(adapter)
         if adapter is None and len(found := self._adapters_in(environment)) == 1:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from verify_claims._claims.plan import Item, Plan
-from verify_claims._errors import InputError, NoVerdict, Unavailable
+from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported
 from verify_claims._kinds.question import Question
 from verify_claims._models.access import Models
 from verify_claims._options import Options
@@ -43,6 +43,9 @@ class Session:
         self.processes = Processes(self.scratch)
         self.builder = Builder(self.processes, progress, refresh=options.refresh)
         self.installs = threading.Semaphore(options.jobs)
+        self.kept = Memo()
+        """What several claims need, for as long as the run lasts."""
+        self._sources = {source for item in plan.items for source in item.with_sources[1:]}
         self._memos: dict[Question, Memo] = defaultdict(Memo)
         self._unchecked = Counter(item.claim.question for item in plan.items)
         self._runners: dict[Target, Runner] = {}
@@ -69,6 +72,10 @@ class Session:
             return self._runners[target]
 
     def check(self, item: Item) -> Result:
+        """A measurement that other claims use is taken once, so that they all see the same."""
+        return self.kept.get(item, lambda: self._check(item)) if item in self._sources else self._check(item)
+
+    def _check(self, item: Item) -> Result:
         """The checks of one claim share a memo, which goes once the plan has no more of them."""
         question = item.claim.question
         with self._lock:
@@ -96,11 +103,11 @@ class Session:
         with ThreadPoolExecutor(self.options.jobs) as pool, ThreadPoolExecutor(self.options.jobs) as starter:
             try:
                 warming = [starter.submit(self._warm, target) for target in self._targets_to_start()]
-                list(pool.map(check, [item for item in items if not item.claim.question.exclusive]))
+                list(pool.map(check, [item for item in items if not item.exclusive]))
                 for future in warming:
                     future.result()
                 for item in items:
-                    if item.claim.question.exclusive:
+                    if item.exclusive:
                         check(item)
             except KeyboardInterrupt:
                 pass
@@ -129,13 +136,14 @@ class Session:
         return working.targets
 
     def _warm(self, target: Target) -> None:
-        with contextlib.suppress(NoVerdict, Unavailable, OSError):  # its checks will report that
+        with contextlib.suppress(NoVerdict, Unavailable, Unsupported, OSError):  # its checks will report that
             self.runner(target).worker.warm()
 
     def _needs(self, target: Target) -> Needs:
         questions = dict.fromkeys(
             item.claim.question
-            for item in self.plan.whole or self.plan.items
+            for planned in self.plan.whole or self.plan.items
+            for item in planned.with_sources
             if item.target.name == target.name
             or (item.claim.question.compares and item.peers[0] == target)
             or target in item.others.values()

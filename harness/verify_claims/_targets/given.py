@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from verify_claims._adapters import registry
 from verify_claims._errors import InputError, NoVerdict, suggest
-from verify_claims._targets import npm
+from verify_claims._targets import npm, outside
 from verify_claims._targets.environment import inspect_interpreter
 from verify_claims._targets.target import (
+    Form,
     Target,
     adapter_of,
     find_interpreter,
@@ -37,12 +38,15 @@ class Given:
     all_named: bool
 
 
-def read_given(options: Iterable[str]) -> Given:
+def read_given(
+    options: Iterable[str], forms: Mapping[str, Form] | None = None, *, plain_folders: bool = False
+) -> Given:
+    """`forms` tells which names stand for an executable or a checkout, and so how their paths are read."""
     pairs = [split_name(option) for option in options]
     named = Counter(name for name, _ in pairs if name)
     if twice := [name for name, count in named.items() if count > 1]:
         raise InputError(f'--target gives the name "{twice[0]}" twice.')
-    read = [(name, _read_spec(spec)) for name, spec in pairs]
+    read = [(name, _read_spec(spec, (forms or {}).get(name or ""), plain_folders)) for name, spec in pairs]
     wanted = named + Counter(target.name for name, target in read if not name)
     targets: dict[str, Target] = {}
     for name, target in read:
@@ -56,9 +60,9 @@ def read_given(options: Iterable[str]) -> Given:
     return Given(targets, all(name for name, _ in pairs))
 
 
-def _read_spec(spec: str) -> Target:
+def _read_spec(spec: str, form: Form | None, plain_folders: bool) -> Target:
     """The target, under the name that it takes when it is given none."""
-    if interpreter := find_interpreter(spec, Path.cwd()) or _on_path(spec):
+    if form is None and (interpreter := find_interpreter(spec, Path.cwd()) or _on_path(spec)):
         try:
             adapters = registry.for_distributions(inspect_interpreter(interpreter).packages)
         except NoVerdict as error:
@@ -66,6 +70,8 @@ def _read_spec(spec: str) -> Target:
         return Target(adapters[0].name if len(adapters) == 1 else "python", interpreter=interpreter)
     own = None if spec in registry.installed() else registry.in_folder(Path(spec))
     try:
+        if found := outside.read_spec(spec, form, plain_folders=plain_folders and not own):
+            return found
         item = read_install(own.requirement if own and not is_project(own.folder) else spec, Path.cwd(), None)
     except InputError as error:
         raise InputError(f"--target: {error}") from None
@@ -83,6 +89,8 @@ def _on_path(spec: str) -> Path | None:
 
 
 def _at_version(target: Target) -> str:
+    if target.form:
+        return f"@{target.commit}" if target.commit else ""
     if target.interpreter:
         version = inspect_interpreter(target.interpreter).packages
         adapters = registry.for_distributions(version)
@@ -110,4 +118,8 @@ def dated(target: Target, dates: dict[str | None, str]) -> Target:
     date = dates.get(target.name, dates.get(None))
     if target.interpreter and target.name in dates:
         raise InputError(f'--as-of: "{target.name}" is an existing environment, which is never changed.')
-    return target if date is None or target.interpreter else replace(target, as_of=read_date(date, None))
+    return (
+        target
+        if date is None or target.interpreter or target.form
+        else replace(target, as_of=read_date(date, None))
+    )

@@ -6,7 +6,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -21,6 +21,7 @@ from verify_claims._targets import npm
 if TYPE_CHECKING:
     from verify_claims._projects.project import Project
 
+Form = Literal["executable", "checkout", "numbers"]
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _URL = re.compile(r"(git\+[a-z]+|https?|file)://\S+")
 _EXTRAS = re.compile(r"(.*?)(\[[\w\s,.-]*\])?", re.DOTALL)
@@ -65,6 +66,18 @@ class Target:
     """An app that is installed too, and whose versions hold wherever this target does not need others."""
     missing: str | None = None
     """For an optional target that was not supplied: how to supply it."""
+    form: Form | None = None
+    """What it is, if it is no environment. Arithmetic is checked on `numbers`."""
+    path: Path | None = None
+    """The executable, or the checkout's folder."""
+    commit: str | None = None
+    """The one at which the checkout is meant to be."""
+
+    @property
+    def folder(self) -> Path | None:
+        """Its files: a checkout, or a project that is installed from a folder."""
+        paths = [self.path, *(item.path for item in self.install)]
+        return next((path for path in paths if path and path.is_dir()), None)
 
     @property
     def runtime(self) -> Runtime:

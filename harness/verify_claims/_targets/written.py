@@ -8,8 +8,9 @@ from pydantic import Field
 from verify_claims._adapters import registry
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
-from verify_claims._targets import npm
+from verify_claims._targets import npm, outside
 from verify_claims._targets.target import (
+    Form,
     Target,
     adapter_of,
     find_interpreter,
@@ -20,13 +21,16 @@ from verify_claims._targets.target import (
 
 
 class TargetEntry(FileModel):
-    """An environment to build (`install`), or one that exists (`python`)."""
+    """An environment to build (`install`), one that exists (`python`), an `executable` or a `checkout`."""
 
     install: Texts = Field(default_factory=list)
     pins: Texts = Field(default_factory=list)
     as_of: Text | None = None
     python: Text | None = None
     adapter: Text | None = None
+    executable: Text | None = Field(None, min_length=1)
+    checkout: Text | None = Field(None, min_length=1)
+    commit: Text | None = Field(None, min_length=1)
     optional: bool = False
     hint: Text | None = None
 
@@ -35,6 +39,8 @@ WrittenTarget = Annotated[TargetEntry, shorthand("install", TargetEntry | Texts)
 
 
 def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
+    if entry.executable or entry.checkout or entry.commit:
+        return _read_outside(name, entry, document)
     base = document.path.parent
     adapter = registry.find(entry.adapter, base, document.place("adapter")) if entry.adapter else None
     is_version = entry.python is None or re.fullmatch(r"\d+(\.\d+){0,2}", entry.python)
@@ -51,7 +57,7 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
             raise document.error(f'this adapter is for node. Install "{adapter.requirement}".', "adapter")
         return Target(name, interpreter=interpreter, adapter=adapter)
     if not entry.install and not adapter and not entry.python:
-        raise document.error('a target needs "install" or "python".')
+        raise document.error('a target needs "install", "python", "executable" or "checkout".')
     texts = entry.install or ([adapter.requirement] if adapter else [])
     install = tuple(read_install(text, base, document.place("install", i)) for i, text in enumerate(texts))
     as_of = read_date(entry.as_of, document.place("as-of")) if entry.as_of else None
@@ -70,6 +76,19 @@ def entry_of(target: Target) -> dict[str, object]:
         "python": str(target.interpreter) if target.interpreter else target.python,
     }
     return {key: value for key, value in entry.items() if value}
+
+
+def _read_outside(name: str, entry: TargetEntry, document: Document) -> Target:
+    if entry.commit and not entry.checkout:
+        raise document.error('"commit" goes with "checkout". Add that, or remove this.', "commit")
+    form: Form = "checkout" if entry.checkout else "executable"
+    if other := next((key for key in document.data if key not in (form, "commit", "optional", "hint")), None):
+        raise document.error(f'a target with "{form}" is never built or changed. Remove "{other}".', other)
+    text, base = entry.checkout or entry.executable or "", document.path.parent
+    if entry.optional and outside.find(form, text, base) is None:
+        return Target(name, form=form, missing=entry.hint or f"Supply the {form} with --target {name}=PATH")
+    path = outside.required(form, text, base, document.place(form))
+    return Target(name, form=form, path=path, commit=entry.commit)
 
 
 def _check_runtime(target: Target, document: Document) -> None:

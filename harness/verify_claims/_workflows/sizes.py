@@ -1,4 +1,4 @@
-"""Sized workflows: a key or a list's text that holds `$i` stands for one of each number from 1 to the size."""
+"""Sized workflows: a key, or a text in a list, that holds `$i` is repeated from 1 to the size."""
 
 import re
 from collections.abc import Iterator

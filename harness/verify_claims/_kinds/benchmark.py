@@ -1,0 +1,222 @@
+"""`benchmark`: one workload gives the same output on several targets or configurations, at a stated ratio."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._files import bundled
+from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Text, shorthand
+from verify_claims._judging.order import Order
+from verify_claims._kinds.question import Question
+from verify_claims._measured import ratios
+from verify_claims._measured.stated import WrittenBounds, read_stated, read_tolerance
+from verify_claims._results import Verdict
+from verify_claims._targets.target import Target
+from verify_claims._workflows import caching, features
+from verify_claims._workflows.language import MAX_NODES, Caching
+from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.scenario import Scenario
+from verify_claims_worker.protocol import OPERATIONS
+
+if TYPE_CHECKING:
+    from verify_claims._measured.racing import Entrant
+    from verify_claims._running.check import Check
+
+REPEATS, FEWEST_REPEATS = 5, 3
+NO_GAIN = "bench/no-gain"
+_ABOUT = "10%"
+_LONGEST_SOURCE = 20_000
+
+_Workflow = Annotated[Any, Field(json_schema_extra={"type": ["string", "object"]})]
+
+
+class Against(FileModel):
+    """The other side. What it does not give is as on the claim's own side."""
+
+    target: Text | None = None
+    workflow: _Workflow = None
+    cache: Literal[Caching, "best"] | None = None
+
+
+class Entry(FileModel):
+    """`ratio` is the other side's median over this side's, so 9 means nine times as fast."""
+
+    workflow: _Workflow
+    steps: list[Any] | None = None
+    size: int | None = Field(None, ge=1, le=MAX_NODES)
+    cache: Literal[Caching, "best"] | None = None
+    against: Annotated[Against, shorthand("target", Against | str)] | None = None
+    measure: Literal["run", "build", "import", "total", "memory"] = "run"
+    ratio: WrittenBounds | None = None
+    tolerance: Text | None = None
+    nodes: WrittenBounds | None = None
+    repeats: int | None = Field(None, ge=FEWEST_REPEATS, le=1000)
+    no_gain: bool = False
+
+
+Written = Annotated[Entry, shorthand("workflow", Entry | str)]
+
+
+def read(entry: Entry, document: Document) -> Question:
+    if entry.tolerance is not None and entry.ratio is None:
+        raise document.error('a tolerance goes with "ratio". Add the ratio that is claimed.', "tolerance")
+    about = _ABOUT if entry.ratio and entry.ratio.is_ is not None else None
+    tolerance = read_tolerance(about if entry.tolerance is None else entry.tolerance, document)
+    claimed = ratios.Claimed(
+        entry.measure,
+        read_stated(entry.ratio, document.at("ratio"), tolerance) if entry.ratio else None,
+        read_stated(entry.nodes, document.at("nodes")) if entry.nodes else None,
+    )
+    steps = None if entry.steps is None else document.at("steps")
+    scenario = _workload(document.at("workflow"), steps, entry.size)
+    ours, theirs = _configured(scenario, entry.cache, document.at("cache")), None
+    if against := entry.against:
+        if against == Against():
+            raise document.error('give "target", "cache" or "workflow" for the other side.', "against")
+        if against.workflow is not None:
+            scenario = _workload(document.at("against", "workflow"), steps, entry.size)
+            if list(map(str, scenario.actions)) != list(map(str, ours[0].actions)):
+                raise document.error(
+                    'the two workflows take different steps. Give the claim "steps".', "against"
+                )
+        theirs = _configured(scenario, against.cache or entry.cache, document.at("against", "cache"))
+    # A claim about the number of nodes alone needs no clock.
+    repeats = entry.repeats or (0 if entry.nodes and not entry.ratio else REPEATS)
+    return Benchmark(entry, claimed, ours, theirs, repeats)
+
+
+def _workload(workflow: Document, steps: Document | None, size: int | None) -> Scenario:
+    scenario = read_scenario(workflow, steps, size=size)
+    if scenario.store:
+        raise workflow.error(
+            "a benchmark runs its steps in one process. Remove the effects, kills and races."
+        )
+    return scenario
+
+
+def _configured(
+    scenario: Scenario, cache: Literal[Caching, "best"] | None, where: Document
+) -> list[Scenario]:
+    """The configurations to try, the best first."""
+    if cache == "best":
+        return [caching.with_cache(scenario, mode, where) for mode in caching.possible(scenario.workflow)]
+    return [caching.with_cache(scenario, cache, where) if cache else scenario]
+
+
+@dataclass(eq=False)
+class Benchmark(Question):
+    entry: Entry
+    claimed: ratios.Claimed
+    ours: list[Scenario]
+    theirs: list[Scenario] | None
+    repeats: int
+
+    def __post_init__(self) -> None:
+        self.compares = self.theirs is None and (self.repeats > 0)
+        self.exclusive = self.repeats > 0
+        others = ("run", "build", "import", "memory", "ratio", "nodes") if self.repeats else ("nodes",)
+        self.quantities = (self.entry.measure, *others) if self.repeats else others
+
+    def wording(self) -> str | None:
+        return self.ours[0].workflow.file.title or None
+
+    def modules(self) -> list[str]:
+        return [OPERATIONS["timing"]]
+
+    def features(self) -> list[str]:
+        return [
+            name
+            for scenario in (self.ours[-1], *(self.theirs or [])[-1:])
+            for name in features.needed(scenario)
+        ]
+
+    def asks_model(self) -> bool:
+        return any(scenario.asks_model for scenario in (self.ours[0], *(self.theirs or [])))
+
+    def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
+        name = self.entry.against.target if self.entry.against else None
+        return {name: lineup.get(name)} if name else {}
+
+    def answer(self, check: "Check") -> Verdict:
+        target, claimed, order = check.item.target, self.claimed, Order(self.ours[0])
+        sides = self._sides(check)
+        if claimed.ratio and len(sides) == 1:
+            raise NoVerdict('a ratio needs two sides. Add a second target, or "against".')
+        key = (self, *(one for one, _ in sides))
+        entrants = check.memo.get(key, lambda: self._race(check, sides, order))
+        reference = entrants[0]
+        ours = entrants[-1] if self.theirs else entrants[[one for one, _ in sides].index(target)]
+        if ours.fault:
+            raise ours.fault
+        if ours is not reference and reference.fault:
+            status = "unavailable" if isinstance(reference.fault, Unavailable) else "inconclusive"
+            return Verdict(status=status, summary=f"{reference.side.name} has no verdict: {reference.fault}")
+        if ours is reference and claimed.ratio:
+            claimed = replace(claimed, ratio=None, nodes=None)  # those are claimed of its rivals
+        verdict = ratios.judge(claimed, ours.side, None if ours is reference else reference.side, order)
+        return self._completed(
+            verdict, ours, order, sides[0][0].name if self.compares and len(sides) > 1 else None
+        )
+
+    def _sides(self, check: "Check") -> list[tuple[Target, list[Scenario]]]:
+        """The reference comes first."""
+        item = check.item
+        if self.theirs is None:
+            return [(peer, self.ours) for peer in (item.peers if self.compares else [item.target])]
+        name = self.entry.against.target if self.entry.against else None
+        if name and name not in item.others:
+            raise Unavailable(f"it is measured against {name}. Supply that with --target {name}=SPEC")
+        return [(item.others[name] if name else item.target, self.theirs), (item.target, self.ours)]
+
+    def _race(
+        self, check: "Check", sides: list[tuple[Target, list[Scenario]]], order: Order
+    ) -> list["Entrant"]:
+        from verify_claims._measured.racing import Entrant, race
+        from verify_claims._measured.rounds import Contender
+
+        entrants = [
+            Entrant(ratios.Side(target.name), partial(Contender, check.session, target, scenarios))
+            for target, scenarios in sides
+        ]
+        if self.theirs and (against := self.entry.against):
+            changes = [
+                f"cache: {against.cache}" * bool(against.cache),
+                "the other workflow" * bool(against.workflow),
+            ]
+            if change := " and ".join(filter(None, changes)):
+                entrants[0].side.name += f" with {change}"
+        race(entrants, order, self.repeats, fresh=self.entry.measure not in ("run", "build"))
+        return entrants
+
+    def _completed(self, verdict: Verdict, ours: "Entrant", order: Order, reference: str | None) -> Verdict:
+        from verify_claims._programs.reproducer import reproducer
+
+        assert ours.contender is not None
+        trial, workflow, observed = ours.contender.trial, self.ours[0].workflow, verdict.observed
+        changes: dict[str, Any] = {"caveats": trial.caveats, "network_attempts": trial.network_attempts}
+        if len(trial.program.source) <= _LONGEST_SOURCE:
+            changes["program"] = trial.program.source
+        if verdict.measured:
+            name = bundled.name_of(workflow.document.path, "workflows")
+            facts = {
+                "workload": name or workflow.file.title or workflow.document.path.stem,
+                "size": workflow.file.size or len(workflow.nodes),
+                "no_gain": self.entry.no_gain or name == NO_GAIN,
+            }
+            changes["measured"] = verdict.measured.model_copy(update=facts)
+        elif observed:
+            changes["findings"] = [
+                one.model_copy(
+                    update={"script": reproducer(trial.program, observed, one.differences[0], order)}
+                )
+                for one in verdict.findings
+            ]
+            steps = [step.model_copy(update={"seconds": 0}) for step in observed.steps]
+            changes["observed"] = observed.model_copy(update={"seconds": 0, "steps": steps})
+        # A ratio that is refuted is a false claim, and no mere difference from the reference.
+        return verdict.model_copy(update=changes | {"reference": None if self.claimed.ratio else reference})

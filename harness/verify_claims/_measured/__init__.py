@@ -1,0 +1,1 @@
+"""Claims about numbers and programs: taking the measurements, and judging them."""

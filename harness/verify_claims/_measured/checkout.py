@@ -1,0 +1,73 @@
+"""The files of a checkout, and whether they are those of a commit. It is read, and never changed."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from verify_claims._errors import NoVerdict, Unavailable, shown
+
+_NOT_ITS_OWN = {".git", ".venv", "node_modules", "__pycache__"}
+
+
+def files_of(folder: Path, patterns: list[str]) -> list[str]:
+    """Each file once. A pattern that matches none has no verdict, as a count of nothing proves nothing."""
+    found: list[str] = []
+    for pattern in patterns:
+        foreign = _NOT_ITS_OWN - set(Path(pattern).parts)
+        whole = pattern + "/*" * pattern.endswith("**")
+        paths = [folder / pattern] if (folder / pattern).is_file() else sorted(folder.glob(whole))
+        names = [path.relative_to(folder) for path in paths if path.is_file()]
+        if not (own := [name.as_posix() for name in names if foreign.isdisjoint(name.parts)]):
+            advice = f'Write "{pattern.rstrip("/")}/**"' if (folder / pattern).is_dir() else "Check the path"
+            raise NoVerdict(f'no file in {shown(folder)} matches "{pattern}". {advice}.')
+        found += own
+    return list(dict.fromkeys(found))
+
+
+def require_commit(folder: Path, commit: str) -> str:
+    """The full hash of the checkout's commit. Raises Unavailable unless that is `commit`."""
+    head = _git(folder, "rev-parse", "--verify", "HEAD")
+    if head is None:
+        raise Unavailable(f"the claim is about commit {commit}, and {shown(folder)} is not a git checkout")
+    is_hash = re.fullmatch(r"[0-9a-fA-F]{4,64}", commit) and head.startswith(commit.lower())
+    if (
+        not is_hash
+        and _git(folder, "rev-parse", "--verify", "--end-of-options", f"{commit}^{{commit}}") != head
+    ):
+        raise Unavailable(
+            f"the claim is about commit {commit}, and the checkout is at {head[:7]}. "
+            f"Run: git -C {shown(folder)} checkout {commit}"
+        )
+    return head
+
+
+def require_unchanged(folder: Path, commit: str, patterns: list[str], files: list[str] | None = None) -> None:
+    """Raises Unavailable if a file that `patterns` match was edited or removed, or one of `files` is new."""
+    specs = [f":({magic}){pattern}" for pattern in patterns for magic in ("glob", "literal")]
+    changed = _git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--", *specs)
+    tracked = _git(folder, "ls-files", "-z", "--recurse-submodules")
+    if changed is None or tracked is None:
+        raise NoVerdict(f"git could not tell whether {shown(folder)} has been changed")
+    if differing := sorted(
+        {*filter(None, changed.split("\0")), *set(files or ()) - set(tracked.split("\0"))}
+    ):
+        more = f" and {len(differing) - 1} more" if len(differing) > 1 else ""
+        raise Unavailable(
+            f"the checkout differs from commit {commit} in {differing[0]}{more}. Stash the changes"
+        )
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    # Under a git hook, GIT_DIR would point at another repository.
+    env = {
+        name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name
+    }
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise NoVerdict(f"a claim that pins a commit needs git: {error}") from None
+    return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")

@@ -1,0 +1,75 @@
+"""Running a program in a scratch folder, with none of the user's credentials."""
+
+import contextlib
+import os
+import subprocess
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify_claims._errors import NoVerdict
+from verify_claims._running.limits import MAX_OUTPUT
+from verify_claims._running.processes import Processes
+from verify_claims._running.worker import scrubbed
+
+
+@dataclass(frozen=True)
+class Ended:
+    exit: int
+    """Negative for a signal."""
+    stdout: str
+    stderr: str
+
+    @property
+    def last_words(self) -> str:
+        return (self.stderr.strip() or self.stdout.strip()).rpartition("\n")[2][-200:]
+
+
+@dataclass(frozen=True)
+class Launcher:
+    processes: Processes
+    streams: Path
+    work: Path
+    env: Mapping[str, str]
+    timeout: float
+
+    def run(self, arguments: list[str], stdin: str = "") -> Ended:
+        """Raises NoVerdict if it cannot start, or passes a limit. All that it started ends with it."""
+        given, out, err = (self.streams / name for name in ("stdin", "stdout", "stderr"))
+        given.write_text(stdin, encoding="utf-8")
+        env, name = scrubbed(self.work) | dict(self.env), Path(arguments[0]).name
+        try:
+            # Files, not pipes: a daemon that it leaves behind would keep a pipe open.
+            with (
+                given.open("rb") as one,
+                out.open("wb") as two,
+                err.open("wb") as three,
+                self.processes.started(
+                    arguments, cwd=self.work, env=env, stdin=one, stdout=two, stderr=three
+                ) as process,
+            ):
+                status = self._wait(process, name, (out, err))
+        except (OSError, ValueError) as error:
+            raise NoVerdict(
+                f"{name} could not be started: {getattr(error, 'strerror', None) or error}"
+            ) from None
+        return Ended(status, *(_text(path) for path in (out, err)))
+
+    def _wait(self, process: "subprocess.Popen[bytes]", name: str, outputs: tuple[Path, ...]) -> int:
+        deadline = time.monotonic() + self.timeout
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.05)
+            if sum(path.stat().st_size for path in outputs) > MAX_OUTPUT:
+                raise NoVerdict(f"{name} printed more than the limit of {MAX_OUTPUT >> 20} MB")
+            if process.returncode is not None:
+                return process.returncode
+            if time.monotonic() > deadline:
+                raise NoVerdict(
+                    f"{name} timed out after {self.timeout:g} s. Raise the timeout if it needs longer."
+                )
+
+
+def _text(path: Path) -> str:
+    return path.read_bytes().decode("utf-8", "replace").replace(os.linesep, "\n")

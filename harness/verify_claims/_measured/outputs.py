@@ -1,0 +1,115 @@
+"""What a claim expects of a program, and where a run of it falls short."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
+from verify_claims._judging.values import ABSENT, brief, canonical
+from verify_claims._measured.launching import Ended
+from verify_claims._results import Finding
+
+_PART = re.compile(r"""\[(-?\d+)\]|\[(\*)\]|\["([^"]*)"\]|(?:^|\.)([^.\[\]]+)""")
+_WHOLE = "."
+
+
+class TextExpectation(FileModel):
+    """`equals` overlooks blanks at both ends."""
+
+    contains: Texts = Field(default_factory=list)
+    lacks: Texts = Field(default_factory=list)
+    matches: Texts = Field(default_factory=list)
+    equals: Text | None = None
+
+
+_Text = Annotated[TextExpectation, shorthand("contains", TextExpectation | Texts)]
+
+
+class Expected(FileModel):
+    """`output` is both streams together. `json` has paths into the standard output, as in `steps[0].id`."""
+
+    exit: int = 0
+    stdout: _Text | None = None
+    stderr: _Text | None = None
+    output: _Text | None = None
+    json_: dict[str, Json] = Field(default_factory=dict)
+
+    @property
+    def streams(self) -> dict[str, TextExpectation]:
+        parts = {"stdout": self.stdout, "stderr": self.stderr, "output": self.output}
+        return {name: part for name, part in parts.items() if part}
+
+
+def check(expected: Expected, document: Document) -> None:
+    for name, part in expected.streams.items():
+        for index, pattern in enumerate(part.matches):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                message = f'this is not a regular expression: {error}. For plain text, use "contains".'
+                raise document.error(message, name, "matches", index) from None
+    for path in expected.json_:
+        if path != _WHOLE and (not path or _PART.sub("", path)):
+            message = f'"{path}" is not a path. Write it as in "steps[0].id" or "steps[*].id".'
+            raise document.error(message, "json", path)
+
+
+def misses(expected: Expected, ended: Ended) -> list[Finding]:
+    """After a wrong exit status the rest would only repeat it."""
+    if ended.exit != expected.exit:
+        said = " ".join((ended.stderr.strip() or ended.stdout).split())
+        seen = f"exit status {ended.exit}" + (f" and {brief(said, 300)}" if said else "")
+        found = [("exit", f"exit status {expected.exit}", seen)]
+    else:
+        found = [*_of_text(expected, ended), *_of_json(expected.json_, ended.stdout)]
+    return [
+        Finding(id=key, message=f"{seen}; expected {wanted}", expected=wanted, observed=seen)
+        for key, wanted, seen in found
+    ]
+
+
+def _of_text(expected: Expected, ended: Ended) -> Iterator[tuple[str, str, str]]:
+    texts = {"stdout": ended.stdout, "stderr": ended.stderr, "output": ended.stdout + ended.stderr}
+    for name, part in expected.streams.items():
+        text = texts[name]
+        wrong = [
+            *(f"contains {brief(one)}" for one in part.contains if one not in text),
+            *(f"lacks {brief(one)}" for one in part.lacks if one in text),
+            *(f"matches `{one}`" for one in part.matches if not re.search(one, text, re.MULTILINE)),
+            *(f"is {brief(one)}" for one in [part.equals] if one is not None and one.strip() != text.strip()),
+        ]
+        yield from (
+            (f"{name} {one}", f"{name} that {one}", f"{name} is {brief(text.strip())}") for one in wrong
+        )
+
+
+def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[tuple[str, str, str]]:
+    if not fields:
+        return
+    try:
+        data = json.loads(stdout)
+    except (ValueError, RecursionError):
+        yield "json", "JSON", f"stdout is {brief(stdout.strip())}"
+        return
+    for path, wanted in fields.items():
+        seen = _at(data, list(_PART.finditer(path)))
+        if canonical(seen) != canonical(wanted):
+            yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}"
+
+
+def _at(value: Any, parts: list[re.Match[str]]) -> Any:
+    if not parts:
+        return value
+    index, every, quoted, key = parts[0].groups()
+    if isinstance(value, list) and every:
+        return [_at(item, parts[1:]) for item in value]
+    number = index or (key if key and key.isdecimal() else None)
+    if isinstance(value, list) and number and -len(value) <= int(number) < len(value):
+        return _at(value[int(number)], parts[1:])
+    if isinstance(value, dict) and (key or quoted) in value:
+        return _at(value[key or quoted], parts[1:])
+    return ABSENT

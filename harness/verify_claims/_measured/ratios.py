@@ -1,0 +1,145 @@
+"""Judging a benchmark: pure functions of its rounds. Outputs come first, and timings only then."""
+
+import math
+import statistics
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from verify_claims._judging import equivalence, wording
+from verify_claims._judging.order import Order
+from verify_claims._measured.figures import costs, nodes_run, with_spread
+from verify_claims._measured.stated import Stated
+from verify_claims._results import Finding, Measurement, Observation, Quantity, Verdict
+
+_CONFIDENCE = 0.93
+
+
+@dataclass(frozen=True)
+class Round:
+    output: Observation
+    nodes: int
+    """How many ran in the last step, which is the one that is timed."""
+    figures: dict[str, float] = field(default_factory=dict)
+    """Milliseconds, and megabytes for `memory`."""
+
+
+@dataclass
+class Side:
+    name: str
+    configuration: str = ""
+    checks: list[Round] = field(default_factory=list)
+    """The untimed rounds that come first."""
+    timed: list[Round] = field(default_factory=list)
+    imports: list[float] = field(default_factory=list)
+
+    @property
+    def outputs(self) -> equivalence.Side:
+        return equivalence.Side(self.name, [one.output for one in (*self.checks, *self.timed)])
+
+
+@dataclass(frozen=True)
+class Claimed:
+    measure: str = "run"
+    ratio: Stated | None = None
+    nodes: Stated | None = None
+
+
+def quantity(samples: list[float], unit: str = "") -> Quantity:
+    """The median, between the two samples that hold the true median at least 93 times in 100.
+
+    That assumes nothing about the distribution. Up to 8 samples, those are the least and the greatest.
+    """
+    ordered, count, cut = sorted(samples), len(samples), 0
+    while 1 - 2 * sum(math.comb(count, k) for k in range(cut + 2)) / 2**count >= _CONFIDENCE:
+        cut += 1
+    low, high = (ordered[cut], ordered[-1 - cut]) if count > 1 else (None, None)
+    return Quantity(value=statistics.median(ordered), low=low, high=high, unit=unit, samples=samples)
+
+
+def measurement(side: Side) -> Measurement:
+    counts = [float(one.nodes) for one in (*side.checks, *side.timed)]
+    quantities = {"nodes": Quantity(value=counts[0]) if len(set(counts)) == 1 else quantity(counts)}
+    for name in ("import", "build", "run", "total", "memory") if side.timed else ():
+        samples = [one.figures[name] for one in side.timed if name in one.figures]
+        if not samples and name == "memory":
+            samples = [one.figures[name] for one in side.checks if name in one.figures]
+        if samples := samples or (side.imports if name == "import" else []):
+            quantities[name] = quantity(
+                [round(one, 4) for one in samples], "MB" if name == "memory" else "ms"
+            )
+    return Measurement(quantities=quantities, side=side.name, configuration=side.configuration)
+
+
+def outputs_forbid(side: Side, against: Side | None, order: Order) -> Verdict | None:
+    """The verdict, if what the sides returned leaves nothing to time."""
+    if against:
+        verdict = equivalence.judge(against.outputs, side.outputs, order)
+    else:
+        verdict = equivalence.judge_reference(side.outputs, order)
+    if verdict.status == "refuted":
+        (finding,) = verdict.findings
+        finding = finding.model_copy(
+            update={"message": f"the outputs differ, so nothing is timed: {finding.message}"}
+        )
+        return verdict.model_copy(
+            update={"summary": f"the outputs differ: {verdict.summary}", "findings": [finding]}
+        )
+    if verdict.status != "holds":
+        return verdict
+    output = side.checks[0].output
+    for index, step in enumerate(output.steps):
+        if step.error:
+            summary = f"the workload does not run, so nothing is timed: {wording.ending(output, index)}"
+            return Verdict(status="inconclusive", summary=summary, observed=output)
+    return None
+
+
+def judge(claimed: Claimed, side: Side, against: Side | None, order: Order) -> Verdict:
+    if verdict := outputs_forbid(side, against, order):
+        return verdict
+    measured = measurement(side)
+    found, summary = dict(measured.quantities), costs(measured)
+    tests: list[tuple[str, Stated, Quantity, str]] = []
+    if claimed.nodes:
+        tests.append(("nodes", claimed.nodes, found["nodes"], nodes_run(found["nodes"].value)))
+    if against:
+        other = measurement(against)
+        if side.timed and against.timed:
+            if claimed.measure not in found or claimed.measure not in other.quantities:
+                return Verdict(status="error", summary=f"this system does not tell the {claimed.measure}")
+            found["ratio"] = ratio = _ratio(other.quantities[claimed.measure], found[claimed.measure])
+            how = "less memory than" if claimed.measure == "memory" else "as fast as"
+            seen = f"{claimed.measure}: {with_spread(ratio)} times {how} {against.name}"
+            summary = f"same output; {seen}"
+            tests += [("ratio", claimed.ratio, ratio, seen)] if claimed.ratio else []
+        else:
+            summary = f"{summary}, with the same output as {against.name}"
+        measured = measured.model_copy(update={"quantities": found, "against": other})
+    return _settled(tests, summary, measured)
+
+
+def _ratio(theirs: Quantity, ours: Quantity) -> Quantity:
+    def over(one: float, other: float) -> float:
+        return float(f"{one / max(other, 1e-4):.6g}")
+
+    (their_low, their_high), (our_low, our_high) = theirs.ends, ours.ends
+    return Quantity(
+        value=over(theirs.value, ours.value), low=over(their_low, our_high), high=over(their_high, our_low)
+    )
+
+
+def _settled(tests: list[tuple[str, Stated, Quantity, str]], summary: str, measured: Measurement) -> Verdict:
+    findings, doubts = [], []
+    for key, stated, value, seen in tests:
+        status = stated.judge(*(Fraction(str(end)) for end in value.ends))
+        if status == "refuted":
+            findings.append(
+                Finding(id=key, message=f"{seen}, not {stated.text}", expected=stated.text, observed=seen)
+            )
+        elif status == "inconclusive":
+            doubts.append(f"{seen}; the noise covers the threshold of {stated.text}")
+    if findings:
+        return Verdict(status="refuted", summary=summary, findings=findings, measured=measured)
+    if doubts:
+        return Verdict(status="inconclusive", summary="; ".join(doubts), measured=measured)
+    return Verdict(status="holds", summary=summary, measured=measured)

@@ -1,0 +1,75 @@
+"""One side of a benchmark, and one round of it in a process of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify_claims._errors import NoVerdict
+from verify_claims._measured.ratios import Round
+from verify_claims._running.job import FIRST_SEED, Job
+from verify_claims._running.observing import Trial, summed
+from verify_claims._running.session import Session
+from verify_claims._targets.target import Target
+from verify_claims._workflows import features
+from verify_claims._workflows.scenario import Scenario
+
+_IMPORTS = 3
+
+
+class Contender:
+    """The first of `scenarios` that the framework can express. Raises Unsupported if there is none."""
+
+    def __init__(self, session: Session, target: Target, scenarios: Sequence[Scenario]) -> None:
+        self.target = target
+        self._session = session
+        self._runner = runner = session.runner(target)
+        packages = runner.environment.packages
+        offered = (
+            one
+            for one in scenarios[:-1]
+            if all(
+                f in runner.adapter.offered and runner.adapter.offers(f, packages)
+                for f in features.needed(one)
+            )
+        )
+        self.scenario = next(offered, scenarios[-1])
+        self.trial = Trial(session, self.scenario, target)
+        if self.trial.is_live:
+            raise NoVerdict("a benchmark cannot ask a live model. Use the fake, or a recording")
+
+    @property
+    def configuration(self) -> str:
+        cache = self.scenario.workflow.file.cache
+        return "" if cache == "none" else f"cache: {cache}"
+
+    def round(self, *, fresh: bool = False, seed: int = FIRST_SEED) -> Round:
+        """Only in a `fresh` interpreter do the import time and the peak memory mean anything."""
+        reply = self._runner.worker.run(self._job(fresh, seed))
+        facts = reply.answer()
+        steps = self.trial.steps(reply, [str(action) for action in self.scenario.actions])
+        last = reply.events("step")[-1]
+        figures = {"build": facts["build"] * 1000, "run": last["seconds"] * 1000}
+        if fresh:
+            figures["import"] = facts["import"] * 1000
+            figures["total"] = (
+                figures["import"] + figures["build"] + sum(step.seconds for step in steps) * 1000
+            )
+            if facts["memory"]:
+                figures["memory"] = facts["memory"] / 1e6
+        return Round(summed(steps), last["nodes"], figures)
+
+    def import_times(self) -> list[float]:
+        """They are the same for every workload that has the same imports, so those share them."""
+        job = self._job(True, FIRST_SEED)
+        job = replace(job, payload=job.payload | {"calls": []})
+        imports = tuple(
+            line for line in job.payload["source"].split("\n") if line.startswith(("import ", "from "))
+        )
+        return self._session.kept.get(
+            (self.target, imports),
+            lambda: [self._runner.worker.run(job).answer()["import"] * 1000 for _ in range(_IMPORTS)],
+        )
+
+    def _job(self, fresh: bool, seed: int) -> Job:
+        # Node's server would start its next spare process beside the one that is timed.
+        fresh = fresh or self.target.runtime == "node"
+        return replace(self.trial.job(seed), operation="timing", fresh=fresh)
