@@ -170,7 +170,7 @@ def test_a_reproducer_passes_once_the_difference_is_gone(checked, tmp_path):
 
 
 @needs_node
-@pytest.mark.parametrize("isolation", ["fork", "spawn"])
+@pytest.mark.parametrize("isolation", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
 def test_the_research_loop_asks_and_ends_as_in_python(tmp_path, isolation):
     reference = LANGGRAPH if isolation == "fork" else JS
     run = cli("compare", "research-loop", *targets(reference, JS), f"--isolation={isolation}", cwd=tmp_path)
@@ -201,7 +201,10 @@ def test_a_hanging_job_costs_one_error_and_envs_lists_the_target(tmp_path):
     write(tmp_path, {"c.yaml": "claims: [{id: loop, shape: {setup: 'for (;;);', of: x, has: y}}]"})
     run = cli("check", "c.yaml", *targets(JS), "--timeout=1", cwd=tmp_path)
     assert "timed out" in run.result("loop")["summary"]
-    assert any("Node " in line and JS in line for line in cli("envs", cwd=tmp_path).stdout.splitlines())
+    (tmp_path / "envs").mkdir()  # a cache of this one alone, since `envs` measures each
+    (tmp_path / "envs" / "one").symlink_to(environment().folder)
+    listed = cli("envs", cwd=tmp_path, env={"VERIFY_CLAIMS_CACHE": str(tmp_path)}).stdout
+    assert f"Node {environment().node}  {JS}" in listed
 
 
 def test_without_node_it_is_unavailable(tmp_path):

@@ -150,4 +150,4 @@ def test_the_files_of_the_bundled_adapters_pass(name):
 @pytest.mark.slow
 def test_the_reference_meets_every_probe(tmp_path):
     run = cli("adapter", "check", "langgraph", *targets(LANGGRAPH), "--strict", cwd=tmp_path)
-    assert run.status == 0, run.stdout
+    assert run.status == 0 and "0 problems, 0 warnings" in run.stdout, run.stdout
