@@ -24,7 +24,7 @@ GUARD = f"{COUNTER} < 2"
 """The condition on the one kind of arrow that may close a cycle."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     state: Spec
     nodes: dict[str, Spec]
@@ -55,7 +55,7 @@ class Case:
     def size(self) -> tuple[int, int, int]:
         """What shrinking lowers. A route, goto, map or subgraph weighs more than a plain node."""
         special = sum(bool({"goto", "map", "graph"} & set(spec)) for spec in self.nodes.values())
-        arrows = sum(target != END for _, target, _ in self.arrows())
+        arrows = sum(target != END for _, target, _ in self.arrows)
         return self.node_count + 2 * (special + len(self.routes)), arrows, len(self.key)
 
     @cached_property
@@ -63,8 +63,12 @@ class Case:
         """One run of it. Raises InputError if shrinking has made it invalid."""
         return read_scenario(document_of(self.data))
 
-    def arrows(self) -> Iterator[tuple[str, str, bool]]:
+    @cached_property
+    def arrows(self) -> list[tuple[str, str, bool]]:
         """Each source and target, and whether the arrow is guarded by the counter."""
+        return list(self._arrows())
+
+    def _arrows(self) -> Iterator[tuple[str, str, bool]]:
         yield from ((source, target, False) for sources, target in self.edges for source in sources)
         for source, cases in self.routes.items():
             counts = self.nodes.get(source, {}).get("count") == COUNTER
@@ -74,12 +78,12 @@ class Case:
             yield from [(name, spec["map"]["to"], False)] if "map" in spec else []
 
     def after(self, name: str) -> list[str]:
-        return list(dict.fromkeys(target for source, target, _ in self.arrows() if source == name))
+        return list(dict.fromkeys(target for source, target, _ in self.arrows if source == name))
 
     @property
     def terminates(self) -> bool:
         order: TopologicalSorter[str] = TopologicalSorter()
-        for source, target, guarded in self.arrows():
+        for source, target, guarded in self.arrows:
             if not guarded:
                 order.add(target, source)
         try:

@@ -1,6 +1,7 @@
 """Grouping differences by cause, so that many hits of one fault neither repeat nor hide the next."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from verify_claims._exploring.oracles import Oracle, Race, Sighting
 from verify_claims._exploring.shrinking import is_valid, simpler
 from verify_claims._exploring.traits import traits
 
-_REPEATS = 5
+# More runs of each side: before a case is shrunk, and before its smallest form is reported.
+_SCREENING, _CONFIRMING = 2, 7
 # How many ways of taking a known cause out of a case are tried.
 _ESCAPES = 2
 
@@ -42,6 +44,11 @@ class Racing:
     hits: int = 0
 
 
+@functools.lru_cache(maxsize=1)
+def _largest_first(case: Case) -> list[Case]:
+    return sorted(simpler(case), key=lambda candidate: candidate.size, reverse=True)
+
+
 class Causes:
     """What one oracle has found."""
 
@@ -53,15 +60,20 @@ class Causes:
 
     def take(self, case: Case, sighting: Sighting) -> None:
         case, sighting = self._escaped(case, sighting)
-        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case):
+        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
         case, sighting = self.shrunk(case, sighting)
-        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case):
+        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _CONFIRMING):
             return
         cause = Cause(case, sighting, traits(case))
         narrower = [old for old in self.found if cause.explains(old.sighting.symptom, old.traits)]
         cause.hits += sum(old.hits for old in narrower)
         self.found = [*(old for old in self.found if old not in narrower), cause]
+
+    def withdraw(self, cause: Cause, race: Race) -> None:
+        """For a cause that did not show again when its saved claim was checked."""
+        self.found.remove(cause)
+        self._count_race(cause.case, race, cause.hits)
 
     def shrunk(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
         """The smallest case with the same symptom that gains no known cause on the way."""
@@ -83,8 +95,7 @@ class Causes:
         """Takes known causes out of the case for as long as it still differs without them."""
         for cause in sorted(self.found, key=lambda cause: -cause.hits):
             if cause.traits <= traits(case):
-                largest = sorted(simpler(case), key=lambda candidate: candidate.size, reverse=True)
-                free = (other for other in largest if is_valid(other) and not cause.traits <= traits(other))
+                free = (c for c in _largest_first(case) if is_valid(c) and not cause.traits <= traits(c))
                 case, sighting = next(self._differing(itertools.islice(free, _ESCAPES)), (case, sighting))
         return case, sighting
 
@@ -100,10 +111,13 @@ class Causes:
             cause.hits += 1
         return cause is not None
 
-    def _is_race(self, case: Case) -> bool:
-        if race := self.oracle.race(case, _REPEATS):
-            racing = self.races.setdefault(race.target, Racing(case, race))
-            racing.hits += 1
-            if case.size < racing.case.size:
-                racing.case, racing.race = case, race
+    def _is_race(self, case: Case, repeats: int) -> bool:
+        if race := self.oracle.race(case, repeats):
+            self._count_race(case, race, 1)
         return race is not None
+
+    def _count_race(self, case: Case, race: Race, hits: int) -> None:
+        racing = self.races.setdefault(race.target, Racing(case, race))
+        racing.hits += hits
+        if case.size < racing.case.size:
+            racing.case, racing.race = case, race

@@ -11,12 +11,14 @@ from verify_claims._errors import shown
 from verify_claims._exploring import catalogue, saving
 from verify_claims._exploring.case import Case
 from verify_claims._exploring.causes import Cause, Causes
-from verify_claims._exploring.oracles import Sighting
+from verify_claims._exploring.oracles import Race, Sighting
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
 
 if TYPE_CHECKING:
     from verify_claims._baseline.reading import Baseline
+
+_GONE = "a difference did not show again when it was replayed"
 
 
 @dataclass
@@ -40,12 +42,14 @@ class Findings:
 
     def update(self, causes: Causes) -> None:
         checked = self._checked.setdefault(causes, {})
-        for cause in causes.found:
-            if cause not in checked:
-                checked[cause] = entry = self._check(cause, causes)
-                self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
-                if cause.case.twist is None:
-                    entry.behaviour = catalogue.behaviour_with(cause, causes)
+        for cause in [cause for cause in causes.found if cause not in checked]:
+            checked[cause] = entry = self._check(cause, causes)
+            if race := _unconfirmed(entry.results):
+                causes.withdraw(cause, race)
+                continue
+            self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
+            if cause.case.twist is None:
+                entry.behaviour = catalogue.behaviour_with(cause, causes)
         for cause in [cause for cause in checked if cause not in causes.found]:
             saving.discard(checked.pop(cause).claim)
 
@@ -89,6 +93,13 @@ class Findings:
         )
         has = "the catalogue and the baseline have" if listed else "the catalogue has"
         return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
+
+
+def _unconfirmed(results: list[Result]) -> Race | None:
+    if any(result.status in ("refuted", "error") for result in results):
+        return None
+    unsteady = next((result for result in results if result.status == "inconclusive"), None)
+    return Race(*((unsteady.target, unsteady.summary) if unsteady else (results[-1].target, _GONE)))
 
 
 def _title(cause: Cause) -> str:

@@ -66,15 +66,13 @@ class _Runs:
 
     def race(self, case: Case, scenario: Scenario, target: Target, repeats: int) -> Race | None:
         first, trial = self.first(case, scenario, target), Trial(self._session, scenario, target)
-        seeds = [SECOND_SEED if number == 2 else FIRST_SEED for number in range(repeats)]
-        varied = [
-            found[0] for seed in seeds if (found := differences(first, trial.observe(seed), Order(scenario)))
-        ]
-        if not varied:
-            return None
-        return Race(
-            target.name, f"{len(varied)} of {repeats} more runs differ from the first, in {where(varied[0])}"
-        )
+        order = Order(scenario)
+        for number in range(repeats):
+            # Each seed has its own worker, so an order that follows addresses in memory changes with it too.
+            seed = SECOND_SEED if number and number % 2 == 0 else FIRST_SEED
+            if found := differences(first, trial.observe(seed), order):
+                return Race(target.name, f"run {number + 2} differs from the first, in {where(found[0])}")
+        return None
 
 
 class Pair:
@@ -102,6 +100,7 @@ def _first(races: Iterable[Race | None]) -> Race | None:
     return next(filter(None, races), None)
 
 
+@functools.lru_cache(maxsize=8)
 def _with_steps(case: Case) -> Scenario:
     steps = _steps(case)
     return read_scenario(document_of(case.data | {"steps": steps})) if steps else case.scenario
@@ -122,7 +121,9 @@ class Itself:
 
     def sight(self, case: Case) -> Sighting | None:
         twisted = self._twisted(case)
-        if twisted is None or (result := self._check(twisted)).status != "refuted":
+        if twisted is None:
+            raise Unsupported("the plain run does not come to where it would be disturbed")
+        if (result := self._check(twisted)).status != "refuted":
             return None
         assert result.observed is not None
         first = result.errors[0].differences[0]
@@ -133,7 +134,7 @@ class Itself:
         target, twisted = self.targets[0], self._twisted(case)
         race = self._runs.race(_plain(case), case.scenario, target, repeats)
         # A check repeats its own run, and is refuted only by what every run shows.
-        if race is None and twisted and repeats > 1 and (again := self._check(twisted)).status != "refuted":
+        if race is None and twisted and repeats > 2 and (again := self._check(twisted)).status != "refuted":
             return Race(
                 target.name, f"after a {case.twist}, a second check differs from the first: {again.summary}"
             )

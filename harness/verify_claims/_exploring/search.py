@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 PACK = "explore"
 _AHEAD = 16
+# A case that a target cannot express does not count, so more are drawn, up to a point.
+_DRAWS_PER_CASE = 20
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class Search:
             generating.Space(families, shared, twists), self._bounds.seed, self._session.scratch
         )
         fitting = (case for case in drawn if shared.issuperset(features.needed(case.scenario)))
-        return itertools.islice(fitting, self._bounds.cases)
+        return itertools.islice(fitting, self._bounds.cases and self._bounds.cases * _DRAWS_PER_CASE)
 
     def _has(self, target: Target, feature: str) -> bool:
         runner = self._session.runner(target)
@@ -135,13 +138,16 @@ class Search:
 
     def _explore(self, cases: Iterator[Case], pool: ThreadPoolExecutor) -> None:
         """Cases are screened in parallel, and looked into in their order, so a seed decides the findings."""
-        done = 0
-        while not self._out_of_time() and (batch := list(itertools.islice(cases, _AHEAD))):
+        done, wanted = 0, self._bounds.cases or sys.maxsize
+        while not self._out_of_time() and (
+            batch := list(itertools.islice(cases, min(_AHEAD, wanted - done)))
+        ):
             for case, outcomes in zip(batch, pool.map(self._screen, batch), strict=True):
                 for tally, outcome in zip(self._tallies, outcomes, strict=True):
                     self._take(tally, case, outcome)
-                done += 1
-                self._progress(done, sum(len(tally.causes.found) for tally in self._tallies))
+                if not all(isinstance(outcome, Unsupported) for outcome in outcomes):
+                    done += 1
+                    self._progress(done, sum(len(tally.causes.found) for tally in self._tallies))
 
     def _screen(self, case: Case) -> list[Sighting | Exception | None]:
         def screen(tally: _Tally) -> Sighting | Exception | None:

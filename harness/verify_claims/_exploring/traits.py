@@ -1,5 +1,6 @@
 """What a case is made of. The traits of a case that cannot be shrunk further are its cause's ingredients."""
 
+import functools
 import itertools
 from collections import Counter
 
@@ -12,6 +13,7 @@ from verify_claims._workflows.workflow import Level
 _PLAIN = {"state", "reducers"}
 
 
+@functools.lru_cache(maxsize=64)
 def traits(case: Case) -> frozenset[str]:
     scenario = case.scenario
     level = scenario.workflow.levels[-1]
@@ -19,7 +21,7 @@ def traits(case: Case) -> frozenset[str]:
     parallel = bool(level.links.forks) and any(
         name == START or "map" not in case.nodes[name] for name in level.links.forks
     )
-    entries = Counter(target for source, target, guarded in case.arrows() if target != END and not guarded)
+    entries = Counter(target for source, target, guarded in case.arrows if target != END and not guarded)
     flags = {
         "branches": parallel,
         # Frameworks count the steps of a cycle or a map in their own ways.
@@ -34,7 +36,7 @@ def traits(case: Case) -> frozenset[str]:
 
 def _depths(case: Case) -> set[int]:
     """The lengths of the paths from START to END."""
-    forward = [(source, target) for source, target, guarded in case.arrows() if not guarded]
+    forward = [(source, target) for source, target, guarded in case.arrows if not guarded]
     depths, row = set(), {START}
     for depth in range(len(case.nodes) + 1):
         row = {target for source, target in forward if source in row}
