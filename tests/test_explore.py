@@ -9,8 +9,12 @@ import yaml
 
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
 from verify_claims._exploring import generating
+from verify_claims._exploring.case import Case
+from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
+from verify_claims._exploring.oracles import Race, Sighting
 from verify_claims._exploring.shrinking import is_valid, simpler
+from verify_claims._exploring.traits import traits
 from verify_claims._workflows.features import FEATURES
 
 EVERYTHING = generating.Space(list(FAMILIES), FEATURES)
@@ -30,6 +34,60 @@ def test_cases_are_valid_terminate_and_follow_the_seed(tmp_path):
     assert [case.key for case in drawn(1, 150, tmp_path)] == [case.key for case in cases]
     assert [case.key for case in drawn(2, 20, tmp_path)] != [case.key for case in cases[:20]]
     assert all(smaller.size < case.size for case in cases[:30] for smaller in simpler(case))
+
+
+def forked(nodes, edges=(), routes=None):
+    edges = [(("START",), "a"), (("START",), "b"), *edges]
+    return Case({"x": {"default": 0}}, nodes, edges, routes or {}).tidied()
+
+
+class Scripted:
+    """An oracle whose symptom is a function of a case's traits."""
+
+    def __init__(self, symptom, races_after=None):
+        self.symptom, self.races_after = symptom, races_after
+
+    def sight(self, case):
+        symptom = self.symptom(traits(case))
+        return Sighting(symptom, case.data, "equivalent", {}) if symptom else None
+
+    def race(self, case, repeats):
+        return Race("theirs", "it varies") if self.races_after and repeats >= self.races_after else None
+
+
+def grouped(oracle, *cases):
+    causes = Causes(oracle, lambda: False)
+    for case in cases:
+        causes.take(case, oracle.sight(case))
+    return causes
+
+
+SEEN = forked({"a": {"set": {"x": 1}}, "b": {}})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_route_that_turns_on_a_siblings_write_is_the_same_cause(order):
+    def symptom(found):
+        return "sibling-write" in found and ("fewer-runs" if "routes" in found else "other-state")
+
+    routed = forked({**SEEN.nodes, "c": {}}, routes={"b": [{"if": "x == 0", "to": ["c"]}, {"to": ["END"]}]})
+    (cause,) = grouped(Scripted(symptom), *[SEEN, routed][::order]).found
+    assert (cause.name, cause.hits) == ("branches-sibling-write--other-state", 2)
+
+
+def test_a_siblings_write_does_not_hide_a_dropped_branch():
+    def symptom(found):
+        return "other-state" if "sibling-write" in found else "uneven" in found and "fewer-runs"
+
+    both = forked({**SEEN.nodes, "c": {}}, [(("b",), "c")])
+    names = [cause.name for cause in grouped(Scripted(symptom), SEEN, both).found]
+    assert names == ["branches-sibling-write--other-state", "branches-uneven--fewer-runs"]
+
+
+@pytest.mark.parametrize("runs", [1, 6])
+def test_a_side_that_varies_makes_a_race_and_no_cause(runs):
+    causes = grouped(Scripted(lambda found: "branches" in found and "more-runs", races_after=runs), SEEN)
+    assert (causes.found, causes.races["theirs"].hits) == ([], 1)
 
 
 @pytest.fixture(scope="module")

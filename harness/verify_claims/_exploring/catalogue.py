@@ -7,6 +7,7 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring.case import Case, case_of
 from verify_claims._exploring.causes import Cause, Causes
+from verify_claims._exploring.shrinking import without
 from verify_claims._exploring.traits import traits
 from verify_claims._files import bundled
 from verify_claims._kinds.scenarios import ScenarioQuestion
@@ -32,11 +33,16 @@ def _cases() -> list[tuple[str, Case, frozenset[str]]]:
 
 def behaviour_with(cause: Cause, causes: Causes) -> str | None:
     """The first one that, on these targets, has the cause's symptom and shrinks to its traits."""
-    for name, case, found in _cases():
+    for name, whole, found in _cases():
+        if not cause.traits <= found:
+            continue
+        # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
+        by_runs = cause.symptom.endswith("-runs") and not whole.routes
+        case = without(whole, "set", "compute") if by_runs else whole
         with contextlib.suppress(Unsupported, NoVerdict):
-            sighting = causes.oracle.sight(case) if cause.traits <= found else None
+            sighting = causes.oracle.sight(case) if cause.traits <= traits(case) else None
             if sighting and sighting.symptom == cause.sighting.symptom:
-                smallest = case if found == cause.traits else causes.shrunk(case, sighting)[0]
+                smallest = case if traits(case) == cause.traits else causes.shrunk(case, sighting)[0]
                 if traits(smallest) == cause.traits:
                     return name
     return None

@@ -10,7 +10,7 @@ from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring.case import Case
 from verify_claims._exploring.oracles import Oracle, Race, Sighting
 from verify_claims._exploring.shrinking import is_valid, simpler
-from verify_claims._exploring.traits import traits
+from verify_claims._exploring.traits import SIBLING_WRITE, named, traits
 
 # More runs of each side: before a case is shrunk, and before its smallest form is reported.
 _SCREENING, _CONFIRMING = 2, 7
@@ -26,13 +26,21 @@ class Cause:
     sighting: Sighting
     traits: frozenset[str]
     hits: int = 1
+    hurried: bool = False
+    """Time ran out while it was being shrunk."""
 
     @property
     def name(self) -> str:
-        return f"{'-'.join(sorted(self.traits)) or 'plain'}--{self.sighting.symptom}"
+        return f"{'-'.join(named(self.traits)) or 'plain'}--{self.sighting.symptom}"
+
+    @property
+    def symptom(self) -> str:
+        """A route that turns on a sibling's write changes the runs. What differs is the state that it saw."""
+        routed = {SIBLING_WRITE, "routes"} <= self.traits and self.sighting.symptom.endswith("-runs")
+        return "other-state" if routed else self.sighting.symptom
 
     def explains(self, symptom: str, found: frozenset[str]) -> bool:
-        return symptom == self.sighting.symptom and self.traits <= found
+        return symptom in (self.symptom, self.sighting.symptom) and self.traits <= found
 
 
 @dataclass
@@ -63,10 +71,15 @@ class Causes:
         if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
         case, sighting = self.shrunk(case, sighting)
-        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _CONFIRMING):
+        cause = Cause(case, sighting, traits(case), hurried=self._out_of_time())
+        symptoms = dict.fromkeys((sighting.symptom, cause.symptom))
+        if any(self._count_hit(one, cause.traits) for one in symptoms) or self._is_race(case, _CONFIRMING):
             return
-        cause = Cause(case, sighting, traits(case))
-        narrower = [old for old in self.found if cause.explains(old.sighting.symptom, old.traits)]
+        narrower = [
+            old
+            for old in self.found
+            if any(cause.explains(one, old.traits) for one in (old.sighting.symptom, old.symptom))
+        ]
         cause.hits += sum(old.hits for old in narrower)
         self.found = [*(old for old in self.found if old not in narrower), cause]
 

@@ -12,6 +12,7 @@ from verify_claims._exploring import catalogue, saving
 from verify_claims._exploring.case import Case
 from verify_claims._exploring.causes import Cause, Causes
 from verify_claims._exploring.oracles import Race, Sighting
+from verify_claims._exploring.traits import named
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
 
@@ -48,7 +49,7 @@ class Findings:
                 causes.withdraw(cause, race)
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
-            if cause.case.twist is None:
+            if cause.case.twist is None and not cause.hurried:
                 entry.behaviour = catalogue.behaviour_with(cause, causes)
         for cause in [cause for cause in checked if cause not in causes.found]:
             saving.discard(checked.pop(cause).claim)
@@ -84,6 +85,8 @@ class Findings:
 
     def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
         text = f"{_title(cause)}. Seen in {_cases(cause.hits)}"
+        if cause.hurried:
+            return f"{text}; time ran out before it was fully shrunk, so it may repeat another finding"
         if entry.behaviour is None:
             return text if cause.case.twist else f"{text}; not in the catalogue"
         target = causes.oracle.targets[-1].name
@@ -103,7 +106,7 @@ def _unconfirmed(results: list[Result]) -> Race | None:
 
 
 def _title(cause: Cause) -> str:
-    count, made_of = cause.case.node_count, sorted(t for t in cause.traits if not t.startswith("then-"))
+    count, made_of = cause.case.node_count, [t for t in named(cause.traits) if not t.startswith("then-")]
     subject = f"A generated workflow of {count} node{'s' * (count != 1)}" + (
         f" ({', '.join(made_of)})" if made_of else ""
     )

@@ -220,4 +220,6 @@ class _Draft:
         places = [at for at in ("inside", "before", "after") if self._has(f"pause-{at}")]
         if places and (body := self._any_body()) is not None:
             at = self._pick(places)
-            body["pause"] = {"into": "answer"} if at == "inside" else {"at": at}
+            # The items of a map would all write their answers to one key.
+            keeps = at == "inside" and body is not self._nodes.get("worker")
+            body["pause"] = {"into": "answer"} if keeps else {"at": at}

@@ -162,6 +162,8 @@ class Search:
 
     def _take(self, tally: _Tally, case: Case, outcome: Sighting | Exception | None) -> None:
         if isinstance(outcome, Sighting):
+            if self._out_of_time() and tally.causes.found:  # it could not be told from those
+                return
             try:
                 tally.causes.take(case, outcome)
                 tally.differing += 1

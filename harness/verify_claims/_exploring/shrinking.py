@@ -35,9 +35,14 @@ def _without(spec: Spec, *keys: str) -> Spec:
     return plainer
 
 
+def without(case: Case, *keys: str) -> Case:
+    """With these keys taken out of every node."""
+    return replace(case, nodes={name: _without(spec, *keys) for name, spec in case.nodes.items()})
+
+
 def _without_kinds(case: Case) -> Iterator[Case]:
     for keys in (("fail", "retry"), ("pause",), ("set", "compute"), ("retry",), ("wait",)):
-        yield replace(case, nodes={name: _without(spec, *keys) for name, spec in case.nodes.items()})
+        yield without(case, *keys)
 
 
 def _without_nodes(case: Case) -> Iterator[Case]:

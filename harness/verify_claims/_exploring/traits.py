@@ -4,13 +4,15 @@ import functools
 import itertools
 from collections import Counter
 
-from verify_claims._exploring.case import Case
+from verify_claims._exploring.case import COUNTER, Case
 from verify_claims._workflows import features
-from verify_claims._workflows.language import END, START
+from verify_claims._workflows.language import END, START, Node
 from verify_claims._workflows.workflow import Level
 
 # Every case has the first. The second only makes other things visible.
 _PLAIN = {"state", "reducers"}
+SIBLING_WRITE = "sibling-write"
+"""A node writes while another may run."""
 
 
 @functools.lru_cache(maxsize=64)
@@ -22,16 +24,24 @@ def traits(case: Case) -> frozenset[str]:
         name == START or "map" not in case.nodes[name] for name in level.links.forks
     )
     entries = Counter(target for source, target, guarded in case.arrows if target != END and not guarded)
+    racing = level.links.reachable(level.links.forks) - {END} if parallel else set()
+    collide = _writes_collide(level, racing)
     flags = {
         "branches": parallel,
         # Frameworks count the steps of a cycle or a map in their own ways.
         "uneven": parallel and (level.links.cyclic or "map" in found or len(_depths(case)) > 1),
         "plain-join": parallel and not level.links.joins and max(entries.values()) > 1,
-        "parallel-write": parallel and _writes_collide(level),
+        "parallel-write": collide,
+        SIBLING_WRITE: collide or any(_writes(level.graph.nodes[name]) for name in racing),
         "fail": any(node.fail for node in scenario.nodes),
     }
     twist = [f"then-{case.twist}"] if case.twist else []
     return frozenset([*found, *twist, *(trait for trait, present in flags.items() if present)])
+
+
+def named(found: frozenset[str]) -> list[str]:
+    """Those that a reader needs."""
+    return sorted(found - {SIBLING_WRITE} if "parallel-write" in found else found)
 
 
 def _depths(case: Case) -> set[int]:
@@ -45,10 +55,14 @@ def _depths(case: Case) -> set[int]:
     return depths
 
 
-def _writes_collide(level: Level) -> bool:
+def _writes(node: Node) -> bool:
+    inner = node.graph.nodes.values() if node.graph else []
+    return bool(set(node.written_keys) - {COUNTER}) or any(map(_writes, inner))
+
+
+def _writes_collide(level: Level, racing: set[str]) -> bool:
     plain = {name for name, key in level.state.items() if not key.reducer}
     nodes = level.graph.nodes
     # A subgraph hands back every key.
     writes = {name: plain if node.graph else plain & set(node.written_keys) for name, node in nodes.items()}
-    racing = level.links.reachable(level.links.forks) - {END}
     return any(writes[one] & writes[other] for one, other in itertools.combinations(racing, 2))
