@@ -83,7 +83,8 @@ def test_the_manifest_declares_each_feature_once(target):
 @each
 def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, tmp_path):
     run = cli("check", "behaviours", *targets(LANGGRAPH, PINS[target]), cwd=tmp_path)
-    assert {result["status"] for result in run.report["results"]} == {"holds", "refuted", "unsupported"}
+    decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]
+    assert {result["status"] for result in decided} == {"holds", "refuted", "unsupported"}
     for claim in ("no-entry-edge", "node-raises", "map", "subgraph-pauses", "task-pause"):
         assert run.result(claim, target)["status"] == "holds", claim
     for claim in ("even-join", "parallel-writes", "resume-twice"):

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 import pytest
 from markdown_it import MarkdownIt
-from support import ROOT
 
+from support import ROOT
 from verify_claims._cli.main import cli
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
