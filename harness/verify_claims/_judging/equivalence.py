@@ -43,15 +43,25 @@ def judge(reference: Side, target: Side, order: Order) -> Verdict:
     found = [item for item in differences(reference.first, target.first, order) if path(item) not in unsteady]
     if found:
         finding = _finding(reference, target, found, order)
-        summary = wording.summary(target.first)
-        if summary == wording.summary(reference.first) or found[0].step < len(target.first.steps) - 1:
-            summary = wording.side(found[0], found[0].observed, target.first, 60)
-        if _only_seen(found):
-            summary = f"ends the same, but {wording.side(found[0], found[0].observed, target.first, 60)}"
+        summary = _summary(reference.first, target.first, found)
         return Verdict(status="refuted", summary=summary, observed=target.first, findings=[finding])
     if of_target:
         return varying(target, of_target[0])
     return Verdict(status="holds", summary=wording.summary(target.first), observed=target.first)
+
+
+def _summary(reference: Observation, target: Observation, found: list[Difference]) -> str:
+    """The few words that best tell the target's run from the reference's."""
+    first = found[0]
+    if _only_seen(found):
+        return f"ends the same, but {wording.side(first, first.observed, target, 60)}"
+    runs = [item for item in found if item.aspect == "runs" and item.step == first.step]
+    if runs and first.aspect != "outcome":
+        return ", ".join(wording.side(item, item.observed, target) for item in runs[:3])
+    summary = wording.summary(target)
+    if summary == wording.summary(reference) or first.step < len(target.steps) - 1:
+        return wording.side(first, first.observed, target, 60)
+    return summary
 
 
 def _only_seen(found: list[Difference]) -> bool:

@@ -43,7 +43,7 @@ def summary(observed: Observation) -> str:
         return f"{text}, hiding {hidden[0].type}"
     if observed.events is not None:
         return f"{text} with {len(observed.events)} event{'s' * (len(observed.events) != 1)}"
-    repeats = [f"{node} runs {times(count)}" for node, count in sorted(observed.runs.items()) if count > 1]
+    repeats = [f"{node} {times(count)}" for node, count in sorted(observed.runs.items()) if count > 1]
     state = ", ".join(f"{key} = {brief(value, 60)}" for key, value in observed.state.items())
     details = state if len(state) <= 70 else ", ".join(repeats[:3])
     return f"{text}: {details}" if details else text
