@@ -1,10 +1,9 @@
 """Reading statements in order, so that each name has what the page last gave it."""
 
 import ast
-import re
 from collections.abc import Callable
 
-from verify_claims_worker.docs import importing, members, notes, results
+from verify_claims_worker.docs import guards, importing, notes, patterns, results
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted, merged
 from verify_claims_worker.docs.values import (
@@ -19,16 +18,6 @@ from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import Function
 
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
-_CAUGHT: dict[str, frozenset[notes.Kind]] = {
-    "ImportError": notes.IMPORTING,
-    "ModuleNotFoundError": notes.IMPORTING,
-    "AttributeError": frozenset({"attribute", "name"}),
-    "TypeError": notes.CALLING,
-    "ValidationError": frozenset({"rejected", "required"}),
-}
-_OTHER_VERSION = re.compile(
-    r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec|_V\d\b"
-)
 _UNCHANGED_BY = ("dataclass", "staticmethod", "classmethod", "override", "final")
 
 
@@ -109,8 +98,7 @@ class Statements:
     def _if(self, node: ast.If) -> None:
         read = self._read
         read.value(node.test)
-        guarded = _OTHER_VERSION.search(ast.unparse(node.test))
-        with read.notes.expecting(notes.EVERYTHING if guarded else frozenset()):
+        with read.notes.expecting(guards.of_condition(node.test)):
             taken = self._branch(node.body, read.implied(node.test, True))
             self._join(taken + self._branch(node.orelse, read.implied(node.test, False)))
 
@@ -134,16 +122,12 @@ class Statements:
             if item.optional_vars:
                 entered = results.entered(manager, is_async=isinstance(node, ast.AsyncWith))
                 self._read.assign(item.optional_vars, entered)
-            if isinstance(call := item.context_expr, ast.Call):
-                name = (dotted(call.func) or "").lower()
-                expected |= (
-                    notes.EVERYTHING if "raises" in name else _caught(call if "suppress" in name else None)
-                )
+            expected |= guards.of_manager(item.context_expr)
         with self._read.notes.expecting(expected):
             self._block(node.body)
 
     def _try(self, node: ast.Try) -> None:
-        expected = frozenset(kind for handler in node.handlers for kind in _caught(handler.type))
+        expected = frozenset(kind for handler in node.handlers for kind in guards.caught(handler.type))
         with self._read.notes.expecting(expected):
             branches = self._branch(node.body)
         with self._read.branch(branches[0] if branches else None):
@@ -155,7 +139,7 @@ class Statements:
                     self._read.value(handler.type)
                 if handler.type and handler.name:
                     bind(scope, handler.name, self._read.instance_of(handler.type))
-                with self._read.notes.expecting(_caught(handler.type) - notes.CALLING):
+                with self._read.notes.expecting(guards.caught(handler.type) - notes.CALLING):
                     branches += self._branch(handler.body)
         self._join(branches)
         self._block(node.finalbody)
@@ -165,7 +149,7 @@ class Statements:
         branches = [dict(self._read.scope)]
         for case in node.cases:
             with self._read.branch() as scope:
-                narrowed = self._pattern(case.pattern, subject)
+                narrowed = patterns.matched(self._read, case.pattern, subject)
                 scope.update({name: narrowed} if name else {})
                 if case.guard:
                     self._read.value(case.guard)
@@ -173,30 +157,6 @@ class Statements:
                     case.body, self._read.implied(case.guard, True) if case.guard else {}
                 )
         self._join(branches)
-
-    def _pattern(self, node: ast.pattern, subject: Value) -> Value:
-        """Binds the pattern's names, and gives the subject as it is if the pattern matches."""
-        read = self._read
-        if isinstance(node, ast.MatchOr):
-            return either([self._pattern(option, subject) for option in node.patterns])
-        if isinstance(node, ast.MatchAs):
-            subject = self._pattern(node.pattern, subject) if node.pattern else subject
-            if node.name:
-                bind(read.scope, node.name, subject)
-            return subject
-        read.scope.update({name: None for name, _ in bindings([node])})
-        if isinstance(node, ast.MatchValue):
-            read.value(node.value)
-            return subject
-        if isinstance(node, ast.MatchClass):
-            read.value(node.cls)
-            subject = read.instance_of(node.cls)
-            for name, part in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
-                found = members.member(subject, name)
-                self._pattern(part, read.noted(part.lineno, part.col_offset, name, found, subject))
-        for part in getattr(node, "patterns", []):
-            self._pattern(part, None)
-        return subject if isinstance(node, ast.MatchClass) else None
 
     def _functiondef(self, node: Function, owner: OwnClass | None = None) -> None:
         read = self._read
@@ -271,11 +231,6 @@ def _last_bound(body: list[ast.stmt]) -> dict[str, int]:
         line = 0 if isinstance(node, (ast.Import, ast.ImportFrom)) else getattr(node, "lineno", 0)
         lines[name] = max(line, lines.get(name, 0))
     return lines
-
-
-def _caught(node: ast.expr | None) -> frozenset[notes.Kind]:
-    names = re.findall(r"\w+", ast.unparse(node)) if node else []
-    return frozenset(kind for name in names for kind in _CAUGHT.get(name, ()))
 
 
 def _leaves_unchanged(decorator: ast.expr) -> bool:

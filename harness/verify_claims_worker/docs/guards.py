@@ -1,0 +1,33 @@
+"""The faults that a block of code is ready for, and so is not reported for."""
+
+import ast
+import re
+
+from verify_claims_worker.docs import notes
+from verify_claims_worker.docs.scope import dotted
+
+_CAUGHT: dict[str, frozenset[notes.Kind]] = {
+    "ImportError": notes.IMPORTING,
+    "ModuleNotFoundError": notes.IMPORTING,
+    "AttributeError": frozenset({"attribute", "name"}),
+    "TypeError": notes.CALLING,
+    "ValidationError": frozenset({"rejected", "required"}),
+}
+_OTHER_VERSION = re.compile(
+    r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec|_V\d\b"
+)
+
+
+def caught(node: ast.expr | None) -> frozenset[notes.Kind]:
+    names = re.findall(r"\w+", ast.unparse(node)) if node else []
+    return frozenset(kind for name in names for kind in _CAUGHT.get(name, ()))
+
+
+def of_condition(test: ast.expr) -> frozenset[notes.Kind]:
+    """Either branch of a test of versions may be meant for another one."""
+    return notes.EVERYTHING if _OTHER_VERSION.search(ast.unparse(test)) else frozenset()
+
+
+def of_manager(manager: ast.expr) -> frozenset[notes.Kind]:
+    name = (dotted(manager.func) or "").lower() if isinstance(manager, ast.Call) else ""
+    return notes.EVERYTHING if "raises" in name else caught(manager if "suppress" in name else None)

@@ -1,0 +1,32 @@
+"""The patterns of a `match` statement."""
+
+import ast
+
+from verify_claims_worker.docs import members
+from verify_claims_worker.docs.expressions import Expressions
+from verify_claims_worker.docs.scope import bind, bindings
+from verify_claims_worker.docs.values import Value, either
+
+
+def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:
+    """Binds the pattern's names, and gives the subject as it is if the pattern matches."""
+    if isinstance(node, ast.MatchOr):
+        return either([matched(read, option, subject) for option in node.patterns])
+    if isinstance(node, ast.MatchAs):
+        subject = matched(read, node.pattern, subject) if node.pattern else subject
+        if node.name:
+            bind(read.scope, node.name, subject)
+        return subject
+    read.scope.update({name: None for name, _ in bindings([node])})
+    if isinstance(node, ast.MatchValue):
+        read.value(node.value)
+        return subject
+    if isinstance(node, ast.MatchClass):
+        read.value(node.cls)
+        subject = read.instance_of(node.cls)
+        for name, part in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
+            found = members.member(subject, name)
+            matched(read, part, read.noted(part.lineno, part.col_offset, name, found, subject))
+    for part in getattr(node, "patterns", []):
+        matched(read, part, None)
+    return subject if isinstance(node, ast.MatchClass) else None
