@@ -29,6 +29,8 @@ class Program:
     source: str
     calls: list[Call]
     runtime: Runtime = "python"
+    makes_objects: bool = False
+    """A user's function may put more than JSON data in the state."""
 
 
 def render(
@@ -59,7 +61,8 @@ def render(
         callees = Callees(scenario.modules, embedded=True)
         program = rendered(callees)
     source = after_imports(program.source, callees.source())
-    return Program(with_imports(source, ("asyncio", "sys", "time", "types")), program.calls)
+    source = with_imports(source, ("asyncio", "sys", "time", "types"))
+    return Program(source, program.calls, makes_objects=any(m.makes_objects for m in scenario.modules))
 
 
 @contextlib.contextmanager

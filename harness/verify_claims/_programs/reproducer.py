@@ -84,9 +84,8 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
 
         return javascript.script(program, observed, step, look, json.dumps(expected))
     support = _TRACE
-    calls_functions = "types.SimpleNamespace(" in program.source
     reads_values = not look.startswith(('result["outcome"]', "len(", "bool("))
-    if calls_functions:  # what they return may not be fit to copy
+    if program.makes_objects:  # which may not be fit to copy
         support = _TRACE.replace(
             "copy.deepcopy(dict(state))", "plain(dict(state))" if reads_values else "state"
         )
@@ -104,7 +103,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
         "except Exception:",
         "    traceback.print_exc()",
         '    result = {"outcome": "failed"}',
-        *["result = plain(result)"] * (calls_functions and reads_values),
+        *["result = plain(result)"] * (program.makes_objects and reads_values),
         f"expected = {code.literal(expected)}",
         f"observed = {look}",
         'print("expected:", expected, "\\nobserved:", observed)',

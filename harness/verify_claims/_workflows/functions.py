@@ -9,6 +9,7 @@ from pathlib import Path
 from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._files.python import parse_module
 from verify_claims._files.text import read_text
+from verify_claims._workflows.expressions import FUNCTIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,11 @@ class Module:
                 imported.append(part.module)
         return list(dict.fromkeys(imported))
 
+    @functools.cached_property
+    def makes_objects(self) -> bool:
+        """Whether it may return more than JSON data: a tuple, a set, an instance. If in doubt, it may."""
+        return not set(self.imports) <= {"asyncio", "time"} or not all(map(_is_data, ast.walk(self.tree)))
+
     def siblings(self) -> list[Path]:
         """The files beside it that it imports."""
         paths = (self.path.with_name(f"{name}.py") for name in self.imports)
@@ -66,6 +72,21 @@ class Module:
             if path not in seen:
                 yield from read(path).with_siblings(seen)
         yield self
+
+
+def _is_data(part: ast.AST) -> bool:
+    match part:
+        case ast.ClassDef() | ast.Set() | ast.SetComp() | ast.DictComp() | ast.Tuple(ctx=ast.Load()):
+            return False
+        case ast.Dict(keys=keys):
+            return all(isinstance(key, ast.Constant) and isinstance(key.value, str) for key in keys)
+        case ast.Call(func=ast.Name(id=name)):
+            return name in (*FUNCTIONS, "int", "list", "round")
+        case ast.Call(func=ast.Attribute(attr=name)):
+            return name in ("append", "ask", "emit", "get", "join", "sleep")
+        case ast.Subscript(ctx=ast.Store(), slice=key):
+            return isinstance(key, ast.Constant) and isinstance(key.value, str)
+    return True
 
 
 def read(path: Path) -> Module:
