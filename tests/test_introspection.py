@@ -31,9 +31,10 @@ PACKAGE = {
     """,
     "toy/extra.py": "import some_extra\nclass Optional: ...",
     "toy/legacy.py": "import warnings\nwarnings.warn('legacy is going', DeprecationWarning, stacklevel=2)",
+    "shared/one/__init__.py": "",
     "toy/broken.py": "from toy.core import Gone",
     "toy/core.py": """
-        import dataclasses, enum, typing
+        import dataclasses, enum, functools, typing
         import pydantic
 
         class Graph:
@@ -57,10 +58,19 @@ PACKAGE = {
         class Mode(enum.Enum):
             VALUES = "values"
 
+        @dataclasses.dataclass
+        class Box(typing.Generic[typing.AnyStr]):
+            def __post_init__(self): self.late = 1
+            @classmethod
+            def make(cls): raise RuntimeError("this needs `pip install toy[plots]`")
+            @functools.cached_property
+            def costly(self): raise RuntimeError("not now")
+
         Level = typing.Literal["low", "high"] | None
     """,
 }
 GRAPH = "from toy.core import Graph"
+BOX = "from toy.core import Box"
 CASES = {
     "module": ({"import": "toy.core"}, "holds", ""),
     "lazy-export": ({"import": "toy:Lazy"}, "holds", ""),
@@ -104,6 +114,20 @@ CASES = {
     "snippet-raises": ({"snippet": f"{GRAPH}\nGraph().invoke()"}, "refuted", "line 2 raises AttributeError"),
     "snippet-needs": ({"snippet": "import toy.extra"}, "error", '"some_extra"'),
     "snippet-broken-import": ({"snippet": "import toy.broken"}, "error", "as-of"),
+    "snippet-invalid": ({"snippet": "def ("}, "error", "not valid"),
+    "snippet-advised": ({"snippet": f"{BOX}\nBox.make()"}, "error", '"toy[plots]"'),
+    "snippet-future": (
+        {"snippet": {"setup": "x = 1", "code": "from __future__ import annotations\nassert x == 2"}},
+        "refuted",
+        "AssertionError",
+    ),
+    "separate": ({"import": "shared.other:Saver"}, "error", "separate distribution"),
+    "separate-snippet": ({"snippet": "import shared.other"}, "error", "separate distribution"),
+    "post-init": ({"shape": {"setup": BOX, "of": "Box[str]", "has": "late"}}, "holds", ""),
+    "generic": ({"shape": {"setup": BOX, "of": "Box[str]", "accepts": "x"}}, "refuted", "`x=`"),
+    "cached-property": ({"shape": {"setup": BOX, "of": "Box()", "has": "costly"}}, "holds", ""),
+    "cls": ({"shape": {"of": "toy.core:Box.make", "accepts": "cls"}}, "refuted", "`cls=`"),
+    "comment": ({"shape": {"setup": BOX, "of": "Box()  # empty", "has": "x"}}, "refuted", "no `x`"),
     "manual": ({"manual": "a matter of taste"}, "unchecked", "taste"),
 }
 
@@ -139,6 +163,7 @@ def test_each_refutation_has_a_reproducer_that_fails(forked, folder):
         done = run_script(folder / "env" / "bin" / "python", script, folder)
         assert done.returncode == 1, name
         assert "expected:" in done.stdout and "observed:" in done.stdout, name
+        assert "SyntaxError" not in done.stderr and "existing environment" in script.read_text(), name
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ def missing_dependency(error: BaseException) -> str | None:
         if isinstance(link, ModuleNotFoundError) and link.name:
             if package := _first_absent(link.name):
                 return package
-        elif isinstance(link, ImportError) and (advice := _ADVICE.search(str(link))):
+        elif isinstance(link, (ImportError, RuntimeError)) and (advice := _ADVICE.search(str(link))):
             innermost = link.__cause__ or link.__context__
             return (innermost and missing_dependency(innermost)) or advice[1]
     return None

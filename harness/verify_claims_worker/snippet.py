@@ -10,7 +10,7 @@ import types
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.introspection import borrowing, loading
+from verify_claims_worker.introspection import borrowing, distributions, loading
 from verify_claims_worker.protocol import Message
 
 FILE = "<claim>"
@@ -30,6 +30,7 @@ def _run(payload: Message, namespace: dict[str, Any]) -> Message:
         with contextlib.redirect_stdout(printed) if payload["capture"] else contextlib.nullcontext():
             execute(payload["code"], namespace, "single" if payload["echo"] else "exec")
     except Exception as error:
+        distributions.check_failure(error)
         return {
             "raised": failures.describe(error),
             "line": line_of(error),

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.document import Document
+from verify_claims._files.python import parse_expression
 from verify_claims._files.schema import FileModel, Jsons, Text, Texts
 from verify_claims._judging import names
 from verify_claims._judging.values import brief, canonical
@@ -98,12 +99,19 @@ class Shape(Question):
             "members": bool(shape.members),
         }
         facts = run_code(check, Job("shape", payload)).answer()
-        return names.verdict_of(list(self._judge(facts)), "as claimed")
+        question = self
+        if facts.get("alias"):  # the worker looked at the generic class itself, and so must a reproducer
+            setup, value = self._source()
+            question = Shape(shape.model_copy(update={"setup": setup, "of": f"({value}).__origin__"}))
+        return names.verdict_of(list(question._judge(facts)), "as claimed")
 
     def _source(self) -> tuple[str, str]:
         """The statements that a reproducer begins with, and its expression for the object."""
         if not self.is_reference:
-            return self.shape.setup, self.shape.of.strip()
+            text = self.shape.of.strip()
+            tree = parse_expression(text)
+            # A comment or a bare tuple cannot stand among a call's arguments.
+            return self.shape.setup, ast.unparse(tree) if "#" in text or isinstance(tree, ast.Tuple) else text
         statement, value = import_source(self.shape.of)
         return f"{self.shape.setup.rstrip()}\n{statement}".lstrip("\n"), value
 

@@ -107,6 +107,8 @@ class Snippet(Question):
                 f"importing {facts['while_importing']} raised {failure}. "
                 "If this is an old release, give the target an as-of date."
             )
+        if self.block is None and re.search(r"\(<claim>, line \d+\)$", failure.message):
+            raise NoVerdict(f"the snippet is not valid in the target's Python: {failure}")
         files = [part.file for part in (place, self.block and self.block.span[0]) if part]
         surroundings.check_failure(failure, f"{self.setup}\n{self.code}", [file.parent for file in files])
         number = facts["line"] and (self.block.line(facts["line"]).number if self.block else facts["line"])
@@ -118,7 +120,7 @@ class Snippet(Question):
             expected="it runs without raising",
             observed=observed,
             harm="loud",
-            script=scripts.attempt(f"{self.setup}\n{self.code}"),
+            script=scripts.attempt(self.setup, self.code),
             **self._place(facts["line"] or 1),
         )
         return Verdict(status="refuted", summary=f"raises {failure}", findings=[finding])

@@ -28,6 +28,10 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
         *(["[tool.uv]", f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []),
         "///",
     ]
+    if target.interpreter:
+        lines.append("Seen in an existing environment. If the pins above fall short, use its interpreter.")
+    elif names := ", ".join(filter(None, local.values())):
+        lines.append(f"{names} came from local files, not from an index. Give uv `--with PATH` for it.")
     return "".join(f"# {line}\n" for line in lines)
 
 

@@ -14,7 +14,8 @@ import dis, inspect, itertools
 
 def has(kind, name):  # as an attribute, a declared field, or something that a constructor assigns
     names = [field for base in kind.__mro__ for field in getattr(base, "__annotations__", ())]
-    for init in filter(inspect.isfunction, (inspect.unwrap(base.__init__) for base in kind.__mro__)):
+    inits = [vars(base).get(method) for base in kind.__mro__ for method in ("__init__", "__post_init__")]
+    for init in filter(inspect.isfunction, map(inspect.unwrap, inits)):
         for owner, step in itertools.pairwise(dis.get_instructions(init)):
             if step.opname == "STORE_ATTR" and owner.argrepr.split(", ")[-1] == init.__code__.co_varnames[0]:
                 names.append(step.argval)

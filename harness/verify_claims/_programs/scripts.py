@@ -6,13 +6,14 @@ import inspect
 from verify_claims._programs import code
 
 
-def attempt(statements: str) -> str:
-    """Shows whether `statements` raise."""
+def attempt(*blocks: str) -> str:
+    """Shows whether the blocks of statements raise."""
+    body = "\n".join(map(standalone, filter(str.strip, blocks)))
     return (
         "import sys\n\n"
         'print("expected: no exception")\n'
         'sys.excepthook = lambda *error: (sys.__excepthook__(*error), print("observed:", repr(error[1])))\n'
-        f"\n{standalone(statements)}\n\n"
+        f"\n{body}\n\n"
         'print("observed: no exception")\n'
     )
 

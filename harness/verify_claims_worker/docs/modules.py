@@ -1,20 +1,17 @@
 """Importing what a page imports, and telling drift from what is merely not installed."""
 
 import ast
-import difflib
 import functools
-import importlib.metadata
 import importlib.util
 import pkgutil
 import re
 import types
-from pathlib import Path
 
 from verify_claims_worker import failures
 from verify_claims_worker.docs.notes import Fault
 from verify_claims_worker.docs.scope import bindings
 from verify_claims_worker.docs.values import Live, Value
-from verify_claims_worker.introspection import absence, deprecation, loading, source
+from verify_claims_worker.introspection import absence, deprecation, distributions, loading, source
 from verify_claims_worker.protocol import CannotObserve
 
 Found = tuple[Value, Fault | None]
@@ -71,7 +68,7 @@ def _failure(name: str, error: BaseException) -> Fault:
         return Fault("needs", name, path=name, detail=needs)
     if isinstance(error, ModuleNotFoundError) and error.name:
         parent = module_named(error.name.rpartition(".")[0])[0] if "." in error.name else None
-        if isinstance(parent, Live) and _is_shared(parent.thing):
+        if isinstance(parent, Live) and distributions.is_shared(parent.thing):
             return Fault("needs", name, path=name, detail=error.name)
     return Fault("broken", name, path=name, detail=failures.sentence(error))
 
@@ -120,36 +117,5 @@ def _optional_dependency(module: types.ModuleType, name: str) -> str | None:
 
 
 def _separate(parent: types.ModuleType, name: str) -> Fault | None:
-    """The fault, if another distribution could supply this part of the package."""
-    module = f"{parent.__name__}.{name}"
-    distribution = _normal(module)
-    if distribution not in _required():
-        misspelt = difflib.get_close_matches(name, absence.names_in(parent), cutoff=0.85)
-        if misspelt or not _is_shared(parent):
-            return None
-    return Fault("separate", module, path=module, detail=distribution)
-
-
-def _is_shared(package: types.ModuleType) -> bool:
-    """Whether it is a namespace for many distributions. One with modules of its own has an owner."""
-    namespace = vars(package)
-    if file := namespace.get("__file__"):
-        text = Path(file).read_bytes() if file.endswith("__init__.py") else b""
-        return b"extend_path(" in text or b"declare_namespace(" in text
-    has_modules = any(any(Path(folder).glob("*.py")) for folder in namespace.get("__path__", []))
-    return "__path__" in namespace and not (has_modules and _is_installed(package.__name__))
-
-
-def _is_installed(distribution: str) -> bool:
-    return any(True for _ in importlib.metadata.distributions(name=distribution))
-
-
-@functools.cache
-def _required() -> set[str]:
-    """Every distribution that an installed one asks for, under any extra."""
-    texts = (text for found in importlib.metadata.distributions() for text in found.requires or [])
-    return {_normal(re.split(r"[^\w.-]", text)[0]) for text in texts}
-
-
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
+    module, distribution = f"{parent.__name__}.{name}", distributions.supplier(parent, name)
+    return Fault("separate", module, path=module, detail=distribution) if distribution else None

@@ -39,8 +39,8 @@ def assigned(kind: type) -> frozenset[str]:
 
 def set_by_constructor(kind: type, name: str) -> bool:
     """Whether a constructor assigns `self.name`."""
-    for base in kind.__mro__:
-        if code := getattr(inspect.unwrap(vars(base).get("__init__", object)), "__code__", None):
+    for base, method in itertools.product(kind.__mro__, ("__init__", "__post_init__")):
+        if code := getattr(inspect.unwrap(vars(base).get(method, object)), "__code__", None):
             for before, step in itertools.pairwise(dis.get_instructions(code)):
                 loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
                 if step.opname == "STORE_ATTR" and step.argval == name and loaded == code.co_varnames[0]:

@@ -58,6 +58,9 @@ def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
     if inspect.ismethod(function):
         receiver: Any = function.__self__
         function, owner = function.__func__, receiver if callees.is_class(receiver) else type(receiver)
+        if inspect.isfunction(function) and function.__code__.co_varnames[:1] == ("cls",):
+            found = _of_callable(function, owner, depth)
+            return replace(found, named=found.named - {"cls"})
     if callees.is_class(function):
         return _of_class(function, depth)
     function = callees.unwrapped(function)

@@ -1,6 +1,7 @@
 """The `shape` operation: what a live object has, accepts and enumerates."""
 
 import enum
+import functools
 import inspect
 import traceback
 import types
@@ -8,7 +9,7 @@ import typing
 from typing import Any
 
 from verify_claims_worker import failures, snippet
-from verify_claims_worker.introspection import absence, borrowing, callees, instances, loading
+from verify_claims_worker.introspection import absence, borrowing, callees, distributions, instances, loading
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.introspection.keywords import judged_by, keywords_of, path_to
 from verify_claims_worker.plain import plain
@@ -26,9 +27,14 @@ def _facts(payload: Message, namespace: dict[str, Any]) -> Message:
     try:
         subject, deprecations = _subject(payload, namespace)
     except loading.Absent as absent:
+        distributions.check_absence(absent)
         return {"absent": absence.describe(absent)}
+    # `Box[int]` has and accepts what `Box` does.
+    is_alias = typing.Generic in getattr(typing.get_origin(subject), "__mro__", ())
+    subject = typing.get_origin(subject) if is_alias else subject
     return {
         "label": absence.label(subject),
+        "alias": is_alias,
         "subject": _sort_of(subject),
         "deprecations": deprecations,
         "attributes": {name: _attribute(subject, name) for name in payload["attributes"]},
@@ -85,7 +91,7 @@ def _attribute(subject: Any, name: str) -> Message:
 
 def _is_property(subject: Any, name: str) -> bool:
     """A property is there even if it has no value yet, and reading it could have effects."""
-    return isinstance(inspect.getattr_static(subject, name, None), property)
+    return isinstance(inspect.getattr_static(subject, name, None), (property, functools.cached_property))
 
 
 def _keywords(subject: Any, asked: list[str]) -> Message:
