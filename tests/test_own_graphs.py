@@ -64,6 +64,16 @@ APP = """
     warn = lambda: warnings.warn("use the new way", DeprecationWarning)
     old_fashioned = giving(lambda: warn() or {"score": 0.7, "count": 1})
 
+    def loop(rounds):
+        builder = StateGraph(State).add_node("a", lambda _: {"log": ["a"]}).add_node("b", lambda _: {})
+        builder.add_conditional_edges("a", lambda state: "a" if len(state["log"]) < rounds else "b")
+        return builder.add_edge(START, "a")
+
+    two_rounds, three_rounds = loop(2), loop(3)
+
+    def outdated():
+        from langgraph.graph import NoLongerThere
+
     def fan(names):
         builder = StateGraph(State)
         for node, item in zip("ab", names):
@@ -173,8 +183,11 @@ def run(folder, service):
         claim("meddling", "meddling", env={"REAL": str(folder), "TOKEN": None}),
         claim("offline", "dialling", env={"PORT": service}),
         claim("allowed", "dialling", env={"PORT": service}, allow=f"127.0.0.1:{service}"),
+        claim("rounds", "two_rounds", "three_rounds"),
+        claim("outdated", "score", "outdated"),
         claim("missing", "scores"),
         claim("tool", "agent", "dearer", **scripted),
+        claim("tool-ignored", "agent", "dearer", **scripted, ignore="**.price"),
         claim("prompt", "agent", "curt", **scripted),
         claim("stubbed", "agent", "dearer", **scripted, tools={"quote": {"price": 1}}),
         claim("unscripted", "agent", input=CHAT),
@@ -269,10 +282,23 @@ def test_a_name_that_the_file_lacks_is_an_error(run):
 
 
 def test_the_runs_part_at_the_tool_or_the_request_that_changed(run):
-    assert finding(run, "tool")["parting"]["text"].startswith("Call 1 of quote has tools.quote.result")
+    assert (
+        finding(run, "tool")["parting"]["text"]
+        == "Call 1 of quote has tools.quote.result.price 5 on a, and 6 on b."
+    )
+    assert messages(run, "tool-ignored") == []
     assert finding(run, "prompt")["parting"]["text"] == (
         'Request 1 to the model has model.messages[0].content "Help." on a, and "Be curt." on b.'
     )
+
+
+def test_the_runs_part_at_the_extra_round_and_not_at_what_follows_from_it(run):
+    assert finding(run, "rounds")["parting"]["text"] == "Run 3 of a happens on b, and not on a."
+
+
+def test_an_app_that_loads_on_one_target_only_is_refuted(run):
+    assert "rejected at build with ImportError" in finding(run, "outdated")["message"]
+    assert "(<environment>" in finding(run, "outdated")["message"]
 
 
 def test_a_stub_takes_the_place_of_the_tool(run):

@@ -78,7 +78,8 @@ def pack_of(given: Given, options: Options) -> Pack:
     if given.save and given.save.exists():
         raise InputError("exists already. Remove it, or choose another --save.", Place(given.save))
     question = OwnGraph(read_comparison(written, Path.cwd(), None, record=bool(given.record)))
-    claim = Claim("compare", given.id, "equivalent", question, show=True)
+    says = f"Does {given.graph} do the same on each target?"
+    claim = Claim("compare", given.id, "equivalent", question, says=says, show=True)
     return Pack("compare", f"Comparing {given.graph}", {}, [claim])
 
 
@@ -137,4 +138,4 @@ def _target(target: Target, near: Callable[[Path], str]) -> Any:
         else without_credentials(item.text)
         for item in target.install
     ]
-    return {"install": texts, "as-of": target.as_of} if target.as_of else texts[0]
+    return {"install": texts[0], "as-of": str(target.as_of)} if target.as_of else texts[0]

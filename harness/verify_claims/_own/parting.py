@@ -65,7 +65,8 @@ class Judge:
         """Step by step, and in each step as it went: nodes, model and tools, and then what came back."""
         found: list[Found] = []
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
-            found += self._on_the_way(index, self._points(one), self._points(two))
+            if "rejected" not in (one.outcome, two.outcome):  # that no node ran is no news then
+                found += self._on_the_way(index, self._points(one), self._points(two))
             found += self._results(index, one, two)
         return found
 
@@ -106,7 +107,7 @@ class Judge:
             others = [item for item in right if _alike(point, item[1])]
             if nearest := min(others, key=lambda item: self._distance(point, item[1]), default=None):
                 right.remove(nearest)
-            pairs.append((min(place, nearest[0]), point, nearest[1]) if nearest else (place, point, None))
+            pairs.append((max(place, nearest[0]), point, nearest[1]) if nearest else (place, point, None))
         pairs += [(place, None, point) for place, point in right]
         for _, one, two in sorted(pairs, key=lambda pair: pair[0]):
             yield from self._of_pair(step, one, two, (ours, theirs))
@@ -229,7 +230,9 @@ def parting(found: Found, runs: tuple[Observation, Observation], names: tuple[st
         text = f"{one or two} happens on {has}, and not on {lacks}."
     else:
         a, b = clauses(found, runs)
+        built = all(run.steps[step].outcome != "rejected" for run in runs)
         text = f"the nodes run alike. Then on {names[0]} {a}, and on {names[1]} {b}."
+        text = text if built else "before any node runs, as the graph is loaded."
     text = lead(runs[0], step) + text
     return Parting(
         text=text[0].upper() + text[1:],

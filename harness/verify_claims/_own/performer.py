@@ -108,11 +108,10 @@ class Performer:
         events = [*model.events, *({"event": "unserved", "why": why, "at": failed} for why in unspoken)]
         # These are new in each run, and are no part of what the app does.
         text = json.dumps(_merged(reply.journal, events))
-        for real, shown in (
-            (placed["root"], "<app>"),
-            (str(work), "<scratch>"),
-            (stand_in.address, "<model>"),
-        ):
+        names = {placed["root"]: "<app>", str(work): "<scratch>", stand_in.address: "<model>"}
+        if ((home := self.runner.environment.interpreter.parent.parent) / "pyvenv.cfg").is_file():
+            names = {str(home): "<environment>"} | names
+        for real, shown in names.items():
             text = text.replace(json.dumps(real)[1:-1], shown)
         blanked = comparison.variables.blanked
         return Reply(blanked(json.loads(text)), blanked(reply.output), reply.exit_status)

@@ -1,6 +1,8 @@
 """What makes no difference between two values, and where else they differ."""
 
+import contextlib
 import itertools
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -61,6 +63,8 @@ class Comparer:
                 yield from self.gaps((*path, key), one.get(key, ABSENT), other.get(key, ABSENT))
         elif isinstance(one, list) and isinstance(other, list):
             yield from self._of_lists(path, one, other)
+        elif parsed := _as_json(one, other):
+            yield from self.gaps(path, *parsed)
         elif not self._equal(path, one, other):
             yield path, one, other
 
@@ -123,3 +127,12 @@ class Comparer:
             self.tolerated[path] = tolerance
             return True
         return False
+
+
+def _as_json(one: Any, other: Any) -> tuple[Any, Any] | None:
+    """A tool's result is often JSON in a text. Texts that differ only in layout still differ as texts."""
+    if one != other and all(isinstance(text, str) and text[:1] in ("{", "[") for text in (one, other)):
+        with contextlib.suppress(ValueError, RecursionError):
+            parsed = json.loads(one, parse_constant=str), json.loads(other, parse_constant=str)
+            return parsed if canonical(parsed[0]) != canonical(parsed[1]) else None
+    return None
