@@ -117,7 +117,7 @@ class Benchmark(Question):
     repeats: int
 
     def __post_init__(self) -> None:
-        self.compares = self.theirs is None and (self.repeats > 0)
+        self.compares = self.theirs is None
         self.exclusive = self.repeats > 0
         others = ("run", "build", "import", "memory", "ratio", "nodes") if self.repeats else ("nodes",)
         self.quantities = (self.entry.measure, *others) if self.repeats else others
@@ -167,7 +167,7 @@ class Benchmark(Question):
         """The reference comes first."""
         item = check.item
         if self.theirs is None:
-            return [(peer, self.ours) for peer in (item.peers if self.compares else [item.target])]
+            return [(peer, self.ours) for peer in item.peers if peer == item.target or not peer.form]
         name = self.entry.against.target if self.entry.against else None
         if name and name not in item.others:
             raise Unavailable(f"it is measured against {name}. Supply that with --target {name}=SPEC")
