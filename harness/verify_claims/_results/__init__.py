@@ -1,0 +1,58 @@
+"""What a run yields. `Results` is the whole of results.json, and all that a renderer sees."""
+
+from verify_claims._results.finding import Difference, Finding, Harm, Parting
+from verify_claims._results.measurement import Measurement, Quantity, Reading
+from verify_claims._results.observation import (
+    Call,
+    Entry,
+    Event,
+    Exchange,
+    Failure,
+    ModelUse,
+    NodeError,
+    Observation,
+    Outcome,
+    Receipt,
+    Seen,
+    Step,
+)
+from verify_claims._results.record import Record
+from verify_claims._results.result import Result, Stale, Status, Verdict
+from verify_claims._results.run import Bisection, Results, Scope, Shard, TargetFacts
+from verify_claims._results.safety import Cure, KillPoint, PropertyResult, Safety
+
+__all__ = [
+    "Bisection",
+    "Call",
+    "Cure",
+    "Difference",
+    "Entry",
+    "Event",
+    "Exchange",
+    "Failure",
+    "Finding",
+    "Harm",
+    "KillPoint",
+    "Measurement",
+    "ModelUse",
+    "NodeError",
+    "Observation",
+    "Outcome",
+    "Parting",
+    "PropertyResult",
+    "Quantity",
+    "Reading",
+    "Receipt",
+    "Record",
+    "Result",
+    "Results",
+    "Safety",
+    "Scope",
+    "Seen",
+    "Shard",
+    "Stale",
+    "Status",
+    "Step",
+    "TargetFacts",
+    "Verdict",
+]

@@ -1,0 +1,48 @@
+"""The figures that a claim found."""
+
+from verify_claims._results.record import Record, optional
+
+
+class Reading(Record):
+    """How much of the pages a `docs` claim covered."""
+
+    pages: int
+    unreadable: int
+    snippets: int
+    unparsed: int
+    skipped: int
+    uses: int
+    """The names, keywords and calls that could be checked against the target."""
+
+
+class Quantity(Record):
+    """A count, or a median with its spread."""
+
+    value: int | float
+    low: float | None = optional()
+    high: float | None = optional()
+    unit: str = optional(str)
+    samples: list[float] = optional(list)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (self.value if self.low is None else self.low, self.value if self.high is None else self.high)
+
+
+class Measurement(Record):
+    """What a `benchmark`, `count`, `arithmetic` or `command` claim found."""
+
+    quantities: dict[str, Quantity] = optional(dict)
+    files: dict[str, int] = optional(dict)
+    commit: str | None = optional()
+    workload: str | None = optional()
+    size: int | None = optional()
+    no_gain: bool = optional(bool)
+    """Nothing in this workload can be skipped."""
+    side: str = optional(str)
+    configuration: str = optional(str)
+    against: "Measurement | None" = optional()
+    command: list[str] = optional(list)
+    exit: int | None = optional()
+    stdout: str = optional(str)
+    stderr: str = optional(str)

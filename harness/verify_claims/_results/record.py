@@ -1,0 +1,16 @@
+"""What every part of results.json has in common."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Record(BaseModel):
+    # Keys that a later release adds are kept, so merging or comparing its files loses nothing.
+    model_config = ConfigDict(frozen=True, defer_build=True, extra="allow")
+
+
+def optional(empty: Callable[[], object] = lambda: None) -> Any:
+    """A field that few results have, and that the others leave out of the file."""
+    return Field(default_factory=empty, exclude_if=lambda value: value == empty())

@@ -1,0 +1,67 @@
+"""The answer for one claim and target."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from verify_claims._results.finding import Finding
+from verify_claims._results.measurement import Measurement, Reading
+from verify_claims._results.observation import Observation
+from verify_claims._results.record import Record, optional
+from verify_claims._results.safety import Safety
+
+Status = Literal["holds", "refuted", "unsupported", "unavailable", "unchecked", "inconclusive", "error"]
+
+
+class Verdict(Record):
+    """A kind's answer for one claim and target."""
+
+    status: Status
+    summary: str = ""
+    """What happened, in a few words."""
+    observed: Observation | None = None
+    findings: list[Finding] = Field(default_factory=list)
+    reference: str | None = None
+    """The target that this one was compared with; the reference names itself."""
+    caveats: list[str] = Field(default_factory=list)
+    program: str | None = None
+    """The generated source that ran."""
+    diagram: str | None = None
+    """The workflow, as Mermaid."""
+    network_attempts: int = 0
+    """How many connections and look-ups the guard refused."""
+    reading: Reading | None = Field(None, exclude_if=lambda reading: reading is None)
+    safety: Safety | None = optional()
+    measured: Measurement | None = optional()
+
+
+class _Subject(Record):
+    pack: str
+    claim: str
+    target: str
+
+
+class Result(Verdict, _Subject):
+    kind: str = ""
+    says: str | None = None
+    source: str | None = None
+    group: str | None = None
+    promise: str | None = None
+    """Where this framework's own documents promise what the claim says."""
+    file: str | None = None
+    line: int | None = None
+    show: bool = False
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+class Stale(_Subject):
+    """An entry of the baseline that is fixed, or matches nothing. It fails the run until it is removed."""
+
+    id: str
+    fixed: bool
+    message: str
+    file: str
+    line: int | None = None

@@ -1,0 +1,91 @@
+"""A whole run: its targets, its results and its exit status."""
+
+from collections import Counter
+from typing import Literal
+
+from pydantic import Field
+
+from verify_claims._results.record import Record, optional
+from verify_claims._results.result import Result, Stale, Status
+
+
+class TargetFacts(Record):
+    python: str | None = None
+    node: str | None = None
+    packages: dict[str, str] = Field(default_factory=dict)
+    adapter: str | None = None
+    title: str | None = None
+    distribution: str | None = None
+    tracker: str | None = None
+    as_of: str | None = None
+    form: Literal["executable", "checkout", "numbers"] | None = optional()
+    """What it is, if it is no environment."""
+
+    @property
+    def runtime(self) -> str | None:
+        """Such as `Python 3.11.7` or `Node 20.20.2`. None if the target was never built."""
+        return f"Node {self.node}" if self.node else f"Python {self.python}" if self.python else None
+
+    @property
+    def release(self) -> str | None:
+        """The framework and its version, such as `locus-sdk 3.0.1`."""
+        version = self.packages.get(self.distribution or "")
+        return f"{self.distribution} {version}" if version else None
+
+
+class Scope(Record):
+    """What the run's claim files hold, selected or not. It tells a deselected claim from one that is gone."""
+
+    claims: dict[str, list[str]] = Field(default_factory=dict)
+    origins: dict[str, str | None] = Field(default_factory=dict)
+    """For each pack, the file or bundled pack that brought it in. None if a command made it."""
+    targets_chosen: bool = False
+
+
+class Shard(Record):
+    """Where this run's results stand among the `size` of the whole run, which `plan` identifies."""
+
+    index: int
+    count: int
+    plan: str
+    size: int
+    positions: list[int]
+    targets: list[str]
+
+
+class Bisection(Record):
+    """The last release with the first verdict, and the first with another. Null if no change was found."""
+
+    before: str | None
+    after: str | None
+    untested: list[str] = Field(default_factory=list, exclude_if=lambda releases: not releases)
+    """The releases between the two, which gave no verdict. The change may be in any of them."""
+
+
+class Results(Record):
+    format: Literal[1] = 1
+    targets: dict[str, TargetFacts] = Field(default_factory=dict)
+    results: list[Result] = Field(default_factory=list)
+    titles: dict[str, str] = Field(default_factory=dict)
+    """Each pack's title."""
+    complete: bool = True
+    left_out: int = 0
+    """How many claims name only targets that this run does not have."""
+    scope: Scope | None = None
+    stale: list[Stale] = Field(default_factory=list)
+    shard: Shard | None = None
+    bisect: Bisection | None = Field(None, exclude_if=lambda bisection: bisection is None)
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(result.status for result in self.results)
+
+    def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
+        counts = self.counts
+        new = any(not finding.known for result in self.results for finding in result.errors)
+        if not exit_zero and (new or self.stale):
+            return 1
+        undecided = counts["unsupported"] + counts["unavailable"] + counts["inconclusive"]
+        # A shard may be dealt nothing to check. Whether any shard was, `merge` tells.
+        checked = counts["holds"] + counts["refuted"] or (self.shard and self.shard.size > len(self.results))
+        return 3 if counts["error"] or not checked or not self.complete or (strict and undecided) else 0

@@ -1,0 +1,48 @@
+"""What the runs of a durability claim showed."""
+
+from pydantic import Field
+
+from verify_claims._results.record import Record
+
+
+class Cure(Record):
+    says: str
+    cured: bool | None = None
+    """None if it was not run."""
+    counts: str = ""
+    timeline: list[str] = Field(default_factory=list)
+
+    def __str__(self) -> str:
+        shown = {True: "shown", False: "tried, and it does not cure it", None: "not shown"}[self.cured]
+        return f"Cure: {self.says} ({shown}{': ' if self.counts else ''}{self.counts})"
+
+
+class PropertyResult(Record):
+    """`safe` is None if the runs did not come to the test."""
+
+    name: str
+    says: str
+    safe: bool | None
+    counts: str
+    unsafe_runs: int
+    runs: int
+    cure: Cure | None = None
+
+
+class KillPoint(Record):
+    point: str
+    recovers: bool | None
+    counts: str
+    ran_again: list[str]
+    sent_again: bool
+
+
+class Safety(Record):
+    """Two answers that are kept apart: whether the runs were safe, and whether they were as documented."""
+
+    safe: bool | None = None
+    documented: str | None = None
+    as_documented: bool | None = None
+    properties: list[PropertyResult] = Field(default_factory=list)
+    points: list[KillPoint] = Field(default_factory=list)
+    timeline: list[str] = Field(default_factory=list)
