@@ -12,7 +12,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support import ROOT
+from verify_claims._claims.written import ClaimFile
 from verify_claims._cli.main import cli
+from verify_claims._files.document import parse_document
+from verify_claims._files.schema import validate
+from verify_claims._workflows.language import WorkflowFile
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -58,6 +62,18 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
             assert [line for line in lines if not re.search(pattern(line), output)] == [], (
                 f"{command}\n{output}"
             )
+
+
+def test_claim_files_and_workflows_in_the_manual_fit_their_schemas():
+    checked = 0
+    for page in PAGES:
+        for fence in (fence for fence in fences(page) if fence.info.startswith("yaml")):
+            document = parse_document(fence.content, page)
+            for key, model in (("claims", ClaimFile), ("edges", WorkflowFile)):
+                if key in document.data:
+                    validate(model, document)
+                    checked += 1
+    assert checked > 8
 
 
 def commands(command=cli, path=()):
