@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 
 from verify_claims._durability.history import History, Taken
 from verify_claims._durability.performing import Stage
-from verify_claims._durability.trial import DurableTrial
 from verify_claims._judging.differences import sink_differences
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import ABSENT
 from verify_claims._results import Difference, Step
-from verify_claims._running.session import Session
-from verify_claims._targets.target import Target
 from verify_claims._workflows.disturbances import Fault, Moment
-from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.scenario import Action
 
 _MOMENTS: dict[str, Moment] = {
     "entered": "before",
@@ -46,17 +43,6 @@ class Sweep:
     variation: Difference | None
     """How two undisturbed runs differ. If they do, nothing is killed."""
     kills: list[Kill]
-
-
-def sweepable(scenario: Scenario) -> Scenario:
-    """The scenario on a file store. A question that sweeps it declares `features.wanted` of this."""
-    return replace(scenario, setup=replace(scenario.setup, store=scenario.setup.store or "file", sweep=True))
-
-
-def sweep_scenario(session: Session, scenario: Scenario, target: Target) -> Sweep:
-    """Raises Unsupported or NoVerdict, as any trial does."""
-    trial = DurableTrial(session, sweepable(scenario), target)
-    return sweep(trial.stage, scenario.actions, Order(scenario))
 
 
 def sweep(stage: Stage, actions: Sequence[Action], order: Order) -> Sweep:

@@ -2,8 +2,6 @@
 
 from verify_claims._results import Measurement, Quantity
 
-TIMES = ("import", "build", "run")
-
 
 def figure(value: float, digits: int = 3) -> str:
     """With that many significant digits, or else whole, and never with an exponent above 1."""
