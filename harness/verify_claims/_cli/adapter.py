@@ -14,6 +14,7 @@ from verify_claims._reports import folder, ownership
 from verify_claims._reports.markdown import printable
 from verify_claims._targets.given import read_given
 from verify_claims._targets.target import Target, read_install
+from verify_claims._wording import counted
 
 
 @click.group("adapter")
@@ -122,5 +123,5 @@ def _show(adapter: Adapter, notes: list[Note], probes: int) -> int:
         click.echo(f"{label}  {printable(where + note.message)}")
     problems = sum(note.severity == "problem" for note in notes)
     counts = {"probe": probes, "problem": problems, "warning": len(notes) - problems}
-    click.echo(f"{adapter.name}: {', '.join(f'{n} {noun}' + 's' * (n != 1) for noun, n in counts.items())}.")
+    click.echo(f"{adapter.name}: {', '.join(counted(n, noun) for noun, n in counts.items())}.")
     return problems

@@ -7,6 +7,7 @@ from filelock import Timeout
 from verify_claims._errors import InputError, suggest
 from verify_claims._targets import cache
 from verify_claims._targets.cache import Slot
+from verify_claims._wording import counted
 
 _DAY = 24 * 60 * 60
 
@@ -39,7 +40,7 @@ def list_() -> None:
         click.echo(
             f"{slot.key}  {datetime.date.fromtimestamp(slot.last_used())}  {size:5.0f} MB  {_contents(slot)}"
         )
-    click.echo(f"{len(slots)} environment{'s' * (len(slots) != 1)} in {cache.root()}")
+    click.echo(f"{counted(len(slots), 'environment')} in {cache.root()}")
 
 
 @command.command("prune")

@@ -7,12 +7,9 @@ from verify_claims._judging import wording
 from verify_claims._judging.values import brief
 from verify_claims._results import Seen, Step
 from verify_claims._running.observing import summed
+from verify_claims._wording import counted
 
 _MAX_EVENTS = 40
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def sink_counts(seen: Seen) -> str:

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from verify_claims._wording import shortened
+
 ABSENT = "(absent)"
 
 
@@ -22,9 +24,4 @@ def _whole(value: Any) -> Any:
 def brief(value: Any, limit: int = 200) -> str:
     if value == ABSENT:
         return "absent"
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
-def times(count: int) -> str:
-    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count} times")
+    return shortened(json.dumps(value, ensure_ascii=False), limit)

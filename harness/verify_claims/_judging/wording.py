@@ -3,8 +3,9 @@
 from collections import Counter
 
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT, brief, times
+from verify_claims._judging.values import ABSENT, brief
 from verify_claims._results import Difference, Entry, Harm, NodeError, Observation, Parting, Seen
+from verify_claims._wording import counted, times
 
 _OUTCOMES = {
     "completed": "completes",
@@ -42,7 +43,7 @@ def summary(observed: Observation) -> str:
     if hidden := swallowed(observed):
         return f"{text}, hiding {hidden[0].type}"
     if observed.events is not None:
-        return f"{text} with {len(observed.events)} event{'s' * (len(observed.events) != 1)}"
+        return f"{text} with {counted(len(observed.events), 'event')}"
     repeats = [f"{node} {times(count)}" for node, count in sorted(observed.runs.items()) if count > 1]
     state = ", ".join(f"{key} = {brief(value, 60)}" for key, value in observed.state.items())
     details = state if len(state) <= 70 else ", ".join(repeats[:3])

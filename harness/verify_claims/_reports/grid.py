@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from verify_claims._results import Result, Results
+from verify_claims._wording import shortened
 
 NOT_WRONG = (
     "Differing from the reference is not being wrong: frameworks make different choices. "
@@ -70,8 +71,7 @@ def verdict(result: Result) -> str:
 
 
 def few_words(result: Result, limit: int = 90) -> str:
-    text = " ".join(result.summary.split())
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+    return shortened(" ".join(result.summary.split()), limit)
 
 
 def version(results: Results, target: str) -> str:

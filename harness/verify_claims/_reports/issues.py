@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
+from verify_claims._wording import shortened
 
 _HARMS: dict[Harm | None, str] = {
     "silent": "The result differs and no error is raised.",
@@ -32,7 +33,7 @@ class Issue:
         result, finding = self.cases[0]
         facts = results.targets[result.target]
         text = finding.title or f"{result.claim}: {finding.observed or finding.message}"
-        return f"{facts.release or result.target}: {text if len(text) <= 140 else f'{text[:139]}…'}"
+        return f"{facts.release or result.target}: {shortened(text, 140)}"
 
 
 def issues(results: Results) -> list[Issue]:

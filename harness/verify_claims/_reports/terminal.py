@@ -43,7 +43,7 @@ def show(results: Results, console: Console) -> None:
         if listed := [row for row in rows if not (row.show and row.observed)]:
             _list(listed, results, console)
             if len(listed) < len(results.results):
-                console.print(Text.assemble("  ", counted(listed)))
+                console.print(Text.assemble("  ", _tally(listed)))
         shown = [row for row in rows if row.show and row.observed]
         for _, sides in itertools.groupby(shown, lambda result: result.claim):
             from verify_claims._reports import side_by_side
@@ -125,7 +125,7 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def counted(rows: Iterable[Result]) -> Text:
+def _tally(rows: Iterable[Result]) -> Text:
     counts = Counter(row.status for row in rows)
     words = {
         "holds": "hold" if counts["holds"] != 1 else "holds",
@@ -140,7 +140,7 @@ def counted(rows: Iterable[Result]) -> Text:
 
 
 def totals(results: Results) -> Text:
-    text = Text.assemble("In all: ", counted(results.results), ".") if results.results else Text()
+    text = Text.assemble("In all: ", _tally(results.results), ".") if results.results else Text()
     if not results.counts["holds"] + results.counts["refuted"]:
         text.append(" Nothing was checked." if results.results else "Nothing was checked.", "bold")
     findings = [finding for result in results.results for finding in result.errors]

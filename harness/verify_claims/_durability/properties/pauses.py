@@ -12,9 +12,10 @@ from verify_claims._durability.properties.judgement import (
     more_runs,
     outcome_of,
 )
-from verify_claims._durability.timeline import counted, sink_counts
-from verify_claims._judging.values import canonical, times
+from verify_claims._durability.timeline import sink_counts
+from verify_claims._judging.values import canonical
 from verify_claims._results import Step
+from verify_claims._wording import counted, times
 
 
 def missed_pause(history: History) -> Judgement | None:

@@ -11,9 +11,10 @@ from verify_claims._durability.properties.judgement import (
     outcome_of,
 )
 from verify_claims._durability.properties.pauses import lost_pause
-from verify_claims._durability.timeline import counted, sink_counts
+from verify_claims._durability.timeline import sink_counts
 from verify_claims._judging.values import ABSENT, brief, canonical
 from verify_claims._results import Step
+from verify_claims._wording import counted
 
 
 def _consumed(step: Step) -> bool:
