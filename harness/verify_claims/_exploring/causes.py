@@ -36,8 +36,9 @@ class Cause:
     @property
     def symptom(self) -> str:
         """A route that turns on a sibling's write changes the runs. What differs is the state that it saw."""
-        routed = {SIBLING_WRITE, "routes"} <= self.traits and self.sighting.symptom.endswith("-runs")
-        return "other-state" if routed else self.sighting.symptom
+        # The counter of a cycle is a write too, but there it only ends the cycle.
+        routed = {SIBLING_WRITE, "routes"} <= self.traits and "cycles" not in self.traits
+        return "other-state" if routed and self.sighting.symptom.endswith("-runs") else self.sighting.symptom
 
     def explains(self, symptom: str, found: frozenset[str]) -> bool:
         return symptom in (self.symptom, self.sighting.symptom) and self.traits <= found

@@ -105,7 +105,9 @@ class _Draft:
             if family in self._on:
                 step()
         twist = self._pick(self._space.twists) if self._space.twists else None
-        mark = self._pick(list(self._nodes)) if twist else None
+        # Hypothesis favours the first choice, and before a late node there is more to lose.
+        places = list(self._nodes)[:: 1 if twist == "pause-after" else -1]
+        mark = self._pick(places) if twist not in (None, "stream") else None
         return Case(_STATE, self._nodes, self._edges, self._routes, twist, mark).tidied()
 
     def _pick(self, choices: Sequence[T]) -> T:

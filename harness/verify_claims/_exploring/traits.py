@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections import Counter
 
-from verify_claims._exploring.case import COUNTER, Case
+from verify_claims._exploring.case import Case
 from verify_claims._workflows import features
 from verify_claims._workflows.language import END, START, Node
 from verify_claims._workflows.workflow import Level
@@ -57,7 +57,7 @@ def _depths(case: Case) -> set[int]:
 
 def _writes(node: Node) -> bool:
     inner = node.graph.nodes.values() if node.graph else []
-    return bool(set(node.written_keys) - {COUNTER}) or any(map(_writes, inner))
+    return bool(node.written_keys) or any(map(_writes, inner))
 
 
 def _writes_collide(level: Level, racing: set[str]) -> bool:
