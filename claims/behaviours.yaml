@@ -147,6 +147,9 @@ claims:
   - id: node-raises
     group: errors and retry
     equivalent: behaviours/node-raises
+  - id: failure-after-end
+    group: errors and retry
+    equivalent: behaviours/failure-after-end
   - id: parallel-node-raises
     group: errors and retry
     equivalent: behaviours/parallel-node-raises
@@ -233,9 +236,17 @@ claims:
   - id: pause-before
     group: pause and resume
     equivalent: behaviours/pause-before
+  - id: pause-before-first-node
+    group: pause and resume
+    equivalent: behaviours/pause-before-first-node
   - id: pause-after
     group: pause and resume
     equivalent: behaviours/pause-after
+    cause: a pause after a node raises
+  - id: pause-after-route
+    group: pause and resume
+    equivalent: behaviours/pause-after-route
+    cause: a pause after a node raises
   - id: pause-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-beside-branch
@@ -248,6 +259,9 @@ claims:
   - id: pause-before-map-item
     group: pause and resume
     equivalent: behaviours/pause-before-map-item
+  - id: pause-in-map-items
+    group: pause and resume
+    equivalent: behaviours/pause-in-map-items
   - id: null-across-pause
     group: pause and resume
     equivalent: behaviours/null-across-pause

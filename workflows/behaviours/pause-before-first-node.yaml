@@ -1,0 +1,8 @@
+title: Does a pause before the first node hold it back?
+state:
+  log: {default: [], reducer: append}
+nodes:
+  a: {set: {log: [a]}, pause: before}
+edges:
+  - START -> a -> END
+steps: [run, resume]

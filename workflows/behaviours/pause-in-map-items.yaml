@@ -1,0 +1,9 @@
+title: Does a pause inside the node of a map stop the run?
+state:
+  items: {default: [1, 2]}
+nodes:
+  split: {map: {over: items, to: review}}
+  review: {pause: inside}
+edges:
+  - START -> split
+  - review -> END
