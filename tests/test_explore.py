@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
+from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets, write
 from verify_claims._exploring import generating
 from verify_claims._exploring.case import Case
 from verify_claims._exploring.causes import Causes
@@ -160,3 +160,17 @@ def test_ctrl_c_keeps_what_was_found(tmp_path):
     report = json.loads((tmp_path / "reports/latest/results.json").read_text())
     assert (process.returncode, report["complete"]) == (130, False)
     assert any(result["status"] == "refuted" for result in report["results"])
+
+
+@pytest.mark.slow
+def test_one_resume_answers_every_item_of_a_map_on_langgraph(tmp_path):
+    claims = """
+        claims:
+          - id: all-answered
+            behaviour:
+              workflow: behaviours/pause-in-map-items
+              steps: [run, {resume: approved}]
+              expect: {outcome: completed, runs: {review: 4}}
+    """
+    write(tmp_path, {"claims/c.yaml": claims})
+    assert cli(*targets(LANGGRAPH), cwd=tmp_path).statuses == {"all-answered": "holds"}
