@@ -8,6 +8,7 @@ import pytest
 
 from support import write
 from verify_claims._errors import InputError
+from verify_claims._files.document import read_document
 from verify_claims._models.chat import Message, Reply, Request, Unanswered, asking
 from verify_claims._models.recording import Recorded, RecordedRun, Recording, read_recording
 from verify_claims._models.script import read_script
@@ -30,10 +31,14 @@ def look_up(order: int, note: str = "") -> str:
     return "shipped"
 
 
+def script_at(path):
+    return read_script(read_document(path))
+
+
 @pytest.fixture
 def script(tmp_path):
     write(tmp_path, {"replies.yaml": SCRIPT})
-    return read_script(tmp_path / "replies.yaml")
+    return script_at(tmp_path / "replies.yaml")
 
 
 @pytest.fixture
@@ -171,8 +176,8 @@ def test_the_providers_error_is_passed_on_without_the_key():
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_script, "replies:\n  - {when: a}\n", r"f:2.*replies nothing"),
-        (read_script, "replies:\n  - {tool_calls: []}\n", r'f:2.*Did you mean "tool-calls"'),
+        (script_at, "replies:\n  - {when: a}\n", r"f:2.*replies nothing"),
+        (script_at, "replies:\n  - {tool_calls: []}\n", r'f:2.*Did you mean "tool-calls"'),
         (read_recording, '{\n"runs": [,', "f:2: is not a recording"),
         (read_recording, '{"format": 1, "results": []}', "is not a recording: runs"),
         (read_recording, '{"format": 2}', "has format 2"),

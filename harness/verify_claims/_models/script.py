@@ -1,12 +1,11 @@
 """Scripted replies. They are chosen by request, not by call order, since clients retry unseen."""
 
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from verify_claims._files.document import read_document
-from verify_claims._files.schema import FileModel, Json, Text, validate
+from verify_claims._files.document import Document
+from verify_claims._files.schema import FileModel, Json, Text, validate, validate_as
 from verify_claims._judging.values import brief
 from verify_claims._models.chat import Reply, Request, ToolCall, Unanswered
 
@@ -71,8 +70,11 @@ class Script(FileModel):
         raise Unanswered(f"the script has no reply to {last} {brief(request.prompt, 200)}", request)
 
 
-def read_script(path: Path) -> Script:
-    return validate(Script, read_document(path))
+def read_script(document: Document) -> Script:
+    """A whole script, or only the list of its rules."""
+    if isinstance(document.data, list) and document.data:
+        return Script(replies=validate_as(list[Rule], document, '"replies"'))
+    return validate(Script, document)
 
 
 def _tools_just_answered(request: Request) -> list[str]:

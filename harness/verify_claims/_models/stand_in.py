@@ -1,6 +1,6 @@
 """A loopback server that model clients take for OpenAI, Anthropic or OCI.
 
-    with StandIn(read_script(path).answer) as stand_in:
+    with StandIn(script.answer) as stand_in:
         run(Job(..., env=stand_in.env, allow=(stand_in.address,)))
     stand_in.requests, stand_in.unanswered, stand_in.faults
 

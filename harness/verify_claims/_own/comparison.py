@@ -8,10 +8,9 @@ from typing import Any
 
 from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._files.document import Document, Key, read_document
-from verify_claims._files.schema import validate, validate_as
 from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import Recording, read_recording
-from verify_claims._models.script import Rule, Script
+from verify_claims._models.script import Script, read_script
 from verify_claims._own.app import App, find_app
 from verify_claims._own.environment import Variables, read_address, read_variables
 from verify_claims._own.paths import Pattern
@@ -142,9 +141,7 @@ class _Reader:
             document = read_document(found[0])
         else:
             return None
-        if isinstance(document.data, list) and document.data:
-            return Script(replies=validate_as(list[Rule], document, '"replies"'))
-        return validate(Script, document)
+        return read_script(document)
 
     def _rules(self) -> Rules:
         def read(reader: Callable[[str], Any], text: str, *keys: Key) -> Any:
