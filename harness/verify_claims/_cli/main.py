@@ -19,6 +19,7 @@ COMMANDS = [
     "envs",
     "matrix",
     "explore",
+    "bench",
     "diff",
     "merge",
     "bisect",

@@ -46,6 +46,7 @@ function details(result, all) {
     ]),
     findings.length > 0 && [html("h3", {}, "Findings"), html("ul", {}, findings.map(findingView))],
     result.safety && safetyView(result.safety),
+    measuredView(result.measured),
     drawing && [html("h3", {}, "Graph"), drawing],
     traces(result, reference),
     folded("The generated source that ran", result.program),

@@ -17,7 +17,7 @@ from verify_claims._reports.markdown import printable
 from verify_claims._results import Result, Results, Status
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("elements.js", "graph.js", "traces.js", "details.js", "page.js")
+_SCRIPTS = ("elements.js", "graph.js", "traces.js", "measured.js", "details.js", "page.js")
 
 
 def render(results: Results) -> dict[str, Iterator[str]]:
@@ -35,9 +35,21 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         style=Markup(_asset("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        plots=_plots(results, environment),
         data=_data(results),
     )
     return {"index.html": page}
+
+
+def _plots(results: Results, environment: jinja2.Environment) -> Markup:
+    if not any(result.measured and "run" in result.measured.quantities for result in results.results):
+        return Markup()
+    from verify_claims._reports.page.plots import plots
+    from verify_claims._reports.timings import METHOD
+
+    return Markup(
+        environment.from_string(_asset("plots.html.j2")).render(plots=plots(results), method=METHOD)
+    )
 
 
 def _data(results: Results) -> Iterator[Markup]:
