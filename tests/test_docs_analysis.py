@@ -267,6 +267,7 @@ def test_an_issue_lists_every_place_of_its_symbol(checked):
         ("Client.sockets", "self.socket =", "self.sockets ="),
         ("Looper(max_iterations=)", "max_loops", "max_iterations"),
         ("store(schema=)", "schema_name: str", "schema: str"),
+        ("Keeper(unheard_of=)", "extras.colour", "extras.unheard_of"),
         ("build(c=)", '"llm"', '"c"'),
         ("Client.send", "send(self, body)", "send(self, body=0)"),
     ],

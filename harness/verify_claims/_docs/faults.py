@@ -23,7 +23,7 @@ class Fault(Record):
     nearest: str | None
     lives_in: str | None
     decider: str | None
-    judged_by: Literal["signature", "fields", "text"]
+    judged_by: Literal["signature", "fields", "extras", "text"]
     given: int
     bound: bool
     sure: bool

@@ -17,12 +17,27 @@ def accepts(model, keyword):
             names.append(name)
     return keyword in names or "allow" == config.get("extra")"""
 
+_IN_PACKAGE = '''\
+import pathlib, re, sys
+
+def reads(model, keyword):
+    """The model keeps any keyword. It has an effect only if the model's package looks at it."""
+    package = sys.modules[model.__module__.partition(".")[0]]
+    folders = getattr(package, "__path__", [])
+    files = [file for folder in folders for file in pathlib.Path(folder).rglob("*.py")]
+    texts = (pathlib.Path(file).read_text("utf-8", "replace") for file in files or [package.__file__])
+    return any(re.search(rf"\\b{keyword}\\b", text) for text in texts)'''
+
 
 def script(setup: str, value: str, keyword: str, judged_by: str) -> str:
     """`value` is where the keyword ends up. One that is `judged_by` its text takes keys from `**kwargs`."""
     if judged_by == "fields":
         look = f"accepts({value}, {code.literal(keyword)})"
         return scripts.question(f"{setup.rstrip()}\n{_ON_MODEL}", look, True)
+    if judged_by == "extras":
+        return scripts.question(
+            f"{setup.rstrip()}\n{_IN_PACKAGE}", f"reads({value}, {code.literal(keyword)})", True
+        )
     parameters = f"inspect.signature({value}).parameters.values()"
     look = f"{code.literal(keyword)} in [p.name for p in {parameters} if p.kind != p.POSITIONAL_ONLY]"
     if judged_by == "text":

@@ -40,7 +40,7 @@ class Fault:
     lives_in: str | None = None
     decider: str | None = None
     """For a keyword: the path of the function or model in which it ends up."""
-    judged_by: Literal["signature", "fields", "text"] = "signature"
+    judged_by: Literal["signature", "fields", "extras", "text"] = "signature"
     given: int = 0
     """How many positional arguments the call has."""
     bound: bool = False

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import gc
 import re
 import warnings
 
@@ -19,6 +20,7 @@ _EXCUSE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|call-
 def observe(payload: Message) -> Message:
     """Snippets are numbered through all the pages, and their lines from 1."""
     warnings.simplefilter("ignore")
+    gc.set_threshold(1_000_000)  # modules and syntax trees stay to the end, so collecting only costs time
     pages: list[Message] = payload["pages"]
     parsed = [[parsing.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
     origins = [guessing.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]

@@ -14,6 +14,7 @@ from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.callees import plain_function
 from verify_claims_worker.introspection.fields import model_config, model_fields
 
+_STORE = dis.opmap["STORE_ATTR"]
 _CLASS = re.compile(rb"^[ \t]*class (\w+)(?:\[[^\]]*\])?\(([^:]*)\):", re.M)
 _SETS_ANY = re.compile(
     r"setattr(__)?\((self|cls), (?!')|update_wrapper\(self|= self\.__dict__$"
@@ -33,8 +34,16 @@ def own_annotations(kind: type) -> dict[str, Any]:
 @functools.cache
 def assigned(kind: type) -> frozenset[str]:
     """The attributes that the class's methods, and those that it inherits, assign."""
-    steps = (step for base in kind.__mro__ for code in _code_of(base) for step in dis.get_instructions(code))
-    return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+    return frozenset(name for base in kind.__mro__ for code in _code_of(base) for name in _stored(code))
+
+
+def _stored(code: types.CodeType) -> Iterator[str]:
+    """Reads the bytes itself, since `dis` takes ten times as long to describe every instruction."""
+    data, high = code.co_code, 0
+    for operation, argument in zip(data[::2], data[1::2], strict=True) if _STORE in data[::2] else ():
+        if operation == _STORE:
+            yield code.co_names[high | argument]
+        high = (high | argument) << 8 if operation == dis.EXTENDED_ARG else 0
 
 
 def set_by_constructor(kind: type, name: str) -> bool:

@@ -234,10 +234,16 @@ def path_to(decider: Any) -> str | None:
     return None if "<" in name else f"{decider.__module__}:{name}"
 
 
-def judged_by(decider: Any) -> Literal["signature", "fields", "text"]:
+def judged_by(decider: Any) -> Literal["signature", "fields", "extras", "text"]:
     """Where a reader can see that the decider has no use for a keyword."""
     if model_fields(decider) is not None:
-        return "fields" if hasattr(decider, "model_fields") else "signature"
+        return (
+            "extras"
+            if model_config(decider).get("extra") == "allow"
+            else "fields"
+            if hasattr(decider, "model_fields")
+            else "signature"
+        )
     with contextlib.suppress(TypeError, ValueError):
         if all(p.kind is not p.VAR_KEYWORD for p in inspect.signature(decider).parameters.values()):
             return "signature"
