@@ -1,20 +1,35 @@
 """Exceptions as facts."""
 
+import errno
 import importlib.util
 import re
 import sys
 from collections.abc import Iterator
 
+from verify_claims_worker import journal
 from verify_claims_worker.plain import without_addresses
 from verify_claims_worker.protocol import Message
 
+_SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE}
+_SHORTAGE_MESSAGES = {"can't start new thread", "database or disk is full"}
+
 
 def describe(error: BaseException) -> Message:
+    """If the machine ran short, it also records a fault, since the failure then tells nothing."""
+    if shortage := next(filter(_is_shortage, _chain(error)), None):
+        journal.write("fault", message=f"the machine ran out of space or memory: {shortage!r}")
     return {
         "type": type(error).__name__,
         "message": without_addresses(str(error))[:2000],
         "needs": missing_dependency(error),
     }
+
+
+def _is_shortage(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in _SHORTAGES
+    said = [text for text in error.args if isinstance(text, str)]
+    return isinstance(error, MemoryError) or not _SHORTAGE_MESSAGES.isdisjoint(said)
 
 
 def sentence(error: BaseException) -> str:

@@ -4,6 +4,7 @@ Scalars follow YAML 1.2, so `no` and `on` are words. Keys are always text, and a
 how it was written, so a version such as `3.10` loses nothing.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from verify_claims._files.text import read_text
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
+_TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels."
 
 Key = str | int
 
@@ -88,7 +90,7 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     if path.suffix == ".json":
-        text = _SURROGATE_PAIR.sub(_joined, text)
+        text = _NOT_FOR_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", _SURROGATE_PAIR.sub(_joined, text))
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
@@ -99,6 +101,8 @@ def parse_document(text: str, path: Path) -> Document:
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
 
 
+# A JSON string may hold these as they are. YAML refuses them, or takes them for line ends.
+_NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 # JSON escapes a character above U+FFFF as two halves, which YAML does not allow.
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
 
@@ -110,6 +114,8 @@ def _joined(pair: re.Match[str]) -> str:
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError:
     mark, context = error.problem_mark, error.context_mark
     assert mark is not None
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first
+        return InputError(_TOO_DEEP, Place(path, mark.line + 1))
     lines = text.split("\n")
     if mark.line < len(lines) and re.match(r" *\t", lines[mark.line]):
         hint = "Indent with spaces, not tabs."
@@ -128,7 +134,7 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 _INT = re.compile(r"-?(0|[1-9][0-9]{0,999})")
-_FLOAT = re.compile(r"-?(?=.*[.eE])(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?")
+_FLOAT = re.compile(r"-?(?=.*[.eE])(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,3})?")
 
 
 def _scalar(event: yaml.ScalarEvent) -> Any:
@@ -139,7 +145,7 @@ def _scalar(event: yaml.ScalarEvent) -> Any:
         return _WORDS[text]
     if _INT.fullmatch(text):
         return int(text)
-    if _FLOAT.fullmatch(text):
+    if _FLOAT.fullmatch(text) and math.isfinite(float(text)):
         number = WrittenFloat(text)
         number.text = text
         return number
@@ -151,6 +157,7 @@ class _Composer:
         self._path = path
         self._events = events
         self._anchors: dict[str, _Value] = {}
+        self._count = 0
 
     def document(self) -> _Value:
         root = None
@@ -192,8 +199,9 @@ class _Composer:
         else:
             value.height = 1
         if depth + value.height > MAX_DEPTH:
-            raise self._error(f"nesting is deeper than the limit of {MAX_DEPTH} levels.", event)
-        if value.size > MAX_VALUES:
+            raise self._error(_TOO_DEEP, event)
+        self._count += 1  # a flat file is refused on the way, not once it is all in memory
+        if max(value.size, self._count) > MAX_VALUES:
             raise self._error(f"this expands to more than the limit of {MAX_VALUES:,} values.", event)
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value

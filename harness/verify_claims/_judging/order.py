@@ -39,6 +39,9 @@ class Order:
             return False
         position = {item: index for index, item in enumerate(second)}
         counts = Counter(item for item, _ in first)
+        # A wide fan-out need not be judged pair by pair.
+        if any(writers.all_commute(counts) for writers in self._writers[key]):
+            return True
         return all(
             any(writers.commute(a[0], b[0], counts) for writers in self._writers[key])
             for a, b in itertools.combinations(first, 2)
@@ -103,6 +106,12 @@ class _Writers:
         if one == other:  # the items of one update keep their order
             return one in self._overlapping
         return (other in self._after(one)) == (one in self._after(other))
+
+    def all_commute(self, counts: Counter[str]) -> bool:
+        """Whether each item has a racing writer, and none of those comes after another."""
+        writers = [self._of(item, repeated=False) for item in counts]
+        names = set().union(*writers)
+        return all(writers) and all(names.isdisjoint(self._after(name)) for name in names)
 
     def _of(self, item: str, repeated: bool) -> set[str]:
         known = self._literal.get(item, set())

@@ -16,6 +16,7 @@ from verify_claims._errors import InputError
 from verify_claims._options import Options
 from verify_claims._plugin import hooks
 from verify_claims._reporting import DEFAULT_BASELINE, Reporting
+from verify_claims._reports import ownership
 from verify_claims._results import Results, Stale
 from verify_claims._running.session import Session
 
@@ -96,6 +97,7 @@ class Run:
         try:
             self._plan = make_plan(packs, self.options) if packs else Plan([], {})
             self._baseline = self.reporting.known()
+            ownership.refuse_foreign(self.reporting.out, *ownership.ALWAYS)
         except InputError as error:
             self._plan, self._baseline = Plan([], {}), None
             self._broken = dict.fromkeys(files, error) | self._broken

@@ -59,12 +59,14 @@ class Identifiers:
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
+        self._numbers: dict[str, int] = {}
 
     def new(self, *parts: str) -> str:
         stem = name = re.sub(r"[^A-Za-z0-9]+", "_", "_".join(parts)).rstrip("_")
-        number = 1
+        number = self._numbers.get(stem, 1)
         while name in self._taken:
             number += 1
             name = f"{stem}_{number}"
         self._taken.add(name)
+        self._numbers[stem] = number
         return name

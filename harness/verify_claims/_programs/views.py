@@ -65,6 +65,19 @@ class GraphView:
             for name in names
         )
 
+    @cached_property
+    def route_from(self) -> dict[str, RouteView]:
+        return {route.source: route for route in self.routes}
+
+    @cached_property
+    def mappers_of(self) -> dict[str, list[str]]:
+        """For each target of a map, the nodes that map to it."""
+        found: dict[str, list[str]] = {}
+        for name, node in self.nodes.items():
+            if node.spec.map_:
+                found.setdefault(node.spec.map_.to, []).append(name)
+        return found
+
     @property
     def bodies(self) -> list[NodeView]:
         return [node for node in self.nodes.values() if not node.spec.graph]

@@ -1,6 +1,9 @@
 """Results for the terminal."""
 
+import io
 import itertools
+import os
+import re
 import shutil
 import sys
 import typing
@@ -27,16 +30,31 @@ _MAX_FINDINGS = 200
 _MAX_NAMES = 20
 
 
+class _ActionsLog(io.StringIO):
+    """Standard output, without what GitHub's runner would obey as a command."""
+
+    @property
+    def encoding(self) -> str:  # type: ignore[override]
+        return sys.stdout.encoding
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(re.sub(r"(?m)^\s*:(?=:)|##(?=\[)", r"\g<0> ", text))
+
+    def flush(self) -> None:
+        sys.stdout.flush()
+
+
 def new_console() -> Console:
     """It reads no markup, since most of what it prints comes from claims and frameworks."""
     width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
-    return Console(markup=False, highlight=False, emoji=False, width=width)
+    log = _ActionsLog() if os.environ.get("GITHUB_ACTIONS") == "true" else None
+    return Console(file=log, markup=False, highlight=False, emoji=False, width=width)
 
 
 def show(results: Results, console: Console) -> None:
     for pack, in_pack in itertools.groupby(results.results, lambda result: result.pack):
         rows = list(in_pack)
-        console.print(Text(printable(results.titles.get(pack, pack)), "bold"), soft_wrap=True)
+        console.print(Text(one_line(results.titles.get(pack, pack)), "bold"), soft_wrap=True)
         names = dict.fromkeys(row.target for row in rows)
         if releases := [f"{name}: {release}" for name in names if (release := results.targets[name].release)]:
             console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
@@ -80,7 +98,7 @@ def _list(rows: list[Result], results: Results, console: Console) -> None:
             continue
         if row.group != group:
             group = row.group
-            text.append(printable(f"{group or 'other'}\n"), "bold")
+            text.append(one_line(group or "other") + "\n", "bold")
         _row(text, row, row.claim, widths)
     console.print()
     text.rstrip()
@@ -94,8 +112,8 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         text.append(places.listed(row))
     known = bool(row.errors) and all(finding.known for finding in row.errors)
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
-    text.append(printable(f"  {name:<{widths[1]}}  "))
-    text.append(printable(f"{row.target:<{widths[2]}}  "), "dim")
+    text.append(f"  {one_line(name):<{widths[1]}}  ")
+    text.append(f"{one_line(row.target):<{widths[2]}}  ", "dim")
     sole = len(row.findings) == 1 and row.errors and not row.reading
     summary = row.errors[0].message if sole else row.summary
     harm = row.errors[0].harm if row.errors and row.observed else None

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import signal
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -88,10 +88,28 @@ def read_reply(folder: Path, job: Job, exit_status: int) -> Reply:
 
     # What follows the last line end is an entry that a kill cut short.
     *lines, _ = text(protocol.JOURNAL).split("\n")
-    try:
-        journal = [json.loads(line) for line in lines]
-    except ValueError:
-        journal = [None]
-    if not all(isinstance(entry, dict) and "event" in entry for entry in journal):
-        raise NoVerdict("the worker's reply is garbled")
-    return Reply(journal, text(protocol.OUTPUT), exit_status)
+    return Reply(list(_entries(lines)), text(protocol.OUTPUT), exit_status)
+
+
+def _entries(lines: list[str]) -> Iterator[Message]:
+    latest: dict[str, list[object]] = {}
+    for line in lines:
+        try:
+            entry = json.loads(line)
+        except ValueError:
+            entry = None
+        if not isinstance(entry, dict) or "event" not in entry:
+            raise NoVerdict("the worker's reply is garbled")
+        if entry["event"] == "entered" and isinstance(state := entry.get("state"), dict):
+            _share_lists(state, latest)
+        yield entry
+
+
+def _share_lists(state: Message, latest: dict[str, list[object]]) -> None:
+    """Every node is given the list that the ones before it have grown. Its items are kept once."""
+    for key, items in state.items():
+        if isinstance(items, list):
+            known = latest.get(key, [])
+            if json.dumps(items[: len(known)]) == json.dumps(known):  # `==` would take true for 1
+                items[: len(known)] = known
+            latest[key] = items

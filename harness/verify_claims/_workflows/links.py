@@ -31,6 +31,14 @@ class Links:
             for source in sources:
                 self.static[source].append(target)
 
+    @cached_property
+    def edges_from(self) -> dict[str, list[str]]:
+        """The targets of `edges`, by source."""
+        found: dict[str, list[str]] = {}
+        for source, target in self.edges:
+            found.setdefault(source, []).append(target)
+        return found
+
     def routed(self, name: str) -> list[str]:
         """Where the route from `name` may lead."""
         cases = self._graph.routes.get(name, [])

@@ -1,8 +1,14 @@
 // Exceptions and values as facts.
 
+import * as journal from "./journal.mjs";
 import { CannotObserve } from "./protocol.mjs";
 
+const SHORTAGES = ["ENOSPC", "EDQUOT", "ENOMEM", "EMFILE", "ENFILE", "SQLITE_FULL"];
+
+/** If the machine ran short, it also records a fault, since the failure then tells nothing. */
 export function describe(error) {
+  const shortage = [error, error?.cause].find((link) => SHORTAGES.includes(link?.code));
+  if (shortage) journal.write("fault", { message: `the machine ran out of space or memory: ${shortage.message}` });
   const named = error?.name === "Error" ? error.constructor?.name : error?.name;
   return {
     type: String(named || typeof error),
