@@ -1,11 +1,11 @@
 """`--shard I/N`: one machine's part of a plan."""
 
-import hashlib
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify_claims._errors import InputError
+from verify_claims._naming import digest
 from verify_claims._results import Shard
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def shard_of(plan: "Plan", written: str) -> "Plan":
     shard = Shard(
         index=index,
         count=count,
-        plan=hashlib.sha256(repr(checks).encode()).hexdigest()[:12],
+        plan=digest(checks),
         size=len(checks),
         positions=positions,
         targets=[target.name for target in plan.targets],

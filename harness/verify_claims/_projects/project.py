@@ -1,6 +1,5 @@
 """An app's dependencies, as its files state them. Reading installs nothing."""
 
-import hashlib
 import json
 import re
 import tomllib
@@ -11,6 +10,7 @@ from typing import Any
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
+from verify_claims._naming import digest
 
 _TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
 _PINNED_LISTS = ("requirements.lock", "requirements.txt")
@@ -36,7 +36,7 @@ class Project:
         """The app's code is read in place, so two copies of an app that is no package share environments."""
         builds = [folder / name for folder in self.packages for name in ("pyproject.toml", "setup.py")]
         files = [(str(file), read_text(file)) for file in (*self.exported, *builds) if file.is_file()]
-        return hashlib.sha256(repr((self.requirements, self.locked, files, self.python)).encode()).hexdigest()
+        return digest((self.requirements, self.locked, files, self.python), 64)
 
 
 def read_project(folder: Path, more: Iterable[str] = ()) -> Project:

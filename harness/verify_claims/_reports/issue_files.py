@@ -1,9 +1,8 @@
 """`issues/*.md`: each issue as a file of its own, for `gh issue create --body-file`."""
 
-import hashlib
-import re
 from dataclasses import replace
 
+from verify_claims._naming import digest, slug
 from verify_claims._reports import issues
 from verify_claims._reports.issues import Issue
 from verify_claims._reports.markdown import inline
@@ -20,9 +19,8 @@ def render(results: Results) -> dict[str, str]:
 def _name(issue: Issue) -> str:
     """It stays the same from run to run, so that a script can tell which issues it has filed."""
     result, finding = issue.cases[0]
-    words = re.sub(r"[^a-z0-9]+", "-", f"{result.target[:40]} {result.claim[:60]}".lower()).strip("-")
-    digest = hashlib.sha256(repr((result.target, finding.cause or finding.id)).encode()).hexdigest()[:8]
-    return f"{words}-{digest}".lstrip("-")
+    words = slug(f"{result.target[:40]} {result.claim[:60]}".lower())
+    return f"{words}-{digest((result.target, finding.cause or finding.id), 8)}".lstrip("-")
 
 
 def _text(issue: Issue, results: Results) -> str:

@@ -1,11 +1,10 @@
 """One claim on one target: what a kind works with, and how its verdict becomes a result."""
 
-import hashlib
-import re
 from typing import TYPE_CHECKING
 
 from verify_claims._claims.plan import Item
 from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported, shown
+from verify_claims._naming import digest, slug
 from verify_claims._programs.header import header
 from verify_claims._results import Finding, Result, Verdict
 from verify_claims._running.job import Job, Reply
@@ -67,19 +66,15 @@ class Check:
 
     def _placed(self, finding: Finding) -> Finding:
         claim, target = self.item.claim, self.item.target
-        identifier = _digest(claim.pack, claim.id, finding.id)
+        identifier = digest((claim.pack, claim.id, finding.id))
         changes: dict[str, object] = {"id": identifier, "cause": claim.cause or finding.cause}
         if finding.file is None and (place := claim.source_place or claim.place):
             changes |= {"file": shown(place.file), "line": place.line}
         if finding.script:
-            name = re.sub(r"[^A-Za-z0-9]+", "-", f"{claim.id[:60]} {target.name[:40]}").strip("-")
+            name = slug(f"{claim.id[:60]} {target.name[:40]}")
             # The places of one fault in the documentation share a file.
             shown_by = (claim.pack, claim.id, finding.script) if claim.kind == "docs" else (identifier,)
-            stem = f"{name}-{_digest(*shown_by, target.name)[:6]}".lstrip("-")
+            stem = f"{name}-{digest((*shown_by, target.name), 6)}".lstrip("-")
             changes["reproducer"] = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
             changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
         return finding.model_copy(update=changes)
-
-
-def _digest(*parts: str) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
