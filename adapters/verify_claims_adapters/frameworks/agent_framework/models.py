@@ -6,20 +6,15 @@ from collections.abc import Callable
 
 from agent_framework import Message
 from agent_framework.openai import OpenAIChatCompletionClient
-from openai import AsyncOpenAI
 
 from verify_claims_adapters.models.one_loop import on_one_loop
+from verify_claims_adapters.models.openai_sdk import async_client
 from verify_claims_adapters.models.settings import OpenAISettings, require_endpoint
 
 
 def connect_openai(settings: OpenAISettings) -> Callable[[str], str]:
     # The timeout and the retries can be set only on the inner client.
-    inner = AsyncOpenAI(
-        api_key=settings["api_key"],
-        base_url=settings["base_url"],
-        timeout=settings["timeout"],
-        max_retries=settings["retries"],
-    )
+    inner = async_client(settings)
     model = OpenAIChatCompletionClient(settings["model"], async_client=inner)
     require_endpoint(model.client.base_url, settings["base_url"])
 

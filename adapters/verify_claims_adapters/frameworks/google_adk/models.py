@@ -15,15 +15,11 @@ from verify_claims_adapters.models.settings import OCISettings, OpenAISettings, 
 
 def connect_openai(settings: OpenAISettings) -> Callable[[str], str]:
     from google.adk.integrations.openai import OpenAILlm
-    from openai import AsyncOpenAI
+
+    from verify_claims_adapters.models.openai_sdk import async_client
 
     # The timeout and the retries can be set only on the inner client.
-    inner = AsyncOpenAI(
-        api_key=settings["api_key"],
-        base_url=settings["base_url"],
-        timeout=settings["timeout"],
-        max_retries=settings["retries"],
-    )
+    inner = async_client(settings)
     model = OpenAILlm(model=settings["model"], client=inner)
     require_endpoint(model.client.base_url, settings["base_url"])
     return _asking(model, settings)

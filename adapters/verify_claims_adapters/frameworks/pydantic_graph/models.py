@@ -4,23 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from openai import AsyncOpenAI
 from pydantic_ai import Agent
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from verify_claims_adapters.models.one_loop import on_one_loop
+from verify_claims_adapters.models.openai_sdk import async_client
 from verify_claims_adapters.models.settings import OpenAISettings, require_endpoint
 
 
 def connect_openai(settings: OpenAISettings) -> Callable[[str], str]:
     # The provider has no setting for retries, so it is given a client.
-    client = AsyncOpenAI(
-        api_key=settings["api_key"],
-        base_url=settings["base_url"],
-        timeout=settings["timeout"],
-        max_retries=settings["retries"],
-    )
+    client = async_client(settings)
     provider = OpenAIProvider(openai_client=client)
     require_endpoint(provider.base_url, settings["base_url"])
     model = OpenAIChatModel(settings["model"], provider=provider)
