@@ -24,10 +24,8 @@ class DurableTrial:
         self.session = session
         self.scenario = scenario
         self.target = target
-        if scenario.asks_model and session.models.is_live(target.name):
-            raise NoVerdict(
-                "these steps are taken many times, which a live model would charge for. Replay it."
-            )
+        if scenario.asks_model:
+            session.models.refuse_live(target.name)
         self._targets: dict[str | None, Target] = {None: target}
         for name in dict.fromkeys(action.target for action in scenario.actions if action.target):
             self._targets[name] = self._other(name, others or {})

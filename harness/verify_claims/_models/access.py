@@ -79,6 +79,13 @@ class Models:
     def is_live(self, target: str) -> bool:
         return self.choice(target).has_client and not self._options.stand_in
 
+    def refuse_live(self, target: str) -> None:
+        """For steps that are taken again and again."""
+        if self.is_live(target):
+            raise NoVerdict(
+                "these steps are taken many times, which a live model would charge for. Replay it."
+            )
+
     def answer_alike(self, one: str, other: str) -> bool:
         """Whether the same prompt gets the same reply on both targets."""
         sources = {FAKE if self.choice(name).has_client else self.choice(name) for name in (one, other)}

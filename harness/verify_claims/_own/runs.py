@@ -98,10 +98,7 @@ class Runs:
 
     def _replayed(self, target: Target) -> Answerer | None:
         models, recording = self._session.models, self._comparison.recording
-        if models.is_live(target.name):
-            raise NoVerdict(
-                "these steps are taken many times, which a live model would charge for. Replay it."
-            )
+        models.refuse_live(target.name)
         if models.choice(target.name).provider == "replay":
             recording = models.recording(target.name)
         return recording.player() if recording else None
