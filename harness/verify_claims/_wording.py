@@ -1,5 +1,9 @@
 """Counts and long texts, as every message words them."""
 
+from itertools import takewhile
+
+_CONTEXT = 30
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
@@ -12,3 +16,9 @@ def times(count: int) -> str:
 def shortened(text: str, limit: int) -> str:
     """At most `limit` characters, the mark of the cut among them."""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def from_where_they_part(one: str, two: str) -> tuple[str, str]:
+    """Both texts, from a little before their first difference."""
+    start = len(list(takewhile(bool, map(str.__eq__, one, two)))) - _CONTEXT
+    return (f"…{one[start:]}", f"…{two[start:]}") if start > 0 else (one, two)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from verify_claims._results import Harm, Record
+from verify_claims._wording import shortened
 from verify_claims_worker.docs.notes import Kind
 
 _WARNINGS = ("deprecated", "uninstalled", "separate", "needs", "broken")
@@ -89,7 +90,7 @@ class Fault(Record):
     def _advice(self) -> str:
         if self.kind == "deprecated" and self.detail:
             notice = " ".join(self.detail.split())
-            return f": {notice if len(notice) <= 200 else f'{notice[:199]}…'}"
+            return f": {shortened(notice, 200)}"
         if self.kind == "separate":
             return f", such as `{self.detail}`"
         if self.kind == "unawaited":

@@ -12,6 +12,7 @@ from verify_claims._docs.page import Line, Page, Snippet
 from verify_claims._docs.reproducers import script_for
 from verify_claims._errors import shown
 from verify_claims._results import Finding, Reading, Verdict
+from verify_claims._wording import counted
 
 _NOT_INSTALLED = ("uninstalled", "separate", "needs", "broken")
 
@@ -66,7 +67,7 @@ def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None
     errors = [finding for finding in findings if finding.severity == "error"]
     if errors:
         symbols = len({finding.cause for finding in errors})
-        found = f"{_count(len(errors), 'fault')} in {_count(symbols, 'symbol')}"
+        found = f"{counted(len(errors), 'fault')} in {counted(symbols, 'symbol')}"
         summary = f"{found}{f' since {since}' if since else ''}; {_account(reading)}"
         return Verdict(status="refuted", summary=summary, findings=findings, reading=reading)
     if obstacle := _obstacle(pages, reading, faults):
@@ -88,18 +89,15 @@ def _obstacle(pages: Pages, reading: Reading, faults: list[Fault]) -> str | None
 
 
 def _account(reading: Reading) -> str:
+    readable = reading.pages - reading.unreadable
     parts = [
-        f"read {_count(reading.snippets, 'snippet')} in {_count(reading.pages - reading.unreadable, 'page')}",
+        f"read {counted(reading.snippets, 'snippet')} in {counted(readable, 'page')}",
         f"{reading.unparsed} could not be parsed",
         reading.skipped and f"{reading.skipped} skipped",
-        reading.unreadable and f"{_count(reading.unreadable, 'page')} could not be read",
-        f"{_count(reading.uses, 'use')} checked",
+        reading.unreadable and f"{counted(reading.unreadable, 'page')} could not be read",
+        f"{counted(reading.uses, 'use')} checked",
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _findings(pages: Pages, faults: list[Fault], since: str | None) -> Iterator[Finding]:
@@ -120,7 +118,7 @@ def _findings(pages: Pages, faults: list[Fault], since: str | None) -> Iterator[
         elif seen[key] == 1:
             others = totals[fault.kind, fault.symbol] - 1
             yield _finding(
-                fault, line, " ".join(key), None, f" (and {_count(others, 'more place')})" * bool(others)
+                fault, line, " ".join(key), None, f" (and {counted(others, 'more place')})" * bool(others)
             )
 
 

@@ -15,6 +15,7 @@ from verify_claims._exploring.oracles import Race, Sighting
 from verify_claims._exploring.traits import named
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
+from verify_claims._wording import counted
 
 if TYPE_CHECKING:
     from verify_claims._baseline.reading import Baseline
@@ -61,7 +62,7 @@ class Findings:
             for result in entry.results
         ]
         for target, racing in causes.races.items():
-            summary = f"a race, seen in {_cases(racing.hits)}: {racing.race.text}"
+            summary = f"a race, seen in {counted(racing.hits, 'case')}: {racing.race.text}"
             found.append(self.aside("race", target, "inconclusive", summary, racing.case, causes))
         return found
 
@@ -84,7 +85,7 @@ class Findings:
         return _Checked(claim, [self._session.check(Item(claim, target, targets)) for target in targets])
 
     def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
-        text = f"{_title(cause)}. Seen in {_cases(cause.hits)}"
+        text = f"{_title(cause)}. Seen in {counted(cause.hits, 'case')}"
         if cause.hurried:
             return f"{text}; time ran out before it was fully shrunk, so it may repeat another finding"
         if entry.behaviour is None:
@@ -107,13 +108,9 @@ def _unconfirmed(results: list[Result]) -> Race | None:
 
 def _title(cause: Cause) -> str:
     count, made_of = cause.case.node_count, [t for t in named(cause.traits) if not t.startswith("then-")]
-    subject = f"A generated workflow of {count} node{'s' * (count != 1)}" + (
+    subject = f"A generated workflow of {counted(count, 'node')}" + (
         f" ({', '.join(made_of)})" if made_of else ""
     )
     if cause.case.twist:
         return f"{subject} ends as its plain run does, after a {cause.case.twist}"
     return f"{subject} does the same on each target"
-
-
-def _cases(count: int) -> str:
-    return f"{count} case{'s' * (count != 1)}"

@@ -21,6 +21,7 @@ from verify_claims._kinds.question import Question
 from verify_claims._results import Result, Results, Verdict
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
+from verify_claims._wording import counted
 from verify_claims._workflows import features
 from verify_claims_worker.protocol import OPERATIONS
 
@@ -195,5 +196,5 @@ class Search:
             )
             yield (
                 f"{names}: {tally.run} cases with seed {self._bounds.seed}; "
-                f"{tally.differing - races} differ, from {causes} cause{'s' * (causes != 1)}; {races} race."
+                f"{tally.differing - races} differ, from {counted(causes, 'cause')}; {races} race."
             )

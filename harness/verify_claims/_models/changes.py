@@ -8,8 +8,9 @@ from typing import Any
 
 from verify_claims._judging.values import brief
 from verify_claims._models.chat import Request, asking
+from verify_claims._wording import from_where_they_part
 
-_SHOWN, _CONTEXT, _WIDTH = 3, 30, 120
+_SHOWN, _WIDTH = 3, 120
 
 
 def how_it_changed(recorded: list[Request], request: Request) -> str:
@@ -45,16 +46,8 @@ def changes(old: Any, new: Any, path: str = "") -> Iterator[str]:
         )
     elif json.dumps(old) != json.dumps(new):
         if isinstance(old, str) and isinstance(new, str):
-            old, new = _from_where_they_part(old, new)
+            old, new = from_where_they_part(old, new)
         yield f"{path} was {brief(old, _WIDTH)} and is now {brief(new, _WIDTH)}"
-
-
-def _from_where_they_part(old: str, new: str) -> tuple[str, str]:
-    shared = next(
-        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
-    )
-    start = shared - _CONTEXT
-    return (f"…{old[start:]}", f"…{new[start:]}") if start > 0 else (old, new)
 
 
 def _of_members(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:

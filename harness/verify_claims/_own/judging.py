@@ -11,6 +11,7 @@ from verify_claims._own.parting import Found, Judge
 from verify_claims._own.paths import written
 from verify_claims._own.rules import Comparer, Rules
 from verify_claims._results import Finding, Observation, Verdict
+from verify_claims._wording import counted
 
 _KEPT_DIFFERENCES = 50
 
@@ -147,5 +148,5 @@ def _summary(observed: Observation) -> str:
         "model request": calls.count("model"),
         "tool call": calls.count("tool"),
     }
-    listed = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count)
+    listed = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
     return f"{wording.ending(observed)}: {listed}"

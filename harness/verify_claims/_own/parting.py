@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any
 
 from verify_claims._judging import wording
@@ -11,8 +10,9 @@ from verify_claims._judging.values import ABSENT, brief
 from verify_claims._own.paths import Path, written
 from verify_claims._own.rules import Comparer, Gap
 from verify_claims._results import Difference, Observation, Parting, Step
+from verify_claims._wording import from_where_they_part
 
-_CONTEXT, _WIDTH = 30, 160
+_WIDTH = 160
 _ENOUGH = 20
 """After this many points with no twin, the rest of a long run is not searched: the runs have parted."""
 
@@ -200,8 +200,7 @@ def values(found: Found) -> tuple[str, str]:
     if found.difference.aspect == "saw":
         (one,), (two,) = one.values(), two.values()
     if isinstance(one, str) and isinstance(two, str) and max(len(one), len(two)) > _WIDTH // 2:
-        start = len(list(takewhile(bool, map(str.__eq__, one, two)))) - _CONTEXT
-        one, two = (f"…{one[start:]}", f"…{two[start:]}") if start > 0 else (one, two)
+        one, two = from_where_they_part(one, two)
     return brief(one, _WIDTH), brief(two, _WIDTH)
 
 
