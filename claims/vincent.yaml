@@ -179,9 +179,10 @@ claims:
     says: By default `max_depth` is 3 and `max_tasks` is 64
     command:
       <<: *with-daemon
-      run: [$python, tasks.py, $target]
+      # Each is a depth, and a number of lanes.
+      run: [$python, tasks.py, $target, --fan-out, 3x1, 4x1, 1x64, 1x65]
       files: *driver
-      expect: {json: {config.fan_out.max_depth: 3, config.fan_out.max_tasks: 64}}
+      expect: {json: {accepted: [3x1, 1x64]}}
   - <<: *of-daemon
     id: research-loop
     says: The research loop runs its nodes in the same order as on LangGraph

@@ -29,7 +29,8 @@ def wait_for(what, look):
     return found
 
 
-def ask(method, path, body=None):
+def ask(method, path, body=None, refusal=None):
+    """None if the daemon refuses the request with a message that holds `refusal`."""
     port = json.loads((HERE / "data" / "daemon.json").read_text())["port"]
     token = (HERE / "data" / "token").read_text().strip()
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
@@ -39,6 +40,8 @@ def ask(method, path, body=None):
         )
         response = connection.getresponse()
         text = response.read().decode()
+    if response.status == 400 and refusal and refusal in text:
+        return None
     if response.status >= 400:
         sys.exit(f"{method} {path} gave {response.status}: {' '.join(text.split())}")
     return json.loads(text)
@@ -84,15 +87,28 @@ def account(task):
     return {"state": ask("GET", task)["state"], "steps": steps, "commands": commands}
 
 
+def fan_out(name, depth, lanes):
+    """Writes a workflow that waits at a gate, so that its lanes never start."""
+    steps = [{"id": "leaf", "type": "command", "run": "true"}]
+    for level in range(depth):
+        inner = [{"id": f"lane-{level}-{lane}", "steps": steps} for lane in range(lanes)]
+        steps = [{"id": f"split-{level}", "type": "fan_out", "lanes": inner}]
+    gate = {"id": "gate", "type": "manual", "instructions": "Wait"}
+    Path(f"{name}.yaml").write_text(json.dumps({"name": name, "steps": [gate, *steps]}))
+    return name
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("workflows", nargs="*", metavar="WORKFLOW[:ACTION]")
     parser.add_argument("--lines", type=Path, help="A file whose lines are printed too.")
+    parser.add_argument("--fan-out", nargs="+", default=[], metavar="DEPTHxLANES", help="Are these accepted?")
     given = parser.parse_args()
     actions = dict(text.partition(":")[::2] for text in given.workflows)
+    trees = {text: fan_out(f"tree-{text}", *map(int, text.split("x"))) for text in given.fan_out}
     with daemon(given.program) as config:
-        project = ask("POST", "projects", {"path": repository(actions)})["id"]
+        project = ask("POST", "projects", {"path": repository([*actions, *trees.values()])})["id"]
         tasks, before = {}, {}
         for name, action in actions.items():
             added = ask("POST", "tasks", {"project_id": project, "workflow": name, "title": name})
@@ -102,9 +118,14 @@ def main():
             if action and before[name] == "awaiting_gate":
                 ask("POST", f"{task}/{action}")
                 settle(task)
+        accepted = [
+            text
+            for text, name in trees.items()
+            if ask("POST", "tasks", {"project_id": project, "workflow": name, "title": name}, refusal="max_")
+        ]
         seen = {name: account(task) | {"before": before[name]} for name, task in tasks.items()}
     lines = given.lines.read_text().split() if given.lines and given.lines.exists() else None
-    print(json.dumps(seen | {"config": config, "lines": lines}))
+    print(json.dumps(seen | {"config": config, "lines": lines, "accepted": accepted}))
 
 
 main()

@@ -61,8 +61,8 @@ def check(expected: Expected, document: Document) -> None:
 def misses(expected: Expected, ended: Ended) -> list[Finding]:
     """After a wrong exit status the rest would only repeat it."""
     if ended.exit != expected.exit:
-        said = " ".join((ended.stderr.strip() or ended.stdout).split())
-        seen = f"exit status {ended.exit}" + (f" and {brief(said, 300)}" if said else "")
+        said = " ".join((ended.stderr.strip() or ended.stdout).replace("`", "'").split())[:300]
+        seen = f"exit status {ended.exit}" + (f" and `{said}`" if said else "")
         found = [("exit", f"exit status {expected.exit}", seen)]
     else:
         found = [*_of_text(expected, ended), *_of_json(expected.json_, ended.stdout)]
