@@ -32,6 +32,7 @@ CLAIMS = """
           .addNode("a", () => ({})).addEdge(START, "a").compile();
     claims:
       - {id: holds-import, import: ["@langchain/langgraph:StateGraph.addNode", "zod/v4", "node:fs"]}
+      - {id: holds-rare-modes, stream: {modes: [messages, tools, checkpoints]}}
       - {id: holds-commonjs, import: "eventemitter3:EventEmitter"}
       - {id: refuted-name, import: "@langchain/langgraph:Stategraph"}
       - {id: refuted-path, import: "@langchain/langgraph/nowhere"}

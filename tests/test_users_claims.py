@@ -82,6 +82,10 @@ CASES = {
         ),
         "refuted",
     ),
+    "stream-fails": (
+        behaviour(chain({"fail": "KeyError"}), [{"stream": "values"}], state={"x": 0}),
+        "refuted",
+    ),
     "not-rejected": (behaviour(chain({}), outcome="rejected"), "refuted"),
     "modes": ({"stream": {"modes": ["messages", "checkpoints", "tools", "tasks", "debug"]}}, "holds"),
 }
@@ -110,6 +114,7 @@ def test_each_case_gets_its_status(run):
     ("claim", "fault", "cure"),
     [
         ("true-is-not-one", 'return {"x": 1}', 'return {"x": True}'),
+        ("stream-fails", "raise KeyError", "KeyError"),
         ("objects", "WRONG", "RIGHT"),
         ("not-rejected", 'builder.add_edge(START, "n0")', ""),
     ],
@@ -117,7 +122,8 @@ def test_each_case_gets_its_status(run):
 def test_a_reproducer_fails_until_the_difference_is_gone(run, tmp_path, claim, fault, cure):
     script = run.out / run.result(claim)["findings"][0]["reproducer"]
     before = run_script(interpreter_of(LANGGRAPH), script, tmp_path)
-    assert (before.returncode, before.stderr) == (1, "")
+    assert before.returncode == 1 and "observed:" in before.stdout
+    assert not before.stderr or "n0 failed" in before.stderr
     (tmp_path / "cured.py").write_text(script.read_text().replace(fault, cure))
     assert run_script(interpreter_of(LANGGRAPH), tmp_path / "cured.py", tmp_path).returncode == 0
 

@@ -66,6 +66,8 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
         from verify_claims._node import reproducer as javascript
 
         return javascript.reproducer(program, observed, difference, order)
+    if difference.aspect == "state" and observed.steps[difference.step].action == "stream values":
+        difference = difference.model_copy(update={"aspect": "events"})  # which it will have once it is cured
     look, expected = look_at(difference, order)
     if difference.expected == difference.observed:  # to Python, True is 1
         look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)
@@ -158,7 +160,9 @@ def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
         if lists and order.concurrent:
             return 'sorted(result.get("events", []), key=repr)', sorted(expected, key=repr)
         return 'result.get("events")', expected
-    state = 'result.get("state", {})' if difference.aspect == "state" else 'result.get("events", [{}])[-1]'
+    state = (
+        'result.get("state", {})' if difference.aspect == "state" else '(result.get("events") or [{}])[-1]'
+    )
     absent = isinstance(expected, list) and difference.observed == ABSENT
     if (lists or absent) and order.ignores(difference.name, expected, [] if absent else difference.observed):
         return f"sorted({state}.get({name}, []), key=repr)", sorted(expected, key=repr)
