@@ -3,7 +3,7 @@
 import pytest
 
 from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
-from verify_claims._adapters.registry import installed
+from verify_claims._adapters.registry import bundled
 from verify_claims._workflows.features import FEATURES
 
 PINS = {"agent-framework": "agent-framework-core==1.26.0", "google-adk": "google-adk==2.17.1"}
@@ -74,7 +74,7 @@ def test_agent_framework_stops_after_100_steps(rows):
 
 @each
 def test_the_manifest_declares_each_feature_once(target):
-    manifest = installed()[target].manifest
+    manifest = bundled()[target].manifest
     declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
     assert sorted(declared) == sorted(FEATURES.keys() - {"own-graph"})  # that one takes an own.py
 

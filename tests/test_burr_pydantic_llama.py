@@ -79,7 +79,7 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
 
 @pytest.mark.parametrize("name", PINS)
 def test_the_manifest_declares_every_feature_once(name):
-    manifest = registry.installed()[name].manifest
+    manifest = registry.bundled()[name].manifest
     declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
     # Running a user's own graph is up to the adapter, so the framework cannot be said to lack it.
     assert sorted(declared) == sorted(set(FEATURES) - {"own-graph"})

@@ -19,9 +19,7 @@ def test_the_worker_imports_the_standard_library_only():
 
 
 def test_no_logic_in_the_harness_compares_with_the_name_of_a_framework():
-    names = {
-        name for adapter in registry.installed().values() for name in (adapter.name, adapter.distribution)
-    }
+    names = {name for adapter in registry.bundled().values() for name in (adapter.name, adapter.distribution)}
     pattern = re.compile("|".join(map(re.escape, names)))
     found = [
         f"{file.name}:{part.lineno}"

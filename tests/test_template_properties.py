@@ -49,12 +49,12 @@ def programs(scenarios, adapter):
 
 
 def adapters(runtime):
-    return [name for name, adapter in registry.installed().items() if adapter.manifest.runtime == runtime]
+    return [name for name, adapter in registry.bundled().items() if adapter.manifest.runtime == runtime]
 
 
 @pytest.mark.parametrize("name", adapters("python"))
 def test_python(scenarios, name):
-    for scenario, source in programs(scenarios, registry.installed()[name]):
+    for scenario, source in programs(scenarios, registry.bundled()[name]):
         compile(source, "workflow.py", "exec")
         parts = list(ast.walk(ast.parse(source)))
         assert not any(isinstance(part, ast.Name) and part.id == "INJECTED" for part in parts), source
@@ -65,7 +65,7 @@ def test_python(scenarios, name):
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 @pytest.mark.parametrize("name", adapters("node"))
 def test_javascript(scenarios, name):
-    sources = [source for _, source in programs(scenarios, registry.installed()[name])]
+    sources = [source for _, source in programs(scenarios, registry.bundled()[name])]
     command = ["node", "--experimental-vm-modules", "--no-warnings", "-e", PARSE_MODULES]
     done = subprocess.run(command, input=json.dumps([*sources, "(broken"]), capture_output=True, text=True)
     assert done.stdout == "Unexpected end of input (broken\n"

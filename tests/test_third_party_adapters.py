@@ -142,9 +142,9 @@ def test_the_guide_shows_the_example_and_every_key_and_feature():
     assert [word for word in (*keys, *FEATURES) if f"`{word}`" not in GUIDE] == []
 
 
-@pytest.mark.parametrize("name", registry.installed())
+@pytest.mark.parametrize("name", registry.bundled())
 def test_the_files_of_the_bundled_adapters_pass(name):
-    assert list(diagnosis.of_files(registry.installed()[name])) == []
+    assert list(diagnosis.of_files(registry.bundled()[name])) == []
 
 
 @pytest.mark.slow

@@ -67,7 +67,7 @@ def of_files(adapter: Adapter) -> Iterator[Note]:
     if silent := _undeclared(adapter):
         advice = 'Each claim that needs one is an error. List them under "has", "carried" or "lacks"'
         yield Note("warning", f"{MANIFEST} does not say whether there is: {', '.join(silent)}. {advice}.")
-    bundled = registry.installed().get(adapter.name)
+    bundled = registry.bundled().get(adapter.name)
     if bundled and bundled.folder != adapter.folder:
         yield Note(
             "warning", f'a bundled adapter is named "{adapter.name}" too, and wins where that is named.'

@@ -16,8 +16,7 @@ ENTRY_POINTS = "verify_claims.adapters"
 
 
 @functools.cache
-def installed() -> dict[str, Adapter]:
-    """The bundled adapters."""
+def bundled() -> dict[str, Adapter]:
     folders = sorted(path.parent for path in PACKAGE.glob(f"frameworks/*/{MANIFEST}"))
     adapters = [read_adapter(folder, folder.name.replace("_", "-")) for folder in folders]
     return {adapter.name: adapter for adapter in adapters}
@@ -34,10 +33,15 @@ def entry_points() -> dict[str, str]:
     return {point.name: point.value for point in importlib.metadata.entry_points(group=ENTRY_POINTS)}
 
 
+def every_name() -> list[str]:
+    """The bundled adapters, and then those of other packages."""
+    return list(dict.fromkeys([*bundled(), *entry_points()]))
+
+
 def named(name: str) -> Adapter | None:
-    if name in installed():
-        return installed()[name]
-    if not re.fullmatch(r"[\w.-]+", name) or any(name == one.distribution for one in installed().values()):
+    if name in bundled():
+        return bundled()[name]
+    if not re.fullmatch(r"[\w.-]+", name) or any(name == one.distribution for one in bundled().values()):
         return None
     return _of_entry_point(name) if name in entry_points() else None
 
@@ -61,7 +65,7 @@ def find(reference: str, base: Path, place: Place | None) -> Adapter:
     """The adapter in the folder that `reference` names from `base`, or else the one of that name."""
     if adapter := in_folder(base / reference) or named(reference):
         return adapter
-    hint = suggest(reference, [*installed(), *entry_points()])
+    hint = suggest(reference, [*bundled(), *entry_points()])
     raise InputError(f'"{reference}" is neither a folder with {MANIFEST} nor an adapter.{hint}', place)
 
 
@@ -86,7 +90,7 @@ def for_distributions(names: Iterable[str], runtime: Runtime = "python") -> list
         known = {one.distribution: one for one in adapters if one.manifest.runtime == runtime}
         return [known[name] for name in wanted if name in known]
 
-    return among(installed().values()) or among(_sound_entry_points() if wanted else [])
+    return among(bundled().values()) or among(_sound_entry_points() if wanted else [])
 
 
 def _sound_entry_points() -> Iterable[Adapter]:

@@ -50,7 +50,7 @@ def update(baseline: Baseline, results: Results) -> Update:
 
 
 def _entry(result: Result, finding: Finding, results: Results, baseline: Baseline) -> Written:
-    origin = results.scope.origins.get(result.pack) if results.scope else None
+    origin = results.origin_of(result.pack)
     if origin and origin not in bundled.names("claims"):
         origin = Path(os.path.relpath(origin, baseline.path.parent.resolve())).as_posix()
     return {

@@ -218,6 +218,6 @@ def _lineup(own: dict[str, Target], given: Given, *, by_name: bool) -> dict[str,
 def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
     """`--target` cannot name an adapter's folder, so the one that the file names stays."""
     adapter = replaced.adapter if replaced else None
-    if target.adapter or adapter is None or adapter in registry.installed().values():
+    if target.adapter or adapter is None or adapter in registry.bundled().values():
         return target
     return replace(target, adapter=adapter) if adapter.manifest.runtime == target.runtime else target

@@ -35,11 +35,11 @@ def list_() -> None:
     Example:
       verify-claims adapter list
     """
-    names = list(dict.fromkeys([*registry.installed(), *registry.entry_points()]))
+    names = registry.every_name()
     for name in names:
         try:
             adapter = registry.find(name, registry.PACKAGE, None)
-            origin = "" if name in registry.installed() else f", from {registry.entry_points()[name]}"
+            origin = "" if name in registry.bundled() else f", from {registry.entry_points()[name]}"
             about = f"{adapter.manifest.title} ({adapter.requirement}){origin}"
         except InputError as error:
             about = f"broken: {error}"

@@ -131,7 +131,7 @@ def _distribution(name: str) -> str:
         canonical = canonicalize_name(name, validate=True)
     except InvalidName:
         raise InputError(f'--package: "{name}" is not the name of a distribution. Give no version.') from None
-    adapter = registry.installed().get(canonical)
+    adapter = registry.bundled().get(canonical)
     return adapter.distribution if adapter else canonical
 
 

@@ -20,7 +20,7 @@ def _bundled(shelf: bundled.Shelf, key: str) -> Rows:
 
 
 def _adapters() -> Rows:
-    for name in dict.fromkeys([*registry.installed(), *registry.entry_points()]):
+    for name in registry.every_name():
         try:
             if adapter := registry.named(name):
                 yield name, f"{adapter.manifest.title}, for the target {adapter.requirement}"

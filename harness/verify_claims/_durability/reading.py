@@ -28,9 +28,7 @@ def read_durable(written: "WrittenForWorkflow", scenario: Scenario, document: Do
         check_sweep(written.repeat, scenario.actions, document)
     for name, documented in written.documented.items():
         # Another adapter's name may be meant, so only a near miss is refused.
-        if name not in registry.installed() and "Did you mean" in (
-            hint := suggest(name, registry.installed())
-        ):
+        if name not in registry.bundled() and "Did you mean" in (hint := suggest(name, registry.bundled())):
             raise document.error(f'unknown adapter "{name}".{hint}', "documented", name)
         if documented.expect:
             where = document.at("documented", name, "expect")

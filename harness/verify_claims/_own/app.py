@@ -29,7 +29,7 @@ class App:
 
 def settings_in(folder: Path) -> Document | None:
     """The file in which a framework's own tools look for an app's graphs."""
-    names = (adapter.manifest.app_file for adapter in registry.installed().values())
+    names = (adapter.manifest.app_file for adapter in registry.bundled().values())
     found = [folder / name for name in names if name and (folder / name).is_file()]
     if not found:
         return None

@@ -55,7 +55,7 @@ def _place(
     """A bundled claim is marked at the user's file that includes it, if there is one."""
     if file and not cases.is_bundled(file):
         return _in_repository(file), line
-    origin = results.scope.origins.get(result.pack) if results.scope else None
+    origin = results.origin_of(result.pack)
     return (_in_repository(origin), 1) if origin and Path(origin).suffix else (None, None)
 
 

@@ -80,6 +80,9 @@ class Results(Record):
     def counts(self) -> Counter[Status]:
         return Counter(result.status for result in self.results)
 
+    def origin_of(self, pack: str) -> str | None:
+        return self.scope.origins.get(pack) if self.scope else None
+
     def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
         counts = self.counts
         new = any(not finding.known for result in self.results for finding in result.errors)

@@ -68,7 +68,7 @@ def _read_spec(spec: str, form: Form | None, plain_folders: bool) -> Target:
         except NoVerdict as error:
             raise InputError(f"--target {spec}: {error}") from None
         return Target(adapters[0].name if len(adapters) == 1 else "python", interpreter=interpreter)
-    own = None if spec in registry.installed() else registry.in_folder(Path(spec))
+    own = None if spec in registry.bundled() else registry.in_folder(Path(spec))
     try:
         if found := outside.read_spec(spec, form, plain_folders=plain_folders and not own):
             return found

@@ -109,7 +109,7 @@ def read_install(text: str, base: Path, place: Place | None) -> Install:
         return Install(f"{package}@{version}" if version else package, package, runtime="node")
     requirement = read_requirement(text, place)
     name = canonicalize_name(requirement.name)
-    adapter = registry.installed().get(name)
+    adapter = registry.bundled().get(name)
     if adapter and adapter.distribution != name:
         raise InputError(_misnamed(adapter, requirement, text), place)
     return Install(text, name)
@@ -134,7 +134,7 @@ def _without_adapter_name(text: str) -> str:
     if adapter := registry.named(text):
         return adapter.requirement
     name = re.split("@|==", text)[0]
-    adapter = registry.installed().get(name)
+    adapter = registry.bundled().get(name)
     return adapter.requirement + text[len(name) :] if adapter and adapter.manifest.runtime == "node" else text
 
 
@@ -156,7 +156,7 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
         name = re.split(r"-\d", path.name)[0]
         return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
     # An adapter's name means the published package, even beside a checkout of that name.
-    if (is_path or written not in registry.installed()) and is_project(path):
+    if (is_path or written not in registry.bundled()) and is_project(path):
         return Install(f"{path.resolve()}{extras}", _project_name(path), path.resolve())
     if is_path:
         problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
