@@ -50,13 +50,7 @@ class JsNode(NodeView):
         if spec.count is not None:
             adds = self.state.get(spec.count, Key()).reducer == "add"
             items[spec.count] = "1" if adds else self._computed(f"(state[{spec.count!r}] or 0) + 1")
-        if spec.pause and spec.pause.into is not None:
-            appends = self.state.get(spec.pause.into, Key()).reducer == "append"
-            items[spec.pause.into] = "[answer]" if appends else "answer"
-        if spec.effect and spec.effect.into is not None:
-            appends = self.state.get(spec.effect.into, Key()).reducer == "append"
-            items[spec.effect.into] = "[receipt]" if appends else "receipt"
-        return code.mapping(items)
+        return code.mapping(items | self._kept())
 
     def _computed(self, text: str) -> str:
         assert self.translator is not None

@@ -57,13 +57,16 @@ class NodeView:
         if spec.count is not None:
             adds = self.state.get(spec.count, Key()).reducer == "add"
             items[spec.count] = "1" if adds else f"({code.read(spec.count, self.defaults)} or 0) + 1"
-        if spec.pause and spec.pause.into is not None:
-            appends = self.state.get(spec.pause.into, Key()).reducer == "append"
-            items[spec.pause.into] = "[answer]" if appends else "answer"
-        if spec.effect and spec.effect.into is not None:
-            appends = self.state.get(spec.effect.into, Key()).reducer == "append"
-            items[spec.effect.into] = "[receipt]" if appends else "receipt"
-        return code.mapping(items)
+        return code.mapping(items | self._kept())
+
+    def _kept(self) -> dict[str, str]:
+        """The keys that take its pause's answer and its effect's receipt. Every runtime spells them alike."""
+        items = {}
+        for step, variable in ((self.spec.pause, "answer"), (self.spec.effect, "receipt")):
+            if step and step.into is not None:
+                appends = self.state.get(step.into, Key()).reducer == "append"
+                items[step.into] = f"[{variable}]" if appends else variable
+        return items
 
     def body(self, *, finish: str = "", ask: str = "", emit: str = "") -> str:
         """Its statements, not indented. They read the mapping `state`.
