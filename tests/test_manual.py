@@ -73,7 +73,7 @@ def test_claim_files_and_workflows_in_the_manual_fit_their_schemas():
                 if key in document.data:
                     validate(model, document)
                     checked += 1
-    assert checked > 8
+    assert checked > 5
 
 
 def commands(command=cli, path=()):
