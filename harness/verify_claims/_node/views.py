@@ -8,8 +8,9 @@ from typing import Any
 from verify_claims._errors import NoVerdict
 from verify_claims._node import code
 from verify_claims._node.expressions import Translator, float_keys
+from verify_claims._programs.graphs import GraphView, RouteView
 from verify_claims._programs.nodes import NodeView
-from verify_claims._programs.views import GraphView, ProgramView, RouteView, Setting
+from verify_claims._programs.views import ProgramView, Setting
 from verify_claims._workflows.disturbances import Effect
 from verify_claims._workflows.language import END, Key, Node
 from verify_claims._workflows.scenario import Scenario

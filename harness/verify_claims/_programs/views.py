@@ -1,7 +1,6 @@
 """A scenario as templates see it."""
 
-import keyword
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -9,131 +8,13 @@ from typing import Any, Literal
 from packaging.version import Version
 
 from verify_claims._programs import code
+from verify_claims._programs.graphs import GraphView, RouteView
 from verify_claims._programs.nodes import Callee, NodeView
-from verify_claims._workflows.language import END, Key, Node
-from verify_claims._workflows.links import Links
+from verify_claims._workflows.language import END, Node
 from verify_claims._workflows.scenario import Action, Scenario
 from verify_claims._workflows.workflow import Level, Workflow
 
 Store = Literal["memory", "file"]
-_MERGES = {"append": "{old} + {new}", "add": "{old} + {new}", "merge": "{old} | {new}"}
-_GAINS: dict[str | None, str] = {"append": "{new}[len({old}):]", "add": "{new} - {old}"}
-
-
-@dataclass(frozen=True)
-class RouteView:
-    source: str
-    function: str
-    cases: list[tuple[str | None, list[str]]]
-    """The source of each condition, and its targets. The last has no condition."""
-    targets: list[str]
-
-    def body(self, spell: Callable[[list[str]], str] = code.target) -> str:
-        """Its statements, not indented. They read the mapping `state`, and return where to go."""
-        return "\n".join(
-            f"if {condition}:\n    return {spell(to)}" if condition else f"return {spell(to)}"
-            for condition, to in self.cases
-        )
-
-
-@dataclass(frozen=True)
-class GraphView:
-    function: str
-    """The identifier of the function that builds it."""
-    state_class: str
-    declares_state: bool
-    """False for a subgraph that shares its parent's class."""
-    state: Mapping[str, Key]
-    nodes: dict[str, NodeView]
-    routes: list[RouteView]
-    links: Links
-    top: bool
-    limit: int | None
-    validated: bool
-    tasks: list[list[str]]
-    cache: str
-    """`default`, `key` or `input` if every node is cached, and else `none`."""
-    reads: Mapping[str, list[str]]
-    """For `key` and `input`: the keys that each node reads."""
-
-    @property
-    def plain_keys(self) -> bool:
-        """Whether each key can be written as an attribute of a class."""
-        names = self.state
-        return bool(names) and all(
-            name.isascii() and name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_"
-            for name in names
-        )
-
-    @cached_property
-    def route_from(self) -> dict[str, RouteView]:
-        return {route.source: route for route in self.routes}
-
-    @cached_property
-    def mappers_of(self) -> dict[str, list[str]]:
-        """For each target of a map, the nodes that map to it."""
-        found: dict[str, list[str]] = {}
-        for name, node in self.nodes.items():
-            if node.spec.map_:
-                found.setdefault(node.spec.map_.to, []).append(name)
-        return found
-
-    @property
-    def bodies(self) -> list[NodeView]:
-        return [node for node in self.nodes.values() if not node.spec.graph]
-
-    def pauses(self, at: str) -> list[str]:
-        return [name for name, node in self.nodes.items() if node.spec.pauses(at)]
-
-    def merged(self, state: str, update: str) -> str:
-        """The source of `state` with `update` applied, for code that must apply the reducers itself."""
-        reduced = {
-            name: _MERGES[key.reducer].format(
-                old=f"{state}.get({code.literal(name)}, {code.literal(Key(reducer=key.reducer).initial)})",
-                new=f"{update}.get({code.literal(name)}, {code.literal(Key(reducer=key.reducer).initial)})",
-            )
-            for name, key in self.state.items()
-            if key.reducer
-        }
-        return f"{state} | {update}" + (f" | {code.mapping(reduced)}" if reduced else "")
-
-    @cached_property
-    def places(self) -> list[tuple[NodeView, NodeView | None]]:
-        """Each node that a link leads to, with None, and each map's target, with the node that maps.
-
-        For frameworks in which the target of a map is wired differently from an ordinary node.
-        """
-        mappers = [node for node in self.nodes.values() if node.spec.map_]
-        mapped = [(self.nodes.get(node.spec.map_.to), node) for node in mappers if node.spec.map_]
-        linked = {
-            *(name for names in self.links.static.values() for name in names),
-            *(name for route in self.routes for name in route.targets),
-            *(name for node in self.nodes.values() for name in node.spec.goto),
-        }
-        only_mapped = {node.name for node, _ in mapped if node} - linked
-        plain = [(node, None) for node in self.nodes.values() if node.name not in only_mapped]
-        return [*plain, *((node, mapper) for node, mapper in mapped if node)]
-
-    def narrowed(self, state: str) -> str:
-        """The source of the mapping `state`, with this graph's keys alone."""
-        return f"{{key: {state}[key] for key in {code.literal(list(self.state))} if key in {state}}}"
-
-    def gained(self, subgraph: "GraphView", before: str, after: str) -> str:
-        """The source of the update that a run of `subgraph` amounts to, for code that must nest it itself.
-
-        It holds only what changed, so that it undoes nothing that a parallel branch has written meanwhile.
-        """
-        shared = {name: key.reducer for name, key in self.state.items() if name in subgraph.state}
-        gains = {
-            name: _GAINS[reducer].format(
-                old=f"{before}[{code.literal(name)}]", new=f"{after}[{code.literal(name)}]"
-            )
-            for name, reducer in shared.items()
-            if reducer in _GAINS and subgraph.state[name].reducer == reducer
-        }
-        others = code.literal([name for name in shared if name not in gains])
-        changed = f"{{key: {after}[key] for key in {others} if {after}.get(key) != {before}.get(key)}}"
-        return changed + (f" | {code.mapping(gains)}" if gains else "")
 
 
 @dataclass(frozen=True)
