@@ -1,6 +1,6 @@
 """Is any of our tracing in a benchmark's timings? `python benchmarks/tracing.py [SIZE] [ROUNDS]`
 
-It times the bundled chain through `verify-claims`, and the same graph written by hand, in the same environment.
+It times the bundled chain through `verify-claims`, and the same graph written by hand, in one environment.
 The two should be within 10% of each other.
 """
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
 
+from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
 from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document
 from verify_claims._judging.order import Order
@@ -77,7 +77,11 @@ def test_arithmetic_on_timings_keeps_their_noise():
     assert (status(85), status(70)) == ("holds", "inconclusive")
 
 
-def test_outputs_come_first_and_repeats_are_interleaved():
+@pytest.mark.parametrize(
+    ("outputs", "rounds"),
+    [({"a": 1, "b": 1, "c": 2}, "abc" + "ac" + "abbaab"), ({"a": 1, "c": 2}, "ac" + "ac")],
+)
+def test_outputs_come_first_and_repeats_are_interleaved(outputs, rounds):
     log = []
 
     class Given:
@@ -92,11 +96,11 @@ def test_outputs_come_first_and_repeats_are_interleaved():
 
     entrants = [
         racing.Entrant(ratios.Side(name), lambda name=name, x=x: Given(name, x))
-        for name, x in {"a": 1, "b": 1, "c": 2}.items()
+        for name, x in outputs.items()
     ]
     order = Order(read_question("benchmark", document("bench/chain")).ours[0])
     racing.race(entrants, order, 3, fresh=True)
-    assert "".join(log) == "abc" + "ac" + "abbaab"
+    assert "".join(log) == rounds
 
 
 def test_the_plots_always_have_a_no_gain_row():
@@ -148,8 +152,12 @@ CLAIMS = f"""
     claims:
       - {{id: none, target: langgraph, benchmark: {{<<: *few, nodes: 5}}}}
       - {{id: default, target: langgraph, benchmark: {{<<: *few, cache: default, nodes: 1}}}}
-      - {{id: key, target: langgraph, benchmark: {{<<: *few, cache: key, against: {{cache: none}}, nodes: 1}}}}
-      - {{id: input, target: langgraph, benchmark: {{<<: *few, cache: input, against: {{cache: none}}, nodes: 1}}}}
+      - id: key
+        target: langgraph
+        benchmark: {{<<: *few, cache: key, against: {{cache: none}}, nodes: 1}}
+      - id: input
+        target: langgraph
+        benchmark: {{<<: *few, cache: input, against: {{cache: none}}, nodes: 1}}
       - {{id: lacking, target: locus, benchmark: {{<<: *few, cache: key, nodes: 1}}}}
       - id: differs
         target: locus

@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+
 from support import cli, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the program under test is a script with #!")
@@ -12,8 +13,9 @@ TOOL = """
     import json, os, sys, time
     verb, *rest = sys.argv[1:]
     if verb == "show":
-        print(json.dumps({"words": rest, "steps": [{"id": "a"}, {"id": "b"}], "n": 1, "stdin": sys.stdin.read(),
-                          "secret": os.environ.get("OPENAI_API_KEY"), "here": os.listdir()}))
+        print(json.dumps({"words": rest, "steps": [{"id": "a"}, {"id": "b"}], "n": 1,
+                          "stdin": sys.stdin.read(), "secret": os.environ.get("OPENAI_API_KEY"),
+                          "here": os.listdir()}))
     elif verb == "read":
         print(open(rest[0]).read())
     elif verb == "hang":

@@ -4,8 +4,8 @@ import subprocess
 import textwrap
 
 import pytest
-from support import cli, write
 
+from support import cli, write
 from verify_claims._measured.source_lines import normalised
 
 # Each line that counts holds the word "code".

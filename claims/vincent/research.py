@@ -1,5 +1,6 @@
-"""The research loop, for both systems. `research.py graph FILE` runs it on LangGraph and lists the nodes that ran.
+"""The research loop, for both systems.
 
+`research.py graph FILE` runs it on LangGraph, and lists the nodes that ran.
 `research.py NODE` runs one node, with the state in a file, and prints whether the loop should stop.
 """
 

@@ -11,7 +11,7 @@ from verify_claims._measured.rounds import Contender
 from verify_claims._running.job import SECOND_SEED
 
 
-@dataclass
+@dataclass(eq=False)
 class Entrant:
     """One side. If it drops out, the others go on."""
 
@@ -36,9 +36,12 @@ def race(entrants: Sequence[Entrant], order: Order, repeats: int, *, fresh: bool
             entrant.side.configuration = entrant.contender.configuration
             entrant.side.checks.append(entrant.contender.round(fresh=repeats > 0))
     racing = [one for one in entrants if _agrees(one, entrants[0], order)]
+    rivals = [one for one in entrants[1:] if not one.fault]
+    if entrants[0] not in racing or (rivals and len(racing) == 1):
+        return  # no timing has anything to be compared with
     for number in range(repeats):
         # Each side leads in turn, so that none always follows the same neighbour.
-        shift = number % len(racing) if racing else 0
+        shift = number % len(racing)
         for entrant in (*racing[shift:], *racing[:shift]):
             if entrant.contender and not entrant.fault:
                 with entrant.attempt():

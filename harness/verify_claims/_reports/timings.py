@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 METHOD = (
-    "Medians of interleaved repeats, with their spread. Run is the last step, and nodes counts those that ran "
-    "in it. Ratio is the reference's run time over this one's. Where the output differs, nothing is timed."
+    "Medians of interleaved repeats, with their spread. Run is the last step, and nodes counts those that "
+    "ran in it. Ratio is the reference's run time over this one's. A side whose output differs is not timed."
 )
 _COLUMNS = ("target", "cache", "run", "ratio", "build", "import", "memory", "nodes")
 

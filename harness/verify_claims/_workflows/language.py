@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
 from verify_claims._workflows.disturbances import Damage, Effect, Point
@@ -14,6 +14,8 @@ Reducer = Literal["append", "add", "merge"]
 Caching = Literal["none", "default", "key", "input"]
 StreamMode = Literal["values", "values-by-node", "updates", "custom", "nodes"]
 ErrorName = Literal["ConnectionError", "KeyError", "OSError", "RuntimeError", "TimeoutError", "ValueError"]
+# An editor sees a sized workflow before `$size` is replaced.
+_SIZED_NUMBER = {"type": ["integer", "string", "null"], "minimum": 1, "pattern": r"^\$"}
 _EMPTY: dict[Reducer | None, Any] = {"append": [], "add": 0, "merge": {}, None: None}
 
 
@@ -144,7 +146,7 @@ class WorkflowFile(Graph):
     size: int | None = Field(None, ge=1, le=MAX_NODES)
     cache: Caching = "none"
     input: dict[str, Json] = Field(default_factory=dict)
-    limit: int | None = Field(None, ge=1)
+    limit: Annotated[int | None, WithJsonSchema(_SIZED_NUMBER)] = Field(None, ge=1)
     tasks: list[Texts] = Field(default_factory=list)
     steps: Steps | None = None
     ordered: bool = False
