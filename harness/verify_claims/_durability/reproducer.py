@@ -1,12 +1,9 @@
 """A standalone script that takes a history's steps again. It starts itself once for each of them."""
 
-import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from verify_claims._durability.history import History, Taken
 from verify_claims._durability.subject import Generated
@@ -16,10 +13,11 @@ from verify_claims._judging.order import Order
 from verify_claims._judging.values import canonical
 from verify_claims._programs import code
 from verify_claims._programs.header import header
-from verify_claims._programs.rendering import with_imports
+from verify_claims._programs.rendering import templates, with_imports
 from verify_claims._programs.reproducer import look_at
 from verify_claims._workflows.scenario import Action
 
+_TEMPLATE = "reproducer.py.j2"
 _MODULES = (
     *("asyncio", "collections", "contextlib", "json", "os", "pathlib", "signal"),
     *("sqlite3", "subprocess", "sys", "tempfile", "time", "traceback"),
@@ -67,7 +65,8 @@ def _rendered(
 ) -> str:
     source = subject.trial.program.source
     replies = {exchange.prompt: exchange.reply for exchange in history.exchanges}
-    text = _template().render(
+    template = templates(Path(__file__).parent).get_template(_TEMPLATE)
+    text = template.render(
         source=source.rstrip(),
         replies=code.literal(replies) if re.search(r"\bask=ask\b", source) else None,
         asynchronous=bool(re.search(r"^async def ", source, re.MULTILINE)),
@@ -79,13 +78,6 @@ def _rendered(
         main=main,
     )
     return with_imports(text, _MODULES)
-
-
-@functools.cache
-def _template() -> jinja2.Template:
-    text = Path(__file__).with_name("reproducer.py.j2").read_text(encoding="utf-8")
-    environment = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string(text)
 
 
 def _statements(trial: DurableTrial, taken: list[Taken], others: list[Generated]) -> Iterator[str]:

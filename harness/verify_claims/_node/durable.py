@@ -1,12 +1,9 @@
 """A standalone script for Node that takes a history's steps again. It starts itself once for each of them."""
 
-import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from verify_claims._durability.history import Taken
 from verify_claims._durability.subject import Generated
@@ -15,7 +12,10 @@ from verify_claims._durability.verdicts import Case
 from verify_claims._judging.order import Order
 from verify_claims._node import code, reproducer
 from verify_claims._programs.header import npm_arguments
+from verify_claims._programs.rendering import templates
 from verify_claims._workflows.scenario import Action
+
+_TEMPLATE = "durable.mjs.j2"
 
 
 def script(trial: DurableTrial, case: Case, order: Order, tries: int) -> str:
@@ -26,7 +26,8 @@ def script(trial: DurableTrial, case: Case, order: Order, tries: int) -> str:
     def rendered(subject: Generated, main: dict[str, Any] | None) -> str:
         program = subject.trial.program
         replies = {exchange.prompt: exchange.reply for exchange in case.history.exchanges}
-        return _template().render(
+        template = templates(Path(__file__).parent).get_template(_TEMPLATE)
+        return template.render(
             source=program.source.rstrip(),
             replies=code.literal(replies) if re.search(reproducer.ASKS, program.source) else None,
             functions=dict.fromkeys(name for call in program.calls for name in (call.build, call.function)),
@@ -50,13 +51,6 @@ def script(trial: DurableTrial, case: Case, order: Order, tries: int) -> str:
         "comparing": reproducer.comparing(look),
     }
     return rendered(trial.own, main)
-
-
-@functools.cache
-def _template() -> jinja2.Template:
-    text = Path(__file__).with_name("durable.mjs.j2").read_text(encoding="utf-8")
-    environment = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string(text)
 
 
 def _statements(trial: DurableTrial, taken: list[Taken], others: list[Generated]) -> Iterator[str]:
