@@ -180,6 +180,11 @@ CASES = {
         TextChunk().a  #! TextChunk.a
         Reader().b
     """,
+    "a snippet that is too deep to read costs only itself": f"""
+        1{" + 1" * 1500}
+        ---
+        gadgets.a  #! gadgets.a
+    """,
     "a syntax error hides only its own statement": """
         client.a  #! Client.a
         client = this is not ( Python ) at all
@@ -248,7 +253,7 @@ def test_messages_say_what_was_meant(checked):
     assert "docs/models.md:8: `Looper` ignores `max_iterations`; did you mean `max_loops`?" in output
     assert "`gadgets` has no `Started`; it is in `gadgets.events`" in output
     assert "`Special` does not accept `a` (it is passed on to `Settings`)" in output
-    assert "1 could not be parsed, 1 skipped" in output
+    assert "2 could not be parsed, 1 skipped" in output
 
 
 def test_no_snippet_is_executed(checked):

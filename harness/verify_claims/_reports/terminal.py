@@ -109,7 +109,7 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     if row.reading:
         from verify_claims._reports import places
 
-        text.append(places.listed(row))
+        text.append("\n" if text and row.findings else "").append(places.listed(row))
     known = bool(row.errors) and all(finding.known for finding in row.errors)
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
     text.append(f"  {one_line(name):<{widths[1]}}  ")

@@ -11,6 +11,7 @@ from verify_claims_worker.docs import guessing, importing, parsing
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.notes import Notes
 from verify_claims_worker.docs.statements import Statements
+from verify_claims_worker.docs.values import Live
 from verify_claims_worker.introspection import source
 from verify_claims_worker.protocol import Message
 
@@ -53,7 +54,7 @@ def _read(
             return None
         statements.snippet(tree.body)
     except Exception as error:  # live objects can raise anything, and that must cost one snippet only
-        read.scope = dict.fromkeys(read.scope)
+        read.scope = {name: value if isinstance(value, Live) else None for name, value in read.scope.items()}
         return 1, f"reading it raised {failures.sentence(error)}"
     return None if tree.problem is None or tree.problem[0] in read.notes.skipped_lines else tree.problem
 
