@@ -149,6 +149,21 @@ def test_a_damaged_text_is_read_or_refused_at_a_line():
     assert refused > 50
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.yaml", "```yaml\na: 1\n```", "1: invalid YAML: this line is a Markdown fence"),
+        ("a.yaml", "title:\xa0x\nclaims: []", "1: invalid YAML: this line holds a no-break space"),
+        ("a.json", '{\n// mine\n "a": 1}', '2: invalid JSON: "//" does not begin a comment'),
+        ("a.json", '{"a": 1 // mine\n}', "1:7: invalid JSON: 1 // mine is not a value"),
+        ("a.json", '{\n"a": None}', "2:6: invalid JSON: None is not a value"),
+    ],
+)
+def test_what_was_pasted_along_is_named(name, text, message):
+    with pytest.raises(InputError, match=message):
+        parse_document(text, Path(name))
+
+
 def test_versions_and_words_stay_as_written(tmp_path):
     (tmp_path / "c.yml").write_text("""
         targets: {no: &t {python: 3.10}, off: *t}

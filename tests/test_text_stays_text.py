@@ -13,6 +13,8 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
 from verify_claims._reports import markdown, matrix
 from verify_claims._reports.stored import read_results
+from verify_claims._targets.given import read_given
+from verify_claims._targets.written import entry_of
 
 EXAMPLE = ROOT / "examples" / "adapter"
 TEXT = (
@@ -122,3 +124,8 @@ def test_no_option_reaches_an_installer(tmp_path, key, text):
     (tmp_path / "c.json").write_text(json.dumps(claims))
     with pytest.raises(InputError):
         read_packs(["c.json"], tmp_path)
+
+
+def test_a_saved_target_loses_its_password():
+    (target,) = read_given([f"git+https://me:{SECRET}@example.org/lib.git"]).targets.values()
+    assert (target.name, entry_of(target)) == ("lib", {"install": ["git+https://example.org/lib.git"]})

@@ -14,6 +14,7 @@ from typing import Any
 import yaml
 
 from verify_claims._errors import InputError, Place
+from verify_claims._files.syntax import syntax_error
 from verify_claims._files.text import read_text
 
 MAX_DEPTH = 64
@@ -95,7 +96,9 @@ def parse_document(text: str, path: Path) -> Document:
     try:
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, text, path) from None
+        if error.problem_mark and "nesting depth" in str(error.problem):  # libyaml's own limit
+            raise InputError(_TOO_DEEP, Place(path, error.problem_mark.line + 1)) from None
+        raise syntax_error(error, text, path) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
@@ -109,23 +112,6 @@ _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2}
 
 def _joined(pair: re.Match[str]) -> str:
     return bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be") if pair[1] else pair[0]
-
-
-def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError:
-    mark, context = error.problem_mark, error.context_mark
-    assert mark is not None
-    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first
-        return InputError(_TOO_DEEP, Place(path, mark.line + 1))
-    lines = text.split("\n")
-    if mark.line < len(lines) and re.match(r" *\t", lines[mark.line]):
-        hint = "Indent with spaces, not tabs."
-    elif "mapping values" in str(error.problem):
-        hint = 'Quote text that holds ": ", and check the indentation.'
-    elif context and context.line != mark.line:
-        hint = f"Check the quotes, brackets and indentation from line {context.line + 1} on."
-    else:
-        hint = "Check the quotes, brackets and indentation."
-    return InputError(f"invalid YAML: {error.problem}. {hint}", Place(path, mark.line + 1, mark.column + 1))
 
 
 _WORDS: dict[str, bool | None] = {
@@ -191,7 +177,7 @@ class _Composer:
                 f'the tag "{event.tag}" is not supported. Quote text that begins with "!".', event
             )
         elif isinstance(event, yaml.ScalarEvent):
-            value.data = _scalar(event)
+            value.data = self._scalar(event)
             value.size += len(event.value) // 100
             value.text_line = value.line + (event.style in ("|", ">"))
         elif depth < MAX_DEPTH:
@@ -206,6 +192,15 @@ class _Composer:
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value
         return value
+
+    def _scalar(self, event: yaml.ScalarEvent) -> Any:
+        data = _scalar(event)
+        # YAML would take None, NaN or `1 // a note` for text.
+        if self._path.suffix == ".json" and isinstance(data, str) and not event.style:
+            raise self._error(
+                f"invalid JSON: {data[:40]} is not a value. Quote text, and remove comments.", event
+            )
+        return data
 
     def _fill(self, value: _Value, start: Any, depth: int) -> None:
         if isinstance(start, yaml.MappingStartEvent):

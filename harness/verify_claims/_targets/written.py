@@ -9,6 +9,7 @@ from verify_claims._adapters import registry
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
 from verify_claims._targets import npm, outside
+from verify_claims._targets.building import without_credentials
 from verify_claims._targets.target import (
     Form,
     Target,
@@ -68,10 +69,10 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
 
 
 def entry_of(target: Target) -> dict[str, object]:
-    """The target as a claim file would give it."""
+    """The target as a claim file would give it. Such a file is shared, so it gets no password."""
     entry = {
-        "install": [item.text for item in target.install],
-        "pins": list(target.pins),
+        "install": [without_credentials(item.text) for item in target.install],
+        "pins": [without_credentials(pin) for pin in target.pins],
         "as-of": target.as_of and str(target.as_of),
         "python": str(target.interpreter) if target.interpreter else target.python,
     }
