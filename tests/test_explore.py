@@ -1,5 +1,6 @@
 import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -174,3 +175,27 @@ def test_one_resume_answers_every_item_of_a_map_on_langgraph(tmp_path):
     """
     write(tmp_path, {"claims/c.yaml": claims})
     assert cli(*targets(LANGGRAPH), cwd=tmp_path).statuses == {"all-answered": "holds"}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork, each job has its own addresses")
+def test_a_scattered_job_gets_other_addresses_than_its_sibling():
+    script = """
+import os
+from verify_claims_worker.scattering import scatter
+for _ in range(12):
+    if os.fork() == 0:
+        scatter()
+        print([id(bytes(100)) for _ in range(2)], flush=True)
+        os._exit(0)
+    os.wait()
+"""
+    lines = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert len(set(lines)) > 3
+
+
+@pytest.mark.slow
+def test_an_order_that_follows_addresses_is_no_difference(tmp_path):
+    llama = "llama-index-workflows==2.26.1"
+    options = ["--seed=1", "--cases=100", "--features=joins,maps,reducers"]
+    run = cli("explore", *targets(llama, llama), *options, cwd=tmp_path)
+    assert (run.status, found(run)) == (0, {})

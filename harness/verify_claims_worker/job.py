@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from verify_claims_worker import failures, guard, journal, protocol
+from verify_claims_worker import failures, guard, journal, protocol, scattering
 
 
 def run(folder: Path) -> NoReturn:
@@ -21,6 +21,8 @@ def run(folder: Path) -> NoReturn:
         _isolate(folder, request)
         if request["protocol"] != protocol.VERSION:
             raise protocol.CannotObserve(f"this worker does not speak protocol {request['protocol']}")
+        if request.get("scatter"):
+            scattering.scatter()
         operation = importlib.import_module(protocol.OPERATIONS[request["operation"]])
         answer = operation.observe(request["payload"])
         if os.getpid() == process:  # the checked code may have forked

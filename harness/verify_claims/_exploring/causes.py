@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -13,9 +14,11 @@ from verify_claims._exploring.shrinking import is_valid, simpler
 from verify_claims._exploring.traits import SIBLING_WRITE, named, traits
 
 # More runs of each side: before a case is shrunk, and before its smallest form is reported.
-_SCREENING, _CONFIRMING = 2, 7
+_SCREENING, _CONFIRMING = 2, 8
 # How many ways of taking a known cause out of a case are tried.
 _ESCAPES = 2
+# What is left then is mostly plain. Traits that have shown no difference this often are not run again.
+_CLEAN = 3
 
 
 @dataclass(eq=False)
@@ -66,6 +69,7 @@ class Causes:
         self.found: list[Cause] = []
         self.races: dict[str, Racing] = {}
         self._out_of_time = out_of_time
+        self._clean: Counter[frozenset[str]] = Counter()
 
     def take(self, case: Case, sighting: Sighting) -> None:
         case, sighting = self._escaped(case, sighting)
@@ -110,8 +114,17 @@ class Causes:
         for cause in sorted(self.found, key=lambda cause: -cause.hits):
             if cause.traits <= traits(case):
                 free = (c for c in _largest_first(case) if is_valid(c) and not cause.traits <= traits(c))
-                case, sighting = next(self._differing(itertools.islice(free, _ESCAPES)), (case, sighting))
+                case, sighting = self._first_escape(free) or (case, sighting)
         return case, sighting
+
+    def _first_escape(self, cases: Iterator[Case]) -> tuple[Case, Sighting] | None:
+        for case in itertools.islice(cases, _ESCAPES):
+            if self._clean[traits(case)] < _CLEAN:
+                if differing := next(self._differing(iter([case])), None):
+                    self._clean[traits(case)] = 0
+                    return differing
+                self._clean[traits(case)] += 1
+        return None
 
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
         for case in itertools.takewhile(lambda _: not self._out_of_time(), cases):

@@ -68,8 +68,8 @@ class _Runs:
         first, trial = self.first(case, scenario, target), Trial(self._session, scenario, target)
         order = Order(scenario)
         for number in range(repeats):
-            # Each seed has its own worker, so an order that follows addresses in memory changes with it too.
-            seed = SECOND_SEED if number and number % 2 == 0 else FIRST_SEED
+            # Only under the second seed does each run get other addresses, which order a set of tasks.
+            seed = SECOND_SEED if number else FIRST_SEED
             if found := differences(first, trial.observe(seed), order):
                 return Race(target.name, f"run {number + 2} differs from the first, in {where(found[0])}")
         return None

@@ -72,6 +72,7 @@ def write_request(folder: Path, job: Job) -> None:
         "work": str(work),
         "env": dict(job.env),
         "allow": job.allow,
+        "scatter": job.seed != FIRST_SEED,
     }
     (folder / protocol.REQUEST).write_text(json.dumps(request), encoding="ascii")
 
