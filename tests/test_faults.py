@@ -19,7 +19,7 @@ from verify_claims import check
 from verify_claims._errors import InputError
 from verify_claims._history.changes import between
 from verify_claims._models.recording import Recording
-from verify_claims._reports import changes, durability, folder, matrix, ownership
+from verify_claims._reports import changes, durability, folder, matrix, ownership, timings
 from verify_claims._results import Results
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -185,7 +185,9 @@ def test_a_copy_of_our_report_is_ours_and_the_files_beside_it_are_not(earlier, t
 
 
 def test_the_files_that_few_runs_write_are_known_too(earlier, tmp_path):
-    files = matrix.render(earlier[1]) | {
+    files = {
+        **matrix.render(earlier[1]),
+        **timings.render(earlier[1]),
         "durability.md": durability.render(earlier[1]),
         "recording.json": Recording(runs=[]).text(),
         "diff.md": changes.markdown(between(earlier[1], earlier[1])),

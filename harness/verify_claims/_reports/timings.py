@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from verify_claims._measured.figures import amount, with_spread
 from verify_claims._reports import grid, markdown
+from verify_claims._reports.ownership import GENERATED
 from verify_claims._results import Result, Results
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def show(results: Results, console: "Console") -> None:
 
 def render(results: Results) -> dict[str, str]:
     releases = [f"{facts.release} on {facts.runtime}" for facts in results.targets.values() if facts.release]
-    parts = ["# Benchmarks", *_notes(results), markdown.inline("; ".join(releases))]
+    parts = [f"<!-- {GENERATED} -->", "# Benchmarks", *_notes(results), markdown.inline("; ".join(releases))]
     for title, rows in _tables(results):
         cells = [_cells(row, brief=False) or [row.target, "", _why_not(row), *[""] * 5] for row in rows]
         lines = [
