@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -14,7 +15,9 @@ from verify_claims._workflows.language import MAX_NODES
 
 def _sizes(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[int]:
     allowed = click.IntRange(1, MAX_NODES)
-    return [allowed.convert(part, option, context) for text in given for part in text.split(",")]
+    # click's annotation asks for an int, though converting text is the method's job.
+    parts: list[Any] = [part for text in given for part in text.split(",")]
+    return [allowed.convert(part, option, context) for part in parts]
 
 
 @click.command("bench")
