@@ -32,7 +32,7 @@ def scenarios(request):
     for path in sorted((ROOT / "workflows" / "behaviours").glob("*.yaml")):
         if "call:" not in path.read_text():
             renamed = json.dumps(Renamer(chance).graph(read_document(path).data))
-            setup = Setup(chance.choice([None, None, "file"]))
+            setup = Setup("file" if len(found) % 4 == 0 else None)
             found.append(read_scenario(parse_document(renamed, Path("w.json")), setup=setup))
     return found
 
