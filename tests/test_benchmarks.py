@@ -148,6 +148,7 @@ CLAIMS = f"""
     targets:
       langgraph: {{install: {LANGGRAPH}, as-of: {AS_OF}}}
       locus: {{install: {LOCUS}, as-of: {AS_OF}}}
+      unlimited: {{install: apache-burr==0.43.0, as-of: {AS_OF}}}
     definitions: &few {{workflow: bench/few-changed, size: 5}}
     claims:
       - {{id: none, target: langgraph, benchmark: {{<<: *few, nodes: 5}}}}
@@ -158,6 +159,7 @@ CLAIMS = f"""
       - id: input
         target: langgraph
         benchmark: {{<<: *few, cache: input, against: {{cache: none}}, nodes: 1}}
+      - {{id: no-limit, target: unlimited, benchmark: {{workflow: bench/chain, size: 5, nodes: 5}}}}
       - {{id: lacking, target: locus, benchmark: {{<<: *few, cache: key, nodes: 1}}}}
       - id: differs
         target: locus
@@ -169,7 +171,7 @@ CLAIMS = f"""
 def test_real_frameworks(tmp_path):
     write(tmp_path, {"claims.yaml": CLAIMS})
     run = cli("check", "claims.yaml", "--jobs=1", cwd=tmp_path)
-    assert run.statuses == dict.fromkeys(("none", "key", "input", "share"), "holds") | {
+    assert run.statuses == dict.fromkeys(("none", "key", "input", "no-limit", "share"), "holds") | {
         "default": "refuted",
         "lacking": "unsupported",
         "differs": "refuted",

@@ -9,10 +9,15 @@ from verify_claims._running.job import FIRST_SEED, Job
 from verify_claims._running.observing import Trial, summed
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
-from verify_claims._workflows import features
+from verify_claims._workflows import caching, features
 from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.workflow import Workflow
 
 _IMPORTS = 3
+
+
+def _unlimited(workflow: Workflow) -> Workflow:
+    return replace(workflow, file=workflow.file.model_copy(update={"limit": None}))
 
 
 class Contender:
@@ -23,6 +28,8 @@ class Contender:
         self._session = session
         self._runner = runner = session.runner(target)
         packages = runner.environment.packages
+        if "limit" not in runner.adapter.offered:  # a workload raises the limit only to make room
+            scenarios = [caching.rewritten(one, _unlimited) for one in scenarios]
         offered = (
             one
             for one in scenarios[:-1]

@@ -1,5 +1,6 @@
 """A cache on every node of a workflow, in each of the ways that frameworks offer."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from verify_claims._files.document import Document
@@ -26,7 +27,11 @@ def cached(workflow: Workflow, mode: Caching, where: Document) -> Workflow:
 
 
 def with_cache(scenario: Scenario, mode: Caching, where: Document) -> Scenario:
-    flows = {workflow: cached(workflow, mode, where) for workflow in scenario.workflows}
+    return rewritten(scenario, lambda workflow: cached(workflow, mode, where))
+
+
+def rewritten(scenario: Scenario, change: Callable[[Workflow], Workflow]) -> Scenario:
+    flows = {workflow: change(workflow) for workflow in scenario.workflows}
     actions = tuple(replace(action, workflow=flows[action.workflow]) for action in scenario.actions)
     return replace(scenario, workflow=flows[scenario.workflow], actions=actions)
 
