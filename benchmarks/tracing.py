@@ -17,7 +17,7 @@ LIMIT = 0.10
 REPEATS = 3
 CLAIMS = """\
 targets:
-  langgraph: {{python: {python}}}
+  langgraph: {{python: {python}, adapter: langgraph}}
 claims:
   - id: chain
     benchmark: {{workflow: bench/chain, size: {size}, repeats: {repeats}}}

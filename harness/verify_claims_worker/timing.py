@@ -1,6 +1,5 @@
 """Runs generated source for a benchmark. Nothing is copied, written or watched while the clock runs."""
 
-import ast
 import asyncio
 import contextlib
 import gc
@@ -14,6 +13,9 @@ from typing import Any
 from verify_claims_worker import failures, journal, program
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
+
+# Not by syntax tree: that of a thousand-way union is too deep for Python to hand over.
+_IMPORTS = re.compile(r"(?:(?:import|from) [^\n(\\]*(?:\([^)]*\))?\n|\n)*")
 
 
 class _Tally:
@@ -45,14 +47,10 @@ def observe(payload: Message) -> Message:
 
 def _parts(source: str) -> list[tuple[str, Any]]:
     """The leading imports and the rest, compiled. Some frameworks build in their decorators."""
-    body = ast.parse(source).body
-    is_import = [isinstance(one, (ast.Import, ast.ImportFrom)) for one in body]
-    end = [*is_import, False].index(False)
-    parts = {"import": body[:end], "build": body[end:]}
-    return [
-        (name, compile(ast.Module(part, []), program.FILE, "exec", dont_inherit=True))
-        for name, part in parts.items()
-    ]
+    found = _IMPORTS.match(source)
+    head = found[0] if found else ""
+    parts = {"import": head, "build": "\n" * head.count("\n") + source[len(head) :]}
+    return [(name, compile(part, program.FILE, "exec", dont_inherit=True)) for name, part in parts.items()]
 
 
 async def _perform(

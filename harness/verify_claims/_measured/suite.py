@@ -21,7 +21,7 @@ WORKLOADS = {
     "same-input": "best",
     "no-gain": "best",
 }
-SIZES = (10, 100, 1000)
+SIZES = (10, 50, 200)
 
 
 def suite(
