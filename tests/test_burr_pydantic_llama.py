@@ -74,7 +74,7 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
     assert burr["observed"]["runs"] == {"a": 1, "review": 1, "b": 1}
     assert any("cannot pause inside" in caveat for caveat in burr["caveats"])
     # LlamaIndex replays the step up to its wait, and goes on from a snapshot as often as it is given one.
-    assert rows.result("fan-out", LLAMA)["observed"]["runs"] == {"a": 1, "review": 3, "b": 2}
+    assert rows.result("resume-twice", LLAMA)["observed"]["runs"] == {"a": 1, "review": 3, "b": 2}
 
 
 @pytest.mark.parametrize("name", PINS)

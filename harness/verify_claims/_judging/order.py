@@ -108,9 +108,12 @@ class _Writers:
         return (other in self._after(one)) == (one in self._after(other))
 
     def all_commute(self, counts: Counter[str]) -> bool:
-        """Whether each item has a racing writer, and none of those comes after another."""
+        """Whether each item has a racing writer and an update to itself, and no writer follows another."""
         writers = [self._of(item, repeated=False) for item in counts]
         names = set().union(*writers)
+        sole = Counter(name for own in writers if len(own) == 1 for name in own - self._overlapping)
+        if any(count > 1 for count in sole.values()):
+            return False
         return all(writers) and all(names.isdisjoint(self._after(name)) for name in names)
 
     def _of(self, item: str, repeated: bool) -> set[str]:
