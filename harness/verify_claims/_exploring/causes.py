@@ -14,7 +14,7 @@ from verify_claims._exploring.shrinking import is_valid, simpler
 from verify_claims._exploring.traits import SIBLING_WRITE, named, traits
 
 # More runs of each side: before a case is shrunk, and before its smallest form is reported.
-_SCREENING, _CONFIRMING = 2, 8
+_SCREENING, CONFIRMING = 2, 8
 # How many ways of taking a known cause out of a case are tried.
 _ESCAPES = 2
 # What is left then is mostly plain. Traits that have shown no difference this often are not run again.
@@ -78,7 +78,7 @@ class Causes:
         case, sighting = self.shrunk(case, sighting)
         cause = Cause(case, sighting, traits(case), hurried=self._out_of_time())
         symptoms = dict.fromkeys((sighting.symptom, cause.symptom))
-        if any(self._count_hit(one, cause.traits) for one in symptoms) or self._is_race(case, _CONFIRMING):
+        if any(self._count_hit(one, cause.traits) for one in symptoms) or self._is_race(case, CONFIRMING):
             return
         narrower = [
             old

@@ -1,5 +1,6 @@
 """Turning causes, races and errors into saved files and results."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
-from verify_claims._errors import shown
+from verify_claims._errors import NoVerdict, shown
 from verify_claims._exploring import catalogue, saving
 from verify_claims._exploring.case import Case
-from verify_claims._exploring.causes import Cause, Causes
+from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race, Sighting
 from verify_claims._exploring.traits import named
 from verify_claims._results import Result, Status
@@ -46,7 +47,7 @@ class Findings:
         checked = self._checked.setdefault(causes, {})
         for cause in [cause for cause in causes.found if cause not in checked]:
             checked[cause] = entry = self._check(cause, causes)
-            if race := _unconfirmed(entry.results):
+            if race := _unconfirmed(cause, causes, entry.results):
                 causes.withdraw(cause, race)
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
@@ -99,11 +100,14 @@ class Findings:
         return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
 
 
-def _unconfirmed(results: list[Result]) -> Race | None:
-    if any(result.status in ("refuted", "error") for result in results):
-        return None
-    unsteady = next((result for result in results if result.status == "inconclusive"), None)
-    return Race(*((unsteady.target, unsteady.summary) if unsteady else (results[-1].target, _GONE)))
+def _unconfirmed(cause: Cause, causes: Causes, results: list[Result]) -> Race | None:
+    statuses = {result.status for result in results}
+    if statuses == {"holds"}:
+        return Race(results[-1].target, _GONE)
+    if "inconclusive" in statuses:  # which may also be because the adapter supplies the feature
+        with contextlib.suppress(NoVerdict):
+            return causes.oracle.race(cause.case, CONFIRMING)
+    return None
 
 
 def _title(cause: Cause) -> str:

@@ -87,5 +87,7 @@ def _with_plainer_nodes(case: Case) -> Iterator[Case]:
             else []
         )
         always = [spec | {"fail": {"error": "ValueError"}}] if "fail" in spec else []
-        for plainer in (*inner, *writing, *(_without(spec, key) for key in spec), *constant, *always):
+        forgetful = [spec | {"pause": {"at": "inside"}}] if "into" in spec.get("pause", ()) else []
+        fewer = [_without(spec, key) for key in spec]
+        for plainer in (*inner, *writing, *fewer, *constant, *always, *forgetful):
             yield replace(case, nodes=case.nodes | {name: plainer})

@@ -11,8 +11,10 @@ _ASPECTS = {"state": "other-state", "events": "other-events", "saw": "other-stat
 def between(reference: Observation, other: Observation, first: Difference, order: Order) -> str:
     """It names where the runs part, not what follows from that."""
     ours, theirs = reference.steps[first.step], other.steps[first.step]
-    if own_error := _own_error(ours) or _own_error(theirs):
-        return f"{'raises' if theirs.error else 'without'}-{own_error}"
+    if own_error := _own_error(theirs):
+        return f"raises-{own_error}"
+    if own_error := _own_error(ours):
+        return f"without-{own_error}"
     one, two = (Counter((e.node, order.sorted(e.state)) for e in step.entries) for step in (ours, theirs))
     if one != two:
         return "fewer-runs" if two <= one else "more-runs" if one <= two else "other-state"
