@@ -28,6 +28,11 @@ class Order:
         self.unordered = set(self._writers)
         """The keys to which concurrent nodes append."""
 
+    @property
+    def confirmations(self) -> int:
+        """How many more runs a difference must survive. A race may go the same way twice by chance."""
+        return 4 if self.concurrent else 1
+
     def same(self, key: str, one: Any, other: Any) -> bool:
         """Whether two values of a key differ at most in the order of concurrently appended items."""
         if canonical(one) == canonical(other):

@@ -153,7 +153,6 @@ class Behaviour(ScenarioQuestion):
             )
             verdict = Verdict(status="inconclusive", summary=summary, observed=runs[0])
         elif verdict.status == "refuted":
-            verdict = expectation.judge(
-                self.expect, Side(target.name, [*runs, trial.observe(SECOND_SEED)]), order
-            )
+            runs += [trial.observe(SECOND_SEED) for _ in range(order.confirmations)]
+            verdict = expectation.judge(self.expect, Side(target.name, runs), order)
         return self.completed(verdict, trial, check, order)

@@ -88,7 +88,7 @@ class Equivalent(ScenarioQuestion):
             return judge_live(self._party(check, reference), self._party(check, target), order)
         verdict = equivalence.judge(theirs, ours, order)
         if verdict.status == "refuted":
-            theirs, ours = (self._side(check, side, runs + 1) for side in (reference, target))
+            theirs, ours = (self._side(check, side, runs + order.confirmations) for side in (reference, target))
             verdict = equivalence.judge(theirs, ours, order)
         return verdict
 
@@ -111,7 +111,7 @@ class Equivalent(ScenarioQuestion):
         return Party(target.name, self.trial(check, target), self._side(check, target, 1).first)
 
     def _side(self, check: "Check", target: Target, runs: int) -> Side:
-        """A target's repeated runs, or those and one under the second seed. Its peers share them."""
+        """A target's repeated runs, and any more under the second seed. Its peers share them."""
         memo, trial = check.memo, self.trial(check, target)
 
         def observe(number: int) -> Observation:
