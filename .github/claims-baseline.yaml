@@ -370,3 +370,27 @@ known:
     message: the run completes, and work runs twice; on langgraph, the run pauses, and work never runs
     reason: ''
     link: ''
+  - pack: behaviours
+    claim: failure-after-end
+    target: locus
+    id: 19f663b0b3b6
+    from: behaviours
+    message: 'the run completes, though bad raised ValueError: bad failed; on langgraph, the run fails with ValueError: bad failed'
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: pause-after-route
+    target: locus
+    id: 588e3824b5b6
+    from: behaviours
+    message: 'in step 1 (run), the run fails with ValidationError: 1 validation error for InterruptState; on langgraph, the run pauses'
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: pause-in-map-items
+    target: locus
+    id: 3f3e697e1786
+    from: behaviours
+    message: the run completes; on langgraph, the run pauses
+    reason: ''
+    link: ''

@@ -47,6 +47,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     env = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+    env["COLUMNS"] = "120"
     for fence in fences(page):
         if title := re.search(r'title="(.+?)"', fence.info):
             (tmp_path / title[1]).parent.mkdir(parents=True, exist_ok=True)
