@@ -60,7 +60,7 @@ def by_hand(size: int) -> list[float]:
     return [float(subprocess.check_output(command, env=env)) for _ in range(REPEATS)]
 
 
-def main(size: int = 1000, rounds: int = 3) -> None:
+def main(size: int = 1000, rounds: int = 5) -> None:
     """LangGraph is this environment's own, which `make test` installs."""
     harness, hand = [], []
     with tempfile.TemporaryDirectory() as name:
@@ -72,9 +72,12 @@ def main(size: int = 1000, rounds: int = 3) -> None:
             hand += by_hand(size)
     for title, times in (("through verify-claims", harness), ("written by hand", hand)):
         print(f"{title:22} {statistics.median(times):8.1f} ms  ({min(times):.1f} to {max(times):.1f})")
-    ratio = statistics.median(harness) / statistics.median(hand)
+    # A busy machine only ever adds time, and tracing would add to the fastest run too.
+    ratio = min(harness) / min(hand)
     within = abs(ratio - 1) <= LIMIT
-    print(f"A chain of {size} nodes: ratio {ratio:.3f}, {'within' if within else 'NOT within'} {LIMIT:.0%}")
+    print(
+        f"A chain of {size} nodes, fastest runs: ratio {ratio:.3f}, {'within' if within else 'NOT within'} {LIMIT:.0%}"
+    )
     sys.exit(not within)
 
 

@@ -88,7 +88,9 @@ class Equivalent(ScenarioQuestion):
             return judge_live(self._party(check, reference), self._party(check, target), order)
         verdict = equivalence.judge(theirs, ours, order)
         if verdict.status == "refuted":
-            theirs, ours = (self._side(check, side, runs + order.confirmations) for side in (reference, target))
+            theirs, ours = (
+                self._side(check, side, runs + order.confirmations) for side in (reference, target)
+            )
             verdict = equivalence.judge(theirs, ours, order)
         return verdict
 

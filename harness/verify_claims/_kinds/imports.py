@@ -13,7 +13,7 @@ from verify_claims._programs import scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
 from verify_claims._targets import npm
-from verify_claims_worker.protocol import Message
+from verify_claims_worker.protocol import OPERATIONS, Message
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -50,7 +50,7 @@ class Imports(Question):
         return f"{', '.join(f'`{reference}`' for reference in self.references)} can be imported"
 
     def modules(self) -> list[str]:
-        return [reference.partition(":")[0] for reference in self.references]
+        return [OPERATIONS["import"], *(reference.partition(":")[0] for reference in self.references)]
 
     def answer(self, check: "Check") -> Verdict:
         if check.item.target.runtime == "node":

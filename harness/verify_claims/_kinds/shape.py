@@ -19,7 +19,7 @@ from verify_claims._kinds.question import Question, modules_imported
 from verify_claims._programs import keywords, looks, scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
-from verify_claims_worker.protocol import Message
+from verify_claims_worker.protocol import OPERATIONS, Message
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -80,9 +80,8 @@ class Shape(Question):
         return f"`{self.shape.of.strip()}` {' and '.join(parts)}"
 
     def modules(self) -> list[str]:
-        if self.shape.setup:
-            return modules_imported(self.shape.setup)
-        return [self.shape.of.partition(":")[0]] if self.is_reference else []
+        named = [self.shape.of.partition(":")[0]] if self.is_reference else []
+        return [OPERATIONS["shape"], *(modules_imported(self.shape.setup) if self.shape.setup else named)]
 
     def answer(self, check: "Check") -> Verdict:
         shape = self.shape
