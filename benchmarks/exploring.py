@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -29,14 +30,22 @@ def timed(folder: Path, *options: str) -> float:
     return cases / (os.times().elapsed - started)
 
 
+def speed(folder: Path) -> None:
+    forked, spawned = timed(folder, "--cases=20"), timed(folder, "--cases=20", "--isolation=spawn")
+    print(f"the same 20 cases: fork {forked:.2f} a second, spawn {spawned:.2f}: {forked / spawned:.1f}x")
+
+
+def memory(folder: Path) -> None:
+    (_, few), (_, many) = explore(folder, "--cases=300"), explore(folder, "--cases=3000")
+    print(f"peak memory: {few:.0f} MB over 300 cases, {many:.0f} MB over 3000: {many / few:.2f}x")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         explore(folder, "--cases=1")
-        forked, spawned = timed(folder, "--cases=20"), timed(folder, "--cases=20", "--isolation=spawn")
-        print(f"the same 20 cases: fork {forked:.2f} a second, spawn {spawned:.2f}: {forked / spawned:.1f}x")
-        (_, few), (_, many) = explore(folder, "--cases=300"), explore(folder, "--cases=3000")
-        print(f"peak memory: {few:.0f} MB over 300 cases, {many:.0f} MB over 3000: {many / few:.2f}x")
+        for part in sys.argv[1:] or ("speed", "memory"):
+            {"speed": speed, "memory": memory}[part](folder)
 
 
 if __name__ == "__main__":

@@ -75,9 +75,7 @@ def main(size: int = 1000, rounds: int = 5) -> None:
     # A busy machine only ever adds time, and tracing would add to the fastest run too.
     ratio = min(harness) / min(hand)
     within = abs(ratio - 1) <= LIMIT
-    print(
-        f"A chain of {size} nodes, fastest runs: ratio {ratio:.3f}, {'within' if within else 'NOT within'} {LIMIT:.0%}"
-    )
+    print(f"{size} nodes, fastest runs: {ratio:.3f}x, {'within' if within else 'NOT within'} {LIMIT:.0%}")
     sys.exit(not within)
 
 
