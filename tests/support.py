@@ -11,6 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import click
+
+from verify_claims._cli import main
+
 ROOT = Path(__file__).resolve().parent.parent
 LANGGRAPH = "langgraph==1.3.6"
 LOCUS = "locus-sdk==3.0.1"
@@ -69,6 +73,14 @@ def cli(*arguments, cwd, env=None, timeout=900):
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return Run(done.returncode, done.stdout, done.stderr, Path(cwd) / "reports" / "latest")
+
+
+def commands(command=main.cli, path=()):
+    """Every command and subcommand, with the words that name it."""
+    yield path, command
+    if isinstance(command, click.Group):
+        for name in command.list_commands(None):
+            yield from commands(command.get_command(None, name), (*path, name))
 
 
 def write(folder, files):

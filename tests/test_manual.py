@@ -7,13 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import click
 import pytest
 from markdown_it import MarkdownIt
 
-from support import ROOT
+from support import ROOT, commands
 from verify_claims._claims.written import ClaimFile
-from verify_claims._cli.main import cli
 from verify_claims._files.document import parse_document
 from verify_claims._files.schema import validate
 from verify_claims._workflows.language import WorkflowFile
@@ -75,13 +73,6 @@ def test_claim_files_and_workflows_in_the_manual_fit_their_schemas():
                     validate(model, document)
                     checked += 1
     assert checked > 5
-
-
-def commands(command=cli, path=()):
-    yield path, command
-    if isinstance(command, click.Group):
-        for name in command.list_commands(None):
-            yield from commands(command.get_command(None, name), (*path, name))
 
 
 def test_every_help_has_an_example():
