@@ -1,6 +1,7 @@
 import pytest
 
 from support import write
+from verify_claims import InputError
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._options import Options
@@ -67,6 +68,18 @@ def test_a_name_that_one_pack_has_leaves_the_other_packs_alone(plan):
 
 def test_an_included_file_runs_on_the_including_files_targets(plan):
     assert pairs(plan("both.yaml")) == ["own mine", "all mine", "only mine"]
+
+
+def test_a_folder_with_a_packs_name_is_meant_where_it_is_written_as_a_path(plan, tmp_path):
+    write(tmp_path, {"locus-parity/two.yaml": FILES["two.yaml"]})
+    assert list(plan("./locus-parity").titles) == ["two"]
+    assert list(plan("locus-parity").titles) == ["locus-parity"]
+
+
+def test_a_claim_file_that_looks_like_a_baseline_is_not_skipped_in_its_folder(plan, tmp_path):
+    write(tmp_path, {"odd.yaml": "format: 1\nclaims: [{id: a, import: gone}]"})
+    with pytest.raises(InputError, match=r'odd\.yaml:1:1: unknown key "format"'):
+        plan(".")
 
 
 def test_selection_by_text(plan):

@@ -42,7 +42,7 @@ def is_claim_file(path: Path) -> bool:
     data = read_document(path).data
     if not isinstance(data, dict):
         return path.suffix != ".json"
-    if "format" in data:  # one that we wrote
+    if "format" in data and "claims" not in data:  # one that we wrote
         return False
     # YAML that is nothing else is taken as claims, so that a misspelt key is reported, not skipped.
     return bool({"claims", "include"} & set(data)) or (path.suffix != ".json" and "nodes" not in data)

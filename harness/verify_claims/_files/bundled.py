@@ -32,10 +32,11 @@ def find(reference: str, shelf: Shelf, base: Path, place: Place | None = None) -
     # The program that a pack is about may lie here under the same name.
     if own.is_file() and not (bundled.is_file() and os.access(own, os.X_OK)):
         return own.resolve()
+    # A folder that has a pack's name is meant only if it is written as a path, such as ./durability.
+    if own.is_dir() and shelf == "claims" and reference not in names(shelf):
+        return own.resolve()
     if bundled.is_file():
         return bundled
-    if own.is_dir() and shelf == "claims":
-        return own.resolve()
     noun = "pack" if shelf == "claims" else "workflow"
     if reference.endswith(SUFFIXES):
         nearby = [str(Path(reference).with_name(path.name)) for path in sorted(own.parent.glob("*.y*ml"))]
