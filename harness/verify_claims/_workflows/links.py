@@ -1,7 +1,6 @@
 """How a graph's nodes are connected."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -19,17 +18,22 @@ def hops(chain: str) -> Iterator[tuple[list[str], str]]:
     return ((sources, target) for sources, (target,) in itertools.pairwise(parts))
 
 
+class _Successors(dict[str, list[str]]):
+    def __missing__(self, name: str) -> list[str]:
+        return []  # and not kept, since the thread of another target may be going through the mapping
+
+
 class Links:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         pairs = dict.fromkeys((tuple(s), target) for chain in graph.edges for s, target in hops(chain))
         self.edges = [(sources[0], target) for sources, target in pairs if len(sources) == 1]
         self.joins = [(list(sources), target) for sources, target in pairs if len(sources) > 1]
-        self.static: dict[str, list[str]] = defaultdict(list)
+        self.static: dict[str, list[str]] = _Successors()
         """The nodes that always follow each node."""
         for sources, target in (*pairs, *_stage_hops(graph)):
             for source in sources:
-                self.static[source].append(target)
+                self.static.setdefault(source, []).append(target)
 
     @cached_property
     def edges_from(self) -> dict[str, list[str]]:
@@ -73,6 +77,46 @@ class Links:
         except CycleError:
             return True
         return False
+
+    @cached_property
+    def before(self) -> dict[str, list[str]]:
+        """For each node, and each name that one leads to, the nodes that it may follow."""
+        names = dict.fromkeys([*self._graph.nodes, *self.reachable(self._graph.nodes)])
+        found: dict[str, list[str]] = {name: [] for name in names}
+        for name in names:
+            for target in self.after(name):
+                found[target].append(name)
+        return found
+
+    @cached_property
+    def components(self) -> list[set[str]]:
+        """The strongly connected components, each before those that it leads to (Kosaraju's algorithm)."""
+        placed: set[str] = set()
+        found = []
+        for root in reversed(self._finishing_order()):
+            if root not in placed:
+                placed.add(root)
+                names = [root]
+                for name in names:
+                    new = set(self.before[name]) - placed
+                    placed |= new
+                    names += new
+                found.append(set(names))
+        return found
+
+    def _finishing_order(self) -> list[str]:
+        """Of a depth-first search. It does not recurse, since a chain may have thousands of nodes."""
+        entered: set[str] = set()
+        finished = []
+        stack = [(name, False) for name in self.before]
+        while stack:
+            name, leaving = stack.pop()
+            if leaving:
+                finished.append(name)
+            elif name not in entered:
+                entered.add(name)
+                stack += [(name, True), *((target, False) for target in self.after(name))]
+        return finished
 
     def _width(self, name: str) -> int:
         node = self._graph.nodes.get(name)
