@@ -70,8 +70,11 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
 
 def entry_of(target: Target) -> dict[str, object]:
     """The target as a claim file would give it. Such a file is shared, so it gets no password."""
+    prefix = "npm:" if target.runtime == "node" else ""
+    adapter = target.adapter
     entry = {
-        "install": [without_credentials(item.text) for item in target.install],
+        "install": [prefix + without_credentials(item.text) for item in target.install],
+        "adapter": str(adapter.folder) if adapter and adapter is not registry.named(adapter.name) else None,
         "pins": [without_credentials(pin) for pin in target.pins],
         "as-of": target.as_of and str(target.as_of),
         "python": str(target.interpreter) if target.interpreter else target.python,
