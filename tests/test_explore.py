@@ -10,7 +10,7 @@ import yaml
 
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets, write
 from verify_claims._exploring import generating
-from verify_claims._exploring.case import Case
+from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
 from verify_claims._exploring.oracles import Race, Sighting
@@ -50,10 +50,11 @@ class Scripted:
 
     def sight(self, case):
         symptom = self.symptom(traits(case))
-        return Sighting(symptom, case.data, "equivalent", {}) if symptom else None
+        return Sighting(symptom, Written(case.data)) if symptom else None
 
     def race(self, case, repeats):
-        return Race("theirs", "it varies") if self.races_after and repeats >= self.races_after else None
+        races = self.races_after and repeats >= self.races_after
+        return Race("theirs", "it varies", Written(case.data)) if races else None
 
 
 def grouped(oracle, *cases):

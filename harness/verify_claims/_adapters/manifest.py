@@ -106,6 +106,11 @@ class Adapter:
         """The features for which its templates write source."""
         return {*self.manifest.has, *self.manifest.carried, *self.manifest.since}
 
+    def imitated(self, features: Iterable[str]) -> list[str]:
+        """In words, the carried ones that decide which nodes run. The state and its reducers decide none."""
+        carried = self.manifest.carried.keys() - {"state", "reducers"}
+        return [FEATURES[name] for name in features if name in carried]
+
     def extras(self, features: Iterable[str]) -> list[Extras]:
         needs = self.manifest.needs
         return [self.manifest, *(needs[feature] for feature in features if feature in needs)]

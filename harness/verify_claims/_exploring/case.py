@@ -24,6 +24,16 @@ GUARD = f"{COUNTER} < 2"
 """The condition on the one kind of arrow that may close a cycle."""
 
 
+@dataclass(frozen=True)
+class Written:
+    """A workflow file, and the claim about it that is saved beside it."""
+
+    workflow: Spec
+    kind: str = "equivalent"
+    claim: Spec = field(default_factory=dict)
+    """The claim's other keys."""
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     state: Spec
@@ -62,6 +72,12 @@ class Case:
     def scenario(self) -> Scenario:
         """One run of it. Raises InputError if shrinking has made it invalid."""
         return read_scenario(document_of(self.data))
+
+    @cached_property
+    def resumed(self) -> Spec:
+        """The workflow file, with the steps that resume it if a node pauses."""
+        pause = next((node.pause for node in self.scenario.nodes if node.pause), None)
+        return self.data | {"steps": resuming(pause.at)} if pause else self.data
 
     @cached_property
     def arrows(self) -> list[tuple[str, str, bool]]:
@@ -137,12 +153,17 @@ class Case:
         return replace(case, edges=edges + [((name,), END) for name in nodes if not onward.after(name)])
 
 
+def resuming(at: str) -> list[str | Spec]:
+    """The steps that run to a pause at this place of a node, and go on from it."""
+    return ["run", {"resume": "yes"} if at == "inside" else "resume"]
+
+
 def document_of(data: Spec) -> Document:
     return parse_document(json.dumps(data), Path("generated.json"))
 
 
 def case_of(workflow: Workflow) -> Case:
-    """A hand-written workflow as a case. Its input, limit and steps are left behind."""
+    """A workflow of the catalogue as a case. Its input, limit and steps are left behind."""
     data, links = workflow.file.model_dump(exclude_defaults=True), workflow.levels[-1].links
     edges: list[Edge] = [((source,), target) for source, target in links.edges]
     edges += [(tuple(sources), target) for sources, target in links.joins]

@@ -7,6 +7,7 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring.case import Case, case_of
 from verify_claims._exploring.causes import Cause, Causes
+from verify_claims._exploring.oracles import Sighting
 from verify_claims._exploring.shrinking import without
 from verify_claims._exploring.traits import traits
 from verify_claims._files import bundled
@@ -41,7 +42,7 @@ def behaviour_with(cause: Cause, causes: Causes) -> str | None:
         case = without(whole, "set", "compute") if by_runs else whole
         with contextlib.suppress(Unsupported, NoVerdict):
             sighting = causes.oracle.sight(case) if cause.traits <= traits(case) else None
-            if sighting and sighting.symptom == cause.sighting.symptom:
+            if isinstance(sighting, Sighting) and sighting.symptom == cause.sighting.symptom:
                 smallest = case if traits(case) == cause.traits else causes.shrunk(case, sighting)[0]
                 if traits(smallest) == cause.traits:
                     return name

@@ -88,10 +88,16 @@ class Causes:
         cause.hits += sum(old.hits for old in narrower)
         self.found = [*(old for old in self.found if old not in narrower), cause]
 
+    def count_race(self, case: Case, race: Race, hits: int = 1) -> None:
+        racing = self.races.setdefault(race.target, Racing(case, race))
+        racing.hits += hits
+        if case.size < racing.case.size:
+            racing.case, racing.race = case, race
+
     def withdraw(self, cause: Cause, race: Race) -> None:
         """For a cause that did not show again when its saved claim was checked."""
         self.found.remove(cause)
-        self._count_race(cause.case, race, cause.hits)
+        self.count_race(cause.case, race, cause.hits)
 
     def shrunk(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
         """The smallest case with the same symptom that gains no known cause on the way."""
@@ -129,7 +135,7 @@ class Causes:
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
         for case in itertools.takewhile(lambda _: not self._out_of_time(), cases):
             with contextlib.suppress(Unsupported, NoVerdict):
-                if sighting := self.oracle.sight(case):
+                if isinstance(sighting := self.oracle.sight(case), Sighting):
                     yield case, sighting
 
     def _count_hit(self, symptom: str, found: frozenset[str]) -> bool:
@@ -140,11 +146,5 @@ class Causes:
 
     def _is_race(self, case: Case, repeats: int) -> bool:
         if race := self.oracle.race(case, repeats):
-            self._count_race(case, race, 1)
+            self.count_race(case, race)
         return race is not None
-
-    def _count_race(self, case: Case, race: Race, hits: int) -> None:
-        racing = self.races.setdefault(race.target, Racing(case, race))
-        racing.hits += hits
-        if case.size < racing.case.size:
-            racing.case, racing.race = case, race

@@ -10,13 +10,16 @@ from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
 from verify_claims._errors import NoVerdict, shown
 from verify_claims._exploring import catalogue, saving
-from verify_claims._exploring.case import Case
+from verify_claims._exploring.case import Written
 from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
-from verify_claims._exploring.oracles import Race, Sighting
+from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import named
+from verify_claims._exploring.twists import TWISTS
+from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
 from verify_claims._wording import counted
+from verify_claims._workflows import features
 
 if TYPE_CHECKING:
     from verify_claims._baseline.reading import Baseline
@@ -28,6 +31,8 @@ _GONE = "a difference did not show again when it was replayed"
 class _Checked:
     claim: Claim
     results: list[Result]
+    imitated: list[str]
+    """The features of the case that an adapter supplies in place of its framework."""
     behaviour: str | None = None
 
 
@@ -47,7 +52,7 @@ class Findings:
         checked = self._checked.setdefault(causes, {})
         for cause in [cause for cause in causes.found if cause not in checked]:
             checked[cause] = entry = self._check(cause, causes)
-            if race := _unconfirmed(cause, causes, entry.results):
+            if race := _unconfirmed(cause, causes, entry):
                 causes.withdraw(cause, race)
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
@@ -64,16 +69,15 @@ class Findings:
         ]
         for target, racing in causes.races.items():
             summary = f"a race, seen in {counted(racing.hits, 'case')}: {racing.race.text}"
-            found.append(self.aside("race", target, "inconclusive", summary, racing.case, causes))
+            found.append(self.aside("race", target, "inconclusive", summary, racing.race.written, causes))
         return found
 
     def aside(
-        self, name: str, target: str, status: Status, summary: str, case: Case, causes: Causes
+        self, name: str, target: str, status: Status, summary: str, written: Written, causes: Causes
     ) -> Result:
         """A result with no verdict. Its case is saved too, so that it can be looked into."""
-        sighting = Sighting(name, case.data, "equivalent", {})
         own = [other for other in causes.oracle.targets if other.name == target]
-        claim = saving.save(self._folder, f"{name}-on-{target}", "A generated workflow", sighting, own)
+        claim = saving.save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
         assert claim.place is not None
         place = {"file": shown(claim.place.file), "line": claim.place.line}
         return Result(pack=claim.pack, claim=claim.id, target=target, status=status, summary=summary, **place)
@@ -82,8 +86,14 @@ class Findings:
         targets = causes.oracle.targets
         several = len(self._session.plan.targets) > 2
         name = f"{cause.name}-on-{targets[-1].name}" if several else cause.name
-        claim = saving.save(self._folder, name, _title(cause), cause.sighting, targets)
-        return _Checked(claim, [self._session.check(Item(claim, target, targets)) for target in targets])
+        claim = saving.save(self._folder, name, _title(cause), cause.sighting.written, targets)
+        results = [self._session.check(Item(claim, target, targets)) for target in targets]
+        assert isinstance(claim.question, ScenarioQuestion)
+        needed = features.needed(claim.question.scenario)
+        imitated = [
+            one for target in targets for one in self._session.runner(target).adapter.imitated(needed)
+        ]
+        return _Checked(claim, [_excused(result, imitated) for result in results], imitated)
 
     def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
         text = f"{_title(cause)}. Seen in {counted(cause.hits, 'case')}"
@@ -100,13 +110,25 @@ class Findings:
         return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
 
 
-def _unconfirmed(cause: Cause, causes: Causes, results: list[Result]) -> Race | None:
-    statuses = {result.status for result in results}
-    if statuses == {"holds"}:
-        return Race(results[-1].target, _GONE)
-    if "inconclusive" in statuses:  # which may also be because the adapter supplies the feature
-        with contextlib.suppress(NoVerdict):
-            return causes.oracle.race(cause.case, CONFIRMING)
+def _excused(result: Result, imitated: list[str]) -> Result:
+    """A `behaviour` claim is about the program as a whole. An exploration is about the framework alone."""
+    if result.status != "refuted" or not imitated:
+        return result
+    summary = f"{result.summary}, which may come from the code that is generated for {imitated[0]}"
+    return result.model_copy(update={"status": "inconclusive", "summary": summary, "findings": []})
+
+
+def _unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Race | None:
+    written = cause.sighting.written
+    if all(result.status == "holds" for result in checked.results):
+        return Race(checked.results[-1].target, _GONE, written)
+    unsure = next((result for result in checked.results if result.status == "inconclusive"), None)
+    if unsure is None or any(result.status == "error" for result in checked.results):
+        return None
+    if not checked.imitated:
+        return Race(unsure.target, unsure.summary, written)
+    with contextlib.suppress(NoVerdict):  # it is inconclusive either way, and only more runs can tell why
+        return causes.oracle.race(cause.case, CONFIRMING)
     return None
 
 
@@ -116,5 +138,5 @@ def _title(cause: Cause) -> str:
         f" ({', '.join(made_of)})" if made_of else ""
     )
     if cause.case.twist:
-        return f"{subject} ends as its plain run does, after a {cause.case.twist}"
+        return f"{subject} ends as its plain run does when {TWISTS[cause.case.twist].words}"
     return f"{subject} does the same on each target"

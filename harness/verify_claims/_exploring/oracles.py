@@ -1,16 +1,15 @@
 """What a case is run against: another target, or the same target's plain run."""
 
 import functools
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring import symptoms
-from verify_claims._exploring.case import Case, Spec, document_of
-from verify_claims._exploring.twists import TWISTS, Twisted
+from verify_claims._exploring.case import Case, Written, document_of
+from verify_claims._exploring.twists import TWISTS
 from verify_claims._judging.differences import differences, where
 from verify_claims._judging.order import Order
 from verify_claims._kinds import read_question
@@ -22,21 +21,25 @@ from verify_claims._targets.target import Target
 from verify_claims._workflows.reading import read_scenario
 from verify_claims._workflows.scenario import Scenario
 
+# A claim is refuted only by what at least so many runs all show, so fewer repeats need no second check.
+_RUNS_OF_A_CHECK = 3
+
 
 @dataclass(frozen=True)
 class Sighting:
-    """A difference, with the workflow and the claim that show it."""
+    """A difference, and what shows it."""
 
     symptom: str
-    workflow: Spec
-    kind: str
-    claim: Spec
+    written: Written
 
 
 @dataclass(frozen=True)
 class Race:
+    """How a target differs from itself, and what may show it."""
+
     target: str
     text: str
+    written: Written
 
 
 class Oracle(Protocol):
@@ -44,8 +47,8 @@ class Oracle(Protocol):
 
     targets: tuple[Target, ...]
 
-    def sight(self, case: Case) -> Sighting | None:
-        """From one run of each side."""
+    def sight(self, case: Case) -> Sighting | Race | None:
+        """From a first look at each side. None says that the two agree."""
 
     def race(self, case: Case, repeats: int) -> Race | None:
         """How a side differs from itself, if it does."""
@@ -58,57 +61,49 @@ class _Runs:
         self._session = session
         self._slot = functools.lru_cache(maxsize=400)(lambda _: list[Observation]())
 
-    def first(self, case: Case, scenario: Scenario, target: Target) -> Observation:
+    def first(self, case: Case, target: Target) -> Observation:
         slot = self._slot((case.key, target.name))
         if not slot:
-            slot.append(Trial(self._session, scenario, target).observe())
+            slot.append(Trial(self._session, _resumed(case), target).observe())
         return slot[0]
 
-    def race(self, case: Case, scenario: Scenario, target: Target, repeats: int) -> Race | None:
-        first, trial = self.first(case, scenario, target), Trial(self._session, scenario, target)
+    def race(self, case: Case, target: Target, repeats: int) -> Race | None:
+        scenario = _resumed(case)
+        first, trial = self.first(case, target), Trial(self._session, scenario, target)
         order = Order(scenario)
         for number in range(repeats):
             # Only under the second seed does each run get other addresses, which order a set of tasks.
             seed = SECOND_SEED if number else FIRST_SEED
             if found := differences(first, trial.observe(seed), order):
-                return Race(target.name, f"run {number + 2} differs from the first, in {where(found[0])}")
+                text = f"run {number + 2} differs from the first, in {where(found[0])}"
+                return Race(target.name, text, Written(case.resumed))
         return None
 
 
+@functools.lru_cache(maxsize=8)
+def _resumed(case: Case) -> Scenario:
+    return read_scenario(document_of(case.resumed)) if "steps" in case.resumed else case.scenario
+
+
 class Pair:
+    """A target must do what the reference does."""
+
     def __init__(self, reference: Target, target: Target, runs: _Runs) -> None:
         self.targets: tuple[Target, ...] = (reference, target)
         self._runs = runs
 
     def sight(self, case: Case) -> Sighting | None:
-        steps = _steps(case)
-        scenario = _with_steps(case)
-        ours, theirs = (self._runs.first(case, scenario, target) for target in self.targets)
-        found = differences(ours, theirs, Order(scenario))
+        order = Order(_resumed(case))
+        ours, theirs = (self._runs.first(case, target) for target in self.targets)
+        found = differences(ours, theirs, order)
         # A pause that was never reached leaves nothing to resume.
         if not found or (found[0].step and ours.steps[0].outcome != "paused"):
             return None
-        workflow = case.data | ({"steps": steps} if found[0].step else {})
-        return Sighting(symptoms.between(ours, theirs, found[0], Order(scenario)), workflow, "equivalent", {})
+        written = Written(case.resumed if found[0].step else case.data)
+        return Sighting(symptoms.between(ours, theirs, found[0], order), written)
 
     def race(self, case: Case, repeats: int) -> Race | None:
-        scenario = _with_steps(case)
-        return _first(self._runs.race(case, scenario, target, repeats) for target in self.targets)
-
-
-def _first(races: Iterable[Race | None]) -> Race | None:
-    return next(filter(None, races), None)
-
-
-@functools.lru_cache(maxsize=8)
-def _with_steps(case: Case) -> Scenario:
-    steps = _steps(case)
-    return read_scenario(document_of(case.data | {"steps": steps})) if steps else case.scenario
-
-
-def _steps(case: Case) -> list[Any] | None:
-    pauses = [node.pause for node in case.scenario.nodes if node.pause]
-    return ["run", {"resume": "yes"} if pauses[0].at == "inside" else "resume"] if pauses else None
+        return next(filter(None, (self._runs.race(case, target, repeats) for target in self.targets)), None)
 
 
 class Itself:
@@ -119,36 +114,37 @@ class Itself:
         self._session = session
         self._runs = runs
 
-    def sight(self, case: Case) -> Sighting | None:
+    def sight(self, case: Case) -> Sighting | Race | None:
         twisted = self._twisted(case)
         if twisted is None:
             raise Unsupported("the plain run does not come to where it would be disturbed")
-        if (result := self._check(twisted)).status != "refuted":
+        result = self._check(twisted)
+        if result.status == "holds":
             return None
+        if result.status == "inconclusive":
+            return Race(result.target, f"when {TWISTS[case.twist or ''].words}, {result.summary}", twisted)
         assert result.observed is not None
         first = result.errors[0].differences[0]
-        symptom = symptoms.of(first, result.observed.steps[first.step])
-        return Sighting(symptom, twisted.workflow, "behaviour", twisted.claim)
+        return Sighting(symptoms.of(first, result.observed.steps[first.step]), twisted)
 
     def race(self, case: Case, repeats: int) -> Race | None:
         target, twisted = self.targets[0], self._twisted(case)
-        race = self._runs.race(_plain(case), case.scenario, target, repeats)
-        # A check repeats its own run, and is refuted only by what every run shows.
-        if race is None and twisted and repeats > 2 and (again := self._check(twisted)).status != "refuted":
-            return Race(
-                target.name, f"after a {case.twist}, a second check differs from the first: {again.summary}"
-            )
-        return race
+        race = self._runs.race(_plain(case), target, repeats)
+        if race or twisted is None or repeats < _RUNS_OF_A_CHECK:
+            return race
+        if (again := self._check(twisted)).status == "refuted":
+            return None
+        return Race(target.name, f"a second check differs from the first: {again.summary}", twisted)
 
-    def _twisted(self, case: Case) -> Twisted | None:
-        plain = self._runs.first(_plain(case), case.scenario, self.targets[0])
+    def _twisted(self, case: Case) -> Written | None:
+        plain = self._runs.first(_plain(case), self.targets[0])
         if plain.outcome != "completed" or plain.node_errors or case.twist is None:
             return None
         state = {key: value for key, value in plain.state.items() if key in case.data["state"]}
         runs = {node: plain.runs.get(node, 0) for node in case.scenario.workflow.nodes}
         return TWISTS[case.twist].apply(case, {"outcome": "completed", "state": state, "runs": runs})
 
-    def _check(self, twisted: Twisted) -> Result:
+    def _check(self, twisted: Written) -> Result:
         question = read_question("behaviour", document_of({"workflow": twisted.workflow, **twisted.claim}))
         result = self._session.check(
             Item(Claim("", "", "behaviour", question), self.targets[0], self.targets)

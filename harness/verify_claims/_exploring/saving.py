@@ -9,18 +9,18 @@ import yaml
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.reading import read_packs
-from verify_claims._exploring.oracles import Sighting
+from verify_claims._exploring.case import Written
 from verify_claims._files.atomic import write_atomically
 from verify_claims._targets.target import Target
 from verify_claims._targets.written import entry_of
 
 
-def save(folder: Path, name: str, title: str, sighting: Sighting, targets: Sequence[Target]) -> Claim:
+def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:
     """The claim, as `check` will read it. Its pack has its name."""
     name = re.sub(r"[^A-Za-z0-9-]+", "-", name)
-    claim = {"id": name, sighting.kind: {"workflow": f"{name}.yaml", **sighting.claim}}
+    claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}
     files = {
-        f"{name}.yaml": {"title": title, **sighting.workflow},
+        f"{name}.yaml": {"title": title, **written.workflow},
         f"{name}.claims.yaml": {"targets": {t.name: entry_of(t) for t in targets}, "claims": [claim]},
     }
     for file, data in files.items():

@@ -6,16 +6,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported
 from verify_claims._exploring import generating
-from verify_claims._exploring.case import Case
+from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
 from verify_claims._exploring.findings import Findings
-from verify_claims._exploring.oracles import Sighting, oracles
+from verify_claims._exploring.oracles import Race, Sighting, oracles
 from verify_claims._exploring.twists import TWISTS, twists_within
 from verify_claims._kinds.question import Question
 from verify_claims._results import Result, Results, Verdict
@@ -32,6 +32,8 @@ PACK = "explore"
 _AHEAD = 16
 # A case that a target cannot express does not count, so more are drawn, up to a point.
 _DRAWS_PER_CASE = 20
+
+_Outcome = Sighting | Race | Unsupported | NoVerdict | None
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,10 @@ class _Tally:
     causes: Causes
     run: int = 0
     differing: int = 0
-    errors: list[tuple[Case, str]] = field(default_factory=list)
-    """The first case that got no verdict, and why."""
+    """Races count too."""
     failed: int = 0
+    """The cases that got no verdict."""
+    first_failure: tuple[Case, str] | None = None
 
 
 class Search:
@@ -150,18 +153,18 @@ class Search:
                     done += 1
                     self._progress(done, sum(len(tally.causes.found) for tally in self._tallies))
 
-    def _screen(self, case: Case) -> list[Sighting | Exception | None]:
-        def screen(tally: _Tally) -> Sighting | Exception | None:
+    def _screen(self, case: Case) -> list[_Outcome]:
+        def screen(tally: _Tally) -> _Outcome:
+            if self._out_of_time():
+                return Unsupported("no time is left")
             try:
-                return (
-                    Unsupported("no time is left") if self._out_of_time() else tally.causes.oracle.sight(case)
-                )
+                return tally.causes.oracle.sight(case)
             except (Unsupported, NoVerdict) as error:
                 return error.with_traceback(None)
 
         return [screen(tally) for tally in self._tallies]
 
-    def _take(self, tally: _Tally, case: Case, outcome: Sighting | Exception | None) -> None:
+    def _take(self, tally: _Tally, case: Case, outcome: _Outcome) -> None:
         if isinstance(outcome, Sighting):
             if self._out_of_time() and tally.causes.found:  # it could not be told from those
                 return
@@ -171,18 +174,22 @@ class Search:
             except NoVerdict as error:
                 outcome = error
             self._findings.update(tally.causes)
+        elif isinstance(outcome, Race):
+            tally.causes.count_race(case, outcome)
+            tally.differing += 1
         if isinstance(outcome, NoVerdict):
             tally.failed += 1
-            tally.errors = tally.errors or [(case, str(outcome))]
+            tally.first_failure = tally.first_failure or (case, str(outcome))
         elif not isinstance(outcome, Unsupported):
             tally.run += 1
 
     def _results(self, tally: _Tally) -> Iterator[Result]:
         target, found = tally.causes.oracle.targets[-1].name, self._findings.results(tally.causes)
         yield from found
-        for case, why in tally.errors:
+        if tally.first_failure:
+            case, why = tally.first_failure
             summary = f"{tally.failed} of the cases got no verdict. The first: {why}"
-            yield self._findings.aside("error", target, "error", summary, case, tally.causes)
+            yield self._findings.aside("error", target, "error", summary, Written(case.resumed), tally.causes)
         if tally.run and not tally.causes.found:
             summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"
             yield Result(pack=PACK, claim="cases", target=target, status="holds", summary=summary)
@@ -190,10 +197,8 @@ class Search:
     def sentences(self) -> Iterator[str]:
         for tally in self._tallies:
             names = " and ".join(target.name for target in tally.causes.oracle.targets)
-            causes, races = (
-                len(tally.causes.found),
-                sum(racing.hits for racing in tally.causes.races.values()),
-            )
+            causes = len(tally.causes.found)
+            races = sum(racing.hits for racing in tally.causes.races.values())
             yield (
                 f"{names}: {tally.run} cases with seed {self._bounds.seed}; "
                 f"{tally.differing - races} differ, from {counted(causes, 'cause')}; {races} race."

@@ -3,29 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from verify_claims._exploring.case import Case, Spec
+from verify_claims._exploring.case import Case, Spec, Written, resuming
 from verify_claims._workflows.language import END, START
 
 
 @dataclass(frozen=True)
-class Twisted:
-    workflow: Spec
-    claim: Spec
-    """The rest of a `behaviour` claim."""
-
-
-@dataclass(frozen=True)
 class Twist:
+    words: str
     needs: tuple[str, ...]
-    apply: Callable[[Case, Spec], Twisted | None]
+    apply: Callable[[Case, Spec], Written | None]
     """It gets what the plain run showed, as an expectation, and gives None where it does not apply."""
 
 
-def _streamed(case: Case, plain: Spec) -> Twisted:
-    return Twisted(case.data | {"steps": [{"stream": "values"}]}, {"expect": plain})
+def _streamed(case: Case, plain: Spec) -> Written:
+    return Written(case.data | {"steps": [{"stream": "values"}]}, "behaviour", {"expect": plain})
 
 
-def _paused(case: Case, plain: Spec) -> Twisted | None:
+def _paused(case: Case, plain: Spec) -> Written | None:
     mark, at = case.mark or "", (case.twist or "").removeprefix("pause-")
     if plain["runs"].get(mark) != 1 or "map" in case.nodes[mark]:
         return None
@@ -35,26 +29,28 @@ def _paused(case: Case, plain: Spec) -> Twisted | None:
     paused = replace(case, nodes=case.nodes | {mark: case.nodes[mark] | {"pause": {"at": at}}})
     # Frameworks document that a node which pauses inside starts again from its top.
     runs = {node: count for node, count in plain["runs"].items() if at != "inside" or node != mark}
-    steps = ["run", {"resume": "yes"} if at == "inside" else "resume"]
     expect = plain | {"runs": runs, "steps": [{"outcome": "paused"}]}
-    return Twisted(paused.data | {"steps": steps}, {"expect": expect})
+    return Written(paused.data | {"steps": resuming(at)}, "behaviour", {"expect": expect})
 
 
-def _killed(case: Case, plain: Spec) -> Twisted | None:
+def _killed(case: Case, plain: Spec) -> Written | None:
     # In the first node there may be nothing to recover yet.
     if not plain["runs"].get(case.mark) or case.mark in case.after(START):
         return None
     steps = [{"run": {}, "kill": {"before": case.mark}}, "retry"]
     expect = {"outcome": "completed", "state": plain["state"]}
     mode = {"durability": "sync"} if case.twist == "kill-when-durable" else {}
-    return Twisted(case.data, {"steps": steps, "expect": expect, **mode})
+    return Written(case.data, "behaviour", {"steps": steps, "expect": expect, **mode})
 
 
 TWISTS = {
-    "stream": Twist(("stream-values",), _streamed),
-    **{name: Twist((name, "resume"), _paused) for name in ("pause-before", "pause-inside", "pause-after")},
-    "kill": Twist(("file-store",), _killed),
-    "kill-when-durable": Twist(("file-store", "durability-sync"), _killed),
+    "stream": Twist("it is streamed", ("stream-values",), _streamed),
+    **{
+        f"pause-{at}": Twist(f"it is paused {at} a node and resumed", (f"pause-{at}", "resume"), _paused)
+        for at in ("before", "inside", "after")
+    },
+    "kill": Twist("it is killed and recovered", ("file-store",), _killed),
+    "kill-when-durable": Twist("it is killed and recovered", ("file-store", "durability-sync"), _killed),
 }
 
 

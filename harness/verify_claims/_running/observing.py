@@ -44,9 +44,7 @@ class Trial:
 
     @property
     def imitated(self) -> list[str]:
-        """Carried features that decide which nodes run. Carrying the state or its reducers decides none."""
-        carried = self._adapter.manifest.carried.keys() - {"state", "reducers"}
-        return [features.FEATURES[name] for name in features.needed(self._scenario) if name in carried]
+        return self._adapter.imitated(features.needed(self._scenario))
 
     @property
     def is_live(self) -> bool:
