@@ -15,7 +15,7 @@ from verify_claims._durability.events import timeline_of
 from verify_claims._durability.history import History, Taken
 from verify_claims._durability.subject import Subject
 from verify_claims._errors import NoVerdict, Unsupported
-from verify_claims._results import Exchange, Outcome, Step
+from verify_claims._results import Exchange, Outcome, Receipt, Step
 from verify_claims._running.job import FIRST_SEED, Reply
 from verify_claims._workflows.scenario import Action
 from verify_claims_worker.disturbing import STAGES
@@ -32,6 +32,8 @@ class Stage:
     subject_of: Callable[[Action], Subject]
     scratch: Path
     keyed: bool = False
+    name_receipts: Callable[[list[Receipt]], list[Receipt]] = list
+    """Gives each the id of its action, where the sink cannot know that."""
 
     @contextlib.contextmanager
     def performance(self, seed: int = FIRST_SEED) -> Iterator["Performance"]:
@@ -79,6 +81,7 @@ class Performance:
         killed = [event.node for event in step.timeline if event.what == "killed"]
         self._runs += Counter(step.runs) - Counter(killed)
         attempts, written = store.destination(self._folder, self._secrets)
+        written = self._stage.name_receipts(written)
         facts = {"action": str(action), "attempts": attempts, "receipts": len(written), "written": written}
         step = step.model_copy(update=facts)
         self.history.taken.append(Taken(action, sent, step))

@@ -7,6 +7,7 @@ from packaging.utils import canonicalize_name
 
 from verify_claims._results import TargetFacts
 from verify_claims._targets import npm
+from verify_claims._targets.building import without_credentials
 from verify_claims._targets.environment import Environment
 from verify_claims._targets.target import Target
 
@@ -17,22 +18,36 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     # A local project goes by its name: its path means nothing to the reader of an issue.
     local = {item.text: item.distribution for item in target.install if item.path}
     asked = [local.get(text, text) for text in environment.requirements]
+    settings = [f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []
+    of_app = _of_app(environment) if target.project and not target.interpreter else []
     pinned: dict[str, str] = {}
-    for text in filter(None, [*asked, facts.distribution, *target.pins]):
+    for text in filter(None, [*asked, facts.distribution, *target.pins, *(of_app or [])]):
         if (pin := _pinned(text, environment.packages)) is not None:
             pinned.setdefault(*pin)
+    if of_app:  # every version is pinned, some past the date, and another package may forbid the target's
+        forced = [pinned[name] for item in target.install if (name := item.distribution) in pinned]
+        settings = [f"override-dependencies = {json.dumps(forced)}"]
     lines = [
         "/// script",
         f'requires-python = ">={".".join(environment.python.split(".")[:2])}"',
         f"dependencies = {json.dumps(list(pinned.values()))}",
-        *(["[tool.uv]", f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []),
+        *(["[tool.uv]", *settings] if settings else []),
         "///",
     ]
     if target.interpreter:
         lines.append("Seen in an existing environment. If the pins above fall short, use its interpreter.")
+    elif of_app is None:
+        lines.append("The app has an index of its own, so its packages are not listed. Use its interpreter.")
     elif names := ", ".join(filter(None, local.values())):
         lines.append(f"{names} came from local files, not from an index. Give uv `--with PATH` for it.")
     return "".join(f"# {line}\n" for line in lines)
+
+
+def _of_app(environment: Environment) -> list[str] | None:
+    from verify_claims._projects.installing import installed
+
+    lines = installed(environment)
+    return None if lines is None else [without_credentials(line) for line in lines]
 
 
 def npm_arguments(target: Target, environment: Environment) -> list[str]:

@@ -12,11 +12,14 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import NoVerdict
+from verify_claims._files.text import read_text
 from verify_claims._projects.project import Project, requirement_lines
 from verify_claims._targets.cache import Slot
+from verify_claims._targets.environment import Environment
 from verify_claims._targets.target import Target
 
 Uv = Callable[..., None]
+_RESOLVED = "resolved.txt"
 _ANY_DATE = "9000-01-01T00:00:00Z"
 
 
@@ -46,13 +49,21 @@ def install(slot: Slot, target: Target, extras: list[str], uv: Uv, options: list
     )
 
 
+def installed(environment: Environment) -> list[str] | None:
+    """What `install` chose, without the app's local packages. None if it has an index of its own."""
+    lines = list(requirement_lines(read_text(environment.interpreter.parent.parent / _RESOLVED)))
+    if _has_index(lines) or any(line.startswith(("-f", "--find-links")) for line in lines):
+        return None
+    return [line for line in lines if (item := _parsed(line)) and not (item.url or "").startswith("file:")]
+
+
 class _Resolver:
     """The app's exact versions are preferences: uv keeps each one unless something needs another."""
 
     def __init__(self, slot: Slot, target: Target, project: Project, uv: Uv, options: list[str]) -> None:
         self._slot, self._target, self._uv = slot, target, uv
         self._options = [option for option in options if option != "--compile-bytecode"]
-        self.output = f"{slot.key}/resolved.txt"  # uv runs in the cache, and splits some options at blanks
+        self.output = f"{slot.key}/{_RESOLVED}"  # uv runs in the cache, and splits some options at blanks
         exported = list(self._exported(project))
         # uv's export knows where a package comes from, which its bare name in pyproject.toml does not say.
         self._app = [*project.requirements, *exported]
@@ -104,8 +115,8 @@ class _Resolver:
         arguments = [self._write("wanted.txt", lines), *self._options, *undated, *more]
         arguments += ["--emit-index-url"] if _has_index(lines) else []
         self._uv("pip", "compile", *arguments, "--emit-find-links", f"--output-file={draft}")
-        (self._slot.folder / "draft.txt").replace(self._slot.folder / "resolved.txt")
-        return _versions(self._read("resolved.txt"))
+        (self._slot.folder / "draft.txt").replace(self._slot.folder / _RESOLVED)
+        return _versions(self._read(_RESOLVED))
 
     def _exported(self, project: Project) -> Iterator[str]:
         output = f"--output-file={self._slot.folder / 'exported.txt'}"

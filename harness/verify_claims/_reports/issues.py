@@ -69,7 +69,13 @@ def body(issue: Issue, results: Results) -> str:
         parts += ["Places:", "\n".join(f"- {inline(place)}" for place in _places(issue))]
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
-    if finding.script:
+    if finding.script and finding.reproducer and result.observed and result.observed.own_graph:
+        # It needs the user's app, and is far too long to paste.
+        script = f"{inline(finding.reproducer)}, in the report's folder"
+        parts.append(
+            f"To reproduce it, run {script}, with `uv run`. It exits non-zero while the issue lasts."
+        )
+    elif finding.script:
         on_node = (finding.reproducer or "").endswith(".mjs")
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
         parts.append(f"To reproduce it, save this {how}. It exits non-zero while the issue lasts.")
