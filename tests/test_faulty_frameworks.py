@@ -23,6 +23,11 @@ class Flow(Sound):
             return step()
         {}
 """
+HIDES_A_FULL_DISK = """write = os.write
+        def full(*_): os.write = write; raise OSError(28, 'No space left on device')
+        os.write = full
+        try: return step()
+        except OSError: return {}"""
 # What the framework does at the node b, and what the claims `chain` and `raises` should come to.
 FAULTS = {
     "sound": ("return step()", "holds", "holds"),
@@ -37,6 +42,7 @@ FAULTS = {
     "garbles-its-reply": ("os.write(journal._descriptor, b'[1]\\n'); return step()", "error", "error"),
     "answers-too-soon": ("journal.write('answer', answer={'drawing': None}); os._exit(0)", "error", "error"),
     "floods": ("while True: print('x' * 99999)", "error", "error"),
+    "hides-a-full-disk": (HIDES_A_FULL_DISK, "error", "error"),
     "runs-out-of-memory": ("raise MemoryError", "error", "error"),
     "finds-the-disk-full": ("raise OSError(28, 'No space left on device')", "error", "error"),
 }

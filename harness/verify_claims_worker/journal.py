@@ -17,5 +17,13 @@ def begin(path: Path) -> None:
 
 
 def write(event: str, **facts: Any) -> None:
-    if _descriptor is not None:
+    if _descriptor is None:
+        return
+    try:
         os.write(_descriptor, json.dumps({"event": event, **facts}).encode() + b"\n")
+    except (OSError, MemoryError) as error:
+        # A framework could swallow this, and be judged on a trace with a gap. So the job ends unanswered.
+        try:
+            os.write(2, f"\nits trace could not be written: {error!r}\n".encode())
+        finally:
+            os._exit(1)

@@ -7,7 +7,7 @@ from pathlib import Path
 from verify_claims._errors import NoVerdict
 from verify_claims._results import Failure
 
-_NO_FILE = re.compile(r"\[Errno 2\] [^:]+: '([^']+)'")
+_NO_FILE = re.compile(r"(?:\[Errno 2\] [^:]+:|ENOENT: [^']+) '([^']+)'")  # as Python and Node say it
 _VARIABLE = re.compile(r"'([A-Z][A-Z0-9_]+)'")
 _CREDENTIAL = re.compile(r"\b[A-Z][A-Z0-9_]*_(API_KEY|TOKEN)\b")
 

@@ -3,11 +3,16 @@
 import * as journal from "./journal.mjs";
 import { CannotObserve } from "./protocol.mjs";
 
-const SHORTAGES = ["ENOSPC", "EDQUOT", "ENOMEM", "EMFILE", "ENFILE", "SQLITE_FULL"];
+const SHORTAGES = [
+  ...["ENOSPC", "EDQUOT", "ENOMEM", "EMFILE", "ENFILE", "SQLITE_FULL", "SQLITE_NOMEM"],
+  ...["ERR_MEMORY_ALLOCATION_FAILED", "ERR_WORKER_OUT_OF_MEMORY"],
+];
+// V8's own errors have no code.
+const NO_MEMORY = /allocation failed|could not allocate memory|out of memory/i;
 
 /** If the machine ran short, it also records a fault, since the failure then tells nothing. */
 export function describe(error) {
-  const shortage = [error, error?.cause].find((link) => SHORTAGES.includes(link?.code));
+  const shortage = [...chain(error)].find(isShortage);
   if (shortage) journal.write("fault", { message: `the machine ran out of space or memory: ${shortage.message}` });
   const named = error?.name === "Error" ? error.constructor?.name : error?.name;
   return {
@@ -15,6 +20,19 @@ export function describe(error) {
     message: String(error?.message ?? error).slice(0, 2000),
     needs: missingDependency(error),
   };
+}
+
+function isShortage(error) {
+  return SHORTAGES.includes(error.code) || (error.name === "RangeError" && NO_MEMORY.test(error.message));
+}
+
+/** The error, its causes, and the errors that an AggregateError holds. */
+function chain(error) {
+  const links = new Set([Object(error)]);
+  for (const link of links) {
+    for (const inner of [link.cause, link.errors].flat()) if (Object(inner) === inner) links.add(inner);
+  }
+  return links;
 }
 
 export function sentence(error) {
