@@ -22,7 +22,7 @@ CLAIMS = [
         "says": MARKUP,
         "equivalent": {
             "workflow": {
-                "state": {"x": {}},
+                "state": {"x": {}, "big": {"default": 2**53 + 1}, "turned": {"default": "a\u202eb"}},
                 "nodes": {"<i>é<i>": {"set": {"x": MARKUP}}},
                 "edges": ["START -> <i>é<i> -> END"],
             }
@@ -100,6 +100,7 @@ def test_a_cell_can_be_linked_to_and_text_stays_text(page, address):
     page.goto(address + link)
     expect(page.locator("#details-title")).to_have_text(MARKUP)
     expect(page.locator("svg text")).to_contain_text(["<i>é<i>"])
+    expect(page.locator(".traces")).to_contain_text('big = 9007199254740993\nturned = "a\\u202eb"')
     assert page.locator("img, i").count() == 0
     assert page.evaluate("window.ran") is None
 

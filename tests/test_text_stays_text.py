@@ -19,7 +19,7 @@ from verify_claims._targets.written import entry_of
 EXAMPLE = ROOT / "examples" / "adapter"
 TEXT = (
     '</script><x-evil on=1> [bold red]| ``` `<x-evil>`` ![a](x-evil:) ]]> &amp; """ \\'
-    "\n# x-evil\n::error::x-evil\n\x1b[2J\x00 é"
+    "\n# x-evil\n::error::x-evil\n\x1b[2J\x00 é \u202e"
 )
 SECRET = "planted-1f9c3e7a5b"
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -45,7 +45,7 @@ def run(tmp_path_factory):
         {"id": "dies", "snippet": f"import os\nprint({TEXT!r}, flush=True)\nos._exit(1)"},
         {"id": "by-eye", "manual": TEXT},
     ]
-    (folder / "c.json").write_text(json.dumps({"title": TEXT, "targets": targets, "claims": claims}))
+    (folder / "c.json").write_text(json.dumps({"title": TEXT * 50, "targets": targets, "claims": claims}))
     secrets = dict.fromkeys(("OPENAI_API_KEY", "LANGSMITH_API_KEY", "DATABASE_URL"), SECRET)
     done = cli("check", "c.json", "--update-baseline", cwd=folder, env=secrets)
     assert done.status == 3, done.stderr
@@ -67,6 +67,7 @@ class Tags(HTMLParser):
 def test_html(run):
     page = (run.out / "index.html").read_text(encoding="utf-8")
     tags = Tags(page).tags
+    assert "\u202e" not in page
     assert "x-evil" not in tags and tags.count("script") == 2
     data = json.loads(page.partition('id="data">')[2].partition("</script>")[0])
     assert len(data) == 10 and next(iter(data.values()))["says"] == TEXT
@@ -77,12 +78,12 @@ def test_markdown(run):
     for page in [*pages, *matrix.render(read_results(run.out)).values()]:
         html = MARKDOWN.render(page)
         assert not {"x-evil", "img", "a"} & set(Tags(html).tags) and "<h1>x-evil" not in html, page
-        assert "\x1b" not in page
+        assert not set(page) & set("\x1b\u202e")
 
 
 def test_any_text_is_one_markdown_cell_with_no_markup():
     chance = random.Random(1)
-    pieces = [*"`|\\*_[]<>~ \n", "``", "<b>", "[a](b)", "a", "**a**", "<http://a>"]
+    pieces = [*"`|\\*_[]<>~ \n", "``", "<b>", "[a](b)", "a", "**a**", "<http://a>", "@a"]
     for _ in range(1500):
         text = "".join(chance.choices(pieces, k=chance.randrange(1, 8)))
         html = MARKDOWN.render(f"| a | b |\n| - | - |\n| {markdown.cell(text)} | end |")
@@ -90,14 +91,28 @@ def test_any_text_is_one_markdown_cell_with_no_markup():
         assert "<td>end</td>" in html, text
 
 
+@pytest.mark.parametrize(
+    "text", ["# a", "a #", "#", "- a", "+", "---", "1. a", "12)", "-5", "1.5", "a@b.org"]
+)
+def test_text_opens_no_block_and_closes_no_heading(text):
+    assert MARKDOWN.render(f"- {markdown.inline(text)}") == f"<ul>\n<li>{text}</li>\n</ul>\n"
+    assert MARKDOWN.render(f"## {markdown.inline(text)}") == f"<h2>{text}</h2>\n"
+
+
+def test_markdown_keeps_a_pattern_and_notifies_nobody():
+    assert "<code>a\\|b</code>" in MARKDOWN.render("| {} |\n| - |".format(markdown.cell("`a\\|b`")))
+    assert markdown.inline("use @tool, or `@task`") == "use `@tool`, or `@task`"
+    assert "\x1b" not in markdown.link_or_text("https://example.org/\x1b[2J")
+
+
 def test_xml_and_json(run):
     assert len(ElementTree.parse(run.out / "junit.xml").findall(".//testcase")) == 10
     assert json.loads((run.out / "results.sarif").read_text())["runs"][0]["results"]
-    assert run.report["titles"] == {"c": TEXT}
+    assert run.report["titles"] == {"c": TEXT * 50}
 
 
 def test_the_terminal_and_annotations(run):
-    assert "[bold red]" in run.stdout and not set(run.stdout + run.stderr) & set("\x1b\x00")
+    assert "[bold red]" in run.stdout and not set(run.stdout + run.stderr) & set("\x1b\x00\u202e")
     commands = [line for line in run.stdout.splitlines() if line.lstrip().startswith("::")]
     assert commands and all(line.startswith(("::error file=", "::warning file=")) for line in commands)
 

@@ -18,7 +18,7 @@ from verify_claims._files import bundled
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.document import Document, WrittenFloat, parse_document
 from verify_claims._files.text import read_text
-from verify_claims._reports.markdown import printable
+from verify_claims._reports.plain import one_line
 from verify_claims._results import Finding, Result, Results
 
 _HEADER = """\
@@ -59,7 +59,7 @@ def _entry(result: Result, finding: Finding, results: Results, baseline: Baselin
         "target": plain(result.target) if result.target.startswith(f"{result.pack}/") else result.target,
         "id": finding.id,
         "from": origin or command_of(result.pack, results),
-        "message": printable(" ".join(finding.message.split()))[:300],
+        "message": one_line(finding.message)[:300],
         "reason": "",
         "link": "",
     }

@@ -11,7 +11,7 @@ from verify_claims._errors import InputError, shown
 from verify_claims._files.atomic import write_atomically
 from verify_claims._options import Options
 from verify_claims._reports import folder, ownership
-from verify_claims._reports.markdown import printable
+from verify_claims._reports.plain import printable
 from verify_claims._targets.given import read_given
 from verify_claims._targets.target import Target, read_install
 from verify_claims._wording import counted

@@ -19,7 +19,7 @@ from verify_claims._history.releases import Release
 from verify_claims._history.search import search
 from verify_claims._options import Options
 from verify_claims._reports import folder
-from verify_claims._reports.cases import line_of
+from verify_claims._reports.plain import one_line
 from verify_claims._results import Bisection, Results
 from verify_claims._running.processes import Processes
 from verify_claims._targets.building import Builder
@@ -87,7 +87,7 @@ def _bisect(found: list[Release], prober: Prober) -> Results:
         probes[index], (result,) = results, results.results
         dated = f"of {release.date}" if release.date else "with today's dependencies, as it has no date"
         status = result.status if result.status in _VERDICTS else "skipped"
-        click.echo(f"  {status:<11} {release.version} ({dated}): {line_of(result.summary)[:300]}")
+        click.echo(f"  {status:<11} {release.version} ({dated}): {one_line(result.summary)[:300]}")
         return result.status if result.status in _VERDICTS else None
 
     try:

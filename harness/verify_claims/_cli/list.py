@@ -6,7 +6,7 @@ from verify_claims._adapters import registry
 from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.document import read_document
-from verify_claims._reports.cases import line_of
+from verify_claims._reports.plain import one_line
 
 Rows = Iterator[tuple[str, str]]
 
@@ -49,6 +49,6 @@ def command(section: str | None) -> None:
     for name in [section] if section else _SECTIONS:
         rows = list(_SECTIONS[name]())
         width = max((len(first) for first, _ in rows), default=0)
-        lines = [f"  {first:<{width}}  {line_of(second)}".rstrip() for first, second in rows]
+        lines = [f"  {first:<{width}}  {one_line(second)}".rstrip() for first, second in rows]
         blocks.append("\n".join([name.capitalize(), *lines]))
     click.echo("\n\n".join(blocks))

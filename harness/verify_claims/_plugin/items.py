@@ -84,7 +84,7 @@ class ClaimItem(Checked):
         assert self.results is not None
         (result,) = self.results.results
         standing = cases.standing(result)
-        stale = [cases.where(entry.file, entry.line) + entry.message for entry in self.results.stale]
+        stale = [cases.of_stale(entry) for entry in self.results.stale]
         if standing == "known" and not stale:
             pytest.xfail(cases.headline(result))  # it returns under --runxfail
         if standing in ("failed", "known") or stale:
@@ -104,4 +104,4 @@ class UnmatchedEntry(Checked):
         return Path(self._entry.file).absolute(), (self._entry.line or 1) - 1, self.name
 
     def runtest(self) -> None:
-        pytest.fail(cases.where(self._entry.file, self._entry.line) + self._entry.message, pytrace=False)
+        pytest.fail(cases.of_stale(self._entry), pytrace=False)

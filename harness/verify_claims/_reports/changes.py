@@ -8,6 +8,7 @@ from rich.text import Text
 from verify_claims._history.changes import Change, Changes, Sort
 from verify_claims._reports import cases, summary
 from verify_claims._reports.markdown import inline
+from verify_claims._reports.plain import one_line
 
 _SORTS: tuple[Sort, ...] = typing.get_args(Sort)
 _STYLES: dict[Sort, str] = {"new": "bold red", "fixed": "green", "changed": "yellow"}
@@ -15,11 +16,11 @@ _STYLES: dict[Sort, str] = {"new": "bold red", "fixed": "green", "changed": "yel
 
 def show(changes: Changes, console: Console) -> None:
     for release in changes.releases:
-        console.print(Text(cases.line_of(release), "dim"), soft_wrap=True)
+        console.print(Text(one_line(release), "dim"), soft_wrap=True)
     for sort in _SORTS:
         for change in changes.of(sort):
             subject = f"{_claim(change)} on {change.result.target} ({_statuses(change)})"
-            line = cases.line_of(f"{subject}: {_where(change)}{change.text}")
+            line = one_line(f"{subject}: {_where(change)}{change.text}")
             console.print(Text.assemble((f"{sort:<9}", _STYLES[sort]), line), soft_wrap=True)
     console.print(_totals(changes), soft_wrap=True)
 
@@ -31,7 +32,7 @@ def markdown(changes: Changes) -> str:
     for sort in _SORTS:
         rows = [[_claim(c), c.result.target, _statuses(c), _where(c) + c.text] for c in changes.of(sort)]
         cells = [list(map(summary.text, row)) for row in rows]
-        parts += summary.table(sort.capitalize(), ["claim", "target", "status", "what"], cells)
+        parts += summary.section(sort.capitalize(), ["claim", "target", "status", "what"], cells)
     return "\n\n".join(parts) + "\n"
 
 
@@ -51,7 +52,5 @@ def _statuses(change: Change) -> str:
 
 
 def _where(change: Change) -> str:
-    finding = change.finding
-    if change.sort != "new" or finding is None or cases.is_bundled(finding.file):
-        return ""
-    return cases.where(finding.file, finding.line, finding.cell)
+    place = cases.place(change.finding) if change.sort == "new" and change.finding else ""
+    return f"{place}: " if place else ""

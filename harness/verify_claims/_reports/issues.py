@@ -4,6 +4,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify_claims._reports.cases import place
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
 from verify_claims._wording import shortened
@@ -66,7 +67,7 @@ def body(issue: Issue, results: Results) -> str:
     if finding.timeline:
         parts += ["Timeline, with each step in a process of its own:", numbered(finding.timeline)]
     if result.reading:
-        parts += ["Places:", "\n".join(f"- {inline(place)}" for place in _places(issue))]
+        parts += ["Places:", "\n".join(f"- {inline(one)}" for one in _places(issue))]
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
     if finding.script and finding.reproducer and result.observed and result.observed.own_graph:
@@ -101,7 +102,7 @@ def _standing(result: Result, finding: Finding) -> str:
 def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     result, finding = issue.cases[0]
     yield "Claim", inline(f"{result.says or result.claim} (`{result.pack}/{result.claim}`)")
-    yield "Source", link_or_text(result.source or ("" if result.reading else _place(finding)))
+    yield "Source", link_or_text(result.source or ("" if result.reading else place(finding)))
     yield "Promise", inline(result.promise or "")
     yield "Expected", inline(finding.expected or "")
     yield "Observed", inline(finding.observed or finding.message)
@@ -124,25 +125,17 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
         yield "Known", " ".join([inline(finding.reason or "yes"), *map(link_or_text, finding.links)])
 
 
-def _place(finding: Finding) -> str:
-    """A bundled claim's file lies in the reader's installation, so its path is left out."""
-    if finding.file is None or "/_bundled/" in finding.file:
-        return ""
-    cell = "" if finding.cell is None else f" (cell {finding.cell})"
-    return f"{finding.file}:{finding.line}{cell}" if finding.line else finding.file
-
-
 def _places(issue: Issue) -> list[str]:
     """Each place of a fault in the documentation, with its own message where that differs."""
     findings = (finding for result, finding in issue.cases if result.reading)
     said = issue.finding.message
     return list(
-        dict.fromkeys(_place(f) if f.message == said else f"{_place(f)}: {f.message}" for f in findings)
+        dict.fromkeys(place(f) if f.message == said else f"{place(f)}: {f.message}" for f in findings)
     )
 
 
 def _warning(result: Result, finding: Finding) -> str:
-    return f"{_place(finding)}: {finding.message}" if result.reading else finding.message
+    return f"{place(finding)}: {finding.message}" if result.reading else finding.message
 
 
 def _case(result: Result, finding: Finding) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify_claims._reports import cases
-from verify_claims._reports.markdown import printable
+from verify_claims._reports.plain import printable
 from verify_claims._results import Result, Results, Stale
 
 _TAGS = {"failed": "failure", "error": "error", "known": "skipped", "skipped": "skipped"}
@@ -49,7 +49,7 @@ def _stale(entry: Stale) -> Element:
     name = f"{cases.name(entry.claim, entry.target)} {entry.id}"
     case = _placed(f"baseline.{entry.pack}", name, entry.file, entry.line)
     failure = SubElement(case, "failure", type="fixed" if entry.fixed else "unmatched", message=entry.message)
-    failure.text = cases.where(entry.file, entry.line) + entry.message
+    failure.text = cases.of_stale(entry)
     return case
 
 

@@ -1,25 +1,43 @@
 """Text as Markdown, so that it stays text."""
 
 import re
+from collections.abc import Iterable, Sequence
 
-_CODE_SPAN = re.compile(r"(`[^`]+`)")
+from verify_claims._reports.plain import one_line, printable
+
+# GitHub notifies the user of that name for a bare `@tool`, so it is made a code span too.
+_CODE = re.compile(r"(`[^`]+`|(?<![^\s(\"'])@\w[\w/-]*+(?!`))")
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+# What would open a heading, a list or a rule inside a list item, or close a heading.
+_BLOCK_MARK = re.compile(r"^(?=#+(?: |$)|[-+](?: |$)|--[- ]*$)|^\d+(?=[.)](?: |$))|(?<= )(?=#+$)")
 _URL = re.compile(r"https?://[^\s<>`\\|]+")
 
 
 def inline(text: str) -> str:
     """One line. Our own `code spans` are kept, and all other markup is escaped."""
-    parts = _CODE_SPAN.split(printable(" ".join(text.split())))
-    return "".join(part if index % 2 else _SPECIAL.sub(r"\\\g<0>", part) for index, part in enumerate(parts))
+    return _inline(text, bar_in_code="|")
 
 
 def cell(text: str) -> str:
     """In a table, a bar ends the cell even inside a code span."""
-    return re.sub(r"(?<!\\)\|", r"\\|", inline(text))
+    return _inline(text, bar_in_code=r"\|")
+
+
+def _inline(text: str, bar_in_code: str) -> str:
+    parts = [
+        f"`{part.strip('`').replace('|', bar_in_code)}`" if index % 2 else _SPECIAL.sub(r"\\\g<0>", part)
+        for index, part in enumerate(_CODE.split(one_line(text)))
+    ]
+    return _BLOCK_MARK.sub(r"\g<0>\\", "".join(parts))
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already."""
+    return "\n".join(f"| {' | '.join(line)} |" for line in (head, ["---"] * len(head), *rows))
 
 
 def link_or_text(text: str) -> str:
-    return f"<{text}>" if _URL.fullmatch(text) else inline(text)
+    return f"<{text}>" if _URL.fullmatch(text) and text.isprintable() else inline(text)
 
 
 def numbered(lines: list[str]) -> str:
@@ -29,8 +47,3 @@ def numbered(lines: list[str]) -> str:
 def fence(text: str, language: str = "") -> str:
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
     return f"{ticks}{language}\n{printable(text).rstrip()}\n{ticks}"
-
-
-def printable(text: str) -> str:
-    """Control characters as escapes, since a terminal would obey them."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)

@@ -1,9 +1,7 @@
 """`matrix.md`: claims by targets, as Markdown."""
 
-from collections.abc import Iterator
-
 from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, Row, few_words, grids, verdict, version
-from verify_claims._reports.markdown import cell, inline
+from verify_claims._reports.markdown import cell, inline, table
 from verify_claims._reports.ownership import GENERATED
 from verify_claims._results import Result, Results
 
@@ -18,20 +16,16 @@ def render(results: Results) -> dict[str, str]:
         parts.append("The run was stopped, so this is incomplete.")
     for grid in grids(results):
         parts.append(f"## {inline(grid.title)}")
+        head = ["", *(cell(f"{target} {version(results, target)}") for target in grid.targets)]
         for group, rows in grid.groups.items():
             parts += [f"### {inline(group)}"] * bool(group)
-            parts.append(
-                "\n".join(f"| {' | '.join(line)} |" for line in _table(grid, [*rows.values()], results))
-            )
+            parts.append(table(head, (_cells(row, grid) for row in rows.values())))
     return {"matrix.md": "\n\n".join(parts) + "\n"}
 
 
-def _table(grid: Grid, rows: list[Row], results: Results) -> Iterator[list[str]]:
-    yield ["", *(cell(f"{target} {version(results, target)}") for target in grid.targets)]
-    yield ["---"] * (len(grid.targets) + 1)
-    for row in rows:
-        label = f"{cell(row.first.says or '')} {cell(f'`{row.first.claim}`')}".strip()
-        yield [label, *(_cell(row.cells.get(target)) for target in grid.targets)]
+def _cells(row: Row, grid: Grid) -> list[str]:
+    label = f"{cell(row.first.says or '')} {cell(f'`{row.first.claim}`')}".strip()
+    return [label, *(_cell(row.cells.get(target)) for target in grid.targets)]
 
 
 def _cell(result: Result | None) -> str:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from verify_claims._reports.markdown import printable
+from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Finding, Result
 
 _MAX_ERRORS, _MAX_WARNINGS = 200, 30
@@ -31,4 +31,4 @@ def _line(text: Text, finding: Finding) -> None:
     )
     kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""
     text.append(kind, "yellow")
-    text.append(printable(" ".join(finding.message.split())) + "\n")
+    text.append(one_line(finding.message) + "\n")

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from verify_claims._reports import cases, marks
 from verify_claims._reports.marks import Mark
+from verify_claims._reports.plain import one_line
 from verify_claims._results import Results
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -48,5 +49,5 @@ def _said(mark: Mark) -> dict[str, Any]:
     uri = quote(mark.file or mark.rule.partition("/")[0], errors="backslashreplace")
     place = {"artifactLocation": {"uri": uri}, **({"region": {"startLine": mark.line}} if mark.line else {})}
     # In SARIF, `[text](target)` is a link.
-    text = cases.line_of(f"{mark.target}: {mark.message}").replace("](", "] (")
+    text = one_line(f"{mark.target}: {mark.message}").replace("](", "] (")
     return {"level": mark.level, "message": {"text": text}, "locations": [{"physicalLocation": place}]}

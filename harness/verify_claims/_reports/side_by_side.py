@@ -11,9 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from verify_claims._judging import wording
-from verify_claims._reports.markdown import printable
-from verify_claims._reports.terminal import STYLES, one_line
+from verify_claims._reports.plain import one_line, printable
+from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Observation, Result
+from verify_claims._wording import shortened
 
 _MAX_TEXT = 2000
 
@@ -25,7 +26,7 @@ def show(sides: list[Result], console: Console) -> None:
         table.add_column(Text(one_line(side.target)), overflow="fold")
     table.add_row("status", *(Text(side.status, STYLES[side.status]) for side in sides))
     for label, read in _rows(observations):
-        if any(cells := [read(observed)[:_MAX_TEXT] for observed in observations]):
+        if any(cells := [shortened(read(observed), _MAX_TEXT) for observed in observations]):
             table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
     live = any(seen.model and seen.model.source == "live" for seen in observations)
     live = live and not observations[0].own_graph  # that is asked once, and replayed

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from verify_claims._reports import cases
-from verify_claims._reports.markdown import cell, inline, link_or_text
+from verify_claims._reports.markdown import cell, inline, link_or_text, table
 from verify_claims._results import Finding, Result, Results
+from verify_claims._wording import shortened
 
 # GitHub drops a step's summary if it is larger than 1 MiB.
 _MAX_ROWS = 200
@@ -17,22 +18,22 @@ def render(results: Results) -> str:
     parts = [
         "## verify-claims",
         _totals(results),
-        *table(
+        *section(
             "New findings",
             ["claim", "target", "where", "finding"],
             [[*_subject(r), _where(f), text(f.message)] for r, f in found if not f.known],
         ),
-        *table(
+        *section(
             "Baseline entries to remove",
             ["where", "why"],
             [[text(f"{entry.file}:{entry.line}"), text(entry.message)] for entry in results.stale],
         ),
-        *table(
+        *section(
             "No verdict",
             ["claim", "target", "status", "why"],
             [[*_subject(r), r.status, text(r.summary)] for r in undecided],
         ),
-        *table(
+        *section(
             "Known findings",
             ["claim", "target", "finding", "reason"],
             [[*_subject(r), text(f.message), _reason(f)] for r, f in found if f.known],
@@ -41,18 +42,17 @@ def render(results: Results) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def table(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator[str]:
-    """A section, or nothing if there are no rows. The cells are Markdown already."""
+def section(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator[str]:
+    """Nothing if there are no rows. The cells are Markdown already."""
     if rows:
         yield f"### {heading} ({len(rows)})"
-        lines = [columns, ["---"] * len(columns), *rows[:_MAX_ROWS]]
-        yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        yield table(columns, rows[:_MAX_ROWS])
     if len(rows) > _MAX_ROWS:
         yield f"And {len(rows) - _MAX_ROWS} more, in results.json."
 
 
 def text(words: str) -> str:
-    return cell(words if len(words) <= _MAX_TEXT else f"{words[:_MAX_TEXT]}…")
+    return cell(shortened(words, _MAX_TEXT))
 
 
 def _totals(results: Results) -> str:
@@ -73,8 +73,7 @@ def _subject(result: Result) -> list[str]:
 
 
 def _where(finding: Finding) -> str:
-    place = cases.where(finding.file, finding.line, finding.cell).removesuffix(": ")
-    return "bundled" if cases.is_bundled(finding.file) else text(place)
+    return "bundled" if cases.is_bundled(finding.file) else text(cases.place(finding))
 
 
 def _reason(finding: Finding) -> str:

@@ -13,7 +13,8 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from verify_claims._reports.markdown import printable
+from verify_claims._reports import cases
+from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Result, Results, Status
 
 STYLES: dict[Status, str] = {
@@ -68,8 +69,13 @@ def show(results: Results, console: Console) -> None:
 
             side_by_side.show(list(sides), console)
         console.print()
+    show_totals(results, console)
+
+
+def show_totals(results: Results, console: Console) -> None:
+    """With the baseline's entries that fail the run, which no table of results shows."""
     for entry in results.stale:
-        console.print(Text(one_line(f"{entry.file}:{entry.line}: {entry.message}"), "red"), soft_wrap=True)
+        console.print(Text(cases.of_stale(entry), "red"), soft_wrap=True)
     console.print(totals(results), soft_wrap=True)
 
 
@@ -110,7 +116,7 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         from verify_claims._reports import places
 
         text.append("\n" if text and row.findings else "").append(places.listed(row))
-    known = bool(row.errors) and all(finding.known for finding in row.errors)
+    known = cases.is_known(row)
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
     text.append(f"  {one_line(name):<{widths[1]}}  ")
     text.append(f"{one_line(row.target):<{widths[2]}}  ", "dim")
@@ -137,10 +143,6 @@ def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         text.append(f"      {one_line(place + kind + finding.message)}\n", "yellow" if kind else "")
     if len(row.findings) > _MAX_FINDINGS:
         text.append(f"      and {len(row.findings) - _MAX_FINDINGS} more, in issues.md\n")
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def _tally(rows: Iterable[Result]) -> Text:

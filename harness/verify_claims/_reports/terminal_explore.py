@@ -3,7 +3,8 @@
 from rich.console import Console
 from rich.text import Text
 
-from verify_claims._reports.terminal import STYLES, one_line
+from verify_claims._reports.plain import one_line
+from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Results
 
 

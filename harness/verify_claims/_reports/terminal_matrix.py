@@ -6,7 +6,8 @@ from rich.table import Table
 from rich.text import Text
 
 from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, grids, verdict, version
-from verify_claims._reports.terminal import STYLES, one_line, totals
+from verify_claims._reports.plain import one_line
+from verify_claims._reports.terminal import STYLES, show_totals
 from verify_claims._results import Result, Results, Status
 
 # Eight columns must fit a terminal.
@@ -32,7 +33,7 @@ def show(results: Results, console: Console) -> None:
     ]
     for note in filter(None, notes):
         console.print(Text(note, "dim"))
-    console.print(totals(results), soft_wrap=True)
+    show_totals(results, console)
 
 
 def _alike(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from verify_claims._measured.figures import amount, with_spread
 from verify_claims._reports import grid, markdown
 from verify_claims._reports.ownership import GENERATED
+from verify_claims._reports.plain import one_line
 from verify_claims._results import Result, Results
 
 if TYPE_CHECKING:
@@ -58,20 +59,16 @@ def show(results: Results, console: "Console") -> None:
     widths[0] = max([widths[0], *(len(result.target) for result in results.results)])
 
     def line(cells: list[str] | tuple[str, ...]) -> str:
-        return markdown.printable("  " + "  ".join(map(str.ljust, cells, widths))).rstrip()
+        return ("  " + "  ".join(map(str.ljust, map(one_line, cells), widths))).rstrip()
 
     for title, rows in _tables(results):
-        text = Text.assemble((markdown.printable(title), "bold"), "\n", (line(_COLUMNS), "dim"), "\n")
+        text = Text.assemble((one_line(title), "bold"), "\n", (line(_COLUMNS), "dim"), "\n")
         for row in rows:
             style = "" if id(row) in timed else terminal.STYLES[row.status]
             text.append(line(timed.get(id(row)) or [row.target, _why_not(row)]) + "\n", style)
         console.print(text, soft_wrap=True)
     console.print(Text("\n".join(_notes(results)), "dim"))
-    for entry in results.stale:
-        console.print(
-            Text(terminal.one_line(f"{entry.file}:{entry.line}: {entry.message}"), "red"), soft_wrap=True
-        )
-    console.print(terminal.totals(results), soft_wrap=True)
+    terminal.show_totals(results, console)
 
 
 def render(results: Results) -> dict[str, str]:
@@ -79,10 +76,6 @@ def render(results: Results) -> dict[str, str]:
     parts = [f"<!-- {GENERATED} -->", "# Benchmarks", *_notes(results), markdown.inline("; ".join(releases))]
     for title, rows in _tables(results):
         cells = [_cells(row, brief=False) or [row.target, "", _why_not(row), *[""] * 5] for row in rows]
-        lines = [
-            list(_COLUMNS),
-            ["---"] * len(_COLUMNS),
-            *([markdown.cell(one) for one in row] for row in cells),
-        ]
-        parts += [f"## {markdown.inline(title)}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
+        table = markdown.table(_COLUMNS, ([markdown.cell(one) for one in row] for row in cells))
+        parts += [f"## {markdown.inline(title)}", table]
     return {"bench.md": "\n\n".join(parts) + "\n"}

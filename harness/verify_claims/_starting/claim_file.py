@@ -16,7 +16,7 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._history import releases
 from verify_claims._options import Options
-from verify_claims._reports.cases import line_of
+from verify_claims._reports.plain import one_line
 from verify_claims._running.session import Session
 from verify_claims._starting import modules
 from verify_claims._targets.target import Install, Target, adapter_of
@@ -141,7 +141,7 @@ def _holding(proposed: Draft, say: Callable[[str], None]) -> list[str]:
         raise KeyboardInterrupt
     for result in results.results:
         if result.status != "holds":
-            say(f"left out {result.claim} ({result.status}): {line_of(result.summary)}")
+            say(f"left out {result.claim} ({result.status}): {one_line(result.summary)}")
     pairs = zip(proposed.claims, results.results, strict=True)
     if holding := [claim for claim, result in pairs if result.status == "holds"]:
         return holding

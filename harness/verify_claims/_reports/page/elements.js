@@ -1,9 +1,17 @@
 "use strict";
 // Everything from the results enters the page through these, as text nodes and never as markup.
 
+// As plain.py does: a control character would not show, and an override would reverse the rest of the line.
+function printable(text) {
+  const escaped = (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return String(text).replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped);
+}
+
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
+  for (const child of children.flat(Infinity)) {
+    if (child || child === 0) element.append(child instanceof Node ? child : printable(child));
+  }
   return element;
 }
 

@@ -1,7 +1,11 @@
 // The filters, and opening the cell that the address names.
 
 const byId = (id) => document.getElementById(id);
-const results = JSON.parse(byId("data").textContent);
+// A whole number beyond 2^53 keeps its digits, or two that differ would look the same.
+const exact = (_, value, context) =>
+  (context && Number.isInteger(value) && !Number.isSafeInteger(value) && /^-?\d+$/.test(context.source)
+    ? JSON.rawJSON(context.source) : value);
+const results = JSON.parse(byId("data").textContent, exact);
 
 function filter() {
   const [text, group] = [byId("text").value.trim().toLowerCase(), byId("group").value];

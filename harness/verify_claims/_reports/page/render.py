@@ -12,9 +12,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from verify_claims._reports import grid
-from verify_claims._reports.markdown import printable
+from verify_claims._reports import cases, grid
+from verify_claims._reports.plain import printable
 from verify_claims._results import Result, Results, Status
+from verify_claims._wording import shortened
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = ("elements.js", "graph.js", "traces.js", "measured.js", "details.js", "page.js")
@@ -22,9 +23,14 @@ _SCRIPTS = ("elements.js", "graph.js", "traces.js", "measured.js", "details.js",
 
 def render(results: Results) -> dict[str, Iterator[str]]:
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
     )
     environment.filters.update(verdict=grid.verdict, few_words=grid.few_words, anchor=_anchor, prose=_prose)
+    environment.filters.update(shortened=shortened, known=cases.is_known)
     script = "".join(_asset(name) for name in _SCRIPTS)
     page = environment.from_string(_asset("page.html.j2")).generate(
         results=results,
@@ -68,6 +74,10 @@ def _asset(name: str) -> str:
 def _anchor(result: Result) -> str:
     parts = (result.pack, result.claim, result.target)
     return "/".join(quote(part, safe="@", errors="backslashreplace") for part in parts)
+
+
+def _shown(value: object) -> object:
+    return printable(value) if type(value) is str else value
 
 
 def _prose(text: str) -> Markup:
