@@ -20,6 +20,8 @@ MAX_NODES = 7
 _BATCH = 100
 # Long enough for its siblings to be done, so that what a failure or a pause cuts short is no race.
 _HEAD_START = 0.03
+# In a case with both, the pause comes after the failure's last attempt, or the two would race each other.
+_LATER_HEAD_START = 4 * _HEAD_START
 _STATE: Spec = {
     "x": {"default": 0},
     "y": {"default": 0},
@@ -205,11 +207,12 @@ class _Draft:
         bodies = [
             spec for spec in (*inner, *(self._nodes[name] for name in self._plain())) if "fail" not in spec
         ]
+        second = any("wait" in spec for spec in (*inner, *self._nodes.values()))
         if not bodies:
             return None
         body: Spec = self._pick(bodies)
         if self._on & {"branches", "joins", "maps"}:
-            body["wait"] = _HEAD_START
+            body["wait"] = _LATER_HEAD_START if second else _HEAD_START
         return body
 
     def _failure(self) -> None:
