@@ -82,6 +82,14 @@ claims:
   - id: goto-beside-edge
     group: routing
     equivalent: behaviours/goto-beside-edge
+  - id: route-to-end-beside-edge
+    group: routing
+    equivalent: behaviours/route-to-end-beside-edge
+    cause: the run stops when any branch reaches END
+  - id: goto-end-beside-edge
+    group: routing
+    equivalent: behaviours/goto-end-beside-edge
+    cause: the run stops when any branch reaches END
 
   # parallelism and joins
   - id: fan-out
@@ -99,9 +107,15 @@ claims:
   - id: parallel-isolation
     group: parallelism and joins
     equivalent: behaviours/parallel-isolation
+  - id: next-step-sees-sibling
+    group: parallelism and joins
+    equivalent: behaviours/next-step-sees-sibling
   - id: even-join
     group: parallelism and joins
     equivalent: behaviours/even-join
+  - id: even-join-slow-node
+    group: parallelism and joins
+    equivalent: behaviours/even-join-slow-node
   - id: uneven-join
     group: parallelism and joins
     equivalent: behaviours/uneven-join
@@ -250,6 +264,9 @@ claims:
   - id: pause-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-beside-branch
+  - id: pause-beside-end
+    group: pause and resume
+    equivalent: behaviours/pause-beside-end
   - id: pause-before-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-before-beside-branch

@@ -1,13 +1,10 @@
-"""The adapters for Microsoft Agent Framework and Google ADK, against what hand-wired programs show."""
+"""The adapters for Microsoft Agent Framework and Google ADK, against what programs in their own API show."""
 
 import pytest
 
 from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
-from verify_claims._adapters.registry import bundled
-from verify_claims._workflows.features import FEATURES
 
 PINS = {"agent-framework": "agent-framework-core==1.26.0", "google-adk": "google-adk==2.17.1"}
-each = pytest.mark.parametrize("target", PINS)
 
 CLAIMS = """
     claims:
@@ -72,15 +69,8 @@ def test_agent_framework_stops_after_100_steps(rows):
     assert observed["runs"] == {"a": 99}  # the first step stores the input
 
 
-@each
-def test_the_manifest_declares_each_feature_once(target):
-    manifest = bundled()[target].manifest
-    declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
-    assert sorted(declared) == sorted(FEATURES.keys() - {"own-graph"})  # that one takes an own.py
-
-
 @pytest.mark.slow
-@each
+@pytest.mark.parametrize("target", PINS)
 def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, tmp_path):
     run = cli("check", "behaviours", *targets(LANGGRAPH, PINS[target]), cwd=tmp_path)
     decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]

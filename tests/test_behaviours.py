@@ -1,4 +1,4 @@
-"""The catalogue, against what small hand-wired programs show."""
+"""The catalogue, against what small programs in each framework's own API show."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,6 +17,7 @@ DIFFERENCES = {
     "map-from-router": ("error.type", None, "TypeError"),
     "map": ("state.results", [10, 20, 30], []),
     "route-beside-edge": ("runs.always", 1, None),
+    "route-to-end-beside-edge": ("runs.c", 1, None),
     "route-from-start": ("runs.a", 1, None),
     "no-entry-edge": ("outcome", "rejected", "completed"),
     "route-to-unknown-node": ("error.type", None, "KeyError"),
@@ -162,3 +163,17 @@ def test_behaviour_and_stream_claims_can_hold_and_can_fail(tmp_path):
     }
     assert run.result("no-such-mode")["summary"] == "the stream mode `nodes` delivers no event"
     assert_each_reproduces(run, interpreter_of(LANGGRAPH))
+
+
+@pytest.mark.slow
+def test_one_resume_answers_every_item_of_a_map_on_langgraph(tmp_path):
+    claims = """
+        claims:
+          - id: all-answered
+            behaviour:
+              workflow: behaviours/pause-in-map-items
+              steps: [run, {resume: approved}]
+              expect: {outcome: completed, runs: {review: 4}}
+    """
+    write(tmp_path, {"claims/c.yaml": claims})
+    assert cli(*targets(LANGGRAPH), cwd=tmp_path).statuses == {"all-answered": "holds"}

@@ -3,8 +3,6 @@
 import pytest
 
 from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
-from verify_claims._adapters import registry
-from verify_claims._workflows.features import FEATURES
 
 PINS = {
     "burr": "apache-burr==0.43.0",
@@ -22,6 +20,12 @@ claims:
   - id: open-join
     target: llama-index-workflows
     behaviour: {workflow: behaviours/uneven-join-open-end, expect: {outcome: failed, runs: {j: 2}}}
+  - id: slow-join
+    target: [pydantic-graph, llama-index-workflows]
+    behaviour: {workflow: behaviours/even-join-slow-node, expect: {runs: {j: 2}}}
+  - id: end-drops-a-pause
+    target: llama-index-workflows
+    behaviour: {workflow: behaviours/pause-beside-end, expect: {outcome: completed}}
   - id: explicit-join
     behaviour: {workflow: behaviours/explicit-join, expect: {state: {log: [a, b1, b2, j]}}}
   - id: map
@@ -58,7 +62,7 @@ def rows(tmp_path_factory):
     return cli("check", "rows.yaml", *targets(*PINS.values()), "--jobs=1", cwd=folder)
 
 
-def test_each_does_what_it_does_when_wired_by_hand(rows):
+def test_each_does_what_it_does_in_its_own_api(rows):
     others = {
         (result["claim"], result["target"]): result["status"]
         for result in rows.report["results"]
@@ -67,7 +71,7 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
     lacking = [("uneven-join", BURR), ("explicit-join", BURR)]
     lacking += [("pause-before", PYDANTIC), ("resume-twice", PYDANTIC)]
     assert others == dict.fromkeys(lacking, "unsupported"), rows.stdout
-    assert len(rows.report["results"]) == 24
+    assert len(rows.report["results"]) == 27
 
     # Burr halts before the question, and has nothing left to run on a second resume.
     burr = rows.result("resume-twice", BURR)
@@ -75,14 +79,6 @@ def test_each_does_what_it_does_when_wired_by_hand(rows):
     assert any("cannot pause inside" in caveat for caveat in burr["caveats"])
     # LlamaIndex replays the step up to its wait, and goes on from a snapshot as often as it is given one.
     assert rows.result("resume-twice", LLAMA)["observed"]["runs"] == {"a": 1, "review": 3, "b": 2}
-
-
-@pytest.mark.parametrize("name", PINS)
-def test_the_manifest_declares_every_feature_once(name):
-    manifest = registry.bundled()[name].manifest
-    declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
-    # Running a user's own graph is up to the adapter, so the framework cannot be said to lack it.
-    assert sorted(declared) == sorted(set(FEATURES) - {"own-graph"})
 
 
 @pytest.mark.parametrize(

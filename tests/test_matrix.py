@@ -1,6 +1,8 @@
 import pytest
 
 from support import LANGGRAPH, LOCUS, cli, targets, write
+from verify_claims._adapters import registry
+from verify_claims._workflows.features import FEATURES
 
 NEEDS = """
     claims:
@@ -8,6 +10,14 @@ NEEDS = """
       - {id: lenient, behaviour: {workflow: behaviours/parallel-writes, expect: {outcome: completed}}}
       - {id: joins, behaviour: {workflow: behaviours/explicit-join, expect: {runs: {j: 1}}}}
 """
+
+
+@pytest.mark.parametrize("name", registry.bundled())
+def test_each_manifest_declares_each_feature_once(name):
+    manifest = registry.bundled()[name].manifest
+    declared = [*manifest.has, *manifest.lacks, *manifest.carried, *manifest.since]
+    # Running a user's own graph is up to the adapter, so the framework cannot be said to lack it.
+    assert sorted(one for one in declared if one != "own-graph") == sorted(FEATURES.keys() - {"own-graph"})
 
 
 def test_requirements_are_judged_whatever_the_first_target_does(tmp_path):
