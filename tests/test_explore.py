@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets, write
+from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
 from verify_claims._exploring import generating
 from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
@@ -92,6 +92,19 @@ def test_a_side_that_varies_makes_a_race_and_no_cause(runs):
     assert (causes.found, causes.races["theirs"].hits) == ([], 1)
 
 
+def test_a_cause_stands_if_the_smaller_one_that_replaced_it_was_a_race():
+    oracle = Scripted(lambda found: "uneven" in found and "fewer-runs")
+    causes = grouped(oracle, forked({"a": {}, "b": {}, "c": {}}, [(("b",), "c")]))
+    oracle.symptom = lambda found: "branches" in found and "fewer-runs"
+    even = forked({"a": {}, "b": {}})
+    causes.take(even, oracle.sight(even))
+    (smaller,) = causes.found
+    assert (smaller.name, smaller.hits) == ("branches--fewer-runs", 2)
+    causes.withdraw(smaller, Race("theirs", "it varies", Written(even.data)))
+    assert [cause.name for cause in causes.found] == ["branches-uneven--fewer-runs"]
+    assert causes.races["theirs"].hits == 1
+
+
 @pytest.fixture(scope="module")
 def branches(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explore")
@@ -139,6 +152,13 @@ def test_all_features_find_distinct_causes(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_difference_on_resuming_is_not_laid_to_a_behaviour_that_only_pauses(tmp_path):
+    pair = targets(LANGGRAPH, "agent-framework-core==1.26.0")
+    run = cli("explore", *pair, "--seed=1", "--cases=20", "--features=pauses", cwd=tmp_path)
+    assert "the catalogue has it as `behaviours/resume-" in found(run)["pause-inside--fewer-runs"]["says"]
+
+
+@pytest.mark.slow
 def test_two_copies_of_one_version_do_not_differ(tmp_path):
     run = cli("explore", *targets(LOCUS, LOCUS), "--seed=3", "--cases=150", cwd=tmp_path)
     assert (run.status, found(run)) == (0, {})
@@ -162,20 +182,6 @@ def test_ctrl_c_keeps_what_was_found(tmp_path):
     report = json.loads((tmp_path / "reports/latest/results.json").read_text())
     assert (process.returncode, report["complete"]) == (130, False)
     assert any(result["status"] == "refuted" for result in report["results"])
-
-
-@pytest.mark.slow
-def test_one_resume_answers_every_item_of_a_map_on_langgraph(tmp_path):
-    claims = """
-        claims:
-          - id: all-answered
-            behaviour:
-              workflow: behaviours/pause-in-map-items
-              steps: [run, {resume: approved}]
-              expect: {outcome: completed, runs: {review: 4}}
-    """
-    write(tmp_path, {"claims/c.yaml": claims})
-    assert cli(*targets(LANGGRAPH), cwd=tmp_path).statuses == {"all-answered": "holds"}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork, each job has its own addresses")

@@ -5,7 +5,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring.case import Case
@@ -31,6 +31,8 @@ class Cause:
     hits: int = 1
     hurried: bool = False
     """Time ran out while it was being shrunk."""
+    replaces: list["Cause"] = field(default_factory=list)
+    """Earlier causes that turned out to be cases of this one."""
 
     @property
     def name(self) -> str:
@@ -68,7 +70,7 @@ class Causes:
         self.oracle = oracle
         self.found: list[Cause] = []
         self.races: dict[str, Racing] = {}
-        self._out_of_time = out_of_time
+        self.out_of_time = out_of_time
         self._clean: Counter[frozenset[str]] = Counter()
 
     def take(self, case: Case, sighting: Sighting) -> None:
@@ -76,17 +78,17 @@ class Causes:
         if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
         case, sighting = self.shrunk(case, sighting)
-        cause = Cause(case, sighting, traits(case), hurried=self._out_of_time())
+        cause = Cause(case, sighting, traits(case), hurried=self.out_of_time())
         symptoms = dict.fromkeys((sighting.symptom, cause.symptom))
         if any(self._count_hit(one, cause.traits) for one in symptoms) or self._is_race(case, CONFIRMING):
             return
-        narrower = [
+        cause.replaces = [
             old
             for old in self.found
             if any(cause.explains(one, old.traits) for one in (old.sighting.symptom, old.symptom))
         ]
-        cause.hits += sum(old.hits for old in narrower)
-        self.found = [*(old for old in self.found if old not in narrower), cause]
+        cause.hits += sum(old.hits for old in cause.replaces)
+        self.found = [*(old for old in self.found if old not in cause.replaces), cause]
 
     def count_race(self, case: Case, race: Race, hits: int = 1) -> None:
         racing = self.races.setdefault(race.target, Racing(case, race))
@@ -95,9 +97,10 @@ class Causes:
             racing.case, racing.race = case, race
 
     def withdraw(self, cause: Cause, race: Race) -> None:
-        """For a cause that did not show again when its saved claim was checked."""
+        """For a cause that did not show again when its saved claim was checked. Those that did, stand."""
         self.found.remove(cause)
-        self.count_race(cause.case, race, cause.hits)
+        self.found += cause.replaces
+        self.count_race(cause.case, race, cause.hits - sum(old.hits for old in cause.replaces))
 
     def shrunk(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
         """The smallest case with the same symptom that gains no known cause on the way."""
@@ -133,7 +136,7 @@ class Causes:
         return None
 
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
-        for case in itertools.takewhile(lambda _: not self._out_of_time(), cases):
+        for case in itertools.takewhile(lambda _: not self.out_of_time(), cases):
             with contextlib.suppress(Unsupported, NoVerdict):
                 if isinstance(sighting := self.oracle.sight(case), Sighting):
                     yield case, sighting

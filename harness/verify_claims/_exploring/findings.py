@@ -34,6 +34,8 @@ class _Checked:
     imitated: list[str]
     """The features of the case that an adapter supplies in place of its framework."""
     behaviour: str | None = None
+    searched: bool = False
+    """Whether the whole catalogue was searched for it, before time ran out or the run was stopped."""
 
 
 class Findings:
@@ -57,7 +59,8 @@ class Findings:
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
             if cause.case.twist is None and not cause.hurried:
-                entry.behaviour = catalogue.behaviour_with(cause, causes)
+                entry.behaviour = catalogue.behaviour_with(cause, causes, self._session)
+                entry.searched = not causes.out_of_time()
         for cause in [cause for cause in checked if cause not in causes.found]:
             saving.discard(checked.pop(cause).claim)
 
@@ -100,7 +103,7 @@ class Findings:
         if cause.hurried:
             return f"{text}; time ran out before it was fully shrunk, so it may repeat another finding"
         if entry.behaviour is None:
-            return text if cause.case.twist else f"{text}; not in the catalogue"
+            return f"{text}; not in the catalogue" if entry.searched else text
         target = causes.oracle.targets[-1].name
         entries = self._baseline.entries if self._baseline else []
         listed = any(

@@ -76,6 +76,10 @@ class _Tally:
     """The cases that got no verdict."""
     first_failure: tuple[Case, str] | None = None
 
+    @property
+    def races(self) -> int:
+        return sum(racing.hits for racing in self.causes.races.values())
+
 
 class Search:
     def __init__(
@@ -192,13 +196,13 @@ class Search:
             yield self._findings.aside("error", target, "error", summary, Written(case.resumed), tally.causes)
         if tally.run and not tally.causes.found:
             summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"
+            summary += f", apart from {counted(tally.races, 'race')}" if tally.races else ""
             yield Result(pack=PACK, claim="cases", target=target, status="holds", summary=summary)
 
     def sentences(self) -> Iterator[str]:
         for tally in self._tallies:
             names = " and ".join(target.name for target in tally.causes.oracle.targets)
-            causes = len(tally.causes.found)
-            races = sum(racing.hits for racing in tally.causes.races.values())
+            causes, races = len(tally.causes.found), tally.races
             yield (
                 f"{names}: {tally.run} cases with seed {self._bounds.seed}; "
                 f"{tally.differing - races} differ, from {counted(causes, 'cause')}; {races} race."
