@@ -1,7 +1,6 @@
 import json
 import math
 import threading
-import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import cli, write
+from toy_claims import wheel
 from verify_claims._history.search import Boundary, search
 
 
@@ -35,18 +35,8 @@ def _publish(folder, name, releases):
     """A project of a JSON index. Each release is its version, day of January, source and metadata."""
     files = []
     for version, day, source, metadata in releases:
-        wheel = folder / f"{name}-{version}-py3-none-any.whl"
-        with zipfile.ZipFile(wheel, "w") as archive:
-            info = f"{name}-{version}.dist-info"
-            archive.writestr(f"{name}.py", source)
-            archive.writestr(
-                f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}"
-            )
-            archive.writestr(
-                f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-            )
-            archive.writestr(f"{info}/RECORD", f"{name}.py,,\n")
-        file = {"filename": wheel.name, "url": f"../{wheel.name}", "hashes": {}}
+        built = wheel(folder, name, version, source, metadata)
+        file = {"filename": built.name, "url": f"../{built.name}", "hashes": {}}
         python = {"requires-python": ">=3.50"} if "Requires-Python" in metadata else {}
         files.append(file | python | {"upload-time": f"2025-01-{day:02}T12:00:00Z"})
     write(

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from support import cli, write
-from toy_claims import CLAIMS, define, project
-from verify_claims import check
+from support import ROOT, cli, write
+from toy_claims import CLAIMS, define, project, wheel
+from verify_claims import assert_passes, check
 
 MORE = r"""  - id: "a,b: 100%"
         snippet: raise ValueError("\x1b[31m | <b>\n::error::x ]]>")
@@ -124,3 +124,46 @@ def test_diff_tells_new_fixed_and_changed_apart(tmp_path, monkeypatch):
     assert (same.status, "0 new, 0 fixed, 0 changed" in same.stdout) == (0, True)
     wrong = cli("diff", "old", "toy.claims.yaml", cwd=tmp_path)
     assert (wrong.status, wrong.stderr.startswith("toy.claims.yaml:1: is not valid JSON")) == (2, True)
+
+
+def test_a_run_that_checked_nothing_is_green_in_no_output(tmp_path, monkeypatch):
+    monkeypatch.chdir(project(tmp_path))
+    check(".", keyword="present", out="old")
+    check(".", keyword="by-eye", out="new")
+    assert ElementTree.parse("new/junit.xml").getroot().get("errors") == "1"
+    assert '"executionSuccessful": false' in (tmp_path / "new" / "results.sarif").read_text()
+    assert cli("diff", "old", "new", cwd=tmp_path).status == 3
+
+
+def test_a_strict_run_stays_strict_for_junit_and_assert_passes(tmp_path, monkeypatch):
+    claims = """
+        targets: {toy: {python: .env}, extra: {executable: no-such-tool-anywhere, optional: true}}
+        claims: [{id: present, import: toy}]
+        """
+    monkeypatch.chdir(project(tmp_path, claims))
+    assert_passes(check("."))
+    with pytest.raises(AssertionError, match="unavailable"):
+        assert_passes(check(".", strict=True, out="out"))
+    assert ElementTree.parse("out/junit.xml").getroot().get("errors") == "1"
+
+
+def test_an_issue_names_the_project_and_not_the_framework_that_it_uses(tmp_path):
+    example = ROOT / "examples" / "adapter"
+    framework = "verify_claims_example_tinyflow"
+    source = (example / "tinyflow" / "tinyflow.py").read_text()
+    wheels = [
+        wheel(tmp_path, "my_app", "2.5", ""),
+        wheel(tmp_path, framework, "1.0", source, module="tinyflow"),
+    ]
+    install = [f"./{file.name}" for file in wheels]
+    workflow = {"nodes": {"a": {}}, "edges": ["START -> a"]}
+    claims = [
+        {"id": "name", "import": "my_app:gone"},
+        {"id": "runs", "behaviour": {"workflow": workflow, "expect": {"runs": {"a": 2}}}},
+    ]
+    target = {"install": install, "adapter": str(example / "tinyflow_adapter")}
+    write(tmp_path, {"c.json": json.dumps({"targets": {"app": target}, "claims": claims})})
+    run = cli("check", "c.json", cwd=tmp_path, env={"VERIFY_CLAIMS_CACHE": str(tmp_path / "cache")})
+    titles = [line.partition(":")[0] for line in run.issues.splitlines() if line.startswith("## ")]
+    assert titles == ["## my-app 2.5 on verify-claims-example-tinyflow 1.0", "## my-app 2.5"]
+    assert "**Versions:** my-app 2.5, verify-claims-example-tinyflow 1.0, Python" in run.issues

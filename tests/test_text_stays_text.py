@@ -144,3 +144,8 @@ def test_no_option_reaches_an_installer(tmp_path, key, text):
 def test_a_saved_target_loses_its_password():
     (target,) = read_given([f"git+https://me:{SECRET}@example.org/lib.git"]).targets.values()
     assert (target.name, entry_of(target)) == ("lib", {"install": ["git+https://example.org/lib.git"]})
+
+
+def test_a_token_in_a_query_is_blanked():
+    (target,) = read_given([f"https://example.org/lib.whl?ref=a&private_token={SECRET}"]).targets.values()
+    assert entry_of(target) == {"install": ["https://example.org/lib.whl?ref=a&private_token=***"]}

@@ -1,5 +1,7 @@
 """A small package and claims about it, for the tests of what a CI job uses. Nothing is installed."""
 
+import zipfile
+
 from support import toy_environment, write
 
 CLAIMS = """
@@ -30,3 +32,16 @@ def define(folder, *names):
     source.write_text("".join(f"{name} = 1\n" for name in names))
     for compiled in source.parent.glob("__pycache__/toy.*"):
         compiled.unlink()
+
+
+def wheel(folder, name, version, source, metadata="", module=None):
+    """A distribution of one module, which installs with no build."""
+    file, info = folder / f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(f"{module or name}.py", source)
+        archive.writestr(
+            f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}"
+        )
+        archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr(f"{info}/RECORD", f"{module or name}.py,,\n")
+    return file

@@ -49,16 +49,14 @@ class Claims:
 
     def check(self, *packs: Reference, targets: Sequence[Reference] = (), **options: object) -> Results:
         __tracebackhide__ = True
-        call = _Call(self._settings, targets, options)
-        assert_passes(results := call.check(packs), strict=call.reporting.strict)
+        assert_passes(results := _Call(self._settings, targets, options).check(packs))
         return results
 
     def compare(
         self, workflow: Reference, *, targets: Sequence[Reference] = (), **options: object
     ) -> Results:
         __tracebackhide__ = True
-        call = _Call(self._settings, targets, options)
-        assert_passes(results := call.compare(workflow), strict=call.reporting.strict)
+        assert_passes(results := _Call(self._settings, targets, options).compare(workflow))
         return results
 
 

@@ -39,7 +39,7 @@ class Reporting:
 
     def settled(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
         """The results with known findings marked, after updating the baseline if that was asked for."""
-        baseline = self.known()
+        results, baseline = results.model_copy(update={"strict": self.strict}), self.known()
         if baseline is None:
             return results
         from verify_claims._baseline import applying, reading, updating

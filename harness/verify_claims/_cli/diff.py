@@ -20,7 +20,7 @@ def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: b
     """Show what is new, fixed and changed between two runs.
 
     OLD and NEW are results.json files, or the folders that hold them. The exit status is 1 if NEW
-    has a new finding that is not known, and else 3 if it has a new error or was stopped.
+    has a new finding that is not known, and else 3 if it has a new error, was stopped or checked nothing.
 
     \b
     Example:
@@ -37,4 +37,5 @@ def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: b
         rendering.show(changes, terminal.new_console())
     if not exit_zero and any(change.finding and not change.finding.known for change in changes.of("new")):
         sys.exit(1)
-    sys.exit(3 if not later.complete or any(change.after == "error" for change in changes.changes) else 0)
+    has_new_error = any(change.after == "error" for change in changes.changes)
+    sys.exit(3 if has_new_error or not later.complete or later.checked_nothing else 0)

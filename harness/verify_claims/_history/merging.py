@@ -104,9 +104,10 @@ def _refuse_overlap(parts: Sequence[Part]) -> None:
     releases: dict[str, tuple[str, Path]] = {}
     for path, results in parts:
         for name, facts in results.targets.items():
-            if facts.release and releases.setdefault(name, (facts.release, path))[0] != facts.release:
+            here = " on ".join(facts.releases)
+            if facts.release and releases.setdefault(name, (here, path))[0] != here:
                 release, other = releases[name]
-                message = f'the target "{name}" is {facts.release} here, and {release} in {shown(other)}.'
+                message = f'the target "{name}" is {here} here, and {release} in {shown(other)}.'
                 raise InputError(f"{message} Pin it, or name each with --target NAME=SPEC.", Place(path))
         for result in [] if results.shard else results.results:
             if _key(result) in checks:

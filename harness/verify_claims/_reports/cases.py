@@ -84,6 +84,7 @@ def explanation(result: Result) -> str:
 
 def failures(results: Results, *, strict: bool = False) -> list[str]:
     """In words, all that makes the command's exit status other than 0."""
+    strict = strict or results.strict
     found = [explanation(r) for r in results.results if standing(r, strict=strict) in ("failed", "error")]
     found += map(of_stale, results.stale)
     if not found and results.exit_status(strict=strict):

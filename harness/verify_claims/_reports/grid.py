@@ -76,4 +76,4 @@ def few_words(result: Result, limit: int = 90) -> str:
 
 def version(results: Results, target: str) -> str:
     facts = results.targets[target]
-    return facts.packages.get(facts.distribution or "", "")
+    return facts.packages.get(facts.project or facts.distribution or "", "")

@@ -34,7 +34,9 @@ class Issue:
         result, finding = self.cases[0]
         facts = results.targets[result.target]
         text = finding.title or f"{result.claim}: {finding.observed or finding.message}"
-        return f"{facts.release or result.target}: {shortened(text, 140)}"
+        # A workflow runs on the framework, so its release is named beside the project's.
+        subject = " on ".join(facts.releases[: 2 if result.observed else 1])
+        return f"{subject or result.target}: {shortened(text, 140)}"
 
 
 def issues(results: Results) -> list[Issue]:
@@ -145,7 +147,7 @@ def _case(result: Result, finding: Finding) -> str:
 def _versions(target: str, results: Results) -> str:
     facts = results.targets[target]
     parts = [
-        facts.release or target,
+        *(facts.releases or [target]),
         facts.runtime,
         facts.as_of and f"dependencies as of {facts.as_of}",
     ]

@@ -15,13 +15,13 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 def render(results: Results) -> dict[str, str]:
     suites: dict[str, list[Element]] = defaultdict(list)
     for result in results.results:
-        suites[result.pack].append(_case(result))
+        suites[result.pack].append(_case(result, strict=results.strict))
     for entry in results.stale:
         suites["baseline"].append(_stale(entry))
     if not results.complete:
-        stopped = Element("testcase", classname="verify-claims", name="complete")
-        SubElement(stopped, "error", message="The run was stopped, so this is incomplete.")
-        suites["verify-claims"].append(stopped)
+        suites["verify-claims"].append(_of_the_run("complete", "The run was stopped, so this is incomplete."))
+    elif results.checked_nothing and not results.counts["error"]:
+        suites["verify-claims"].append(_of_the_run("checked", "Nothing was checked."))
     root = Element("testsuites", name="verify-claims")
     for pack, members in suites.items():
         SubElement(root, "testsuite", name=pack).extend(members)
@@ -35,9 +35,9 @@ def render(results: Results) -> dict[str, str]:
     return {"junit.xml": f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'}
 
 
-def _case(result: Result) -> Element:
+def _case(result: Result, *, strict: bool) -> Element:
     case = _placed(result.pack, cases.name(result.claim, result.target), result.file, result.line)
-    standing = cases.standing(result)
+    standing = cases.standing(result, strict=strict)
     if standing != "passed":
         kind = "known" if standing == "known" else result.status
         outcome = SubElement(case, _TAGS[standing], type=kind, message=cases.headline(result))
@@ -50,6 +50,12 @@ def _stale(entry: Stale) -> Element:
     case = _placed(f"baseline.{entry.pack}", name, entry.file, entry.line)
     failure = SubElement(case, "failure", type="fixed" if entry.fixed else "unmatched", message=entry.message)
     failure.text = cases.of_stale(entry)
+    return case
+
+
+def _of_the_run(name: str, message: str) -> Element:
+    case = Element("testcase", classname="verify-claims", name=name)
+    SubElement(case, "error", message=message)
     return case
 
 

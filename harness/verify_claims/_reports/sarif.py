@@ -24,7 +24,7 @@ def render(results: Results) -> dict[str, str]:
         },
         "invocations": [
             {
-                "executionSuccessful": results.complete and not errors,
+                "executionSuccessful": results.complete and not errors and not results.checked_nothing,
                 "toolExecutionNotifications": [_said(mark) for mark in errors],
             }
         ],

@@ -57,7 +57,8 @@ def text(words: str) -> str:
 
 def _totals(results: Results) -> str:
     counts = ", ".join(f"{status}: {count}" for status, count in sorted(results.counts.items()))
-    releases = [f"{name} is {facts.release}" for name, facts in results.targets.items() if facts.release]
+    targets = {name: " on ".join(facts.releases) for name, facts in results.targets.items()}
+    releases = [f"{name} is {release}" for name, release in targets.items() if release]
     sentences = [
         counts and f"**{counts}**.",
         releases and f"Targets: {inline('; '.join(releases))}.",

@@ -56,8 +56,8 @@ def show(results: Results, console: Console) -> None:
     for pack, in_pack in itertools.groupby(results.results, lambda result: result.pack):
         rows = list(in_pack)
         console.print(Text(one_line(results.titles.get(pack, pack)), "bold"), soft_wrap=True)
-        names = dict.fromkeys(row.target for row in rows)
-        if releases := [f"{name}: {release}" for name in names if (release := results.targets[name].release)]:
+        used = {row.target: results.targets[row.target].releases for row in rows}
+        if releases := [f"{name}: {' on '.join(found)}" for name, found in used.items() if found]:
             console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
         if listed := [row for row in rows if not (row.show and row.observed)]:
             _list(listed, results, console)

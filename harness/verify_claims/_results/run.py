@@ -20,6 +20,8 @@ class TargetFacts(Record):
     as_of: str | None = None
     form: Literal["executable", "checkout", "numbers"] | None = optional()
     """What it is, if it is no environment."""
+    project: str | None = optional()
+    """The project or package that it stands for, where that only uses the framework."""
 
     @property
     def runtime(self) -> str | None:
@@ -31,6 +33,12 @@ class TargetFacts(Record):
         """The framework and its version, such as `locus-sdk 3.0.1`."""
         version = self.packages.get(self.distribution or "")
         return f"{self.distribution} {version}" if version else None
+
+    @property
+    def releases(self) -> list[str]:
+        """What the target stands for, and then its framework if that is another."""
+        project = self.project and f"{self.project} {self.packages.get(self.project, '')}".strip()
+        return list(filter(None, [project, self.release]))
 
 
 class Scope(Record):
@@ -60,6 +68,8 @@ class Bisection(Record):
     after: str | None
     untested: list[str] = Field(default_factory=list, exclude_if=lambda releases: not releases)
     """The releases between the two, which gave no verdict. The change may be in any of them."""
+    dependencies: list[str] = optional(list)
+    """How the other packages changed, if `before` gets the later verdict too once it has the later ones."""
 
 
 class Results(Record):
@@ -74,6 +84,8 @@ class Results(Record):
     scope: Scope | None = None
     stale: list[Stale] = Field(default_factory=list)
     shard: Shard | None = None
+    strict: bool = optional(bool)
+    """The run was made with `--strict`."""
     bisect: Bisection | None = Field(None, exclude_if=lambda bisection: bisection is None)
 
     @property
@@ -83,12 +95,17 @@ class Results(Record):
     def origin_of(self, pack: str) -> str | None:
         return self.scope.origins.get(pack) if self.scope else None
 
+    @property
+    def checked_nothing(self) -> bool:
+        """A shard may be dealt nothing to check. Whether any shard was, `merge` tells."""
+        is_part = self.shard is not None and self.shard.size > len(self.results)
+        return not is_part and not any(result.status in ("holds", "refuted") for result in self.results)
+
     def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
         counts = self.counts
         new = any(not finding.known for result in self.results for finding in result.errors)
         if not exit_zero and (new or self.stale):
             return 1
         undecided = counts["unsupported"] + counts["unavailable"] + counts["inconclusive"]
-        # A shard may be dealt nothing to check. Whether any shard was, `merge` tells.
-        checked = counts["holds"] + counts["refuted"] or (self.shard and self.shard.size > len(self.results))
-        return 3 if counts["error"] or not checked or not self.complete or (strict and undecided) else 0
+        failed = counts["error"] or ((strict or self.strict) and undecided)
+        return 3 if failed or self.checked_nothing or not self.complete else 0

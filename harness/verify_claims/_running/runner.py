@@ -73,7 +73,17 @@ class Runner:
             tracker=adapter.manifest.tracker if adapter else None,
             as_of=str(self.target.as_of) if self.target.as_of else None,
             form=self.target.form,
+            project=self._project(adapter),
         )
+
+    def _project(self, adapter: Adapter | None) -> str | None:
+        """What the target installs first, if that is a local project or has brought the framework in."""
+        if adapter is None or not self.target.install:
+            return None
+        first, named = self.target.install[0], [item.distribution for item in self.target.install]
+        name = first.distribution or (first.path.name if first.path else None)
+        is_subject = first.path is not None or adapter.distribution not in named
+        return name if is_subject and name != adapter.distribution else None
 
     def close(self) -> None:
         if self._built:

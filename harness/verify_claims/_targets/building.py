@@ -143,4 +143,5 @@ def _slot(target: Target, extras: list[str]) -> Slot:
 
 
 def without_credentials(text: str) -> str:
+    text = re.sub(r"(?i)([?&][\w-]*(?:token|key|secret|password|sig)[\w-]*=)[^&#\s`)]+", r"\1***", text)
     return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)
