@@ -10,4 +10,19 @@ def digest(value: object, length: int = 12) -> str:
 
 
 def slug(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]+", "-", text).strip("-")
+    """For the files of a report."""
+    return _dashed(text, keep="A-Za-z0-9").strip("-")
+
+
+def saved_name(text: str) -> str:
+    """For a case that `explore` saves, whose claim has this id too."""
+    return _dashed(text, keep="A-Za-z0-9-")
+
+
+def project_name(text: str) -> str:
+    """For the claim file that `init` writes, whose target has this name too."""
+    return _dashed(text, keep=r"\w.-").strip("-.")
+
+
+def _dashed(text: str, keep: str) -> str:
+    return re.sub(f"[^{keep}]+", "-", text)

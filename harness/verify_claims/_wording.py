@@ -5,8 +5,12 @@ from itertools import takewhile
 _CONTEXT = 30
 
 
+def plural(count: float, noun: str) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {plural(count, noun)}"
 
 
 def times(count: int) -> str:

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from verify_claims._baseline.applying import stale
 from verify_claims._baseline.reading import Baseline, command_of, plain
 from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.document import Document, WrittenFloat, parse_document
+from verify_claims._files.dumping import as_yaml
 from verify_claims._files.text import read_text
 from verify_claims._reports.plain import one_line
 from verify_claims._results import Finding, Result, Results
@@ -109,18 +108,8 @@ def _with_comments(lines: list[str], dash: int) -> int:
     return dash
 
 
-class _Dumper(yaml.SafeDumper):
-    """Quotes text such as `1e5`, which YAML 1.2 reads as a number."""
-
-
-_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-.\d]+[eE][-+]?\d+$"), None)
-
-
 def _block(entries: list[Written], indent: str) -> str:
-    if not entries:
-        return ""
-    text = yaml.dump(entries, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
-    return textwrap.indent(text, indent)
+    return textwrap.indent(as_yaml(entries, width=10_000), indent) if entries else ""
 
 
 def _as_written(value: Any) -> Any:

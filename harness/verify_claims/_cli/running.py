@@ -15,6 +15,7 @@ from verify_claims._options import Options
 from verify_claims._reports import folder
 from verify_claims._results import Result, Results
 from verify_claims._running.session import Session
+from verify_claims._wording import plural
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -60,7 +61,7 @@ def report(
             f"Network attempts: {attempts}. Timelines and cures: {shown(reporting.out / 'durability.md')}"
         )
     count = len(issues.issues(results))
-    click.echo(f"{count or 'No'} issue{'s' * (count != 1)} in {shown(reporting.out / 'issues.md')}")
+    click.echo(f"{count or 'No'} {plural(count, 'issue')} in {shown(reporting.out / 'issues.md')}")
     reporting.publish(results, click.echo)
     status = reporting.exit_status(results)
     sys.exit(status if results.complete else interrupts.INTERRUPTED)

@@ -1,34 +1,28 @@
 """Saving what was found as an ordinary workflow and claim file."""
 
-import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
-
-import yaml
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.reading import read_packs
 from verify_claims._exploring.case import Written
 from verify_claims._files.atomic import write_atomically
+from verify_claims._files.dumping import as_yaml
+from verify_claims._naming import saved_name
 from verify_claims._targets.target import Target
 from verify_claims._targets.written import entry_of
 
 
 def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:
     """The claim, as `check` will read it. Its pack has its name."""
-    name = re.sub(r"[^A-Za-z0-9-]+", "-", name)
+    name = saved_name(name)
     claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}
     files = {
         f"{name}.yaml": {"title": title, **written.workflow},
         f"{name}.claims.yaml": {"targets": {t.name: entry_of(t) for t in targets}, "claims": [claim]},
     }
     for file, data in files.items():
-        # Through JSON, so that a part which stands twice is not written as an alias.
-        text = yaml.safe_dump(
-            json.loads(json.dumps(data)), sort_keys=False, default_flow_style=None, width=110
-        )
-        write_atomically(folder / file, text)
+        write_atomically(folder / file, as_yaml(data, inline=True))
     return read_packs([f"{name}.claims.yaml"], folder)[0].claims[0]
 
 

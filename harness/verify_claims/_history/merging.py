@@ -6,6 +6,7 @@ from typing import Any
 
 from verify_claims._errors import InputError, Place, shown
 from verify_claims._results import Result, Results, Scope, Shard, TargetFacts
+from verify_claims._wording import plural
 
 Part = tuple[Path, Results]
 
@@ -96,7 +97,7 @@ def _require_all(shards: list[tuple[Path, Shard]]) -> None:
         seen[shard.index] = path
     if missing := [f"{index}/{first.count}" for index in range(1, first.count + 1) if index not in seen]:
         listed = ", ".join(missing[:20])
-        raise InputError(f"missing shard{'s' * (len(missing) > 1)}: {listed}. Give the folders of them all.")
+        raise InputError(f"missing {plural(len(missing), 'shard')}: {listed}. Give the folders of them all.")
 
 
 def _refuse_overlap(parts: Sequence[Part]) -> None:

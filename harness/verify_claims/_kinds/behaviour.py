@@ -17,6 +17,7 @@ from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of, setup_of
 from verify_claims._results import Verdict
 from verify_claims._running.job import SECOND_SEED
+from verify_claims._wording import counted
 from verify_claims._workflows.disturbances import Mode
 from verify_claims._workflows.scenario import Action, Scenario
 
@@ -105,7 +106,9 @@ def check_expectation(expect: Expectation, scenario: Scenario, where: Document) 
     if expect.only_properties and not (expect.safe or expect.unsafe):
         raise where.error('this expects nothing. Give "outcome", "state", "runs" or "events".')
     if len(expect.steps) > len(scenario.actions):
-        raise where.error(f"there are only {len(scenario.actions)} steps.", "steps", len(scenario.actions))
+        raise where.error(
+            f"the run has only {counted(len(scenario.actions), 'step')}.", "steps", len(scenario.actions)
+        )
     _check_names(expect, scenario, where)
     for index, part in enumerate(expect.steps):
         _check_names(part, scenario, where.at("steps", index))

@@ -1,6 +1,7 @@
 """Measurements in words."""
 
 from verify_claims._results import Measurement, Quantity
+from verify_claims._wording import plural
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -24,7 +25,7 @@ def with_spread(quantity: Quantity) -> str:
 
 
 def nodes_run(count: float) -> str:
-    return f"{count:.0f} node{'s' * (count != 1)} ran"
+    return f"{count:.0f} {plural(count, 'node')} ran"
 
 
 def costs(measured: Measurement) -> str:

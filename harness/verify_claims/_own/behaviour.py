@@ -28,6 +28,7 @@ from verify_claims._own.rules import Comparer, Rules
 from verify_claims._own.runs import Runs
 from verify_claims._results import Cure, Verdict
 from verify_claims._running.job import SECOND_SEED
+from verify_claims._wording import counted
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -42,7 +43,7 @@ def read_behaviour(document: Document) -> Question:
     if expect.only_properties and not (expect.safe or expect.unsafe or written.sweep):
         raise where.error('this expects nothing. Give "expect" an "outcome", "state", "runs" or "safe".')
     if len(expect.steps) > len(turns):
-        raise where.error(f"there are only {len(turns)} steps.", "steps", len(turns))
+        raise where.error(f"the run has only {counted(len(turns), 'step')}.", "steps", len(turns))
     parts = (expect, *expect.steps)
     counts = any(value is not None for part in parts for value in (part.attempts, part.receipts))
     if counts and not written.effects:

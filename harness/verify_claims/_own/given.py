@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from verify_claims._claims.claim import Claim, Pack
 from verify_claims._claims.plan import Plan
 from verify_claims._errors import InputError, Place, suggest
 from verify_claims._files.atomic import write_atomically
+from verify_claims._files.dumping import as_yaml
 from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import recording_of
 from verify_claims._options import Options
@@ -122,7 +121,7 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
         "targets": {target.name: _target(target, near) for target in plan.targets},
         "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
     }
-    write_atomically(path, yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=110))
+    write_atomically(path, as_yaml(content))
 
 
 def _shortest(by_name: dict[str, str]) -> Any:

@@ -3,7 +3,6 @@
 import datetime
 import json
 import os
-import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from verify_claims._claims.plan import Plan, make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._history import releases
+from verify_claims._naming import project_name
 from verify_claims._options import Options
 from verify_claims._reports.plain import one_line
 from verify_claims._running.session import Session
@@ -74,7 +74,7 @@ def name_of(install: Install) -> str:
     """The target's name, which is also the file's."""
     adapter = adapter_of((install,))
     name = adapter.name if adapter else install.distribution or (install.path.name if install.path else "")
-    return re.sub(r"[^\w.-]+", "-", name).strip("-.") or "project"
+    return project_name(name) or "project"
 
 
 def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
