@@ -27,11 +27,67 @@ PACKAGE = {
                     import some_cloud_sdk
                 except ImportError as error:
                     raise AttributeError(name) from error
+            if name == "Stale":
+                from toy.stale import Stale
             raise AttributeError(name)
     """,
     "toy/extra.py": "import some_extra\nclass Optional: ...",
     "toy/legacy.py": "import warnings\nwarnings.warn('legacy is going', DeprecationWarning, stacklevel=2)",
     "shared/one/__init__.py": "",
+    "toy/stale.py": "import json\njson.removed_long_ago",
+    "toy/flagged.py": """
+        try:
+            import some_extra
+        except ImportError:
+            some_extra = None
+        if some_extra:
+            class Fast: ...
+    """,
+    "toy/parts/__init__.py": """
+        import importlib
+        def __getattr__(name): return importlib.import_module(f"toy.parts.{name}")
+    """,
+    "toy/calls.py": """
+        import functools, typing
+        import pydantic, typing_extensions
+
+        class Options(typing_extensions.TypedDict, total=False):
+            depth: int
+
+        class More(Options):
+            width: int
+
+        def strict(size=1, mode="a"): ...
+        def fixing(**kwargs): return strict(mode="b", **kwargs)
+        def declaring(**kwargs: typing_extensions.Unpack[Options]): return kwargs
+        def deaf(**kwargs): return strict()
+        def hook(**kwargs): raise NotImplementedError
+
+        def renaming(**kwargs):
+            if "old" in kwargs:
+                raise TypeError("write size")
+            return strict(**kwargs)
+
+        @functools.singledispatch
+        def show(value): ...
+        @show.register
+        def _(value: int, base=10): ...
+
+        class Runner:
+            def __init__(this): this.prepare()
+            def prepare(self): self.queue = []
+            def __call__(self, **kwargs): return strict(**kwargs)
+
+        class Proxy:
+            def __getattr__(self, name): ...
+
+        class Early(pydantic.BaseModel, alias_generator=str.upper):
+            part: "Late"
+
+        class Late(pydantic.BaseModel): ...
+
+        Noted = typing.Annotated[typing.Literal["a"], typing.Literal["b"]]
+    """,
     "toy/broken.py": "from toy.core import Gone",
     "toy/core.py": """
         import dataclasses, enum, functools, typing
@@ -71,6 +127,28 @@ PACKAGE = {
 }
 GRAPH = "from toy.core import Graph"
 BOX = "from toy.core import Box"
+LOGGING = "import logging, sys\nlogging.basicConfig(stream=sys.stdout, format='%(message)s')"
+FUTURE = "import asyncio\nlater = asyncio.ensure_future(asyncio.sleep(0.01))\nawait asyncio.sleep(0)"
+GROUP = """
+try:
+    import some_extra
+except ImportError as error:
+    errors = [error]
+raise ExceptionGroup("tasks", errors)
+"""
+STREAMS = """
+import subprocess, sys
+logging.warning("a")
+subprocess.run([sys.executable, "-c", "print('b')"])
+print("not this", file=sys.stderr)
+sys.stdout.buffer.write(b"c")
+"""
+
+
+def shape(of, **asked):
+    return {"shape": {"of": of, **asked}}
+
+
 CASES = {
     "module": ({"import": "toy.core"}, "holds", ""),
     "lazy-export": ({"import": "toy:Lazy"}, "holds", ""),
@@ -128,6 +206,52 @@ CASES = {
     "cached-property": ({"shape": {"setup": BOX, "of": "Box()", "has": "costly"}}, "holds", ""),
     "cls": ({"shape": {"of": "toy.core:Box.make", "accepts": "cls"}}, "refuted", "`cls=`"),
     "comment": ({"shape": {"setup": BOX, "of": "Box()  # empty", "has": "x"}}, "refuted", "no `x`"),
+    "lazy-and-broken": ({"import": "toy:Stale"}, "error", "removed_long_ago"),
+    "lazy-and-broken-lacks": (shape("toy", lacks="Stale"), "error", "removed_long_ago"),
+    "lazy-and-broken-snippet": ({"snippet": "from toy import Stale"}, "error", "removed_long_ago"),
+    "lazy-submodule": ({"import": "toy.parts:nope"}, "refuted", "has no `nope`"),
+    "behind-a-flag": ({"import": "toy.flagged:Fast"}, "error", '"some_extra"'),
+    "hidden-by-try-snippet": ({"snippet": "import toy\ntoy.Optional"}, "error", '"some_extra"'),
+    "separate-from": ({"snippet": "from shared import other"}, "error", "separate distribution"),
+    "separate-has": (shape("shared", has="other"), "error", "separate distribution"),
+    "field-as-name": ({"import": "toy.core:Loose.max_loops"}, "error", 'under "has"'),
+    "setup-left-out": (shape("Graph", has="ainvoke"), "error", '"setup"'),
+    "not-imported": (shape("xml.sax", setup="import xml", has="parse"), "error", "does not import"),
+    "lacks-of-none": (shape("Graph().ainvoke()", setup=GRAPH, lacks="x"), "error", "is None"),
+    "set-by-a-method": (shape("toy.calls:Runner", lacks="queue"), "error", "only an instance"),
+    "set-by-no-method": (shape("toy.calls:Runner", has="stack"), "refuted", "no `stack`"),
+    "proxy": (shape("toy.calls:Proxy", has="anything"), "error", "only an instance"),
+    "keys": (shape("toy.calls:More", accepts=["depth", "width"], has="depth", lacks="items"), "holds", ""),
+    "keys-not": (shape("toy.calls:More", accepts="dept"), "refuted", "`depth`"),
+    "keys-not-methods": (shape("toy.calls:More", has="values"), "refuted", "no `values`"),
+    "unpack": (shape("toy.calls:declaring", accepts="depth"), "holds", ""),
+    "passed-on": (shape("toy.calls:fixing", accepts="size"), "holds", ""),
+    "fixed": (shape("toy.calls:fixing", accepts="mode"), "refuted", "does not accept `mode=`"),
+    "forbidden": (shape("toy.calls:renaming", accepts="old"), "refuted", "does not accept `old=`"),
+    "unread": (shape("toy.calls:deaf", accepts="size"), "refuted", "silently drops `size=`"),
+    "stub": (shape("toy.calls:hook", accepts="size"), "holds", "may ignore it"),
+    "dispatched": (shape("toy.calls:show", accepts="base"), "holds", "may ignore it"),
+    "receiver": (shape("toy.calls:Runner", accepts="this"), "refuted", "`this=`"),
+    "instance": (shape("Runner()", setup="from toy.calls import *", accepts="x"), "refuted", "`strict`"),
+    "late-alias": (shape("toy.calls:Early", accepts="PART"), "holds", ""),
+    "annotated": (shape("toy.calls:Noted", members="b"), "refuted", '["a"]'),
+    "snippet-source": (
+        {
+            "snippet": {
+                "setup": "def f(): ...",
+                "code": "import inspect\nclass A: ...\nprint(*map(inspect.getsource, (f, A)))",
+                "output": "def f(): ...\n class A: ...",
+            }
+        },
+        "holds",
+        "",
+    ),
+    "snippet-line": ({"snippet": {"setup": "\n\ndef f(): 1 / 0", "code": "f()"}}, "refuted", "line 1 raises"),
+    "snippet-one-loop": ({"snippet": {"setup": FUTURE, "code": "await later"}}, "holds", ""),
+    "snippet-streams": ({"snippet": {"setup": LOGGING, "code": STREAMS, "output": "a\nb\nc"}}, "holds", ""),
+    "snippet-group": ({"snippet": GROUP}, "error", '"some_extra"'),
+    "snippet-input": ({"snippet": "input()"}, "error", "asks for input"),
+    "snippet-program": ({"snippet": "import subprocess\nsubprocess.run('no-dot')"}, "error", '"no-dot"'),
     "manual": ({"manual": "a matter of taste"}, "unchecked", "taste"),
 }
 
@@ -154,7 +278,7 @@ def test_each_case_gets_its_status_and_says_why(forked):
         result = forked.result(name)
         assert words in " ".join([result["summary"], *(item["message"] for item in result["findings"])]), name
     assert [item["severity"] for item in forked.result("deprecated-name")["findings"]] == ["warning"]
-    assert forked.result("module")["findings"] == []
+    assert forked.result("module")["findings"] == forked.result("unpack")["findings"] == []
 
 
 def test_each_refutation_has_a_reproducer_that_fails(forked, folder):

@@ -4,6 +4,7 @@ import errno
 import importlib.util
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 
 from verify_claims_worker import journal
@@ -49,6 +50,15 @@ def missing_dependency(error: BaseException) -> str | None:
     return None
 
 
+def module_raising(error: BaseException) -> str | None:
+    """The imported module whose own body raised `error`. That is a broken environment, and proves nothing."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        spec = frame.f_globals.get("__spec__")
+        if frame.f_code.co_name == "<module>" and spec is not None and spec.name != "__main__":
+            return str(spec.name)
+    return None
+
+
 _ADVICE = re.compile(r"(?:pip install|uv add|poetry add)(?: +-\S+)* +['\"]?([\w.-]*\w(?:\[[\w,-]+\])?)")
 
 
@@ -61,9 +71,15 @@ def _first_absent(module: str) -> str | None:
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:
+    """The error, its causes, and the members of any exception group among them."""
     seen: set[int] = set()
-    link: BaseException | None = error
-    while link is not None and id(link) not in seen:
-        seen.add(id(link))
-        yield link
-        link = link.__cause__ or link.__context__
+    waiting: list[object] = [error]
+    while waiting:
+        if isinstance(link := waiting.pop(), BaseException) and id(link) not in seen:
+            seen.add(id(link))
+            yield link
+            is_group = any(base.__name__ == "BaseExceptionGroup" for base in type(link).__mro__)
+            waiting += [
+                link.__cause__ or link.__context__,
+                *(getattr(link, "exceptions", ()) if is_group else ()),
+            ]

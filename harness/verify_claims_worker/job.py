@@ -34,14 +34,19 @@ def run(folder: Path) -> NoReturn:
     except BaseException as error:
         journal.write("fault", message=f"the check raised {failures.sentence(error)}")
     finally:
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(Exception):
-                stream.flush()
+        flush_output()
         os._exit(0)
 
 
+def flush_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):  # the checked code may have closed or replaced it
+            stream.flush()
+
+
 def _isolate(folder: Path, request: protocol.Message) -> None:
-    output = os.open(folder / protocol.OUTPUT, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    # Readable too, for a snippet whose output is checked.
+    output = os.open(folder / protocol.OUTPUT, os.O_RDWR | os.O_APPEND | os.O_CREAT)
     os.dup2(output, 1)
     os.dup2(output, 2)
     work: str = request["work"]

@@ -1,6 +1,6 @@
 """What host and worker agree on. docs/architecture.md describes the messages."""
 
-from typing import Any
+from typing import Any, Literal
 
 VERSION = 1
 
@@ -22,6 +22,9 @@ OPERATIONS = {
 }
 
 Message = dict[str, Any]
+
+JudgedBy = Literal["signature", "fields", "extras", "text", "refusal"]
+"""Where a reader can see that a function or model has no use for a keyword."""
 
 
 class CannotObserve(Exception):

@@ -6,7 +6,6 @@ import json
 import os
 import select
 import signal
-import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -69,8 +68,7 @@ class _Server:
             if threading.active_count() > 1 or guard.refused:
                 # A child would inherit the effects without their cause. The host starts again without it.
                 os._exit(1)
-        sys.stdout.flush()
-        sys.stderr.flush()
+        job.flush_output()
         gc.freeze()
         gc.enable()
         os.set_blocking(self._wake, False)

@@ -1,77 +1,64 @@
-"""Runs a claim's own code."""
+"""The `snippet` operation: what a claim's own code raises and prints."""
 
-import ast
 import contextlib
-import inspect
-import io
-import sys
+import os
 import traceback
-import types
-from typing import Any
+from collections.abc import Iterator
 
-from verify_claims_worker import failures
-from verify_claims_worker.introspection import borrowing, distributions, loading
-from verify_claims_worker.protocol import Message
-
-FILE = "<claim>"
+from verify_claims_worker import failures, job
+from verify_claims_worker.claim_code import Script
+from verify_claims_worker.introspection import borrowing, missing
+from verify_claims_worker.protocol import CannotObserve, Message
 
 
 def observe(payload: Message) -> Message:
-    namespace = new_namespace()
-    with loading.explained("the claim's setup"):
-        execute(payload["setup"], namespace)
-    facts = _run(payload, namespace)
-    return {**facts, "borrowed": borrowing.borrows([payload["setup"], payload["code"]], namespace)}
+    script = Script(payload["setup"], payload["code"])
+    script.set_up()
+    facts = _run(script, payload)
+    return {**facts, "borrowed": borrowing.borrows([payload["setup"], payload["code"]], script.namespace)}
 
 
-def _run(payload: Message, namespace: dict[str, Any]) -> Message:
-    printed = io.StringIO()
+def _run(script: Script, payload: Message) -> Message:
+    printed = bytearray()
     try:
-        with contextlib.redirect_stdout(printed) if payload["capture"] else contextlib.nullcontext():
-            execute(payload["code"], namespace, "single" if payload["echo"] else "exec")
+        with _capturing(printed) if payload["capture"] else contextlib.nullcontext():
+            script.run(echo=payload["echo"])
     except Exception as error:
-        distributions.check_failure(error)
-        return {
-            "raised": failures.describe(error),
-            "line": line_of(error),
-            "while_importing": _importing(error),
-        }
-    return {"raised": None, "printed": printed.getvalue()}
+        raised = error  # it is looked into outside this block, or it would be the context of every new error
+    else:
+        return {"raised": None, "printed": printed.decode(errors="replace")}
+    if not (importing := failures.module_raising(raised)):
+        missing.check_failure(raised)
+        _check_machine(raised)
+    return {"raised": failures.describe(raised), "line": script.line_of(raised), "while_importing": importing}
 
 
-def new_namespace() -> dict[str, Any]:
-    """A real `__main__`, since dataclasses, pydantic and pickle look a class's module up by name."""
-    sys.modules["__main__"] = module = types.ModuleType("__main__")
-    return vars(module)
+@contextlib.contextmanager
+def _capturing(printed: bytearray) -> Iterator[None]:
+    """Reads the output back from the job's log, whose size the host limits.
 
-
-def execute(code: str, namespace: dict[str, Any], mode: str = "exec") -> Any:
-    """Runs statements, or with `mode="eval"` an expression. Either may use a top-level `await`.
-
-    With `mode="single"` the statements show their values, as at a prompt.
+    Replacing `sys.stdout` would miss subprocesses, and handlers that the setup made.
     """
-    source = ast.Interactive(ast.parse(code, FILE).body) if mode == "single" else code
-    compiled = compile(source, FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    value = eval(compiled, namespace)
-    if compiled.co_flags & inspect.CO_COROUTINE:
-        import asyncio
-
-        return asyncio.run(value)
-    return value
-
-
-def line_of(error: BaseException) -> int | None:
-    """The last line of the claim's code on the way to `error`."""
-    if isinstance(error, SyntaxError) and error.filename == FILE:
-        return error.lineno
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE]
-    return lines[-1] if lines else None
+    job.flush_output()
+    start, errors = os.fstat(1).st_size, os.dup(2)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the log takes both streams
+    try:
+        yield
+    finally:
+        job.flush_output()
+        os.dup2(errors, 2)
+    with open(1, "rb", closefd=False) as log:
+        log.seek(start)
+        printed += log.read()
 
 
-def _importing(error: BaseException) -> str | None:
-    """The module whose own body raised `error`. That is a broken environment, and no fault of the snippet."""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__spec__") is not None:
-            return str(frame.f_globals["__name__"])
-    return None
+def _check_machine(error: Exception) -> None:
+    """Raises CannotObserve if the code wants what only a person or the machine could supply."""
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        raise CannotObserve(
+            'the snippet asks for input, and checks have none. Replace `input` under "setup".'
+        )
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_start = frame.f_globals.get("__name__") == "subprocess"
+    if isinstance(error, FileNotFoundError) and is_start and error.filename != frame.f_locals.get("cwd"):
+        raise CannotObserve(f'the snippet starts the program "{error.filename}", which was not found')

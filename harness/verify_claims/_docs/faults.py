@@ -5,6 +5,7 @@ from typing import Literal
 from verify_claims._results import Harm, Record
 from verify_claims._wording import shortened
 from verify_claims_worker.docs.notes import Kind
+from verify_claims_worker.protocol import JudgedBy
 
 _WARNINGS = ("deprecated", "uninstalled", "separate", "needs", "broken")
 _HARMS: dict[Kind, Harm] = {"dropped": "silent", "rejected": "loud", "positional": "loud", "required": "loud"}
@@ -24,7 +25,7 @@ class Fault(Record):
     nearest: str | None
     lives_in: str | None
     decider: str | None
-    judged_by: Literal["signature", "fields", "extras", "text"]
+    judged_by: JudgedBy
     given: int
     bound: bool
     sure: bool

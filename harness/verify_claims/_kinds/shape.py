@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from verify_claims._errors import InputError, Place
+from verify_claims._errors import InputError, NoVerdict, Place
 from verify_claims._files.document import Document
 from verify_claims._files.python import parse_expression
 from verify_claims._files.schema import FileModel, Jsons, Text, Texts
@@ -16,10 +16,11 @@ from verify_claims._judging.values import brief, canonical
 from verify_claims._kinds.code import run_code
 from verify_claims._kinds.imports import import_source, is_reference
 from verify_claims._kinds.question import Question, modules_imported
-from verify_claims._programs import keywords, looks, scripts
+from verify_claims._kinds.shape_facts import Facts
+from verify_claims._programs import code, keywords, looks, scripts
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
-from verify_claims_worker.protocol import OPERATIONS, Message
+from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -97,12 +98,20 @@ class Shape(Question):
             "keywords": shape.accepts,
             "members": bool(shape.members),
         }
-        facts = run_code(check, Job("shape", payload)).answer()
-        question = self
-        if facts.get("alias"):  # the worker looked at the generic class itself, and so must a reproducer
-            setup, value = self._source()
-            question = Shape(shape.model_copy(update={"setup": setup, "of": f"({value}).__origin__"}))
-        return names.verdict_of(list(question._judge(facts)), "as claimed")
+        answer = run_code(check, Job("shape", payload)).answer()
+        setup, value = self._source()
+        if "absent" in answer:
+            script = scripts.attempt(f"{setup.rstrip()}\n{value}")
+            return names.verdict_of(
+                [names.missing("of", names.Absence(**answer["absent"]), self.wording(), script)], ""
+            )
+        facts = Facts(**answer)
+        # The worker looked at a generic class itself, and so must a reproducer.
+        judge = _Judge(shape, facts, setup, f"({value}).__origin__" if facts.alias else value)
+        verdict = names.verdict_of(list(judge.findings()), "as claimed")
+        if verdict.status == "holds" and facts.label == "builtins.NoneType":
+            raise NoVerdict(f"{shape.of.strip()} is None, which lacks everything")
+        return verdict
 
     def _source(self) -> tuple[str, str]:
         """The statements that a reproducer begins with, and its expression for the object."""
@@ -114,68 +123,75 @@ class Shape(Question):
         statement, value = import_source(self.shape.of)
         return f"{self.shape.setup.rstrip()}\n{statement}".lstrip("\n"), value
 
-    def _judge(self, facts: Message) -> Iterator[Finding]:
-        setup, value = self._source()
-        if "absent" in facts:
-            script = scripts.attempt(f"{setup.rstrip()}\n{value}")
-            yield names.missing("of", names.Absence(**facts["absent"]), self.wording(), script)
-            return
-        yield from names.deprecated(facts["label"], facts["deprecations"])
-        yield from self._attributes(facts["label"], facts["subject"], facts["attributes"])
-        for keyword in self.shape.accepts:
-            yield from self._keyword(facts["label"], keyword, **facts["keywords"][keyword])
-        for member in self.shape.members:
-            yield from self._member(facts["label"], facts["subject"], member, facts["members"])
 
-    def _attributes(self, label: str, subject: looks.Subject, attributes: Message) -> Iterator[Finding]:
-        setup, value = self._source()
+@dataclass(frozen=True)
+class _Judge:
+    shape: Written
+    facts: Facts
+    setup: str
+    value: str
+    """A reproducer's expression for the object, after `setup`."""
+
+    def findings(self) -> Iterator[Finding]:
+        yield from names.deprecated(self.facts.label, self.facts.deprecations)
+        yield from self._attributes()
+        for keyword in self.shape.accepts:
+            yield from self._keyword(keyword)
+        for member in self.shape.members:
+            yield from self._member(member)
+
+    def _attributes(self) -> Iterator[Finding]:
+        label, attributes = self.facts.label, self.facts.attributes
         for name in self.shape.has:
-            if absent := attributes[name]["absent"]:
-                script = looks.attribute(setup, value, subject, name, None)
-                yield names.missing(f"has {name}", names.Absence(**absent), f"`{value}` has `{name}`", script)
-            yield from names.deprecated(f"{label}.{name}", attributes[name]["deprecations"])
+            if absent := attributes[name].absent:
+                yield names.missing(
+                    f"has {name}", absent, f"`{self.value}` has `{name}`", self._look(name, None)
+                )
+            yield from names.deprecated(f"{label}.{name}", attributes[name].deprecations)
         for name in self.shape.lacks:
-            if not attributes[name]["absent"]:
-                script = looks.attribute(setup, value, subject, name, attributes[name]["as"])
-                expected = f"`{value}` has no `{name}`"
+            if found_as := attributes[name].found_as:
+                title, expected = f"`{label}` has `{name}`", f"`{self.value}` has no `{name}`"
                 yield names.wrong(
-                    f"lacks {name}", f"{label}.{name}", f"`{label}` has `{name}`", "", expected, script
+                    f"lacks {name}", f"{label}.{name}", title, "", expected, self._look(name, found_as)
                 )
 
-    def _keyword(
-        self, label: str, keyword: str, fate: str, nearest: str | None, decider: str | None, judged_by: str
-    ) -> Iterator[Finding]:
-        symbol = f"{label}({keyword}=)"
-        if fate == "collected":
+    def _look(self, name: str, found_as: str | None) -> str:
+        """A reproducer for a name that is missing, or that was found and should not be."""
+        if self.facts.sort == "typed-dict":
+            look = f"{code.literal(name)} in {self.value}.__annotations__"
+            return scripts.question(self.setup, look, found_as is None)
+        return looks.attribute(self.setup, self.value, self.facts.sort, name, found_as)
+
+    def _keyword(self, keyword: str) -> Iterator[Finding]:
+        label, found = self.facts.label, self.facts.keywords[keyword]
+        symbol, expected = f"{label}({keyword}=)", f"`{self.value}` accepts `{keyword}=`"
+        if found.fate == "collected":
             message = f"`{label}` takes `{keyword}=` only through `**kwargs`, so it may ignore it"
             yield Finding(id=f"collects {keyword}", severity="warning", message=message, symbol=symbol)
-        elif fate == "uncallable":
-            setup, value = self._source()
-            title, expected = f"`{value}` cannot be called", f"`{value}` accepts `{keyword}=`"
-            script = scripts.question(setup, f"callable({value})", True)
-            yield names.wrong("callable", f"{value}()", title, "", expected, script)
-        elif fate != "accepted":
-            setup, value = self._source()
-            onward = import_source(decider) if decider else (setup, value)
-            script = keywords.script(*onward, keyword, judged_by)
-            title = f"`{label}` {'silently drops' if fate == 'dropped' else 'does not accept'} `{keyword}=`"
-            instead = f"; the nearest keyword is `{nearest}`" if nearest else ""
-            instead = (f" (it is passed on to `{onward[1]}`)" if decider else "") + instead
-            finding = names.wrong(
-                f"accepts {keyword}", symbol, title, instead, f"`{value}` accepts `{keyword}=`", script
+        elif found.fate == "uncallable":
+            script = scripts.question(self.setup, f"callable({self.value})", True)
+            yield names.wrong(
+                "callable", f"{self.value}()", f"`{self.value}` cannot be called", "", expected, script
             )
-            yield finding.model_copy(update={"harm": "silent"}) if fate == "dropped" else finding
+        elif found.fate != "accepted":
+            setup, decider = import_source(found.decider) if found.decider else (self.setup, self.value)
+            if self.facts.sort == "typed-dict":
+                script = self._look(keyword, None)
+            else:
+                script = keywords.script(setup, decider, keyword, found.judged_by)
+            is_silent = found.fate != "rejected"
+            title = f"`{label}` {'silently drops' if is_silent else 'does not accept'} `{keyword}=`"
+            instead = f" (it is passed on to `{decider}`)" if found.decider else ""
+            instead += f"; the nearest keyword is `{found.nearest}`" if found.nearest else ""
+            finding = names.wrong(f"accepts {keyword}", symbol, title, instead, expected, script)
+            yield finding.model_copy(update={"harm": "silent"}) if is_silent else finding
 
-    def _member(
-        self, label: str, subject: looks.Subject, member: Any, members: Message | None
-    ) -> Iterator[Finding]:
-        values, spellings = (members["values"], members["names"]) if members else ([], [])
-        if canonical(member) in map(canonical, [*values, *spellings]):
+    def _member(self, member: Any) -> Iterator[Finding]:
+        members, is_enum = self.facts.members, self.facts.sort == "enum"
+        if members and canonical(member) in map(canonical, [*members.values, *members.names]):
             return
-        setup, value = self._source()
-        script = looks.member(setup, value, subject, member)
-        name = label if subject == "enum" else self.shape.of.strip()
-        instead = f"; it has {brief(values)}" if members else "; it is neither an enum nor a Literal"
-        expected = f"`{value}` has the member `{member}`"
-        title = f"`{name}` has no member `{member}`"
+        script = looks.member(self.setup, self.value, "enum" if is_enum else "other", member)
+        name = self.facts.label if is_enum else self.value if self.facts.alias else self.shape.of.strip()
+        instead = f"; it has {brief(members.values)}" if members else "; it is neither an enum nor a Literal"
+        title, expected = f"`{name}` has no member `{member}`", f"`{self.value}` has the member `{member}`"
         yield names.wrong(f"member {member}", f"{name}.{member}", title, instead, expected, script)

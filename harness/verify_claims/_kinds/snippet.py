@@ -92,7 +92,7 @@ class Snippet(Question):
     def _judge(self, reply: Reply, place: Place | None) -> Verdict:
         facts = reply.answer()
         if facts["raised"] is None:
-            return self._judge_output(facts.get("printed", ""))
+            return self._judge_output(facts["printed"])
         failure = Failure(**facts["raised"])
         if failure.needs:
             raise NoVerdict(
@@ -150,9 +150,12 @@ class Snippet(Question):
             body = f'import ast\nexec(compile({typed}, "snippet", "single"))'
         pattern = ".*".join(map(re.escape, expected.split("...")))
         return (
-            f"import io, re, sys\n\n{scripts.standalone(self.setup)}\nsys.stdout = _printed = io.StringIO()\n"
-            f"{scripts.standalone(body)}\nsys.stdout = sys.__stdout__\n\n"
-            'observed = "\\n".join(line.rstrip() for line in _printed.getvalue().split("\\n")).strip("\\n")\n'
+            f"import os, re, sys, tempfile\n\n{scripts.standalone(self.setup)}\n"
+            '_printed = tempfile.TemporaryFile("w+", errors="replace")\n'
+            "sys.stdout.flush()\n_terminal = os.dup(1)\nos.dup2(_printed.fileno(), 1)\n"
+            f"{scripts.standalone(body)}\n"
+            "sys.stdout.flush()\nos.dup2(_terminal, 1)\n_printed.seek(0)\n\n"
+            'observed = "\\n".join(line.rstrip() for line in _printed).strip("\\n")\n'
             f'print("expected:", {code.literal(expected)}, "\\nobserved:", observed)\n'
             f"raise SystemExit(not re.fullmatch({code.literal(pattern)}, observed, re.DOTALL))\n"
         )

@@ -38,6 +38,10 @@ def script(setup: str, value: str, keyword: str, judged_by: str) -> str:
         return scripts.question(
             f"{setup.rstrip()}\n{_IN_PACKAGE}", f"reads({value}, {code.literal(keyword)})", True
         )
+    if judged_by == "refusal":  # it raises for the keyword, or passes on a value of its own beside `**kwargs`
+        pattern = code.literal(rf"""["']{keyword}["'] in |\b{keyword}=""")
+        look = f"not re.search({pattern}, inspect.getsource({value}))"
+        return scripts.question(f"{setup.rstrip()}\nimport inspect, re", look, True)
     parameters = f"inspect.signature({value}).parameters.values()"
     look = f"{code.literal(keyword)} in [p.name for p in {parameters} if p.kind != p.POSITIONAL_ONLY]"
     if judged_by == "text":

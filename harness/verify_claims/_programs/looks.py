@@ -34,7 +34,8 @@ def members(kind):
     kind = getattr(kind, "__value__", kind)
     if getattr(typing.get_origin(kind), "_name", None) == "Literal":
         return [getattr(item, "value", item) for item in typing.get_args(kind)]
-    return [member for part in typing.get_args(kind) for member in members(part)]"""
+    parts = [kind.__origin__] if typing.get_origin(kind) is typing.Annotated else typing.get_args(kind)
+    return [member for part in parts for member in members(part)]"""
 
 
 def attribute(setup: str, value: str, subject: Subject, name: str, found_as: str | None) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from verify_claims_worker.docs.values import Instance, Live, OwnClass, OwnInstance, Value, either
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.callees import is_class
+from verify_claims_worker.introspection.fields import typed_keys
 
 _TRANSPARENT = ("Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly")
 _MAX_DEPTH = 8
@@ -132,6 +133,6 @@ def _applied(origin: Any, arguments: list[Value]) -> Value:
         return arguments[0] if arguments else None
     if not is_class(origin) or _form(origin) or origin in (object, type, type(None), abc.Callable):
         return None
-    if issubclass(origin, dict) and hasattr(origin, "__total__"):  # a TypedDict
+    if typed_keys(origin) is not None:
         return Instance(dict)
     return Instance(origin, tuple(arguments))

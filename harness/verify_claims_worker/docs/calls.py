@@ -123,10 +123,12 @@ def _parameters(function: Any, *, bound: bool) -> list[inspect.Parameter] | None
 def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
     found = callee.keywords
     fate = found.fate(name)
-    if fate in ("accepted", "collected"):
+    # A function that never looks at its `**kwargs` has them to fit an interface, which a page may be using.
+    if fate in ("accepted", "collected", "unread"):
         notice = found.deprecated.get(name)
         return None if notice is None else Fault("deprecated", callee.label, f"{name}=", detail=notice)
     unused = found.named - {*found.deprecated, *(keyword.arg for keyword in call.keywords)}
+    decider, judged_by = found.decision(name)
     kind = callee.declared_as
     # On its way through `**kwargs` it may pass any method that a subclass has replaced.
     may_be_read = (
@@ -140,8 +142,8 @@ def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
         name,
         callee.path,
         nearest=absence.nearest_keyword(name, unused),
-        decider=keywords.path_to(found.decider),
-        judged_by=keywords.judged_by(found.decider),
+        decider=keywords.path_to(decider),
+        judged_by=judged_by,
         sure=not (may_be_read or _may_be_overridden(callee, name)),
     )
 

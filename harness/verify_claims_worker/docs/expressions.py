@@ -11,7 +11,7 @@ from verify_claims_worker.docs import annotations, calls, members, results
 from verify_claims_worker.docs.memory import Memory
 from verify_claims_worker.docs.modules import Found
 from verify_claims_worker.docs.notes import Notes
-from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted
+from verify_claims_worker.docs.scope import Scope, bind, dotted
 from verify_claims_worker.docs.values import (
     Instance,
     Live,
@@ -25,6 +25,7 @@ from verify_claims_worker.docs.values import (
     of_the_page,
 )
 from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection.source import bindings
 
 _ELISION = re.compile(r"#.*(\.\.\.|…|\b(other|etc|more|omitted|rest|remaining|same as)\b)", re.I)
 

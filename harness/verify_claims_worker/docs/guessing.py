@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from verify_claims_worker.docs import modules
-from verify_claims_worker.docs.scope import bindings
 from verify_claims_worker.docs.values import Live, Value, class_in, either
 from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection.source import bindings
 
 Origin = tuple[str, str | None]
 """A module, and the name that is taken from it."""

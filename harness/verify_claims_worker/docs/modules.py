@@ -1,15 +1,12 @@
 """Importing what a page imports, and telling drift from what is merely not installed."""
 
-import ast
 import functools
-import importlib.util
 import pkgutil
 import re
 import types
 
 from verify_claims_worker import failures
 from verify_claims_worker.docs.notes import Fault
-from verify_claims_worker.docs.scope import bindings
 from verify_claims_worker.docs.values import Live, Value
 from verify_claims_worker.introspection import absence, deprecation, distributions, loading, source
 from verify_claims_worker.protocol import CannotObserve
@@ -51,7 +48,7 @@ def member_named(module: types.ModuleType, path: str, name: str) -> Found:
     except (Exception, SystemExit) as error:
         # A module's `__getattr__` may refuse a name with advice on where it went.
         refused = isinstance(error, ImportError) and name in str(error) and error.name in (None, path)
-        if refused and not failures.missing_dependency(error):
+        if refused and not failures.missing_dependency(error) and not failures.module_raising(error):
             return None, _absent_member(module, path, name)
         return None, _failure(f"{path}.{name}", error)
     notice = heard[0] if heard else deprecation.of_object(thing)
@@ -64,12 +61,8 @@ def is_module(thing: object) -> bool:
 
 
 def _failure(name: str, error: BaseException) -> Fault:
-    if needs := failures.missing_dependency(error):
+    if needs := distributions.needed_by(error):
         return Fault("needs", name, path=name, detail=needs)
-    if isinstance(error, ModuleNotFoundError) and error.name:
-        parent = module_named(error.name.rpartition(".")[0])[0] if "." in error.name else None
-        if isinstance(parent, Live) and distributions.is_shared(parent.thing):
-            return Fault("needs", name, path=name, detail=error.name)
     return Fault("broken", name, path=name, detail=failures.sentence(error))
 
 
@@ -85,7 +78,7 @@ def _absent_module(absent: loading.Absent, asked: str) -> Fault:
 
 
 def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
-    if needs := _optional_dependency(module, name):
+    if needs := distributions.optional_dependency(module, name):
         return Fault("needs", f"{path}.{name}", path=path, detail=needs)
     try:
         facts = absence.describe(loading.Absent(module, name))
@@ -94,26 +87,6 @@ def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
     if name.islower() and not facts["lives_in"] and (separate := _separate(module, name)):
         return separate
     return Fault("name", path, name, path, nearest=facts["nearest"], lives_in=facts["lives_in"])
-
-
-def _optional_dependency(module: types.ModuleType, name: str) -> str | None:
-    """The missing package, where the module tries to import one and defines `name` only on some condition."""
-    blocks = [part for part in source.module_body(module) if isinstance(part, (ast.If, ast.Try))]
-    blocks = [
-        part for part in blocks if isinstance(part, ast.Try) or "TYPE_CHECKING" not in ast.unparse(part.test)
-    ]
-    if all(bound != name for bound, _ in bindings(blocks)):
-        return None
-    tried = (node for block in blocks if isinstance(block, ast.Try) for node in block.body)
-    for node in tried:
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            written = (
-                node.names[0].name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
-            )
-            fault = module_named(importlib.util.resolve_name(written, module.__package__))[1]
-            if fault and fault.kind in ("uninstalled", "separate", "needs"):
-                return fault.detail if fault.kind == "needs" else fault.owner
-    return None
 
 
 def _separate(parent: types.ModuleType, name: str) -> Fault | None:

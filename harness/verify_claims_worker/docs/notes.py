@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from verify_claims_worker.protocol import Message
+from verify_claims_worker.protocol import JudgedBy, Message
 
 Kind = Literal[
     "module",
@@ -40,7 +40,7 @@ class Fault:
     lives_in: str | None = None
     decider: str | None = None
     """For a keyword: the path of the function or model in which it ends up."""
-    judged_by: Literal["signature", "fields", "extras", "text"] = "signature"
+    judged_by: JudgedBy = "signature"
     given: int = 0
     """How many positional arguments the call has."""
     bound: bool = False

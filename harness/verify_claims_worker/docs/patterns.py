@@ -4,8 +4,9 @@ import ast
 
 from verify_claims_worker.docs import members
 from verify_claims_worker.docs.expressions import Expressions
-from verify_claims_worker.docs.scope import bind, bindings
+from verify_claims_worker.docs.scope import bind
 from verify_claims_worker.docs.values import Value, either
+from verify_claims_worker.introspection.source import bindings
 
 
 def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:

@@ -24,6 +24,7 @@ from verify_claims_worker.docs.values import (
     is_standard,
 )
 from verify_claims_worker.introspection import callees, source
+from verify_claims_worker.introspection.fields import typed_keys
 
 _MANAGERS = (contextlib.AbstractContextManager, contextlib.AbstractAsyncContextManager)
 
@@ -50,7 +51,7 @@ def of_call(callee: Value, arguments: abc.Sequence[Value] = ()) -> Value:
 
 
 def _made(kind: type) -> Value:
-    if issubclass(kind, (type, dict)) and (issubclass(kind, type) or hasattr(kind, "__total__")):
+    if issubclass(kind, type) or typed_keys(kind) is not None:
         return None
     return None if callees.constructor(kind) is source.NOTHING else Instance(kind, exact=True)
 

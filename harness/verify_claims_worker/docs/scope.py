@@ -1,10 +1,8 @@
 """What each name stands for at one point of a page."""
 
 import ast
-from collections.abc import Iterable, Iterator
 
 from verify_claims_worker.docs.values import Value, either
-from verify_claims_worker.introspection.source import Function
 
 Scope = dict[str, Value]
 """By name, or by a dotted name that was assigned or narrowed. A name that is bound to the unknown is None."""
@@ -39,23 +37,3 @@ def merged(branches: list[Scope]) -> Scope:
             elif result[name] is not value:
                 result[name] = either([result[name], value])
     return result
-
-
-def bindings(nodes: Iterable[ast.AST], *, nested: bool = False) -> Iterator[tuple[str, ast.AST]]:
-    """Each name that these nodes bind, with the node that binds it. `nested` looks into functions too."""
-    waiting = list(nodes)
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Name):
-            if not isinstance(node.ctx, ast.Load):
-                yield node.id, node
-            continue
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            yield from ((alias.asname or alias.name.partition(".")[0], node) for alias in node.names)
-            continue
-        if isinstance(node, ast.arg):
-            yield node.arg, node
-        elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
-            yield name, node
-        if nested or not isinstance(node, (Function, ast.ClassDef, ast.Lambda)):
-            waiting.extend(ast.iter_child_nodes(node))

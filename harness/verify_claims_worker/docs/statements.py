@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from verify_claims_worker.docs import guards, importing, notes, patterns, results
 from verify_claims_worker.docs.expressions import Expressions
-from verify_claims_worker.docs.scope import Scope, bind, bindings, dotted, merged
+from verify_claims_worker.docs.scope import Scope, bind, dotted, merged
 from verify_claims_worker.docs.values import (
     OwnClass,
     OwnFunction,
@@ -15,7 +15,7 @@ from verify_claims_worker.docs.values import (
     either,
 )
 from verify_claims_worker.introspection import source
-from verify_claims_worker.introspection.source import Function
+from verify_claims_worker.introspection.source import Function, bindings
 
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _UNCHANGED_BY = ("dataclass", "staticmethod", "classmethod", "override", "final")

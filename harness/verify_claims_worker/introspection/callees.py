@@ -53,7 +53,7 @@ def _hands_on(wrapper: Any, inner: Any) -> bool:
     if not inspect.isfunction(wrapper):
         return source.is_standard(type(wrapper).__module__)
     if source.is_standard(wrapper.__globals__.get("__name__")):
-        return True
+        return "dispatch" not in vars(wrapper)  # `singledispatch` may pick a function with other arguments
     node = source.definition(wrapper)
     if node is None or node.args.vararg is None or node.args.kwarg is None or node.args.kwonlyargs:
         return False

@@ -1,14 +1,16 @@
-"""Parts of a package that a distribution of their own supplies."""
+"""What an install would supply: optional dependencies, and parts of a package that are shipped apart."""
 
+import ast
 import difflib
 import functools
+import importlib.util
 import re
 import sys
 import types
 from pathlib import Path
 
-from verify_claims_worker.introspection import absence, loading
-from verify_claims_worker.protocol import CannotObserve
+from verify_claims_worker import failures
+from verify_claims_worker.introspection import absence, loading, source
 
 
 def supplier(parent: types.ModuleType, name: str) -> str | None:
@@ -21,21 +23,47 @@ def supplier(parent: types.ModuleType, name: str) -> str | None:
     return distribution
 
 
-def check_absence(absent: loading.Absent) -> None:
-    """Raises CannotObserve if the name may only be waiting for an install."""
-    owner, name = absent.owner, absent.name
-    is_package = isinstance(owner, types.ModuleType) and "__path__" in vars(owner)
-    if is_package and name.islower() and supplier(owner, name):
-        raise CannotObserve(
-            f"{owner.__name__}.{name} is not installed, and seems to belong to a separate distribution. "
-            "Add that to the target."
-        )
-
-
-def check_failure(error: Exception) -> None:
+def needed_by(error: BaseException) -> str | None:
+    """What a failed import needs: a package, or a part of a namespace that many distributions share."""
+    if needs := failures.missing_dependency(error):
+        return needs
     if isinstance(error, ModuleNotFoundError) and error.name:
-        parent, _, name = error.name.rpartition(".")
-        check_absence(loading.Absent(sys.modules.get(parent), name))
+        parent = sys.modules.get(error.name.rpartition(".")[0])
+        return error.name if parent and is_shared(parent) else None
+    return None
+
+
+def optional_dependency(module: types.ModuleType, name: str) -> str | None:
+    """The missing package, where the module tries to import one and defines `name` only on some condition."""
+    body = source.module_body(module)
+    attempts = [part for part in body if isinstance(part, ast.Try)]
+    conditions = [
+        part for part in body if isinstance(part, ast.If) and "TYPE_CHECKING" not in ast.unparse(part.test)
+    ]
+    if all(bound != name for bound, _ in source.bindings([*attempts, *conditions])):
+        return None
+    for node in (node for attempt in attempts for node in attempt.body):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            written = (
+                node.names[0].name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
+            )
+            if needs := _needed_to_import(importlib.util.resolve_name(written, module.__package__)):
+                return needs
+    return None
+
+
+def _needed_to_import(name: str) -> str | None:
+    if source.is_standard(name):
+        return None
+    try:
+        loading.load(name)
+    except loading.Absent as absent:
+        if absent.owner is None:
+            return absent.name
+        return f"{absent.owner.__name__}.{absent.name}" if supplier(absent.owner, absent.name) else None
+    except (Exception, SystemExit) as error:
+        return needed_by(error)
+    return None
 
 
 def is_shared(package: types.ModuleType) -> bool:

@@ -1,6 +1,8 @@
 """The fields that a class declares, which `getattr` on the class does not find."""
 
+import contextlib
 import dataclasses
+import functools
 from typing import Any
 
 
@@ -9,8 +11,25 @@ def model_fields(owner: Any) -> dict[str, Any] | None:
     if not isinstance(owner, type):
         return None
     if any(base.__name__ == "BaseModel" and base.__module__.startswith("pydantic") for base in owner.__mro__):
+        _complete(owner)
         fields = getattr(owner, "model_fields", None)
         return dict(fields if isinstance(fields, dict) else getattr(owner, "__fields__", {}))
+    return None
+
+
+@functools.cache
+def _complete(model: Any) -> None:
+    """Does what a model's first use would. Until then, a field that names a later class has no alias."""
+    fields = vars(model).get("__pydantic_fields__", {})
+    if not all(getattr(field, "_complete", True) for field in fields.values()):
+        with contextlib.suppress(Exception):
+            model.model_rebuild(_types_namespace={})
+
+
+def typed_keys(owner: Any) -> frozenset[str] | None:
+    """A TypedDict's keys; None for anything else. `typing.is_typeddict` misses those of typing_extensions."""
+    if issubclass(type(owner), type) and issubclass(owner, dict) and hasattr(owner, "__required_keys__"):
+        return frozenset(owner.__required_keys__ | owner.__optional_keys__)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from verify_claims_worker.introspection.source import Function
@@ -13,6 +14,8 @@ _READERS = ("get", "pop", "setdefault")
 class Uses:
     keys: set[str] = field(default_factory=set)
     """Those that it asks for by name."""
+    forbidden: set[str] = field(default_factory=set)
+    """Those for which it raises at once."""
     spread: list[ast.Call] = field(default_factory=list)
     """The calls `f(**mapping)`."""
     handed: list[tuple[ast.Call, int]] = field(default_factory=list)
@@ -31,7 +34,7 @@ class Uses:
 
 @functools.cache
 def uses_of(function: Function, mapping: str) -> Uses:
-    uses = Uses()
+    uses = Uses(forbidden=set(_forbidden(function.body, mapping)))
     refusals = [statement for statement in function.body if _refuses(statement, mapping)]
     for statement, following in zip(function.body, [*function.body[1:], None], strict=True):
         if allowed := _allowed(statement, following, mapping):
@@ -67,6 +70,23 @@ def _leaves_alone(parent: ast.AST) -> bool:
         case ast.Attribute(attr="get" | "keys" | "items") | ast.Subscript(ctx=ast.Load()):
             return True
     return isinstance(parent, (ast.Return, ast.Compare, ast.For, ast.comprehension, ast.If, ast.UnaryOp))
+
+
+def _forbidden(body: list[ast.stmt], mapping: str) -> Iterator[str]:
+    """The keys of each `if "key" in mapping: raise`, as long as nothing else has had a say."""
+    for statement in body:
+        match statement:
+            case ast.If(
+                test=ast.Compare(left=ast.Constant(str(key)), ops=[ast.In()], comparators=[ast.Name(name)]),
+                body=[ast.Raise()] | [ast.Assign(), ast.Raise()],
+                orelse=[],
+            ) if name == mapping:
+                yield key
+            case _ if any(
+                isinstance(node, ast.Return) or (isinstance(node, ast.Name) and node.id == mapping)
+                for node in ast.walk(statement)
+            ):
+                return
 
 
 def _refuses(statement: ast.stmt, mapping: str) -> bool:

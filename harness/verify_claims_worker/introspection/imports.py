@@ -1,6 +1,6 @@
 """The `import` operation: does a name resolve?"""
 
-from verify_claims_worker.introspection import absence, distributions, loading
+from verify_claims_worker.introspection import loading, missing
 from verify_claims_worker.protocol import Message
 
 
@@ -12,6 +12,5 @@ def _look_up(reference: str) -> Message:
     try:
         _, deprecations = loading.resolve(reference)
     except loading.Absent as absent:
-        distributions.check_absence(absent)
-        return {"absent": absence.describe(absent), "deprecations": []}
+        return {"absent": missing.confirmed(absent), "deprecations": []}
     return {"absent": None, "deprecations": deprecations}

@@ -21,7 +21,9 @@ _SETS_ANY = re.compile(
     r"|(self\.__dict__|vars\(self\))(\.update|\.setdefault|\[.*\] =| \|?=)",
     re.M,
 )
-_SET_FROM_OUTSIDE = r"(?<!\bself)\.{0} *=(?!=)|setattr(__)?\([^,()]+, *['\"]{0}['\"]"
+_QUOTED = r"['\"]{}['\"]"
+_SET_BY_NAME = r"setattr(__)?\([^,()]+, *['\"]{0}['\"]"
+_SET_FROM_OUTSIDE = r"(?<!\bself)\.{0} *=(?!=)|" + _SET_BY_NAME
 
 
 def own_annotations(kind: type) -> dict[str, Any]:
@@ -48,13 +50,44 @@ def _stored(code: types.CodeType) -> Iterator[str]:
 
 def set_by_constructor(kind: type, name: str) -> bool:
     """Whether a constructor assigns `self.name`."""
-    for base, method in itertools.product(kind.__mro__, ("__init__", "__post_init__")):
-        if code := getattr(inspect.unwrap(vars(base).get(method, object)), "__code__", None):
-            for before, step in itertools.pairwise(dis.get_instructions(code)):
-                loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
-                if step.opname == "STORE_ATTR" and step.argval == name and loaded == code.co_varnames[0]:
-                    return True
+    methods = (vars(base).get(method) for base in kind.__mro__ for method in ("__init__", "__post_init__"))
+    functions = (inspect.unwrap(method) for method in methods if method)
+    return any(inspect.isfunction(function) and _sets(function.__code__, name) for function in functions)
+
+
+def may_set_itself(kind: type, name: str) -> bool:
+    """Whether some method may give an instance the attribute: by assignment, `setattr` or `__getattr__`."""
+    for base in kind.__mro__:
+        if is_model_base(base) or source.is_standard(base.__module__):
+            continue
+        if "__getattr__" in vars(base) or any(_sets(code, name) for code in _code_of(base)):
+            return True
+        package = source.package_of(base)
+        if _may_set_by_name(base) and source.mentions(
+            package, name, _QUOTED if _sets_any(base) else _SET_BY_NAME
+        ):
+            return True
     return False
+
+
+def _sets(code: types.CodeType, name: str) -> bool:
+    """Whether the code assigns the attribute on its first parameter."""
+    for before, step in itertools.pairwise(dis.get_instructions(code)) if name in code.co_names else ():
+        # From Python 3.13 on, one instruction may load two variables.
+        loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
+        if step.opname == "STORE_ATTR" and step.argval == name and (loaded,) == code.co_varnames[:1]:
+            return True
+    return False
+
+
+def _may_set_by_name(kind: type) -> bool:
+    suspect = {"setattr", "__setattr__", "__dict__", "vars", "update_wrapper"}
+    return any(suspect.intersection(code.co_names) for code in _code_of(kind))
+
+
+def is_descriptor(kind: type) -> bool:
+    """Whether an attribute that is declared as this class gives something else when it is read."""
+    return any("__get__" in vars(base) or _tells_type_checkers(base, "__get__") for base in kind.__mro__)
 
 
 def is_model_base(kind: type) -> bool:
@@ -119,8 +152,7 @@ def _sets_any(kind: type) -> bool:
     """Whether it sets attributes whose names are computed, or has a constructor that cannot be read."""
     if "__init__" in vars(kind) and not inspect.isfunction(vars(kind)["__init__"]):
         return True
-    suspect = {"setattr", "__setattr__", "__dict__", "vars", "update_wrapper"}
-    if not any(suspect.intersection(code.co_names) for code in _code_of(kind)):
+    if not _may_set_by_name(kind):
         return False
     body = source.class_body(kind)
     # Copying and unpickling set only what another instance had.

@@ -8,14 +8,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from verify_claims_worker.introspection import callees, deprecation, source
-from verify_claims_worker.introspection.fields import model_config, model_fields
+from verify_claims_worker.introspection.fields import model_config, model_fields, typed_keys
 from verify_claims_worker.introspection.forwarding import Uses, only_inspects, uses_of
 from verify_claims_worker.introspection.source import NOTHING
+from verify_claims_worker.protocol import JudgedBy
 
-Fate = Literal["accepted", "rejected", "dropped", "collected"]
-"""`dropped`: it is ignored without a word. `collected`: it lands in `**kwargs`, and the trail ends there."""
+Fate = Literal["accepted", "rejected", "dropped", "unread", "collected"]
+"""`dropped`: it is ignored without a word. `unread`: so is all else in those `**kwargs`.
+`collected`: it lands in `**kwargs`, and the trail ends there."""
 
-_BEST_FIRST: tuple[Fate, ...] = ("collected", "accepted", "dropped", "rejected")
+_BEST_FIRST: tuple[Fate, ...] = ("collected", "accepted", "unread", "dropped", "rejected")
 _MAX_DEPTH = 12
 _DUMPED = r"\b{0}\.(model_dump|dict\(|__dict__)|\b(dict|vars)\((self\.)?{0}\b|\*\*(self\.)?{0}\b"
 
@@ -29,6 +31,8 @@ class Keywords:
     deprecated: dict[str, str] = field(default_factory=dict)
     kept_by: str | None = None
     """The package that keeps the others as a model's extra fields, and never reads those as a whole."""
+    refused: dict[str, Any] = field(default_factory=dict)
+    """By keyword, the function that raises if it is given, or that passes on a value of its own for it."""
 
     @property
     def only_reads(self) -> bool:
@@ -38,9 +42,17 @@ class Keywords:
     def fate(self, keyword: str) -> Fate:
         if keyword in self.named:
             return "accepted"
+        if keyword in self.refused:
+            return "rejected"
         if self.kept_by and not source.mentions(self.kept_by, keyword):
             return "dropped"
         return self.others
+
+    def decision(self, keyword: str) -> tuple[Any, JudgedBy]:
+        """The function or model in which the keyword meets its fate, and how that shows."""
+        if keyword in self.refused:
+            return self.refused[keyword], "refusal"
+        return self.decider, _judged_by(self.decider)
 
 
 _UNKNOWN = Keywords(frozenset(), "collected")
@@ -57,23 +69,34 @@ def keywords_of(function: Any, owner: type | None = None) -> Keywords:
 def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
     if inspect.ismethod(function):
         receiver: Any = function.__self__
-        function, owner = function.__func__, receiver if callees.is_class(receiver) else type(receiver)
-        if inspect.isfunction(function) and function.__code__.co_varnames[:1] == ("cls",):
-            found = _of_callable(function, owner, depth)
-            return replace(found, named=found.named - {"cls"})
+        return _of_method(
+            function.__func__, receiver if callees.is_class(receiver) else type(receiver), depth
+        )
     if callees.is_class(function):
         return _of_class(function, depth)
     function = callees.unwrapped(function)
+    call = callees.inherited(type(function), "__call__")
+    if inspect.isfunction(call) and not hasattr(function, "__wrapped__"):
+        return _of_method(call, type(function), depth)
     if function is object.__init__:
         return Keywords(frozenset(), "rejected", owner or object)
     return _of_function(function, owner, depth) if inspect.isfunction(function) else _of_signature(function)
+
+
+def _of_method(function: Any, owner: type, depth: int) -> Keywords:
+    """No keyword can take the place of the receiver."""
+    found = _of_callable(function, owner, depth)
+    code = getattr(callees.unwrapped(function), "__code__", None)
+    if code and code.co_argcount and not code.co_posonlyargcount:
+        return replace(found, named=found.named - {code.co_varnames[0]})
+    return found
 
 
 def _of_class(kind: type, depth: int) -> Keywords:
     if "__pydantic_fields__" in vars(kind) and model_fields(kind) is None:  # a pydantic dataclass
         return _of_model(kind, vars(kind)["__pydantic_fields__"], depth)
     if (constructor := callees.constructor(kind)) is not NOTHING:
-        found = _of_callable(constructor, kind, depth)
+        found = _of_method(constructor, kind, depth)
         return replace(found, decider=kind) if found.decider is callees.unwrapped(constructor) else found
     if (fields := model_fields(kind)) is not None:  # pydantic 1, compiled
         return _of_model(kind, fields, depth)
@@ -107,17 +130,37 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
         )
         end = _UNKNOWN if unsure else Keywords(frozenset(), "rejected", function)
     else:
-        # A function that never looks at its `**kwargs` has them to fit an interface.
-        unread = Keywords(frozenset(), "dropped", function) if uses.keys else _UNKNOWN
+        unused = Keywords(frozenset(), "dropped" if uses.keys else "unread", function)
         deciding = [end for end in ends if not end.only_reads]
-        end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others), default=unread)
+        deciding = deciding or [_UNKNOWN if node and not uses.keys and _is_stub(node) else unused]
+        end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others))
+    # Where the mapping has several ends, one of them may have a use for what another refuses.
+    refused = {name: by for name, by in end.refused.items() if all(name in other.refused for other in ends)}
+    declared = _unpacked(node, function) if node and end.others == "collected" else ()
     if wrapped := vars(function).get("__wrapped__"):
         ends.append(_onward(wrapped, owner, depth))
     return replace(
         end,
-        named=own.named.union(uses.keys, *(end.named for end in ends)),
+        named=own.named | (uses.keys.union(declared, *(end.named for end in ends)) - uses.forbidden),
+        refused=refused | dict.fromkeys(uses.forbidden, function),
         deprecated={name: text for part in (*ends, own) for name, text in part.deprecated.items()},
     )
+
+
+def _is_stub(function: source.Function) -> bool:
+    """Whether it only stands in for what a subclass does."""
+    return all(
+        isinstance(part, (ast.Pass, ast.Raise)) or isinstance(getattr(part, "value", None), ast.Constant)
+        for part in function.body
+    )
+
+
+def _unpacked(node: source.Function, function: Any) -> frozenset[str]:
+    """The keys that `**kwargs: Unpack[Options]` declares."""
+    match node.args.kwarg and node.args.kwarg.annotation:
+        case ast.Subscript(value=ast.Name("Unpack") | ast.Attribute(attr="Unpack"), slice=options):
+            return typed_keys(callees.named(options, function, None)) or frozenset()
+    return frozenset()
 
 
 def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
@@ -129,7 +172,10 @@ def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Key
         if end.others == "accepted":
             kept_by = _keeper(function, uses) if end.decider is callee else end.kept_by
             end = replace(end, others="collected", kept_by=kept_by) if kept_by else end
-        ends.append(end)
+        fixed = {keyword.arg for keyword in call.keywords if keyword.arg}
+        ends.append(
+            replace(end, named=end.named - fixed, refused=end.refused | dict.fromkeys(fixed, function))
+        )
     for call, position in uses.handed:
         ends += _handed(call, position, function, owner, depth)
     return ends
@@ -234,16 +280,11 @@ def path_to(decider: Any) -> str | None:
     return None if "<" in name else f"{decider.__module__}:{name}"
 
 
-def judged_by(decider: Any) -> Literal["signature", "fields", "extras", "text"]:
-    """Where a reader can see that the decider has no use for a keyword."""
+def _judged_by(decider: Any) -> JudgedBy:
     if model_fields(decider) is not None:
-        return (
-            "extras"
-            if model_config(decider).get("extra") == "allow"
-            else "fields"
-            if hasattr(decider, "model_fields")
-            else "signature"
-        )
+        if model_config(decider).get("extra") == "allow":
+            return "extras"
+        return "fields" if hasattr(decider, "model_fields") else "signature"  # as on pydantic 1
     with contextlib.suppress(TypeError, ValueError):
         if all(p.kind is not p.VAR_KEYWORD for p in inspect.signature(decider).parameters.values()):
             return "signature"

@@ -77,16 +77,22 @@ def member(owner: Any, name: str) -> Any:
     """`owner.name`, or for a module what `from owner import name` gives."""
     try:
         return getattr(owner, name)
-    except AttributeError as error:
-        if failures.missing_dependency(error):
-            raise
-    except ImportError as error:
-        # A module's `__getattr__` may refuse a name that has moved. A lazy import that fails goes deeper.
-        if failures.missing_dependency(error) or error.name or "install" in str(error):
+    except (AttributeError, ImportError) as error:
+        if not _denies(error, f"{owner.__name__}.{name}" if isinstance(owner, types.ModuleType) else name):
             raise
     if isinstance(owner, types.ModuleType):
         return load(f"{owner.__name__}.{name}")
     raise Absent(owner, name)
+
+
+def _denies(error: AttributeError | ImportError, wanted: str) -> bool:
+    """Whether a look-up failed because the name is not there, and not because a lazy import is broken."""
+    if failures.missing_dependency(error) or failures.module_raising(error):
+        return False
+    if isinstance(error, AttributeError):
+        return True
+    # A module's `__getattr__` may refuse a name that has moved, or try any name as a submodule.
+    return error.name in (None, wanted) and "install" not in str(error)
 
 
 def resolve(reference: str) -> tuple[Any, list[str]]:

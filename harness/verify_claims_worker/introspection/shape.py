@@ -8,34 +8,37 @@ import types
 import typing
 from typing import Any
 
-from verify_claims_worker import failures, snippet
-from verify_claims_worker.introspection import absence, borrowing, callees, distributions, instances, loading
-from verify_claims_worker.introspection.fields import declared_fields
-from verify_claims_worker.introspection.keywords import judged_by, keywords_of, path_to
+from verify_claims_worker import claim_code, failures
+from verify_claims_worker.introspection import absence, borrowing, callees, instances, loading, missing
+from verify_claims_worker.introspection.fields import declared_fields, typed_keys
+from verify_claims_worker.introspection.keywords import Keywords, keywords_of, path_to
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import CannotObserve, Message
 
 
 def observe(payload: Message) -> Message:
-    namespace = snippet.new_namespace()
-    facts = _facts(payload, namespace)
-    sources = [payload["setup"], *[payload["of"]] * (not payload["reference"])]
-    return {**facts, "borrowed": borrowing.borrows(sources, namespace)}
+    script = claim_code.Script(payload["setup"], payload["of"])
+    script.set_up()
+    facts = _facts(payload, script)
+    sources = [payload["setup"]] if payload["reference"] else [payload["setup"], payload["of"]]
+    return {**facts, "borrowed": borrowing.borrows(sources, script.namespace)}
 
 
-def _facts(payload: Message, namespace: dict[str, Any]) -> Message:
+def _facts(payload: Message, script: claim_code.Script) -> Message:
+    written = payload["of"]
     try:
-        subject, deprecations = _subject(payload, namespace)
+        subject, deprecations = (
+            _resolved(written) if payload["reference"] else (_evaluated(written, script), [])
+        )
     except loading.Absent as absent:
-        distributions.check_absence(absent)
-        return {"absent": absence.describe(absent)}
+        return {"absent": missing.confirmed(absent)}
     # `Box[int]` has and accepts what `Box` does.
     is_alias = typing.Generic in getattr(typing.get_origin(subject), "__mro__", ())
     subject = typing.get_origin(subject) if is_alias else subject
     return {
         "label": absence.label(subject),
         "alias": is_alias,
-        "subject": _sort_of(subject),
+        "sort": _sort_of(subject),
         "deprecations": deprecations,
         "attributes": {name: _attribute(subject, name) for name in payload["attributes"]},
         "keywords": _keywords(subject, payload["keywords"]) if payload["keywords"] else {},
@@ -44,23 +47,35 @@ def _facts(payload: Message, namespace: dict[str, Any]) -> Message:
 
 
 def _sort_of(subject: Any) -> str:
+    if typed_keys(subject) is not None:
+        return "typed-dict"
     if callees.is_class(subject):
         return "enum" if isinstance(subject, enum.EnumMeta) else "class"
     return "package" if isinstance(subject, types.ModuleType) and "__path__" in vars(subject) else "other"
 
 
-def _subject(payload: Message, namespace: dict[str, Any]) -> tuple[Any, list[str]]:
-    with loading.explained("the claim's setup"):
-        snippet.execute(payload["setup"], namespace)
-    if payload["reference"]:
-        return loading.resolve(payload["of"])
-    with loading.explained(payload["of"]):
+def _resolved(reference: str) -> tuple[Any, list[str]]:
+    try:
+        return loading.resolve(reference)
+    except loading.Absent as absent:
+        if absent.owner is None and ":" not in reference:  # more likely a name whose setup was left out
+            advice = 'Write "module:name", or define it under "setup".'
+            raise CannotObserve(f"{absent.name} is no module of the target. {advice}") from None
+        raise
+
+
+def _evaluated(expression: str, script: claim_code.Script) -> Any:
+    with loading.explained(expression):
         try:
-            return snippet.execute(payload["of"], namespace, "eval"), []
+            return script.evaluate()
         except AttributeError as error:
-            if error.name and _raised_by_the_claim(error) and not failures.missing_dependency(error):
-                raise loading.Absent(error.obj, error.name) from None
-            raise
+            if not error.name or not _raised_by_the_claim(error) or failures.missing_dependency(error):
+                raise
+            owner, name = error.obj, error.name
+        if not isinstance(owner, types.ModuleType):
+            raise loading.Absent(owner, name)
+        loading.member(owner, name)
+        raise CannotObserve(f'{owner.__name__}.{name} is a module that "setup" does not import.')
 
 
 def _raised_by_the_claim(error: AttributeError) -> bool:
@@ -68,25 +83,35 @@ def _raised_by_the_claim(error: AttributeError) -> bool:
     codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
     while codes[-1].co_name in ("__getattr__", "__getattribute__"):
         codes.pop()
-    return codes[-1].co_filename == snippet.FILE and error.obj is not None
+    return codes[-1].co_filename == claim_code.FILE and error.obj is not None
 
 
 def _attribute(subject: Any, name: str) -> Message:
-    def present(how: str, deprecations: list[str]) -> Message:
-        return {"absent": None, "as": how, "deprecations": deprecations}
-
     if name in declared_fields(subject):
-        return present("field", [])
+        return {"found_as": "field"}
+    if (keys := typed_keys(subject)) is not None:  # `items` and `values` are no keys, though a dict has them
+        return {
+            "absent": {
+                "owner": absence.label(subject),
+                "name": name,
+                "nearest": absence.nearest(name, keys),
+                "lives_in": None,
+            }
+        }
     if _is_property(subject, name):
-        return present("property", [])
+        return {"found_as": "property"}
     try:
         with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as heard:
             loading.member(subject, name)
     except loading.Absent:
-        if isinstance(subject, type) and instances.set_by_constructor(subject, name):
-            return present("assigned", [])
-        return {"absent": absence.describe(loading.Absent(subject, name)), "deprecations": []}
-    return present("attribute", heard)
+        if callees.is_class(subject) and instances.set_by_constructor(subject, name):
+            return {"found_as": "assigned"}
+        if callees.is_class(subject) and instances.may_set_itself(subject, name):
+            raise CannotObserve(
+                f'only an instance of {absence.label(subject)} can tell if it has {name}. Make one in "of".'
+            ) from None
+        return {"absent": missing.confirmed(loading.Absent(subject, name))}
+    return {"found_as": "attribute", "deprecations": heard}
 
 
 def _is_property(subject: Any, name: str) -> bool:
@@ -96,19 +121,30 @@ def _is_property(subject: Any, name: str) -> bool:
 
 def _keywords(subject: Any, asked: list[str]) -> Message:
     if not callable(subject):
+        return {keyword: {"fate": "uncallable"} for keyword in asked}
+    if (keys := typed_keys(subject)) is not None:
         return {
-            keyword: {"fate": "uncallable", "nearest": None, "decider": None, "judged_by": "signature"}
+            keyword: {
+                "fate": "accepted" if keyword in keys else "rejected",
+                "nearest": absence.nearest(keyword, keys),
+            }
             for keyword in asked
         }
     try:
         keywords = keywords_of(subject)
     except (TypeError, ValueError) as error:
         raise CannotObserve(f"{absence.label(subject)} has no signature that can be read") from error
-    is_own = keywords.decider in (subject, callees.unwrapped(getattr(subject, "__func__", subject)))
-    end = {"decider": None if is_own else path_to(keywords.decider), "judged_by": judged_by(keywords.decider)}
+    return {keyword: _keyword(subject, keyword, keywords) for keyword in asked}
+
+
+def _keyword(subject: Any, keyword: str, keywords: Keywords) -> Message:
+    decider, judged_by = keywords.decision(keyword)
+    is_own = decider is subject or decider is callees.unwrapped(getattr(subject, "__func__", subject))
     return {
-        keyword: {"fate": keywords.fate(keyword), "nearest": absence.nearest(keyword, keywords.named), **end}
-        for keyword in asked
+        "fate": keywords.fate(keyword),
+        "nearest": absence.nearest(keyword, keywords.named),
+        "decider": None if is_own else path_to(decider),
+        "judged_by": judged_by,
     }
 
 
@@ -122,7 +158,9 @@ def _members(subject: Any) -> Message | None:
     origin, arguments = typing.get_origin(subject), typing.get_args(subject)
     if getattr(origin, "_name", None) == "Literal":
         return {"values": [plain(argument) for argument in arguments], "names": []}
-    if origin in (typing.Union, types.UnionType, typing.Annotated):
+    if origin is typing.Annotated:
+        return _members(arguments[0])
+    if origin in (typing.Union, types.UnionType):
         found = [inner for argument in arguments if (inner := _members(argument)) is not None]
         if found:
             return {part: [item for inner in found for item in inner[part]] for part in ("values", "names")}

@@ -33,6 +33,26 @@ def statements(body: Iterable[ast.AST], *, nested: bool = True) -> Iterator[ast.
                 yield from statements(getattr(statement, block, ()), nested=nested)
 
 
+def bindings(nodes: Iterable[ast.AST], *, nested: bool = False) -> Iterator[tuple[str, ast.AST]]:
+    """Each name that these nodes bind, with the node that binds it. `nested` looks into functions too."""
+    waiting = list(nodes)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                yield node.id, node
+            continue
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            yield from ((alias.asname or alias.name.partition(".")[0], node) for alias in node.names)
+            continue
+        if isinstance(node, ast.arg):
+            yield node.arg, node
+        elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
+            yield name, node
+        if nested or not isinstance(node, (Function, ast.ClassDef, ast.Lambda)):
+            waiting.extend(ast.iter_child_nodes(node))
+
+
 def definition(function: Any) -> Function | None:
     """The `def` of this very function, not of one that it wraps."""
     if type(function) is not types.FunctionType:

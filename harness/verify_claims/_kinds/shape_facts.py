@@ -1,0 +1,42 @@
+"""What the worker's `shape` operation answers."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from verify_claims._judging.names import Absence
+from verify_claims._programs import looks
+from verify_claims._results import Record
+from verify_claims_worker.protocol import JudgedBy
+
+
+class Attribute(Record):
+    absent: Absence | None = None
+    found_as: Literal["field", "property", "attribute", "assigned"] | None = None
+    deprecations: list[str] = Field(default_factory=list)
+
+
+class Keyword(Record):
+    """The fates are explained in the worker's `introspection.keywords`."""
+
+    fate: Literal["accepted", "rejected", "dropped", "unread", "collected", "uncallable"]
+    nearest: str | None = None
+    decider: str | None = None
+    """How to import the function or model that it is passed on to."""
+    judged_by: JudgedBy = "signature"
+
+
+class Members(Record):
+    values: list[Any]
+    names: list[str]
+
+
+class Facts(Record):
+    label: str
+    alias: bool
+    """`of` is a generic class with its arguments, and the facts are those of the class itself."""
+    sort: looks.Subject | Literal["typed-dict"]
+    deprecations: list[str]
+    attributes: dict[str, Attribute]
+    keywords: dict[str, Keyword]
+    members: Members | None

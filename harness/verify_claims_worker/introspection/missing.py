@@ -1,0 +1,58 @@
+"""Whether a name that was not found is truly missing. Where it may not be, these raise CannotObserve."""
+
+import re
+import sys
+import types
+
+from verify_claims_worker.introspection import absence, callees, distributions, instances, loading
+from verify_claims_worker.introspection.fields import declared_fields
+from verify_claims_worker.protocol import CannotObserve, Message
+
+
+def confirmed(absent: loading.Absent) -> Message:
+    """The facts about the absence."""
+    owner, name = absent.owner, absent.name
+    if isinstance(owner, types.ModuleType):
+        _check_installed(owner, name)
+    elif callees.is_class(owner) and (
+        name in declared_fields(owner) or instances.set_by_constructor(owner, name)
+    ):
+        raise CannotObserve(
+            f'{name} belongs to instances of {absence.label(owner)}. List it under "has" in a "shape" claim.'
+        )
+    return absence.describe(absent)
+
+
+def check_failure(error: Exception) -> None:
+    """For an exception of a claim's own code. Python's message does not tell why a module lacks a name."""
+    if wanted := _wanted(error):
+        module, name = wanted
+        try:
+            with loading.explained(f"{module.__name__}.{name}"):
+                loading.member(module, name)
+        except loading.Absent:
+            confirmed(loading.Absent(module, name))
+
+
+def _wanted(error: Exception) -> tuple[types.ModuleType, str] | None:
+    owner: object = None
+    name = None
+    if isinstance(error, AttributeError):
+        owner, name = error.obj, error.name
+    elif isinstance(error, ModuleNotFoundError) and error.name:
+        parent, _, name = error.name.rpartition(".")
+        owner = sys.modules.get(parent)
+    elif isinstance(error, ImportError) and (found := re.match(r"cannot import name '(\w+)'", str(error))):
+        owner, name = sys.modules.get(error.name or ""), found[1]
+    return (owner, name) if isinstance(owner, types.ModuleType) and name else None
+
+
+def _check_installed(module: types.ModuleType, name: str) -> None:
+    wanted = f"{module.__name__}.{name}"
+    if needs := distributions.optional_dependency(module, name):
+        raise CannotObserve(f'{wanted} needs "{needs}", which is not installed. Add it to the target.')
+    if "__path__" in vars(module) and name.islower() and distributions.supplier(module, name):
+        raise CannotObserve(
+            f"{wanted} is not installed, and seems to belong to a separate distribution. "
+            "Add that to the target."
+        )
