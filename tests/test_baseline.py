@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support import cli, write
+from support import ROOT, cli, toy_environment, write
 from toy_claims import CLAIMS, define, project
 from verify_claims import InputError, check
+from verify_claims._baseline.applying import apply
+from verify_claims._baseline.reading import read_baseline
+from verify_claims._history.changes import between
 
 FILE = "toy.claims.yaml"
 BASELINE = Path("claims-baseline.yaml")
@@ -182,3 +185,37 @@ def test_a_file_that_is_wrong_is_refused_and_not_overwritten(text, message):
 def test_a_baseline_that_is_named_must_exist():
     with pytest.raises(InputError, match="--update-baseline"):
         check(FILE, baseline="nowhere.yaml")
+
+
+def test_a_known_difference_does_not_hide_another_in_the_same_comparison(tmp_path):
+    example = ROOT / "examples" / "adapter"
+    sound = (example / "tinyflow" / "tinyflow.py").read_text()
+    for name, wrong in (("sound", {}), ("one", {"a": 9}), ("two", {"a": 9, "b": 9})):
+        source = sound.replace("        return state\n", f"        return state | {wrong}\n")
+        toy_environment(tmp_path / name, {"tinyflow.py": source})
+    workflow = {
+        "state": {"a": {"default": 0}, "b": {"default": 0}},
+        "nodes": {"n": {}},
+        "edges": ["START -> n"],
+    }
+
+    def compared(environment, **options):
+        adapter = {"adapter": str(example / "tinyflow_adapter")}
+        targets = {"old": adapter | {"python": "./sound"}, "new": adapter | {"python": f"./{environment}"}}
+        claims = {"targets": targets, "claims": [{"id": "same", "equivalent": {"workflow": workflow}}]}
+        Path("c.json").write_text(json.dumps(claims))
+        return check("c.json", **options)
+
+    before = compared("one", update_baseline=True)
+    worse = compared("two")
+    assert (before.exit_status(), worse.exit_status(), worse.stale) == (0, 1, [])
+    assert worse.results[1].findings[0].message.endswith("also differs in state.b")
+    assert [change.text for change in between(before, worse).of("new")] == ["it also differs in state.b"]
+
+    assert compared("two", update_baseline=True).exit_status() == 0
+    assert [entry["differs-in"] for entry in entries()[2:]] == [["state.a"], ["state.b"]]
+    assert len(apply(read_baseline(BASELINE), before).stale) == 1
+
+    unspecific = [{key: value for key, value in entries()[2].items() if key != "differs-in"}]
+    BASELINE.write_text(yaml.safe_dump({"format": 1, "known": unspecific}))
+    assert apply(read_baseline(BASELINE), worse).exit_status() == 0

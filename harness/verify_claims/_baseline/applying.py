@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from verify_claims._baseline.reading import Baseline, Known, command_of
+from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._results import Finding, Result, Results, Scope, Stale
 
 # These say nothing of whether a finding is still there.
 _UNDECIDED = ("error", "inconclusive", "unavailable")
+_BEYOND = ". That is in the baseline, but now it also differs in "
 
 
 def apply(baseline: Baseline, results: Results) -> Results:
@@ -69,7 +70,10 @@ def _why_unmatched(entry: Known, baseline: Baseline, scope: Scope, targets: list
 
 
 def _may_have(result: Result, entry: Known) -> bool:
-    return result.status in _UNDECIDED or any(finding.id == entry.id for finding in result.errors)
+    if result.status in _UNDECIDED:
+        return True
+    still = [differs_in(result, finding) for finding in result.errors if finding.id == entry.id]
+    return any(not entry.differs_in or names is None or set(names) & set(entry.differs_in) for names in still)
 
 
 def _stale(baseline: Baseline, index: int, why: str, *, fixed: bool) -> Stale:
@@ -90,4 +94,9 @@ def _stale(baseline: Baseline, index: int, why: str, *, fixed: bool) -> Stale:
 def _marked(baseline: Baseline, result: Result, finding: Finding) -> Finding:
     entry = baseline.entry_for(result, finding)
     reason, links = (entry.reason or None, list(filter(None, entry.link or []))) if entry else (None, [])
-    return finding.model_copy(update={"known": entry is not None, "reason": reason, "links": links})
+    message = finding.message.partition(_BEYOND)[0]  # `merge` marks what a shard has marked
+    if entry is None and baseline.entries_for(result, finding):
+        message += _BEYOND + ", ".join(baseline.unlisted(result, finding))
+    return finding.model_copy(
+        update={"known": entry is not None, "reason": reason, "links": links, "message": message}
+    )

@@ -11,6 +11,7 @@ from verify_claims._errors import InputError, Place
 from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
 from verify_claims._files.text import read_text
+from verify_claims._judging.differences import where
 from verify_claims._results import Finding, Result, Results
 
 COMMAND_LINE = "command line"
@@ -27,6 +28,8 @@ class Known(FileModel):
     id: Text
     from_: Text | None = None
     """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line: …`."""
+    differs_in: Texts | None = None
+    """For a comparison: the differences that are known. Without it, all are."""
     message: Text | None = None
     reason: Text | None = None
     link: Texts | None = None
@@ -52,6 +55,16 @@ def command_of(pack: str, results: Results) -> str:
     return f"{COMMAND_LINE}: {results.titles.get(pack, pack)}"
 
 
+def differs_in(result: Result, finding: Finding) -> list[str] | None:
+    """A comparison has one finding, named after its first difference. These are all that it stands for.
+
+    What the nodes saw is left out, as are runs with kills and races: those vary with the timing.
+    """
+    if result.reference is None or result.safety or not finding.differences:
+        return None
+    return list(dict.fromkeys(where(one) for one in finding.differences if one.aspect != "saw"))
+
+
 def plain(target: str) -> str:
     return target.rpartition("/")[2]
 
@@ -64,11 +77,25 @@ class Baseline:
     """None if the file is yet to be written."""
 
     def entry_for(self, result: Result, finding: Finding) -> Known | None:
+        """The first entry for a finding that is known in full."""
+        entries = self.entries_for(result, finding)
+        return entries[0] if entries and not self.unlisted(result, finding) else None
+
+    def entries_for(self, result: Result, finding: Finding) -> list[Known]:
         """Only a refutation can be known: an `error` never is, whatever the file lists."""
         if result.status != "refuted" or finding.severity != "error":
-            return None
+            return []
         same = self._by_finding.get((result.pack, result.claim, finding.id), [])
-        return next((entry for entry in same if entry.is_for(result.target)), None)
+        return [entry for entry in same if entry.is_for(result.target)]
+
+    def unlisted(self, result: Result, finding: Finding) -> list[str]:
+        """The differences of a comparison that no entry knows."""
+        entries = self.entries_for(result, finding)
+        return [
+            name
+            for name in differs_in(result, finding) or []
+            if not any(entry.differs_in is None or name in entry.differs_in for entry in entries)
+        ]
 
     @functools.cached_property
     def _by_finding(self) -> dict[tuple[str, str, str], list[Known]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._baseline.applying import stale
-from verify_claims._baseline.reading import Baseline, command_of, plain
+from verify_claims._baseline.reading import Baseline, command_of, differs_in, plain
 from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.atomic import write_atomically
@@ -52,12 +52,14 @@ def _entry(result: Result, finding: Finding, results: Results, baseline: Baselin
     origin = results.origin_of(result.pack)
     if origin and origin not in bundled.names("claims"):
         origin = Path(os.path.relpath(origin, baseline.path.parent.resolve())).as_posix()
+    is_comparison = differs_in(result, finding) is not None
     return {
         "pack": result.pack,
         "claim": result.claim,
         "target": plain(result.target) if result.target.startswith(f"{result.pack}/") else result.target,
         "id": finding.id,
         "from": origin or command_of(result.pack, results),
+        **({"differs-in": baseline.unlisted(result, finding)} if is_comparison else {}),
         "message": one_line(finding.message)[:300],
         "reason": "",
         "link": "",

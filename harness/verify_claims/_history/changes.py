@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from verify_claims._baseline.reading import differs_in
 from verify_claims._results import Finding, Result, Results
 
 Sort = Literal["new", "fixed", "changed"]
@@ -67,6 +68,12 @@ def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
     before, after = (side.status if side else "absent" for side in (old, new))
     was, now = ({finding.id: finding for finding in side.errors} if side else {} for side in (old, new))
     found = [Change("new", result, before, after, f.message, f) for key, f in now.items() if key not in was]
+    if old and new:
+        found += [
+            Change("new", result, before, after, f"it also differs in {', '.join(more)}", finding)
+            for key, finding in now.items()
+            if key in was and (more := _beyond(differs_in(old, was[key]), differs_in(new, finding)))
+        ]
     # A finding is fixed only if the claim was checked again. An error hides it, and fixes nothing.
     if after in ("holds", "refuted"):
         found += [
@@ -80,6 +87,10 @@ def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
     if not found and before != after:
         found = [Change("changed", result, before, after, new.summary if new else "not in the later run")]
     yield from found
+
+
+def _beyond(before: list[str] | None, after: list[str] | None) -> list[str]:
+    return [] if before is None else [name for name in after or [] if name not in before]
 
 
 def _seen(finding: Finding) -> str:
