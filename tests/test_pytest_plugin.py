@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import cli, write
+from support import cli, toy_environment, write
 from toy_claims import CLAIMS, define, project
 
 DIES = "  - id: dies\n        snippet: import os; os._exit(9)\n"
@@ -177,3 +177,18 @@ def test_a_remote_worker_needs_no_shared_disk(tmp_path):
     assert [result["status"] for result in report(here)["results"]] == ["holds", "refuted", "unchecked"], done
     assert len(list((here / "reports" / "latest" / "repro").iterdir())) == 2
     assert not (there / "reports").exists()
+
+
+def test_targets_whose_names_end_alike_are_both_checked(tmp_path):
+    claims = (
+        "targets: {old/toy: {python: .old}, new/toy: {python: .env}}\nclaims: [{id: c, import: toy:here}]\n"
+    )
+    toy_environment(project(tmp_path, claims) / ".old", {"toy.py": ""})
+    assert outcomes(pytest_in(tmp_path)) == {"c[old/toy]": "FAILED", "c[new/toy]": "PASSED"}
+
+
+def test_claims_that_are_all_left_out_are_no_pass(tmp_path):
+    project(tmp_path, "targets: {toy: {python: .env}}\nclaims: [{id: c, target: toy, import: toy:gone}]\n")
+    write(tmp_path, {"test_it.py": "def test_other():\n    assert True\n"})
+    done = pytest_in(tmp_path, "--claims-target=misspelt=.env")
+    assert (done.returncode, "no claim is left to check" in done.stdout) == (2, True)

@@ -16,9 +16,9 @@ def write_report(parts: list[str], session: pytest.Session) -> list[str]:
     reporting = settings(session.config)[1]
     in_order = sorted(map(json.loads, parts), key=lambda part: part[0])
     results = join([Results.model_validate(data) for _, data in in_order])
-    if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
-        results = results.model_copy(update={"complete": False})
-    lines: list[str] = []
+    stopped = session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
+    results = results.model_copy(update={"complete": not stopped, "strict": reporting.strict})
+    lines = ["verify-claims: nothing was checked."] if results.checked_nothing else []
     reporting.publish(results, lines.append)
     try:
         folder.write(results, reporting.out)

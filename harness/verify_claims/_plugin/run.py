@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from verify_claims._baseline import applying
-from verify_claims._baseline.reading import plain
 from verify_claims._claims.plan import Item, Plan, make_plan
 from verify_claims._claims.reading import is_claim_file, read_packs
 from verify_claims._cli.options import parse
@@ -16,7 +15,7 @@ from verify_claims._errors import InputError
 from verify_claims._options import Options
 from verify_claims._plugin import hooks
 from verify_claims._reporting import DEFAULT_BASELINE, Reporting
-from verify_claims._reports import ownership
+from verify_claims._reports import cases, ownership
 from verify_claims._results import Results, Stale
 from verify_claims._running.session import Session
 
@@ -96,6 +95,8 @@ class Run:
             packs = read_packs([str(path) for path in files if self._is_sound(path, read=True)], Path.cwd())
         try:
             self._plan = make_plan(packs, self.options) if packs else Plan([], {})
+            if packs and not (self._plan.whole or self._plan.items):  # or pytest would pass without them
+                raise InputError("no claim is left to check. See --claims-target, and -k in --claims-args.")
             self._baseline = self.reporting.known()
             ownership.refuse_foreign(self.reporting.out, *ownership.ALWAYS)
         except InputError as error:
@@ -116,7 +117,8 @@ def _key(item: Item) -> Key:
     """The name does not depend on which other files are collected, as a target's own may."""
     assert item.via is not None and item.via.place is not None
     pack = "" if item.claim.pack == item.via.name else f"{item.claim.pack}/"
-    return item.via.place.file, f"{pack}{item.claim.id}[{plain(item.target.name)}]"
+    target = item.target.name.removeprefix(f"{item.via.name}/")
+    return item.via.place.file, cases.name(pack + item.claim.id, target)
 
 
 def _candidates(session: pytest.Session) -> Iterator[Path]:
