@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
+from support import AS_OF, LANGGRAPH, LOCUS, ROOT, cli, targets, toy_environment, write
+from verify_claims import check
 from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document
 from verify_claims._judging.order import Order
@@ -207,3 +208,20 @@ def test_the_published_comparisons(tmp_path):
         assert result["status"] == expected, result
         assert expected != "unavailable" or "--target" in result["summary"]
     assert run.status == 1
+
+
+def test_a_ratio_with_no_second_side_neither_holds_nor_is_refuted(tmp_path):
+    example = ROOT / "examples" / "adapter"
+    python = toy_environment(
+        tmp_path / "env", {"tinyflow.py": (example / "tinyflow/tinyflow.py").read_text()}
+    )
+    slow = {"python": str(python), "adapter": str(example / "tinyflow_adapter")}
+    entry = {"workflow": {"nodes": {"a": {}}, "edges": ["START -> a"]}, "ratio": 9, "repeats": 3}
+    claims = {
+        "targets": {"slow": slow, "fast": {"python": "./nowhere", "optional": True}},
+        "claims": [{"id": "a", "benchmark": entry}, {"id": "b", "benchmark": entry | {"against": "slow"}}],
+    }
+    write(tmp_path, {"c.json": json.dumps(claims)})
+    results = check(tmp_path / "c.json")
+    assert [result.status for result in results.results] == ["inconclusive", "unavailable"] * 2
+    assert results.exit_status() == 3

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from support import cli, write
+from support import cli, toy_environment, write
+from verify_claims import InputError, check
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the program under test is a script with #!")
 
@@ -89,3 +90,20 @@ def test_a_program_that_is_not_supplied_is_unavailable(folder):
 def test_a_wrong_path_is_bad_input_and_no_requirement(folder):
     run = cli("check", "claims.yaml", "--target", "tool=no-such-tool-anywhere", cwd=folder)
     assert (run.status, "there is no executable" in run.stderr) == (2, True)
+
+
+def test_an_environments_own_programs_come_first(tmp_path):
+    toy_environment(tmp_path / "env", {"only_here.py": ""})
+    claim = "{id: a, command: {run: [python, -c, import only_here]}}"
+    write(tmp_path, {"c.yaml": f"targets: {{t: {{python: ./env}}}}\nclaims: [{claim}]\n"})
+    assert check(tmp_path / "c.yaml").results[0].status == "holds"
+
+
+@pytest.mark.parametrize("stdout", ['""', "{}", "[]", "null", "{matches: ''}", "[a, '']"])
+def test_an_expectation_that_any_output_meets_is_refused(tmp_path, stdout):
+    write(
+        tmp_path,
+        {"c.yaml": f"claims:\n- id: a\n  command: {{run: [$python, -V], expect: {{stdout: {stdout}}}}}"},
+    )
+    with pytest.raises(InputError, match=r"c\.yaml:3:\d+: this checks nothing"):
+        check(tmp_path / "c.yaml")

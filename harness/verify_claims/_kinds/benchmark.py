@@ -24,6 +24,7 @@ from verify_claims._workflows.scenario import Scenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
+    from verify_claims._claims.plan import Item
     from verify_claims._measured.racing import Entrant
     from verify_claims._running.check import Check
 
@@ -147,6 +148,9 @@ class Benchmark(Question):
         sides = self._sides(check)
         if claimed.ratio and len(sides) == 1:
             raise NoVerdict('a ratio needs two sides. Add a second target, or "against".')
+        if claimed.ratio and self._is_against_itself(check.item):
+            summary = 'it is the other side of this ratio. Say with "target" whose claim it is'
+            return Verdict(status="inconclusive", summary=summary)
         key = (self, *(one for one, _ in sides))
         entrants = check.memo.get(key, lambda: self._race(check, sides, order))
         reference = entrants[0]
@@ -157,11 +161,20 @@ class Benchmark(Question):
             status = "unavailable" if isinstance(reference.fault, Unavailable) else "inconclusive"
             return Verdict(status=status, summary=f"{reference.side.name} has no verdict: {reference.fault}")
         if ours is reference and claimed.ratio:
+            if all(rival.fault for rival in entrants[1:]):
+                return Verdict(status="inconclusive", summary="no other side ran, so there is no ratio")
             claimed = replace(claimed, ratio=None, nodes=None)  # those are claimed of its rivals
         verdict = ratios.judge(claimed, ours.side, None if ours is reference else reference.side, order)
         return self._completed(
             verdict, ours, order, sides[0][0].name if self.compares and len(sides) > 1 else None
         )
+
+    def _is_against_itself(self, item: "Item") -> bool:
+        """A claim that names no target is checked on each, and so on the one under `against` too."""
+        against = self.entry.against
+        if against is None or against.cache or against.workflow or item.claim.targets or len(item.peers) < 2:
+            return False
+        return item.others.get(against.target or "") == item.target
 
     def _sides(self, check: "Check") -> list[tuple[Target, list[Scenario]]]:
         """The reference comes first."""

@@ -1,5 +1,6 @@
 """`command`: a program, run in a scratch folder, ends with the status and output that are expected."""
 
+import os
 import re
 import shlex
 import sys
@@ -114,6 +115,9 @@ class Command(Question):
             self._lay_out(work)
             places["scratch"] = str(work)
             env = {name: _filled(value, places) for name, value in self.written.env.items()}
+            if target.path is None:  # as if it were activated, or `python` would be this machine's
+                programs = [str(Path(places["target"]).parent), *os.get_exec_path()]
+                env.setdefault("PATH", os.pathsep.join(programs))
             timeout = self.written.timeout or session.options.timeout
             launcher = Launcher(session.processes, Path(folder), work, env, timeout)
             for arguments in self.written.before:
@@ -126,7 +130,7 @@ class Command(Question):
         return self._judge(Ended(ended.exit, stdout, stderr), commit)
 
     def _commit(self, target: Target) -> str | None:
-        if (commit := self.written.commit or target.commit) is None:
+        if (commit := checkout.pinned_commit(self.written.commit, target)) is None:
             return None
         if target.folder is None:
             raise Unavailable(f'the claim is about commit {commit}, and "{target.name}" is not a checkout')

@@ -15,12 +15,9 @@ from verify_claims._kinds.question import Question
 from verify_claims._measured import checkout, source_lines
 from verify_claims._measured.stated import Stated, WrittenBounds, read_stated, read_tolerance
 from verify_claims._results import Finding, Measurement, Quantity, Verdict
-from verify_claims._targets.target import Target
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
-
-_UNKNOWN = "unknown"
 
 
 class Written(FileModel):
@@ -83,7 +80,7 @@ class Count(Question):
             raise Unavailable(target.missing)
         if (folder := target.folder) is None:
             raise Unsupported(f'a count needs a checkout, and "{target.name}" is none')
-        commit, head = self._commit(target), None
+        commit, head = checkout.pinned_commit(self.written.commit, target), None
         if commit:
             head = checkout.require_commit(folder, commit)
             checkout.require_unchanged(folder, commit, patterns)
@@ -91,14 +88,6 @@ class Count(Question):
         if commit:
             checkout.require_unchanged(folder, commit, patterns, files)
         return self._judge({name: self._count(folder, name) for name in files}, head)
-
-    def _commit(self, target: Target) -> str | None:
-        if self.written.commit == _UNKNOWN and target.commit is None:
-            raise Unavailable(
-                "the source does not say which commit it counted. "
-                f"Name one with --target {target.name.rpartition('/')[2]}=FOLDER@COMMIT"
-            )
-        return target.commit if self.written.commit in (None, _UNKNOWN) else self.written.commit
 
     def _count(self, folder: Path, name: str) -> int:
         text, suffix = read_text(folder / name), Path(name).suffix

@@ -6,7 +6,9 @@ import subprocess
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict, Unavailable, shown
+from verify_claims._targets.target import Target
 
+_UNKNOWN = "unknown"
 _NOT_ITS_OWN = {".git", ".venv", "node_modules", "__pycache__"}
 
 
@@ -23,6 +25,16 @@ def files_of(folder: Path, patterns: list[str]) -> list[str]:
             raise NoVerdict(f'no file in {shown(folder)} matches "{pattern}". {advice}.')
         found += own
     return list(dict.fromkeys(found))
+
+
+def pinned_commit(written: str | None, target: Target) -> str | None:
+    """The commit that a claim is about: its own, or else its target's."""
+    if written == _UNKNOWN and target.commit is None:
+        raise Unavailable(
+            "the source does not say which commit it counted. "
+            f"Name one with --target {target.name.rpartition('/')[2]}=FOLDER@COMMIT"
+        )
+    return target.commit if written in (None, _UNKNOWN) else written
 
 
 def require_commit(folder: Path, commit: str) -> str:

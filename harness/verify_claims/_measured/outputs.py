@@ -45,7 +45,11 @@ class Expected(FileModel):
 
 
 def check(expected: Expected, document: Document) -> None:
-    for name, part in expected.streams.items():
+    for name in sorted(expected.model_fields_set & {"stdout", "stderr", "output"}):
+        part = expected.streams.get(name, TextExpectation())
+        sought = [*part.contains, *part.lacks, *part.matches]
+        if "" in sought or (not sought and part.equals is None):
+            raise document.error('this checks nothing. Give some text, or {equals: ""} for no output.', name)
         for index, pattern in enumerate(part.matches):
             try:
                 re.compile(pattern)
