@@ -187,3 +187,19 @@ def test_bad_files(tmp_path, read, text, message):
     (tmp_path / "f").write_text(text)
     with pytest.raises(InputError, match=message):
         read(tmp_path / "f")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"messages": [Message(role="user", content="Hello", name="critic")]},
+        {"parameters": {"functions": [{"name": "refund"}]}},
+        {"parameters": {"stop": ["Observation:"]}},
+    ],
+)
+def test_replay_does_not_answer_another_speaker_or_another_form_of_reply(change):
+    recorded = Recorded(request=asking("Hello"), reply=Reply(text="Hi"))
+    answer = Recording(runs=[RecordedRun(exchanges=[recorded])]).player()
+    assert answer(asking("Hello").model_copy(update={"parameters": {"stop": None, "top_p": 1}})).text == "Hi"
+    with pytest.raises(Unanswered, match="is new"):
+        answer(asking("Hello").model_copy(update=change))

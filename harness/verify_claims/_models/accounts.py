@@ -34,7 +34,7 @@ def openai_account(env: Mapping[str, str]) -> Account:
         (name for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE") if env.get(name, "").strip()), ""
     )
     url = (env[variable].strip() if variable else "https://api.openai.com/v1").rstrip("/")
-    return Account(_address(variable, url), {"api_key": key, "base_url": url}, _worth_hiding([key]))
+    return Account(_address(variable, url), {"api_key": key, "base_url": url}, worth_hiding([key]))
 
 
 def oci_account(env: Mapping[str, str], private: Path) -> Account:
@@ -69,7 +69,7 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
     copy.write_text("".join(["[DEFAULT]\n", *lines]), encoding="utf-8")
     settings = {"config_file": str(copy), "profile": "DEFAULT", "compartment_id": compartment}
     settings |= {"region": region, "endpoint": endpoint.strip().rstrip("/")}
-    return Account(address, settings, _worth_hiding(secrets))
+    return Account(address, settings, worth_hiding(secrets))
 
 
 def _profile(path: Path, name: str) -> dict[str, str]:
@@ -108,5 +108,5 @@ def _address(variable: str, url: str) -> str:
     return f"{parts.hostname}:{port}"
 
 
-def _worth_hiding(secrets: list[str]) -> tuple[str, ...]:
+def worth_hiding(secrets: list[str]) -> tuple[str, ...]:
     return tuple(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)

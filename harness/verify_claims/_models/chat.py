@@ -12,6 +12,8 @@ _GENERATED = re.compile(
     r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?",
     re.IGNORECASE,
 )
+# The parameters that say what a reply may hold. The others only choose a model, or how it samples.
+_SHAPING = ("tool_choice", "response_format", "functions", "function_call", "stop", "stop_sequences")
 
 
 class _Part(BaseModel):
@@ -58,6 +60,8 @@ class Request(_Part):
 
         def plain(message: Message) -> dict[str, Any]:
             entry: dict[str, Any] = {"role": message.role, "content": message.content}
+            if message.name and message.role != "tool":  # a tool's result is told by its call's id
+                entry["name"] = message.name
             if message.tool_calls:
                 entry["tool_calls"] = [
                     {"name": c.name, "arguments": c.arguments, "id": numbers.setdefault(c.id, len(numbers))}
@@ -67,11 +71,7 @@ class Request(_Part):
                 entry["tool_call_id"] = numbers.setdefault(message.tool_call_id, len(numbers))
             return entry
 
-        forms = {
-            name: self.parameters[name]
-            for name in ("tool_choice", "response_format")
-            if self.parameters.get(name, "auto") != "auto"
-        }
+        forms = {name: value for name in _SHAPING if (value := self.parameters.get(name)) and value != "auto"}
         return {"messages": [plain(message) for message in self.messages], "tools": self.tools, **forms}
 
     def key(self, *, loose: bool = False) -> str:

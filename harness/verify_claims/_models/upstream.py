@@ -6,6 +6,7 @@ import urllib.parse
 from dataclasses import dataclass, field
 
 from verify_claims._models import responses, wire
+from verify_claims._models.accounts import worth_hiding
 from verify_claims._models.chat import Reply, Request
 
 
@@ -51,5 +52,4 @@ class Upstream:
             connection.close()
 
     def _blanked(self, text: str) -> str:
-        # A local server takes any word for a key, and that word may well occur in a reply.
-        return text.replace(self.api_key, "***") if len(self.api_key) >= 8 else text
+        return text.replace(self.api_key, "***") if worth_hiding([self.api_key]) else text
