@@ -64,6 +64,7 @@ def bisect(tmp_path_factory):
         ],
     )
     claims = "[{id: a, import: 'toy:a'}, {id: ab, import: 'toy:b'}, {id: same, import: toy}]"
+    write(folder, {"part.yaml": "targets: {toy: toy}\nclaims: [{id: theirs, import: 'part:new'}]\n"})
     write(
         folder, {"c.yaml": f"targets: {{toy: {{install: toy==1.10, as-of: 2025-02-01}}}}\nclaims: {claims}\n"}
     )
@@ -86,9 +87,9 @@ def bisect(tmp_path_factory):
             "VERIFY_CLAIMS_CACHE": str(folder / "cache"),
             "NO_PROXY": "127.0.0.1",
         }
-        yield lambda claim, first, last: cli(
+        yield lambda claim, first, last, file="c.yaml": cli(
             "bisect",
-            "c.yaml",
+            file,
             "-k",
             claim,
             "--package=toy",
@@ -118,6 +119,13 @@ def test_releases_that_will_not_import_or_install_leave_a_range(bisect):
     run = bisect("ab", "1.0", "1.10")
     assert run.report["bisect"] == {"before": "1.2", "after": "1.10", "untested": ["1.3", "1.4"]}
     assert "leaves a range" in run.stdout
+
+
+@pytest.mark.slow
+def test_a_release_is_not_blamed_for_what_its_dependency_changed(bisect):
+    run = bisect("theirs", "1.2", "1.3", "part.yaml")
+    assert run.report["bisect"] == {"before": "1.2", "after": "1.3", "dependencies": ["part 1 → 2"]}
+    assert "The cause may be a dependency" in run.stdout
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from verify_claims._history import releases
 from verify_claims._history.merging import join
 from verify_claims._history.probing import Prober, subject
 from verify_claims._history.releases import Release
-from verify_claims._history.search import search
+from verify_claims._history.search import Boundary, search
 from verify_claims._options import Options
 from verify_claims._reports import folder
 from verify_claims._reports.plain import one_line
@@ -66,13 +66,9 @@ def command(
     interrupts.hold()
     folder.write(results, reporting.out)
     click.echo(f"The results are in {shown(reporting.out / 'results.json')}")
-    sys.exit(
-        interrupts.INTERRUPTED
-        if not results.complete
-        else 0
-        if results.bisect and results.bisect.after
-        else 3
-    )
+    if not results.complete:
+        sys.exit(interrupts.INTERRUPTED)
+    sys.exit(0 if results.bisect and results.bisect.after else 3)
 
 
 def _bisect(found: list[Release], prober: Prober) -> Results:
@@ -90,8 +86,10 @@ def _bisect(found: list[Release], prober: Prober) -> Results:
         click.echo(f"  {status:<11} {release.version} ({dated}): {one_line(result.summary)[:300]}")
         return result.status if result.status in _VERDICTS else None
 
+    dependencies: list[str] = []
     try:
         boundary, complete = search(len(found), verdict), True
+        dependencies = _dependencies_to_blame(boundary, found, probes, prober) if boundary else []
     except KeyboardInterrupt:
         boundary, complete = None, False
     statuses = {index: probes[index].results[0].status for index in sorted(probes)}
@@ -103,16 +101,38 @@ def _bisect(found: list[Release], prober: Prober) -> Results:
         click.echo(_no_change(verdicts) if complete else "The search was stopped.")
     else:
         versions = [release.version for release in found[boundary.before : boundary.after + 1]]
-        bisection = Bisection(before=versions[0], after=versions[-1], untested=versions[1:-1])
+        bisection = Bisection(
+            before=versions[0], after=versions[-1], untested=versions[1:-1], dependencies=dependencies
+        )
         click.echo(_change(bisection, prober.package, statuses[boundary.before], statuses[boundary.after]))
     joined = join([probes[index] for index in statuses] or [Results()])
     return joined.model_copy(update={"bisect": bisection, "complete": complete})
+
+
+def _dependencies_to_blame(
+    boundary: Boundary, found: list[Release], probes: dict[int, Results], prober: Prober
+) -> list[str]:
+    """Each release has the dependencies of its own day, so the change may have come with one of those."""
+    before, after = probes[boundary.before], probes[boundary.after]
+    date = found[boundary.after].date
+    if date == found[boundary.before].date or not prober.dependency_changes(before, after):
+        return []
+    crossed = prober.probe(Release(found[boundary.before].version, date))
+    if not crossed.complete:
+        raise KeyboardInterrupt
+    is_same = crossed.results[0].status == after.results[0].status
+    return prober.dependency_changes(before, crossed) if is_same else []
 
 
 def _change(bisection: Bisection, package: str, before: str, after: str) -> str:
     change = (
         f"The verdict changes from {before} in {package} {bisection.before} to {after} in {bisection.after}."
     )
+    if bisection.dependencies:
+        return (
+            f"{change}\nThe cause may be a dependency: {bisection.before} changes too with those of the later "
+            f"day ({', '.join(bisection.dependencies)})."
+        )
     if not bisection.untested:
         return change
     skipped = ", ".join(bisection.untested)

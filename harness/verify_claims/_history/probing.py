@@ -84,6 +84,20 @@ class Prober:
         with Session(plan, replace(self.options, models=tuple(models)), self.progress) as session:
             return session.run()
 
+    def dependency_changes(self, before: Results, after: Results) -> list[str]:
+        """In words, the other packages that differ between two probes."""
+        old, new = (self._packages(results) for results in (before, after))
+        return [
+            f"{name} {old.get(name, 'absent')} → {new.get(name, 'absent')}"
+            for name in sorted({*old, *new} - {self.package})
+            if old.get(name) != new.get(name)
+        ]
+
+    def _packages(self, results: Results) -> dict[str, str]:
+        prefix = f"{self.subject.varied.name}@"
+        varied = (facts for name, facts in results.targets.items() if name.startswith(prefix))
+        return next(varied).packages
+
     def _at(self, release: Release) -> Target:
         """The file's `pins` and `as-of` belong to the file's own release, and give way to this one's date."""
         target = self.subject.varied
