@@ -4,6 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import jsonschema
@@ -11,7 +14,7 @@ import pytest
 import yaml
 
 from support import LANGGRAPH, ROOT, cli, write
-from toy_claims import CLAIMS, project
+from toy_claims import CLAIMS, project, wheel
 from verify_claims import InputError, check
 from verify_claims._cli.options import parse
 from verify_claims._files.document import read_document
@@ -64,6 +67,23 @@ def test_init_overwrites_nothing_and_needs_something_to_describe(tmp_path):
     run = cli("init", "langgraph", cwd=tmp_path)
     assert (run.status, "--force" in run.stderr) == (2, True)
     assert (tmp_path / "claims/langgraph.claims.yaml").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_init_writes_no_password_and_keeps_a_schema(tmp_path):
+    file = wheel(tmp_path, "toy", "1.0", "def plan(): ...")
+    write(tmp_path, {"claims/.schema.json": "mine"})
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"127.0.0.1:{server.server_port}/{file.name}"
+        env = {"VERIFY_CLAIMS_CACHE": str(tmp_path / "cache"), "UV_NO_CACHE": "1", "NO_PROXY": "127.0.0.1"}
+        run = cli("init", f"toy @ http://me:planted@{address}", cwd=tmp_path, env=env)
+        server.shutdown()
+    assert f'install: "toy @ http://{address}"' in (tmp_path / "claims/toy.claims.yaml").read_text()
+    assert "planted" not in run.stdout + run.stderr
+    assert (tmp_path / "claims/.schema.json").read_text() == "mine"
 
 
 def test_the_schemas_accept_our_own_files(tmp_path, monkeypatch):

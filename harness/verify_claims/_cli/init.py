@@ -39,7 +39,10 @@ def command(package: str | None, with_github: bool, install_from: str | None, fo
     # With --github, a claim file that exists is kept, so the workflow can be added later.
     wanted = github.PATH if with_github else file
     if wanted.exists() and not force:
-        raise InputError("exists, and is left as it is. Give --force to replace it.", Place(wanted))
+        advice = "Give --force to replace it."
+        if with_github and file.exists():
+            advice = f"Remove it to have it written again; --force would replace {shown(file)} too."
+        raise InputError(f"exists, and is left as it is. {advice}", Place(wanted))
     if force or not file.exists():
         try:
             draft = claim_file.draft(install, _FOLDER, say)
@@ -47,7 +50,8 @@ def command(package: str | None, with_github: bool, install_from: str | None, fo
             click.echo(f"Nothing was written: {error}", err=True)
             sys.exit(3)
         _write(file, draft.text())
-        _write(_FOLDER / claim_file.SCHEMA, json.dumps(SCHEMAS["claim"](), indent=1) + "\n")
+        if force or not (_FOLDER / claim_file.SCHEMA).exists():
+            _write(_FOLDER / claim_file.SCHEMA, json.dumps(SCHEMAS["claim"](), indent=1) + "\n")
     if with_github:
         source, reachable = (install_from, True) if install_from else github.own_source()
         _write(github.PATH, github.workflow(source))

@@ -19,6 +19,7 @@ from verify_claims._options import Options
 from verify_claims._reports.plain import one_line
 from verify_claims._running.session import Session
 from verify_claims._starting import modules
+from verify_claims._targets.building import without_credentials
 from verify_claims._targets.target import Install, Target, adapter_of
 
 SCHEMA = ".schema.json"
@@ -100,9 +101,10 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
     proposed = Draft(target.name, pinned, claims, release.date if release else None)
     if target.adapter is None:  # an included pack finds its target by this, before anything is installed
         proposed = replace(proposed, adapter=adapter)
-    return replace(
-        proposed, install=_relative(install, folder) or proposed.install, claims=_holding(proposed, say)
-    )
+    holding = _holding(proposed, say)
+    if (public := without_credentials(pinned)) != pinned:
+        say("left out the URL's credentials, as the file is to be committed. Give them to uv in a .netrc")
+    return replace(proposed, install=_relative(install, folder) or public, claims=holding)
 
 
 def _imports(module: str, names: list[str]) -> str:
