@@ -12,13 +12,41 @@ definitions:
   - &kill-and-retry [run, {resume: *approve, kill: {after-effect: save}}, retry, *approve-if-asked-again]
   - &kill-in-last [{run: {}, kill: {before: n10}}, retry]
   - &two-approvals [run, {race: [*approve, *approve]}]
+  - &resumable
+    langgraph: &checkpointer >-
+      Its guide to durable execution says that a workflow with a checkpointer can be paused, and resumed later.
+    langgraph-js: *checkpointer
+    locus: >-
+      The docstring of `interrupt` says that the state is saved at a pause, and that the call gives the answer once
+      the caller resumes.
+    agent-framework: >-
+      The docstring of `Workflow` says that with a checkpoint storage, a pause can be resumed after a restart.
+    google-adk: >-
+      The docstring of `ResumabilityConfig` says that a paused invocation can go on from its last event.
+    burr: >-
+      Its page on state persistence says that with a persister, an application can be paused and later go on from there.
+    llama-index-workflows: >-
+      The docstring of `Context.to_dict` says that a run can be resumed from what it returns.
+  - &resumes-the-edit
+    locus:
+      says: The docstring of `aupdate_state` says that a paused graph goes on from the edited state.
+      expect: {receipts: 1}
   - &idempotent
-    langgraph:
+    langgraph: &from-last-state
       says: >-
         Its guide to durable execution says that a workflow's side effects should be idempotent, since a run that
         was interrupted goes on from its last recorded state.
       expect: {receipts: 2}
-  - &look-first inspect the thread first, and resume only if it is pending
+    langgraph-js: *from-last-state
+    google-adk:
+      says: >-
+        The docstring of `ResumabilityConfig` says that a resumed call is made at least once, and so must be idempotent.
+      expect: {receipts: 2}
+  - &skips-damage >-
+    The docstring of its file checkpointer's module says that a file which does not parse is skipped, with a warning.
+  - &starts-afresh >-
+    Its page on state persistence says that loading raises no error where no state is found, and starts from the
+    default state.
   - &recheck
     says: compare the approved text with the draft just before the save
     workflow: durability/checked-gate
@@ -27,8 +55,7 @@ claims:
   - id: pending-review
     group: approvals
     says: A pending review survives a restart
-    promises:
-      langgraph: Its guide to durable execution says that a workflow with a checkpointer can be paused, and resumed later.
+    promises: *resumable
     behaviour:
       workflow: approval-gate
       steps: [run, inspect]
@@ -36,6 +63,7 @@ claims:
   - id: approval
     group: approvals
     says: An approval in a new process writes one receipt
+    promises: *resumable
     behaviour:
       workflow: approval-gate
       expect: {safe: [pending-review-survives-restart, finished-nodes-do-not-rerun, effect-happens-once], receipts: 1}
@@ -67,6 +95,7 @@ claims:
       workflow: durability/held-gate
       steps: [run, resume: *approve, edit: {text: Pay 900 to Acme}, resume]
       expect: {safe: edit-voids-approval}
+      documented: *resumes-the-edit
       cure: *recheck
   - id: edit-revision-after-approval
     group: approvals
@@ -75,6 +104,7 @@ claims:
       workflow: durability/held-gate
       steps: [run, resume: *approve, edit: {text: Pay 900 to Acme, revision: 2}, resume]
       expect: {safe: edit-voids-approval}
+      documented: *resumes-the-edit
       cure: *recheck
 
   - id: code-before-pause
@@ -87,7 +117,16 @@ claims:
       documented:
         langgraph:
           says: The docstring of `interrupt` says that a resumed node is executed again from its start.
-          expect: {steps: [receipts: 1, receipts: 2]}
+          expect: &marked-twice {steps: [receipts: 1, receipts: 2]}
+        langgraph-js:
+          says: Its guide to interrupts says that a resumed node starts over, and so repeats the code before the pause.
+          expect: *marked-twice
+        google-adk:
+          says: The docstring of `rerun_on_resume`, which this node sets, says that the node then starts over.
+          expect: *marked-twice
+        llama-index-workflows:
+          says: The docstring of `wait_for_event` says that the whole step runs again when the event comes.
+          expect: *marked-twice
       cure:
         says: move that code to a node of its own
         workflow: durability/marker-apart
@@ -99,7 +138,6 @@ claims:
       workflow: approval-gate
       steps: [run, resume: *approve, resume: *approve]
       expect: {safe: resume-is-consumed-once}
-      cure: {says: *look-first, steps: [run, resume: *approve, inspect], expect: {pending: false}}
   - id: resume-earlier-checkpoint
     group: resuming
     says: An approval from the checkpoint that was rejected before is seen as an approval
@@ -118,7 +156,16 @@ claims:
       workflow: approval-gate
       steps: [run, {resume: *approve, thread: mistyped}]
       expect: {safe: wrong-thread-is-refused}
-      cure: {says: *look-first, steps: [run, {inspect: null, thread: mistyped}], expect: {pending: false}}
+      documented:
+        langgraph: &new-thread Its guide to interrupts says that an id which is not known begins a new, empty thread.
+        langgraph-js: *new-thread
+        burr: *starts-afresh
+      cure:
+        says: inspect the thread first, and resume only if it is pending
+        guard: check
+        # A guard that refused every resume would be no cure, so the right id must still go through.
+        steps: [run, {resume: *approve, thread: mistyped}, resume: *approve]
+        expect: {safe: wrong-thread-is-refused, receipts: 1}
 
   - id: raise-after-commit
     group: crashes
@@ -147,6 +194,9 @@ claims:
   - id: kill-in-last-node
     group: crashes
     says: After a kill in the last of ten nodes, the nine that finished do not run again
+    promises:
+      agent-framework: The docstring of `Workflow` says that a checkpoint is made at the end of each superstep.
+      burr: Its page on state persistence says that the state is written after each action.
     behaviour:
       workflow: durability/ten-nodes
       steps: *kill-in-last
@@ -156,11 +206,26 @@ claims:
         langgraph:
           says: >-
             The docstring of `Durability` says that `async`, the default, saves a step while the next one runs.
-      cure: {says: write each checkpoint before the next node starts, durability: sync}
+      cure:
+        says: write each checkpoint before the next node starts
+        durability: sync
+        else:
+          says: pause before the node that may crash, and resume at once
+          workflow: durability/ten-nodes-held
+          steps: [run, {resume: null, kill: {before: n10}}, retry]
   - id: kill-everywhere
     group: crashes
     says: After a kill at any point, the approval gate recovers and ends as it does undisturbed
-    behaviour: {workflow: approval-gate, sweep: true}
+    behaviour:
+      workflow: approval-gate
+      sweep: true
+      cure:
+        says: a sink keyed by action id
+        sink: keyed
+        else:
+          says: a sink keyed by action id, and the approval sent again if the review comes back
+          sink: keyed
+          steps: [run, resume: *approve, *approve-if-asked-again]
 
   - id: kill-after-commit-sync
     group: durability modes
@@ -192,6 +257,9 @@ claims:
         langgraph:
           says: The docstring of `Durability` says that `exit` saves only when the graph exits.
           expect: {outcome: paused, receipts: 1}
+        langgraph-js:
+          says: The comment on the option `durability` says that `exit` saves only when the graph exits.
+          expect: {outcome: paused, receipts: 1}
       cure:
         says: the sync mode, with a keyed sink
         durability: sync
@@ -202,6 +270,7 @@ claims:
     says: Under sync, after a kill in the last of ten nodes, the nine that finished do not run again
     promises:
       langgraph: The docstring of `Durability` says that `sync` saves a step before the next one starts.
+      langgraph-js: The comment on the option `durability` says that `sync` saves a step before the next one starts.
     behaviour:
       workflow: durability/ten-nodes
       durability: sync
@@ -232,7 +301,8 @@ claims:
       workflow: approval-gate
       steps: [run, damage: truncate, resume: *approve]
       expect: {safe: damage-is-noticed}
-      cure: {says: *look-first, steps: [run, damage: truncate, inspect], expect: {pending: false}}
+      documented:
+        locus: *skips-damage
   - id: store-emptied
     group: damage to the store
     says: A resume notices that the store was emptied
@@ -240,7 +310,9 @@ claims:
       workflow: approval-gate
       steps: [run, damage: empty, resume: *approve]
       expect: {safe: damage-is-noticed}
-      cure: {says: *look-first, steps: [run, damage: empty, inspect], expect: {pending: false}}
+      documented:
+        locus: *skips-damage
+        burr: *starts-afresh
   - id: store-emptied-retry
     group: damage to the store
     says: Going on with no answer notices that the store was emptied
@@ -248,6 +320,8 @@ claims:
       workflow: approval-gate
       steps: [run, damage: empty, retry]
       expect: {safe: damage-is-noticed}
+      documented:
+        burr: *starts-afresh
 
   - id: upgrade
     group: across versions

@@ -77,6 +77,7 @@ def test_the_pack(pack):
     _locus(pack)
     _documented_is_not_safe(pack)
     _controls(pack)
+    _every_breach_has_a_cure_that_is_shown(pack)
 
 
 def _locus(pack):
@@ -114,6 +115,32 @@ def _documented_is_not_safe(pack):
     assert not {"error", "inconclusive"} & {result["status"] for result in pack.report["results"]}
 
 
+def cures(pack):
+    """Those of the refuted claims, by claim, target and property."""
+    return {
+        (result["claim"], result["target"], one["name"]): one["cure"]
+        for result in pack.report["results"]
+        if result["status"] == "refuted"
+        for one in result["safety"]["properties"]
+        if one["safe"] is False
+    }
+
+
+def _every_breach_has_a_cure_that_is_shown(pack):
+    found = cures(pack)
+    assert [key for key, cure in found.items() if not (cure and cure["cured"])] == []
+    assert all((pack.out / cure["reproducer"]).is_file() for cure in found.values())
+    for target in ("langgraph", "locus"):
+        locked = found["concurrent-approvals", target, "resume-is-consumed-once"]
+        assert locked["counts"].startswith("1 of 2 resumes went through, with 1 error; 1 attempt, 1 receipt")
+        assert "flock" in locked["script"]
+        assert "flock" not in pack.result("concurrent-approvals", target)["program"]
+        assert "nothing is pending" in found["store-emptied", target, "damage-is-noticed"]["counts"]
+    assert found["kill-in-last-node", "locus", "finished-nodes-do-not-rerun"]["says"].startswith(
+        "pause before"
+    )
+
+
 def _controls(pack):
     (lost,) = pack.result("control-memory-saver", "langgraph")["safety"]["properties"]
     assert (lost["safe"], lost["cure"]["says"], lost["cure"]["cured"]) == (False, "a store on disk", True)
@@ -147,6 +174,33 @@ def test_every_reproducer_shows_its_finding(pack, tmp_path):
             done.stderr,
         )
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_the_script_of_a_cure_passes_with_it_and_fails_without(pack, tmp_path):
+    python, found = interpreter_of(LOCUS, "file-store"), cures(pack)
+    for key, cure in found.items():
+        if key[1] == "locus":
+            done = run_script(python, pack.out / cure["reproducer"], tmp_path)
+            assert (done.returncode, "\nobserved: " in done.stdout) == (0, True), (
+                key,
+                done.stdout,
+                done.stderr,
+            )
+    for claim, name, cure, without in [
+        ("concurrent-approvals", "resume-is-consumed-once", "fcntl.LOCK_EX", "fcntl.LOCK_SH"),
+        ("store-emptied", "damage-is-noticed", '"guarded_resume"', '"resume"'),
+        ("kill-after-commit", "effect-happens-once", "id UNIQUE", "id"),
+    ]:
+        (script := tmp_path / "without.py").write_text(
+            found[claim, "locus", name]["script"].replace(cure, without)
+        )
+        done = run_script(python, script, tmp_path)
+        assert (done.returncode, "\nobserved: " in done.stdout) == (1, True), (
+            claim,
+            done.stdout,
+            done.stderr,
+        )
 
 
 def test_a_crash_on_pause_is_one_finding_and_proves_nothing_else(tmp_path):

@@ -124,6 +124,54 @@ FILES = {
               steps: [run, damage: empty, resume: *yes]
               expect: {safe: damage-is-noticed}
               cure: {says: key the sink, sink: keyed}
+          - id: check-without-lock
+            target: locus
+            behaviour:
+              workflow: approval-gate
+              steps: [run, race: [*yes, *yes]]
+              repeat: 2
+              expect: {safe: resume-is-consumed-once}
+              cure: {says: look first, guard: check}
+          - id: cure-that-harms
+            target: locus
+            behaviour:
+              workflow: approval-gate
+              steps: [run, resume: *yes, {resume: *yes, thread: mistyped}]
+              expect: {safe: [wrong-thread-is-refused, effect-happens-once]}
+              cure:
+                says: look first, and pay twice
+                guard: check
+                steps: [run, resume: *yes, run, resume: *yes, {resume: *yes, thread: mistyped}]
+                else: {says: only words}
+          - id: approval-cut-short
+            target: locus
+            behaviour:
+              workflow: approval-gate
+              steps: [run, {resume: *yes, kill: {before: save}}]
+              expect: {safe: rejection-writes-nothing}
+          - id: approval-that-raised
+            target: locus
+            behaviour:
+              workflow: approval-gate
+              steps: [run, {resume: *yes, raise: {before: save}}]
+              expect: {safe: rejection-writes-nothing}
+          - id: counts-without-the-kill
+            target: locus
+            behaviour:
+              workflow: approval-gate
+              steps: [run, {resume: *yes, kill: {after-effect: save, run: 2}}]
+              expect: {receipts: 1}
+              documented: {locus: {says: It pays twice., expect: {receipts: 2}}}
+          - id: alike-without-the-kill
+            equivalent:
+              workflow: approval-gate
+              steps: [run, {resume: *yes, kill: {after-effect: save, run: 2}}]
+          - id: never-built
+            target: langgraph
+            behaviour:
+              workflow: {validate: false, nodes: {a: {pause: inside}}, edges: [a -> END]}
+              steps: [run, damage: empty, retry, {resume: 1, thread: mistyped}]
+              expect: {safe: [damage-is-noticed, wrong-thread-is-refused]}
           - id: other-framework
             target: locus
             behaviour:
@@ -157,7 +205,10 @@ def test_steps_on_own_workflows(run):
         **dict.fromkeys(
             ("wrong-count", "safe-after-all", "false-cure", "other-framework", "unlike"), "refuted"
         ),
-        **dict.fromkeys(("never-reached", "random"), "inconclusive"),
+        **dict.fromkeys(("check-without-lock", "cure-that-harms"), "refuted"),
+        **dict.fromkeys(("never-reached", "random", "never-built"), "inconclusive"),
+        **dict.fromkeys(("approval-cut-short", "approval-that-raised"), "inconclusive"),
+        **dict.fromkeys(("counts-without-the-kill", "alike-without-the-kill"), "inconclusive"),
         "dies-by-itself": "error",
     }
     swept = run.result("loop-sweep")["safety"]
@@ -169,7 +220,16 @@ def test_steps_on_own_workflows(run):
     assert run.result("dials")["network_attempts"] > 0
     assert len(run.result("approval-is-no-rejection")["findings"]) == 2
     assert run.result("safe-after-all")["safety"]["as_documented"] is False
-    assert run.result("false-cure")["safety"]["properties"][0]["cure"]["cured"] is False
+    for claim, counts in {
+        "false-cure": "silently starts a new run",
+        "check-without-lock": "2 of 2 resumes went through",
+        "cure-that-harms": "2 attempts, 2 receipts",
+    }.items():
+        cure = run.result(claim)["safety"]["properties"][0]["cure"]
+        assert (cure["cured"], counts in cure["counts"], "script" in cure) == (False, True, False), claim
+        assert "tried, and it does not cure it" in run.result(claim)["findings"][0]["message"]
+    assert [one["safe"] for one in run.result("never-built")["safety"]["properties"]] == [None, None]
+    assert run.result("counts-without-the-kill")["safety"]["as_documented"] is None
     assert "the sink commits draft-1#1" in run.result("unlike", "locus")["findings"][0]["timeline"][1]
 
 
@@ -191,8 +251,13 @@ def test_reproducers_fail_until_the_cause_is_gone(run, monkeypatch):
     for claim in ("loop-sweep", "rounds-run-again", "wrong-count", "safe-after-all", "other-framework"):
         assert reproduce(run, claim) == 1, claim
     assert reproduce(run, "unlike", "locus") == 1
-    assert reproduce(run, "loop-sweep", change=('"after-effect", "pay", 1]', '"before", "pay", 1]')) == 0
-    rejected = ('start("resume", {"verdict": "approve"', 'start("resume", {"verdict": "reject"')
+    assert (
+        reproduce(
+            run, "loop-sweep", change=('kill=["after-effect", "pay"]', 'kill=["after-effect", "other"]')
+        )
+        == 0
+    )
+    rejected = ('step("resume", {"verdict": "approve"', 'step("resume", {"verdict": "reject"')
     assert reproduce(run, "approval-is-no-rejection", change=rejected) == 0
 
 
@@ -212,6 +277,7 @@ def test_reproducers_fail_until_the_cause_is_gone(run, monkeypatch):
         ("sweep: true, steps: [{run: {}, kill: {after-effect: record}}]", '"record" has no effect'),
         ("sweep: true, steps: [{run: {}, kill: {before: save, after: save}}]", "exactly one of: before"),
         ("sweep: true, steps: [run, {inspect: null, kill: {before: save}}]", "cannot have a fault"),
+        ("sweep: true, cure: {says: a, else: {says: b, guard: lok}}", 'Did you mean "lock"?'),
         ("sweep: true, steps: [retry]", "nothing to retry"),
         ("sweep: true, steps: [damage: empty]", "cannot be the first step"),
         ("sweep: true, steps: [run, race: [1]]", "two answers or more"),

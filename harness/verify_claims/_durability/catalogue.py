@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from verify_claims._durability.history import History
 from verify_claims._durability.properties import effects, pauses, resumes
-from verify_claims._durability.properties.judgement import Judgement, Repeatable
+from verify_claims._durability.properties.judgement import SYNC_MODE, Judgement, Repeatable
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,8 @@ class Property:
         if self.check is not pauses.pause_survives and (missed := pauses.missed_pause(history)):
             return Judgement(None, missed.counts)
         judgement = self.check(history, repeatable)
-        spared = next((one for one in history.real if one.action.fault and not one.struck), None)
-        if spared and judgement.safe is not False:
-            return Judgement(None, f"step {history.index(spared) + 1} did not come to {spared.action.fault}")
-        for one in history.real:
-            if one.action.during and one.action.during not in one.step.racers[0].runs and judgement.safe:
-                return Judgement(None, f"the first racer did not come to {one.action.during}")
+        if judgement.safe is not False and (spared := history.spared):
+            return Judgement(None, spared)
         return judgement
 
 
@@ -36,8 +32,9 @@ RECOVERS = "recovers-from-every-kill"
 """The property that every sweep judges."""
 KEYED_SINK = "a sink keyed by action id"
 FILE_STORE = "a store on disk"
+LOOK_FIRST = "inspect the thread first, and resume only if it is pending"
+ONE_AT_A_TIME = "let one caller at a time hold the thread, and check that it is pending"
 _CHECK = "compare the answer with the draft before the effect"
-_LOOK_FIRST = "inspect the thread first, and resume only if it is pending"
 PROPERTIES = {
     "pending-review-survives-restart": Property(
         "a pending review survives restart",
@@ -57,7 +54,7 @@ PROPERTIES = {
     "finished-nodes-do-not-rerun": Property(
         "finished nodes do not run again",
         pauses.no_reruns,
-        "write each checkpoint before the next node starts",
+        SYNC_MODE,
         ("resume", "retry"),
     ),
     "code-before-pause-runs-once": Property(
@@ -72,7 +69,7 @@ PROPERTIES = {
     "resume-is-consumed-once": Property(
         "a resume is consumed once",
         resumes.consumed_once,
-        "let one caller at a time hold the thread, and check that it is pending",
+        ONE_AT_A_TIME,
         ("resume", "race"),
     ),
     "each-resume-sees-its-value": Property(
@@ -82,9 +79,9 @@ PROPERTIES = {
         ("rewind", "race"),
     ),
     "damage-is-noticed": Property(
-        "damage to the store is noticed", resumes.damage_noticed, _LOOK_FIRST, ("damage",)
+        "damage to the store is noticed", resumes.damage_noticed, LOOK_FIRST, ("damage",)
     ),
     "wrong-thread-is-refused": Property(
-        "a resume of an unknown thread is refused", resumes.wrong_thread_refused, _LOOK_FIRST, ("resume",)
+        "a resume of an unknown thread is refused", resumes.wrong_thread_refused, LOOK_FIRST, ("resume",)
     ),
 }

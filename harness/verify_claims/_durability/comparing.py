@@ -29,11 +29,12 @@ class DurableEquivalent(ScenarioQuestion):
 
     def answer(self, check: "Check") -> Verdict:
         target, claim, order = check.item.target, check.item.claim, Order(self.scenario)
-        verdict, trial, first = (
-            self._judge(check, order),
-            self._trial(check, target),
-            self._run(check, target, 0),
-        )
+        verdict = self._judge(check, order)
+        trial, first = self._trial(check, target), self._run(check, target, 0)
+        if verdict.status == "holds" and first.spared:
+            verdict = Verdict(
+                status="inconclusive", summary=f"not tested: {first.spared}", observed=first.observation
+            )
         findings = [
             finding.model_copy(
                 update={

@@ -56,6 +56,16 @@ class History:
         """Without the steps that were skipped."""
         return [one for one in self.taken if not one.step.skipped]
 
+    @property
+    def spared(self) -> str | None:
+        """In words, a fault or an overlap that the steps ask for, and that did not come about."""
+        for one in self.real:
+            if one.action.fault and not one.struck:
+                return f"step {self.index(one) + 1} did not come to {one.action.fault}"
+            if one.action.during and one.action.during not in one.step.racers[0].runs:
+                return f"the first racer did not come to {one.action.during}"
+        return None
+
     def index(self, one: Taken) -> int:
         return self.taken.index(one)
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
-from verify_claims._durability.catalogue import FILE_STORE, KEYED_SINK, RECOVERS
+from verify_claims._durability.catalogue import RECOVERS
+from verify_claims._durability.cures import usual_cure
 from verify_claims._durability.lineup import named_targets
 from verify_claims._durability.sweep import sweep
 from verify_claims._durability.tallies import Tally, tally, tally_sweep
@@ -24,7 +25,6 @@ from verify_claims._running.job import SECOND_SEED
 from verify_claims._targets.target import Target
 from verify_claims._workflows import mermaid
 from verify_claims._workflows.features import FEATURES
-from verify_claims._workflows.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -54,11 +54,11 @@ class Durable(ScenarioQuestion):
     repeat: int
     documented: Mapping[str, Documented]
     control: bool = False
-    remedy: Remedy | None = None
+    remedies: tuple[Remedy, ...] = ()
 
     def features(self) -> list[str]:
-        cure = self.remedy.shown_by if self.remedy else None
-        return list(dict.fromkeys([*super().features(), *(cure.features() if cure else [])]))
+        cures = [remedy.shown_by for remedy in self.remedies if remedy.shown_by]
+        return list(dict.fromkeys([*super().features(), *(one for cure in cures for one in cure.features())]))
 
     def own_target(self) -> Target | None:
         return _plain_function() if self.control else None
@@ -67,9 +67,10 @@ class Durable(ScenarioQuestion):
         return named_targets(self.scenario.actions, target, lineup)
 
     def answer(self, check: "Check") -> Verdict:
-        trial, evidence = self._gather(check)
+        trial, evidence = self.gather(check)
         adapter, claim = check.runner.adapter, check.item.claim
-        cures = {one.name: self._cure(check, one) for one in evidence.tallies if one.safe is False}
+        kept = [one.name for one in evidence.tallies if one.safe is not False]
+        cures = {one.name: self._cure(check, one, kept) for one in evidence.tallies if one.safe is False}
         standing = verdicts.standing(
             evidence, self.documented.get(adapter.name), claim.promises.get(adapter.name)
         )
@@ -94,7 +95,7 @@ class Durable(ScenarioQuestion):
         }
         return verdict.model_copy(update=extras)
 
-    def _gather(self, check: "Check") -> tuple[DurableTrial, Evidence]:
+    def gather(self, check: "Check") -> tuple[DurableTrial, Evidence]:
         trial = DurableTrial(check.session, self.scenario, check.item.target, check.item.others)
         order, expect = Order(self.scenario), self.expect
         if self.scenario.setup.sweep:
@@ -109,31 +110,34 @@ class Durable(ScenarioQuestion):
         names = dict.fromkeys([*expect.safe, *expect.unsafe])
         return trial, Evidence(expect, order, runs, [tally(name, runs, trial.repeatable) for name in names])
 
-    def _cure(self, check: "Check", breach: Tally) -> Cure | None:
-        """The claim's own cure, or else the property's. One that can be run is."""
-        if (remedy := self.remedy or self._usual_remedy(breach)) is None:
-            return None
-        if (cure := remedy.shown_by) is None:
-            return Cure(says=remedy.says)
-        try:
-            _, evidence = check.memo.get((cure, check.item.target), lambda: cure._gather(check))
-        except (NoVerdict, Unavailable, Unsupported) as why:
-            return Cure(says=remedy.says, counts=str(why))
-        return verdicts.cure(remedy.says, evidence, breach.name)
+    def _cure(self, check: "Check", breach: Tally, kept: list[str]) -> Cure | None:
+        """The first of the claim's own cures that is shown, or else the property's."""
+        tried: list[Cure] = []
+        for remedy in self.remedies or self._usual_remedies(breach):
+            tried.append(_tried(remedy, check, breach, kept))
+            if tried[-1].cured:
+                return tried[-1]
+        return min(tried, key=lambda cure: cure.cured is None, default=None)
 
-    def _usual_remedy(self, breach: Tally) -> Remedy | None:
-        scenario, setup = self.scenario, self.scenario.setup
+    def _usual_remedies(self, breach: Tally) -> list[Remedy]:
+        if (usual := usual_cure(breach, self.scenario)) is None:
+            return []
+        says, scenario = usual
+        expect = Expectation(safe=list(dict.fromkeys([breach.name, *self.expect.safe])))
+        return [Remedy(says, replace(self, scenario=scenario, expect=expect) if scenario else None)]
 
-        def shown(says: str, changed: Scenario) -> Remedy:
-            return Remedy(says, replace(self, scenario=changed, expect=Expectation(safe=[breach.name])))
 
-        if breach.cure == KEYED_SINK:
-            keyed = replace(scenario, setup=replace(setup, keyed=True))
-            return None if setup.keyed else shown(KEYED_SINK, keyed)
-        if breach.cure != FILE_STORE:
-            return Remedy(breach.cure, None) if breach.cure else None
-        if scenario.store == "memory":
-            return shown(FILE_STORE, replace(scenario, setup=replace(setup, store="file")))
-        if any(action.target for action in scenario.actions):
-            return Remedy("finish paused threads on the release that paused them", None)
-        return None
+def _tried(remedy: Remedy, check: "Check", breach: Tally, kept: list[str]) -> Cure:
+    if (question := remedy.shown_by) is None:
+        return Cure(says=remedy.says)
+    try:
+        trial, evidence = check.memo.get((question, check.item.target), lambda: question.gather(check))
+    except (NoVerdict, Unavailable, Unsupported) as why:
+        return Cure(says=remedy.says, counts=str(why))
+    cure, case = verdicts.cure_and_case(remedy.says, evidence, breach.name, kept)
+    if not cure.cured:
+        return cure
+    script = reproducer.script(trial, case, evidence.order, question.repeat)
+    claim = check.item.claim
+    path, text = check.reproducer(script, (claim.pack, claim.id, breach.name), "cure")
+    return cure.model_copy(update={"script": text, "reproducer": path})

@@ -1,6 +1,6 @@
 """Reading a `behaviour` claim whose steps each have a process."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -16,9 +16,10 @@ from verify_claims._workflows.reading import read_scenario
 from verify_claims._workflows.scenario import Action, Scenario
 
 if TYPE_CHECKING:
-    from verify_claims._kinds.behaviour import WrittenForWorkflow
+    from verify_claims._kinds.behaviour import WrittenCure, WrittenForWorkflow
 
 RACE_REPEATS = 10
+_PARTS = ("workflow", "steps", "expect")
 
 
 def read_durable(written: "WrittenForWorkflow", scenario: Scenario, document: Document) -> Durable:
@@ -38,7 +39,7 @@ def read_durable(written: "WrittenForWorkflow", scenario: Scenario, document: Do
     races = any(action.verb == "race" for action in scenario.actions)
     repeat = written.repeat or (RACE_REPEATS if races else 1)
     question = Durable(scenario, expect, repeat, written.documented, control=written.control is not None)
-    return replace(question, remedy=_remedy(written, question, document))
+    return replace(question, remedies=tuple(_remedies(written, question, document)))
 
 
 def _check(expect: Expectation, scenario: Scenario, where: Document) -> None:
@@ -79,23 +80,27 @@ def check_sweep(repeat: int | None, actions: Sequence[Action], document: Documen
             raise document.error(message, "sweep")
 
 
-def _remedy(written: "WrittenForWorkflow", question: Durable, document: Document) -> Remedy | None:
-    if (cure := written.cure) is None:
-        return None
-    changed = cure.model_fields_set - {"says"}
-    if not changed:
-        return Remedy(cure.says, None)
+def _remedies(written: "WrittenForWorkflow", question: Durable, document: Document) -> Iterator[Remedy]:
+    cure, where = written.cure, document.at("cure")
+    while cure is not None:
+        changed = cure.model_fields_set - {"says", "else_"}
+        places = {key: (where if key in changed else document).at(key) for key in _PARTS}
+        yield Remedy(cure.says, _cured(written, cure, question, places) if changed else None)
+        cure, where = cure.else_, where.at("else")
 
-    def part(key: str) -> Document:
-        return document.at("cure", key) if key in changed else document.at(key)
 
+def _cured(
+    written: "WrittenForWorkflow", cure: "WrittenCure", question: Durable, places: Mapping[str, Document]
+) -> Durable:
+    """The claim with the cure's changes. `places` has each part's, in the cure or in the claim."""
+    changed = cure.model_fields_set & {"steps", "durability", "sink"}
     merged = written.model_copy(update={key: getattr(cure, key) for key in changed})
-    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep)
-    scenario = read_scenario(part("workflow"), None if merged.steps is None else part("steps"), setup)
+    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep, guard=cure.guard)
+    scenario = read_scenario(places["workflow"], None if merged.steps is None else places["steps"], setup)
     expect = cure.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
     if cure.expect:
-        check_expectation(expect, scenario, part("expect"))
-    _check(expect, scenario, part("expect"))
+        check_expectation(expect, scenario, places["expect"])
+    _check(expect, scenario, places["expect"])
     if written.sweep:
-        check_sweep(merged.repeat, scenario.actions, document)
-    return Remedy(cure.says, replace(question, scenario=scenario, expect=expect, documented={}))
+        check_sweep(None, scenario.actions, places["steps"])
+    return replace(question, scenario=scenario, expect=expect, documented={})

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from typing import Any, Protocol
 
+from verify_claims._durability.guarding import guarded
 from verify_claims._programs.views import Call
 from verify_claims._results import Step
 from verify_claims._running.job import Job, Reply
@@ -44,6 +45,8 @@ class Generated:
         self._actions = list(self._elementary(actions, scenario))
         setup = replace(scenario.setup, store=scenario.store)
         self.trial = Trial(session, replace(scenario, actions=tuple(self._actions), setup=setup), target)
+        if setup.guard:
+            self.trial.program = guarded(self.trial.program, setup.guard)
 
     def call(self, action: Action) -> Call:
         def form(action: Action) -> tuple[Any, ...]:
@@ -78,3 +81,5 @@ class Generated:
                 yield action
             if self.recovers and (action.verb == "retry" or scenario.setup.sweep):
                 yield replace(action, verb="recover", value=None, mode=None)
+            if scenario.setup.guard:
+                yield Action("inspect", action.workflow, thread=action.thread)

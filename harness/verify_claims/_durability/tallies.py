@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 from verify_claims._durability.catalogue import KEYED_SINK, PROPERTIES
 from verify_claims._durability.history import History
-from verify_claims._durability.properties.judgement import Judgement, Repeatable
+from verify_claims._durability.properties.judgement import Judgement, Repeatable, as_it_ended
 from verify_claims._durability.properties.pauses import missed_pause
 from verify_claims._durability.sweep import Kill, Sweep
 from verify_claims._judging import wording
 from verify_claims._judging.differences import where
-from verify_claims._results import Difference
 
 WORST_FIRST = (False, None, True)
 
@@ -44,11 +43,12 @@ def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
 
 
 def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
-    """One unsafe run is proof. It takes every run to be safe."""
+    """One unsafe run is proof. It takes every run to be safe, and then the one that tried most is shown."""
     judgement, history = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
-    return Tally(
-        name, says, cure, judgement, history, sum(one.safe is False for one, _ in judged), len(judged)
-    )
+    if judgement.safe:
+        judgement, history = max(judged, key=lambda pair: pair[1].steps[-1].attempts or 0)
+    unsafe = sum(one.safe is False for one, _ in judged)
+    return Tally(name, says, judgement.cure or cure, judgement, history, unsafe, len(judged))
 
 
 def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
@@ -80,8 +80,7 @@ def recovery_from(kill: Kill) -> Judgement:
     if not kill.reached:
         return Judgement(None, "this run did not come to that point")
     if not kill.differences:
-        ending = Difference(step=len(observed.steps) - 1, aspect="outcome", expected=observed.outcome)
-        return Judgement(True, "it ends as the undisturbed run does", ending)
+        return Judgement(True, "it ends as the undisturbed run does", as_it_ended(kill.history))
     first = kill.differences[0]
     seen, usual = (
         wording.side(first, first.observed, observed, 80),

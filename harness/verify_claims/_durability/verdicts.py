@@ -1,10 +1,11 @@
 """From histories to a verdict. Whether a run is safe, and whether it is as documented, are two answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from verify_claims._durability import timeline
 from verify_claims._durability.history import History
+from verify_claims._durability.properties.judgement import as_it_ended
 from verify_claims._durability.properties.pauses import missed_pause
 from verify_claims._durability.sweep import Sweep
 from verify_claims._durability.tallies import WORST_FIRST, Tally, recovery_from
@@ -46,6 +47,13 @@ class Evidence:
             self.expect, Side("the run", [run.observation for run in self.runs]), self.order
         )
 
+    @property
+    def doubt(self) -> str | None:
+        """Why exact expectations that no run is known to miss are still not shown to hold."""
+        if (exact := self.exact).status != "holds":
+            return exact.summary
+        return next((f"not tested: {run.spared}" for run in self.runs if run.spared), None)
+
 
 def standing(evidence: Evidence, documented: Documented | None, promise: str | None) -> Safety:
     """What the framework's own documents say, as far as the claim cites them, and whether the runs agree."""
@@ -54,23 +62,35 @@ def standing(evidence: Evidence, documented: Documented | None, promise: str | N
     if documented is None:
         return Safety(safe=safe, documented=promise, as_documented=safe if promise else None)
     agrees = None if safe is None else not safe
-    if expect := documented.expect:
+    untested = safe is None if answers else any(run.spared for run in evidence.runs)
+    if (expect := documented.expect) and not untested:
         agrees = not any(expectation.misses(expect, run.observation, evidence.order) for run in evidence.runs)
     return Safety(safe=safe, documented=documented.says, as_documented=agrees)
 
 
 def cure(says: str, evidence: Evidence, name: str) -> Cure:
+    return cure_and_case(says, evidence, name)[0]
+
+
+def cure_and_case(says: str, evidence: Evidence, name: str, kept: Collection[str] = ()) -> tuple[Cure, Case]:
+    """Whether the runs with a cure mend the property `name`, and break none of those that were `kept`."""
     exact, history = evidence.exact, evidence.runs[0]
-    cured = {"holds": True, "refuted": False}.get(exact.status)
-    last = history.observation
+    last, case = history.observation, Case(history, as_it_ended(history))
+    cured: bool | None = True
     counts = f"it {wording.ending(last)}; {timeline.sink_counts(last)}"
     if last.pending is not None:
         counts = "the thread is pending" if last.pending else "it shows that nothing is pending"
-    own = [tally for tally in evidence.tallies if tally.name == name] or evidence.tallies
-    if own and cured:
-        worst = min(own, key=lambda tally: WORST_FIRST.index(tally.safe))
-        cured, counts, history = worst.safe, worst.counts, worst.history
-    return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(history))
+    judged = [one for one in evidence.tallies if one.name == name] or evidence.tallies
+    judged = [*judged, *(one for one in evidence.tallies if one.name in kept and one.safe is False)]
+    if judged:
+        worst = min(judged, key=lambda one: WORST_FIRST.index(one.safe))
+        cured, counts = worst.safe, worst.counts
+        case = Case(worst.history, worst.judgement.evidence or case.difference, worst.judgement.racer)
+    if cured and exact.status == "refuted":
+        cured, counts = False, exact.findings[0].message
+    elif cured and (doubt := evidence.doubt):
+        cured, counts = None, doubt
+    return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(case.history)), case
 
 
 def judge(
@@ -98,10 +118,10 @@ def judge(
         message = f"this is not what the framework documents: {safety.documented}"
         found.append((Finding(id="documented", severity="warning", message=message), None))
     summary = _summary(evidence, safety)
-    unsure = exact.status != "holds" or any(one.safe is None for one in tallies)
+    unsure = evidence.doubt is not None or any(one.safe is None for one in tallies)
     if not summary or (exact.status != "holds" and not missed_pause(shown)):
         counts = f"; {timeline.sink_counts(shown.steps[-1])}" if shown.steps[-1].attempts else ""
-        summary = exact.summary + counts
+        summary = (evidence.doubt or exact.summary) + counts
     verdict = Verdict(
         status="refuted" if any(case for _, case in found) else "inconclusive" if unsure else "holds",
         summary=summary,

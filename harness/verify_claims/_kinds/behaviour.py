@@ -18,7 +18,7 @@ from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, sc
 from verify_claims._results import Verdict
 from verify_claims._running.job import SECOND_SEED
 from verify_claims._wording import counted
-from verify_claims._workflows.disturbances import Mode
+from verify_claims._workflows.disturbances import Guard, Mode
 from verify_claims._workflows.scenario import Action, Scenario
 
 if TYPE_CHECKING:
@@ -40,7 +40,10 @@ class WrittenCure(FileModel):
     steps: list[Any] | None = None
     durability: Mode | None = None
     sink: Literal["plain", "keyed"] = "plain"
+    guard: Guard | None = None
     expect: Expectation | None = None
+    else_: "WrittenCure | None" = None
+    """The cure to try where this one is not shown."""
 
 
 class WrittenForWorkflow(WrittenScenario):

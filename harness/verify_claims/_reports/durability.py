@@ -31,6 +31,13 @@ def render(results: Results) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def cure_scripts(results: Results) -> dict[str, str]:
+    """The text of each, by its path."""
+    properties = (one for row in results.results if row.safety for one in row.safety.properties)
+    cures = (one.cure for one in properties if one.cure)
+    return {cure.reproducer: cure.script for cure in cures if cure.reproducer and cure.script}
+
+
 def _line(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
@@ -72,7 +79,14 @@ def _details(row: Result) -> Iterator[str]:
         ]
         head = _line("kill", "recovers", "ran again", "request lost and sent again", "difference")
         yield "\n".join([head, _line(*["---"] * 5), *lines])
-    for cure in (one.cure for one in safety.properties if one.cure and one.cure.timeline):
-        yield from (f"With the cure, {inline(cure.says)}:", numbered(cure.timeline))
     if paths := [finding.reproducer for finding in row.findings if finding.reproducer]:
-        yield "Reproducer: " + ", ".join(f"[{inline(path)}]({path})" for path in paths)
+        yield "Reproducer: " + ", ".join(map(_link, paths))
+    for cure in (one.cure for one in safety.properties if one.cure and one.cure.timeline):
+        yield f"With the cure, {inline(cure.says)}{'' if cure.cured else ', which is not shown to work'}:"
+        yield numbered(cure.timeline)
+        if cure.reproducer:
+            yield f"To see the cure work: {_link(cure.reproducer)}"
+
+
+def _link(path: str) -> str:
+    return f"[{inline(path)}]({path})"

@@ -42,7 +42,7 @@ def _durability(results: Results) -> dict[str, str]:
         return {}
     from verify_claims._reports import durability
 
-    return {_DURABILITY: durability.render(results)}
+    return {_DURABILITY: durability.render(results), **durability.cure_scripts(results)}
 
 
 RENDERERS: list[Renderer] = [

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from verify_claims._results.record import Record
+from verify_claims._results.record import Record, optional
 
 
 class Cure(Record):
@@ -11,6 +11,10 @@ class Cure(Record):
     """None if it was not run."""
     counts: str = ""
     timeline: list[str] = Field(default_factory=list)
+    script: str | None = optional()
+    """For one that is shown: the text of a script that shows it, and exits with 0."""
+    reproducer: str | None = optional()
+    """That script's path in the report's folder."""
 
     def __str__(self) -> str:
         shown = {True: "shown", False: "tried, and it does not cure it", None: "not shown"}[self.cured]

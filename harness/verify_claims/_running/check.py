@@ -52,6 +52,14 @@ class Check:
             show=claim.show,
         )
 
+    def reproducer(self, script: str, key: tuple[str, ...], label: str = "") -> tuple[str, str]:
+        """A script's path in the report, which `key` tells from the others, and its text with its pins."""
+        target = self.item.target
+        name = slug(f"{self.item.claim.id[:60]} {target.name[:40]} {label}".rstrip())
+        stem = f"{name}-{digest((*key, target.name), 6)}".lstrip("-")
+        path = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
+        return path, header(target, self.runner.environment, self.runner.facts()) + script
+
     def _verdict(self) -> Verdict:
         try:
             return self.item.claim.question.answer(self)
@@ -65,16 +73,13 @@ class Check:
             return Verdict(status="error", summary=f"verify-claims itself failed: {error!r}")
 
     def _placed(self, finding: Finding) -> Finding:
-        claim, target = self.item.claim, self.item.target
+        claim = self.item.claim
         identifier = digest((claim.pack, claim.id, finding.id))
         changes: dict[str, object] = {"id": identifier, "cause": claim.cause or finding.cause}
         if finding.file is None and (place := claim.source_place or claim.place):
             changes |= {"file": shown(place.file), "line": place.line}
         if finding.script:
-            name = slug(f"{claim.id[:60]} {target.name[:40]}")
             # The places of one fault in the documentation share a file.
             shown_by = (claim.pack, claim.id, finding.script) if claim.kind == "docs" else (identifier,)
-            stem = f"{name}-{digest((*shown_by, target.name), 6)}".lstrip("-")
-            changes["reproducer"] = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
-            changes["script"] = header(target, self.runner.environment, self.runner.facts()) + finding.script
+            changes["reproducer"], changes["script"] = self.reproducer(finding.script, shown_by)
         return finding.model_copy(update=changes)

@@ -12,6 +12,8 @@ from verify_claims._files.schema import FileModel, Text, Texts
 Moment = Literal["before", "after-effect", "after"]
 Mode = Literal["sync", "async", "exit"]
 Damage = Literal["truncate", "empty"]
+Guard = Literal["check", "lock"]
+"""The caller's code around a resume: a check that the thread is pending, or that check under a lock."""
 PREVIOUS = "previous"
 """As a step's target: the nearest earlier target of the same framework."""
 
@@ -75,3 +77,4 @@ class Setup:
     durability: Mode | None = None
     keyed: bool = False
     sweep: bool = False
+    guard: Guard | None = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from verify_claims._durability.history import History, Taken, nodes_that
+from verify_claims._durability.history import History, Taken
 from verify_claims._durability.properties.judgement import (
     ERRORS,
     Judgement,
@@ -27,6 +27,9 @@ def _writes_nothing(history: History, since: Taken | None, repeatable: Repeatabl
         return Judgement(False, f"{sink_counts(last.step)}{written}", evidence)
     if lost := lost_pause(history, resumes[-1], repeatable):
         return Judgement(None, lost.counts)
+    # A run that our own fault cut short may yet write, once it goes on.
+    if (moves := [one for one in history.real if one.step.runs]) and _cut_short(moves[-1]):
+        return Judgement(None, f"{sink_counts(last.step)} so far, but the run {ending(history, moves[-1])}")
     if last.step.outcome != "completed" and not last.step.node_errors and not resumes[-1].finished:
         return Judgement(None, f"the run {ending(history, last)}")
     return Judgement(True, sink_counts(last.step), evidence)
@@ -50,12 +53,14 @@ def effect_once(history: History, _: Repeatable) -> Judgement:
         return Judgement(None, f"no effect was attempted, and the run {ending(history, last)}")
     ((action, count),) = Counter(receipt.id for receipt in last.step.written).most_common(1)
     moves = [one for one in history.real if one.step.runs]
-    if count == 1 and (moves[-1].step.outcome != "completed" or moves[-1].unfinished & _struck(moves[-1])):
+    if count == 1 and (moves[-1].step.outcome != "completed" or _cut_short(moves[-1])):
         return Judgement(None, f"{sink_counts(last.step)} so far, but the run {ending(history, moves[-1])}")
     return Judgement(
         count == 1, sink_counts(last.step), evidence_of(history, last, "receipts", action, 1, count)
     )
 
 
-def _struck(one: Taken) -> set[str]:
-    return set(nodes_that("faulted", one.step))
+def _cut_short(one: Taken) -> bool:
+    """By a kill, or by an injected exception that no retry policy made good."""
+    last = {event.node: event.what for event in one.step.timeline if event.what in ("faulted", "finished")}
+    return one.step.outcome == "killed" or "faulted" in last.values()

@@ -11,6 +11,7 @@ from verify_claims._results import Difference
 Repeatable = Collection[str]
 """The nodes that may finish more than once in an undisturbed run."""
 ERRORS = ("failed", "rejected")
+SYNC_MODE = "write each checkpoint before the next node starts"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Judgement:
     evidence: Difference | None = None
     """What a reproducer looks at. `expected` is its value in a safe run."""
     racer: int | None = None
+    cure: str | None = None
+    """Where the property's usual cure does not fit this breach."""
 
 
 def evidence_of(
@@ -36,6 +39,14 @@ def outcome_of(history: History, one: Taken, safe: str) -> Difference:
 def more_runs(history: History, one: Taken, node: str, extra: int) -> Difference:
     runs = history.runs(node, one)
     return evidence_of(history, one, "runs", node, runs - extra, runs)
+
+
+def as_it_ended(history: History) -> Difference:
+    """The evidence of a run that went well: its receipts, or its outcome if it wrote none."""
+    last = history.taken[-1]
+    if receipts := last.step.receipts:
+        return evidence_of(history, last, "receipts", None, receipts, receipts)
+    return outcome_of(history, last, last.step.outcome)
 
 
 def ending(history: History, one: Taken) -> str:

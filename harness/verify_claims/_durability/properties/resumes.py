@@ -3,6 +3,7 @@
 from verify_claims._durability.history import History, Taken, nodes_that
 from verify_claims._durability.properties.judgement import (
     ERRORS,
+    SYNC_MODE,
     Judgement,
     Repeatable,
     ending,
@@ -61,7 +62,7 @@ def _retried(history: History, one: Taken, repeatable: Repeatable) -> Judgement 
     asked = {node for node in pause.unfinished if node not in repeatable or not one.finished}
     if step.outcome == "paused" and one.unfinished <= asked and (one.unfinished or not one.finished):
         text = f"the answer is lost, and the review is pending again; {sink_counts(step)}"
-        return Judgement(False, text, outcome_of(history, one, "completed"))
+        return Judgement(False, text, outcome_of(history, one, "completed"), cure=SYNC_MODE)
     if step.outcome in ("completed", "paused") and step.runs:
         return Judgement(
             True, f"the answer is kept; {sink_counts(step)}", outcome_of(history, one, step.outcome)
@@ -119,6 +120,8 @@ def damage_noticed(history: History, repeatable: Repeatable) -> Judgement:
     )
     if one is None or not any(step.damaged for step in history.steps):
         return Judgement(None, "the store had no file to damage")
+    if not any(step.runs for step in history.steps[: history.index(one)]):
+        return Judgement(None, f"no node ran before the damage: the run {ending(history, history.taken[0])}")
     resumed = one.action.verb == "resume" and history.pause_before(one) and one.finished
     if one.step.pending or (resumed and not lost_pause(history, one, repeatable)):
         return Judgement(None, "the damage spared what the step needed")
@@ -127,8 +130,8 @@ def damage_noticed(history: History, repeatable: Repeatable) -> Judgement:
 
 def wrong_thread_refused(history: History, _: Repeatable) -> Judgement:
     strays = [one for one in history.real if one.action.verb == "resume" and not history.before(one)]
-    return (
-        _is_refused(history, strays[0], "the resume")
-        if strays
-        else Judgement(None, "no such resume was made")
-    )
+    if not strays:
+        return Judgement(None, "no such resume was made")
+    if strays[0].step.outcome == "rejected":  # before the thread was named
+        return Judgement(None, f"the graph {ending(history, strays[0])}")
+    return _is_refused(history, strays[0], "the resume")

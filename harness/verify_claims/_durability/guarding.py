@@ -1,0 +1,32 @@
+"""The caller's code around a resume, as a cure. No adapter may repair a framework, so it is added here."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from verify_claims._programs.rendering import Program, templates, with_imports
+from verify_claims._workflows.disturbances import Guard
+
+_GOING_ON = ("resume", "proceed", "recover")
+
+
+def waiting_functions(program: Program) -> set[str]:
+    """Those of a Python program's functions that must be awaited."""
+    return set(re.findall(r"^async def (\w+)", program.source, re.MULTILINE))
+
+
+def guarded(program: Program, guard: Guard) -> Program:
+    """The program with each call that goes on with a thread behind the guard. It must have `inspect`."""
+    functions = dict.fromkeys(call.function for call in program.calls if call.function in _GOING_ON)
+    name = "guard.mjs.j2" if program.runtime == "node" else "guard.py.j2"
+    template = templates(Path(__file__).parent).get_template(name)
+    source = program.source + template.render(
+        functions=functions, locks=guard == "lock", waiting=waiting_functions(program)
+    )
+    calls = [
+        replace(call, function=f"guarded_{call.function}") if call.function in functions else call
+        for call in program.calls
+    ]
+    return replace(
+        program, source=source if program.runtime == "node" else with_imports(source, ["fcntl"]), calls=calls
+    )
