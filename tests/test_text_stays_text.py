@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support import ROOT, cli, run_script, toy_environment
+from test_pytest_plugin import pytest_in
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
 from verify_claims._reports import markdown, matrix
@@ -67,7 +69,7 @@ class Tags(HTMLParser):
 def test_html(run):
     page = (run.out / "index.html").read_text(encoding="utf-8")
     tags = Tags(page).tags
-    assert "\u202e" not in page
+    assert "\u202e" not in page and "code" in tags and "&lt;code" not in page
     assert "x-evil" not in tags and tags.count("script") == 2
     data = json.loads(page.partition('id="data">')[2].partition("</script>")[0])
     assert len(data) == 10 and next(iter(data.values()))["says"] == TEXT
@@ -115,6 +117,14 @@ def test_the_terminal_and_annotations(run):
     assert "[bold red]" in run.stdout and not set(run.stdout + run.stderr) & set("\x1b\x00\u202e")
     commands = [line for line in run.stdout.splitlines() if line.lstrip().startswith("::")]
     assert commands and all(line.startswith(("::error file=", "::warning file=")) for line in commands)
+
+
+@pytest.mark.slow
+def test_pytests_own_report(run, tmp_path):
+    shutil.copy(run.out.parent.parent / "c.json", tmp_path / "c.claims.yaml")
+    done = pytest_in(tmp_path, "-v", "--color=no")
+    assert "failed" in done.stdout and not set(done.stdout) & set("\x1b\x00\u202e")
+    assert not [line for line in done.stdout.splitlines() if line.lstrip().startswith("::")]
 
 
 def test_file_names_and_reproducers(run):

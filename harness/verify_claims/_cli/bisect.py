@@ -130,8 +130,8 @@ def _change(bisection: Bisection, package: str, before: str, after: str) -> str:
     )
     if bisection.dependencies:
         return (
-            f"{change}\nThe cause may be a dependency: {bisection.before} changes too with those of the later "
-            f"day ({', '.join(bisection.dependencies)})."
+            f"{change}\nThe cause may be a dependency: {bisection.before} changes too with those of the "
+            f"later day ({', '.join(bisection.dependencies)})."
         )
     if not bisection.untested:
         return change

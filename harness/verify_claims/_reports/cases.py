@@ -22,7 +22,8 @@ def standing(result: Result, *, strict: bool = False) -> Standing:
 
 
 def name(claim: str, target: str) -> str:
-    return f"{claim}[{target}]"
+    """Escaped and not squeezed, so that two names stay two."""
+    return printable(f"{claim}[{target}]").replace("\n", "\\n")
 
 
 def is_bundled(file: str | None) -> bool:

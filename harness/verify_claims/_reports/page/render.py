@@ -82,4 +82,5 @@ def _shown(value: object) -> object:
 
 def _prose(text: str) -> Markup:
     """Text, with its `code spans` set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    escaped = str(escape(printable(text)))  # as Markup, it would escape the tags that are put into it
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped))
