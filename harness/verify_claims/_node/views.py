@@ -119,7 +119,9 @@ class JsGraph(GraphView):
 
     def merged(self, state: str, update: str) -> str:
         def reduced(name: str) -> str:
-            old, new = (f"{part}[{code.literal(name)}] ?? {self.empty(name)}" for part in (state, update))
+            old, new = (
+                f"pyGet({part}, {code.literal(name)}, {self.empty(name)})" for part in (state, update)
+            )
             return f"{code.key(name)}: {self.reducer(name)}({old}, {new})"
 
         parts = [

@@ -6,7 +6,7 @@ env:
   OTEL_SDK_DISABLED: "true"
 nodes: async
 # `result` holds what a node returned in place of an update, such as its Sends with their random ids.
-bookkeeping: _node_.*|result|__resume_node__|send_[0-9a-f]{8}
+bookkeeping: (?s)_node_.*|result|__resume_node__|send_[0-9a-f]{8}
 control-flow: InterruptException
 
 has: [state, reducers, fan-out, defer, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
