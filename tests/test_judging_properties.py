@@ -1,5 +1,6 @@
 """The comparison overlooks the clock, and nothing else. The runs are simulated from seeded graphs."""
 
+import itertools
 import json
 import random
 from collections import Counter
@@ -10,6 +11,9 @@ import pytest
 from verify_claims._files.document import parse_document
 from verify_claims._judging.equivalence import Side, judge
 from verify_claims._judging.order import Order
+from verify_claims._kinds.replaying import Party, judge_live
+from verify_claims._programs.rendering import Program
+from verify_claims._programs.views import Call
 from verify_claims._results import Entry, Step
 from verify_claims._running.observing import summed
 from verify_claims._workflows.reading import read_scenario
@@ -104,3 +108,22 @@ def test_a_fault_refutes_from_either_side_unless_it_comes_and_goes(name):
         assert graph.status(faulty, faulty) == "holds", seed
         for unsteady in ([fault, None], [None, fault]):
             assert graph.status(SOUND, unsteady) == graph.status(unsteady, SOUND) == "inconclusive", seed
+
+
+@pytest.mark.parametrize(("faulty_runs", "status"), [(3, "inconclusive"), (6, "refuted")])
+def test_a_difference_under_replay_is_confirmed_as_often_as_any_other(faulty_runs, status):
+    """A race may go the same way three times."""
+    graph = next(graph for graph in map(Layers, range(9)) if graph.order.concurrent)
+
+    class Replaying:
+        program = Program("", [Call("build", "run", [], {})])
+
+        def __init__(self, faults):
+            self.faults = itertools.cycle(faults)
+
+        def observe(self, seed, replies):
+            return graph.run(next(self.faults))
+
+    sometimes = [FAULTS["gives text for 1"]] * faulty_runs + [None] * (6 - faulty_runs)
+    reference, target = (Party("side", Replaying(faults), graph.run()) for faults in ([None], sometimes))
+    assert judge_live(reference, target, graph.order, 2).status == status

@@ -1,9 +1,13 @@
 """Claims and `call` functions as a user writes them, where a careless harness would misjudge."""
 
+import json
+
 import pytest
 import yaml
 
 from support import LANGGRAPH, cli, interpreter_of, run_script, targets, toy_environment, write
+from verify_claims._files.document import read_document
+from verify_claims._workflows.reading import read_scenario
 
 FILES = {
     "nodes.py": """
@@ -141,6 +145,21 @@ def test_a_slip_in_the_claim_is_not_blamed_on_the_framework(tmp_path, claim, wor
     save(tmp_path, {"slip": (claim, None)})
     done = cli("check", "c.yaml", *targets(LANGGRAPH), cwd=tmp_path)
     assert done.status == 2 and words in " ".join(done.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("code", "runs"),
+    [
+        ("import numpy as np\nnp.random.rand()", 12),
+        ("from numpy import random as r", 12),
+        ("from secrets import choice", 12),
+        ("randomly = 'random'", 2),
+    ],
+)
+def test_a_function_that_draws_lots_must_agree_with_itself_more_often(tmp_path, code, runs):
+    workflow = json.dumps(chain({"call": "f.py:f"}))
+    write(tmp_path, {"f.py": f"{code}\ndef f(state, context): ...", "w.json": workflow})
+    assert read_scenario(read_document(tmp_path / "w.json")).repeats == runs
 
 
 def test_code_owes_nothing_to_other_claims_and_is_not_refuted_for_its_surroundings(tmp_path):

@@ -85,7 +85,7 @@ class Equivalent(ScenarioQuestion):
         if self.asks_model() and not check.session.models.answer_alike(reference.name, target.name):
             from verify_claims._kinds.replaying import judge_live
 
-            return judge_live(self._party(check, reference), self._party(check, target), order)
+            return judge_live(self._party(check, reference), self._party(check, target), order, runs)
         verdict = equivalence.judge(theirs, ours, order)
         if verdict.status == "refuted":
             theirs, ours = (

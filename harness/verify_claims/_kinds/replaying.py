@@ -16,8 +16,6 @@ from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
 from verify_claims._running.observing import Trial
 
-_SEEDS = (FIRST_SEED, FIRST_SEED, SECOND_SEED)
-
 
 @dataclass(frozen=True)
 class Party:
@@ -26,10 +24,11 @@ class Party:
     observed: Observation
 
 
-def judge_live(reference: Party, target: Party, order: Order) -> Verdict:
+def judge_live(reference: Party, target: Party, order: Order, repeats: int) -> Verdict:
+    """`repeats` is how many runs of a side must agree."""
     verdicts = []
     for owner in (reference, target):
-        if (verdict := _given_answers_of(owner, reference, target, order)) is None:
+        if (verdict := _given_answers_of(owner, reference, target, order, repeats)) is None:
             continue
         verdicts.append(verdict)
         if verdict.status == "refuted":
@@ -62,7 +61,8 @@ def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, replies: Replie
         return None
 
     # The reference goes last: a prompt that holds the time of day may have changed for it too.
-    if any(missed(trial, seed) != miss.prompt for seed in _SEEDS[1:]) or missed(reference.trial, FIRST_SEED):
+    again = (missed(trial, seed) for seed in (FIRST_SEED, SECOND_SEED))
+    if any(prompt != miss.prompt for prompt in again) or missed(reference.trial, FIRST_SEED):
         summary = f"the prompts vary from run to run, and {miss}"
         return Verdict(status="inconclusive", summary=summary, observed=miss.observed)
     answered = miss.observed.model_copy(update={"exchanges": reference.observed.exchanges})
@@ -79,24 +79,26 @@ def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, replies: Replie
     )
 
 
-def _given_answers_of(owner: Party, reference: Party, target: Party, order: Order) -> Verdict | None:
+def _given_answers_of(
+    owner: Party, reference: Party, target: Party, order: Order, repeats: int
+) -> Verdict | None:
     """None if the owner's run does not repeat, so that its answers can show nothing."""
     replies = owner.observed.replies
 
     @cache
     def run(trial: Trial, number: int) -> Observation:
-        return trial.observe(_SEEDS[number], replies=replies)
+        return trial.observe(FIRST_SEED if number < repeats else SECOND_SEED, replies=replies)
 
     def side(party: Party, runs: int) -> Side:
         return Side(party.name, [run(party.trial, number) for number in range(runs)])
 
     try:
-        if side(owner, 2).variations(order):
+        if side(owner, repeats).variations(order):
             return None
     except Unrecorded:  # its prompts hold something random
         return None
     try:
-        verdict = equivalence.judge(side(reference, 2), side(target, 2), order)
+        verdict = equivalence.judge(side(reference, repeats), side(target, repeats), order)
     except Unrecorded as miss:
         if owner is reference:
             return judge_miss(miss, reference, target.trial, replies)
@@ -105,10 +107,11 @@ def _given_answers_of(owner: Party, reference: Party, target: Party, order: Orde
         )
     if verdict.status != "refuted":
         return verdict
+    runs = repeats + order.confirmations
     try:
-        verdict = equivalence.judge(side(reference, 3), side(target, 3), order)
-    except Unrecorded:
-        return None
+        verdict = equivalence.judge(side(reference, runs), side(target, runs), order)
+    except Unrecorded as miss:
+        return Verdict(status="inconclusive", summary=f"{verdict.summary}, but the prompts vary, and {miss}")
     answered = run(target.trial, 0).model_copy(update={"exchanges": owner.observed.exchanges})
     findings = [
         finding.model_copy(

@@ -61,8 +61,23 @@ class Module:
 
     def uses_context(self, method: str) -> bool:
         """Whether it, or a file that it imports, may call that method of a node's `context`."""
-        parts = (part for module in self.with_siblings() for part in ast.walk(module.tree))
-        return any(isinstance(part, ast.Attribute) and part.attr == method for part in parts)
+        return any(method in module.attributes for module in self.with_siblings())
+
+    def draws_lots(self) -> bool:
+        """Whether it, or a file that it imports, uses `random` or `secrets`, also as in `numpy.random`."""
+        return any(
+            "random" in module.attributes or not {"random", "secrets"}.isdisjoint(module.imported_words)
+            for module in self.with_siblings()
+        )
+
+    @functools.cached_property
+    def attributes(self) -> set[str]:
+        return {part.attr for part in ast.walk(self.tree) if isinstance(part, ast.Attribute)}
+
+    @functools.cached_property
+    def imported_words(self) -> set[str]:
+        names = (part.name for part in ast.walk(self.tree) if isinstance(part, ast.alias))
+        return {word for name in (*self.imports, *names) for word in name.split(".")}
 
     def with_siblings(self, _seen: set[Path] | None = None) -> Iterator["Module"]:
         """Itself, after everything that it imports from its folder."""

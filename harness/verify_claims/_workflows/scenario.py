@@ -1,6 +1,5 @@
 """A workflow together with the steps that are taken on it."""
 
-import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -91,8 +90,7 @@ class Scenario:
     @cached_property
     def repeats(self) -> int:
         """How many runs must agree. Two tosses of a coin agree far too often."""
-        parts = (part for module in self.modules for part in module.with_siblings())
-        return 12 if any(re.search(r"\b(random|secrets)\b", " ".join(part.imports)) for part in parts) else 2
+        return 12 if any(module.draws_lots() for module in self.modules) else 2
 
     @cached_property
     def revisits_thread(self) -> bool:
