@@ -70,6 +70,15 @@ CLAIMS = """
         behaviour:
           workflow: {state: {a: {default: 0}}, nodes: {a: {}}, edges: [START -> a]}
           expect: {outcome: completed}
+      - id: refuted-accepted
+        behaviour:
+          workflow: {state: {x: {}}, nodes: {a: {}}, edges: [START -> a]}
+          expect: {outcome: rejected}
+      - id: refuted-streamed
+        behaviour:
+          workflow: {state: {x: {default: 0}}, nodes: {a: {fail: KeyError}}, edges: [START -> a]}
+          steps: [stream: values]
+          expect: {state: {x: 0}}
       - id: holds-own-file
         behaviour:
           workflow: {state: {x: {}}, nodes: {a: {call: "both.py:run"}}, edges: [START -> a]}
@@ -161,12 +170,18 @@ def test_every_reproducer_stands_alone_and_fails(checked, tmp_path):
 
 
 @needs_node
-def test_a_reproducer_passes_once_the_difference_is_gone(checked, tmp_path):
+@pytest.mark.parametrize(
+    ("claim", "fault", "cure"),
+    [
+        ("refuted-limit", "invoke(values)", "invoke(values, { recursionLimit: 99 })"),
+        ("refuted-accepted", '.addEdge(START, "a")', ""),
+        ("refuted-streamed", "throw Object", "Object"),
+    ],
+)
+def test_a_reproducer_passes_once_the_difference_is_gone(checked, tmp_path, claim, fault, cure):
     (tmp_path / "node_modules").symlink_to(environment().folder / "node_modules")
-    script = checked.result("refuted-limit")["findings"][0]["script"]
-    (tmp_path / "fixed.mjs").write_text(
-        script.replace("invoke(values)", "invoke(values, { recursionLimit: 99 })")
-    )
+    script = checked.result(claim)["findings"][0]["script"]
+    (tmp_path / "fixed.mjs").write_text(script.replace(fault, cure))
     assert subprocess.run(["node", "fixed.mjs"], cwd=tmp_path, capture_output=True).returncode == 0
 
 

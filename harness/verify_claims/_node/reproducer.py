@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from verify_claims._judging.order import Order
+from verify_claims._judging.values import ABSENT
 from verify_claims._node import code
 from verify_claims._node.rendering import after_imports
 from verify_claims._programs.rendering import Program
@@ -54,7 +55,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
     support = _TRACE
     if re.search(ASKS, program.source):
         support += _ASK.format(answers=code.literal(observed.replies))
-    main = textwrap.indent("\n".join(_main(program, observed, step)), "  ")
+    main = textwrap.indent("\n".join(_main(program, observed, step, expected == '"rejected"')), "  ")
     return (
         f"{after_imports(program.source, support)}\n"
         f"async function main() {{\n{main}\n}}\n\n"
@@ -69,13 +70,13 @@ def comparing(look: str) -> str:
     return _TEXT + (_ANY_ORDER if "anyOrder(" in look else "")
 
 
-def _main(program: Program, observed: Observation, last: int) -> Iterator[str]:
+def _main(program: Program, observed: Observation, last: int, to_be_rejected: bool) -> Iterator[str]:
     graphs: dict[str, str] = {}
     for index, call in enumerate(program.calls[: last + 1]):
         outcome = observed.steps[index].outcome
         if call.build not in graphs:
             graph = graphs[call.build] = call.build.replace("build", "graph")
-            if outcome == "rejected":
+            if outcome == "rejected" or (to_be_rejected and index == last):
                 yield f"const {graph} = await Promise.resolve().then({call.build}).catch(console.error);"
                 yield f'if (!{graph}) return {{ outcome: "rejected" }};'
             else:
@@ -100,7 +101,7 @@ def look_at(difference: Difference, order: Order) -> tuple[str, str]:
             look, unordered = "result.events", order.concurrent
         case "state" | "events":
             state = "result.state" if difference.aspect == "state" else "result.events?.at(-1)"
-            look = f'{state}?.[{name}] === undefined ? "(absent)" : {state}[{name}]'
+            look = f'{state}?.[{name}] === undefined ? "{ABSENT}" : {state}[{name}]'
             unordered = order.ignores(difference.name or "", difference.expected, difference.observed)
         case _:
             return _saw(difference, order)

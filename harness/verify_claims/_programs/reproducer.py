@@ -62,12 +62,12 @@ _MODULES = (
 
 
 def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
+    if difference.aspect == "state" and observed.steps[difference.step].action == "stream values":
+        difference = difference.model_copy(update={"aspect": "events"})  # which it will have once it is cured
     if program.runtime == "node":
         from verify_claims._node import reproducer as javascript
 
         return javascript.reproducer(program, observed, difference, order)
-    if difference.aspect == "state" and observed.steps[difference.step].action == "stream values":
-        difference = difference.model_copy(update={"aspect": "events"})  # which it will have once it is cured
     look, expected = look_at(difference, order)
     if difference.expected == difference.observed:  # to Python, True is 1
         look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)
