@@ -65,7 +65,7 @@ def find(reference: str, base: Path, place: Place | None) -> Adapter:
     """The adapter in the folder that `reference` names from `base`, or else the one of that name."""
     if adapter := in_folder(base / reference) or named(reference):
         return adapter
-    hint = suggest(reference, [*bundled(), *entry_points()])
+    hint = suggest(reference, every_name())
     raise InputError(f'"{reference}" is neither a folder with {MANIFEST} nor an adapter.{hint}', place)
 
 

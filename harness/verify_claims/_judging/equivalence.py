@@ -55,13 +55,16 @@ def _summary(reference: Observation, target: Observation, found: list[Difference
     first = found[0]
     if _only_seen(found):
         return f"ends the same, but {wording.side(first, first.observed, target, 60)}"
-    runs = [item for item in found if item.aspect == "runs" and item.step == first.step]
-    if runs and first.aspect != "outcome":
+    if (runs := _runs_in_first_step(found)) and first.aspect != "outcome":
         return ", ".join(wording.side(item, item.observed, target) for item in runs[:3])
     summary = wording.summary(target)
     if summary == wording.summary(reference) or first.step < len(target.steps) - 1:
         return wording.side(first, first.observed, target, 60)
     return summary
+
+
+def _runs_in_first_step(found: list[Difference]) -> list[Difference]:
+    return [item for item in found if item.aspect == "runs" and item.step == found[0].step]
 
 
 def _only_seen(found: list[Difference]) -> bool:
@@ -82,14 +85,11 @@ def _cause(target: Observation, found: list[Difference], order: Order) -> str | 
 def _finding(reference: Side, target: Side, found: list[Difference], order: Order) -> Finding:
     first = found[0]
     # How often a node ran usually explains the rest.
-    told = [
-        first,
-        *[item for item in found if item.aspect == "runs" != first.aspect and item.step == first.step][:1],
-    ]
+    told = [first] if first.aspect == "runs" else [first, *_runs_in_first_step(found)[:1]]
     expected = ", and ".join(wording.side(item, item.expected, reference.first) for item in told)
     observed = ", and ".join(wording.side(item, item.observed, target.first) for item in told)
     step = target.first.steps[first.step]
-    lead = f"in step {first.step + 1} ({step.action}), " if len(target.first.steps) > 1 else ""
+    lead = wording.in_step(target.first, first.step)
     return Finding(
         id=where(first),
         message=f"{lead}{observed}; on {reference.name}, {expected}",

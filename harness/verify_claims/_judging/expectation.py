@@ -97,7 +97,7 @@ def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
 
 def _finding(miss: Difference, run: Observation) -> Finding:
     step = run.steps[miss.step]
-    lead = f"in step {miss.step + 1} ({step.action}), " if len(run.steps) > 1 else ""
+    lead = wording.in_step(run, miss.step)
     expected, observed = wording.side(miss, miss.expected, None), wording.side(miss, miss.observed, run)
     if step.error and miss.aspect != "outcome":
         observed += f", as the run {wording.ending(run, miss.step)}"

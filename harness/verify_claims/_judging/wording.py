@@ -35,6 +35,11 @@ def ending(observed: Observation, step: int = -1) -> str:
     return text
 
 
+def in_step(observed: Observation, step: int) -> str:
+    """Such as `in step 2 (resume), `, or nothing for a run of one step."""
+    return f"in step {step + 1} ({observed.steps[step].action}), " if len(observed.steps) > 1 else ""
+
+
 def summary(observed: Observation) -> str:
     """A few words for a table's cell."""
     text = _OUTCOMES[observed.outcome]
@@ -65,9 +70,7 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
         case "runs":
             assert isinstance(value, int)
             return f"{name} runs {times(value)}" if value else f"{name} never runs"
-        case "state":
-            return f"{name} is {brief(value, limit)}"
-        case "model" | "tool" | "pause" | "stream" | "error":
+        case "state" | "model" | "tool" | "pause" | "stream" | "error":
             return f"{name} is {brief(value, limit)}"
         case "events" if name:
             return f"{name} is last streamed as {brief(value, limit)}"
@@ -81,15 +84,13 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
 
 def _of_store_or_sink(difference: Difference, value: object, limit: int) -> str:
     if difference.aspect == "pending":
-        return (
-            "it does not tell"
-            if value is None
-            else "the thread is pending"
-            if value
-            else "nothing is pending"
-        )
-    noun = difference.aspect.removesuffix("s" if value == 1 else "")
-    held = brief(value, limit) if difference.aspect == "written" else f"{value} {noun}"
+        if value is None:
+            return "it does not tell"
+        return "the thread is pending" if value else "nothing is pending"
+    if difference.aspect == "written" or not isinstance(value, int):
+        held = brief(value, limit)
+    else:
+        held = counted(value, difference.aspect.removesuffix("s"))
     return f"the sink has {held}" + (f" for {difference.name}" if difference.name else "")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._errors import Unsupported
-from verify_claims._workflows.language import END, START
+from verify_claims._programs import code as python
 
 _LARGEST_EXACT = 2**53 - 1
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
@@ -41,15 +41,8 @@ def mapping(items: Mapping[str, str]) -> str:
     return f"{{ {', '.join(f'{key(name)}: {source}' for name, source in items.items())} }}" if items else "{}"
 
 
-def target(names: str | list[str]) -> str:
-    """A node's name as a literal, with START and END as bare names. A list of one is that one."""
-    if isinstance(names, str):
-        return names if names in (START, END) else literal(names)
-    return target(names[0]) if len(names) == 1 else targets(names)
-
-
-def targets(names: list[str]) -> str:
-    return f"[{', '.join(map(target, names))}]"
+target = functools.partial(python.target, spell=literal)
+targets = functools.partial(python.targets, spell=literal)
 
 
 def read(name: str, defaults: Mapping[str, Any]) -> str:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from verify_claims._errors import Unavailable
 from verify_claims._targets import npm
-from verify_claims._targets.environment import Environment
+from verify_claims._targets.environment import Environment, probe
 from verify_claims._targets.target import Target
 
 _OLDEST = (20, 6)
@@ -36,15 +35,12 @@ def find_node() -> Node:
     found = shutil.which("node")
     if found is None:
         raise Unavailable(f"there is no node on PATH. {_HINT}")
-    command = [found, "-p", "JSON.stringify([process.execPath, process.versions.node])"]
-    try:
-        probe = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
-        path, version = json.loads(probe.stdout.splitlines()[-1])
-    except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
-        raise Unavailable(f"{found} does not run as Node.js. {_HINT}") from error
-    if tuple(map(int, version.split(".")[:2])) < _OLDEST:
-        raise Unavailable(f"{found} is Node.js {version}. {_HINT}")
-    return Node(Path(path), version)
+    probed = probe([found, "-p", "JSON.stringify([process.versions.node, process.execPath])"])
+    if probed is None:
+        raise Unavailable(f"{found} does not run as Node.js. {_HINT}")
+    if probed.is_older_than(_OLDEST):
+        raise Unavailable(f"{found} is Node.js {probed.version}. {_HINT}")
+    return Node(Path(probed.facts), probed.version)
 
 
 def install(folder: Path, target: Target, extras: list[str], run: Run, *, refresh: bool) -> Environment:

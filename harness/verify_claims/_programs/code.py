@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from verify_claims._workflows import expressions
@@ -25,15 +25,15 @@ def mapping(items: Mapping[str, str]) -> str:
     return f"{{{', '.join(f'{literal(key)}: {source}' for key, source in items.items())}}}"
 
 
-def target(names: str | list[str]) -> str:
+def target(names: str | list[str], spell: Callable[[str], str] = literal) -> str:
     """A node's name as a literal, with START and END as bare names. A list of one is that one."""
     if isinstance(names, str):
-        return names if names in (START, END) else literal(names)
-    return target(names[0]) if len(names) == 1 else targets(names)
+        return names if names in (START, END) else spell(names)
+    return target(names[0], spell) if len(names) == 1 else targets(names, spell)
 
 
-def targets(names: list[str]) -> str:
-    return f"[{', '.join(map(target, names))}]"
+def targets(names: list[str], spell: Callable[[str], str] = literal) -> str:
+    return f"[{', '.join(target(name, spell) for name in names)}]"
 
 
 def read(key: str, defaults: Mapping[str, Any]) -> str:

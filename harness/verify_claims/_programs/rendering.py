@@ -47,7 +47,7 @@ def render(
 
     def rendered(callees: Callees) -> Program:
         async_nodes = adapter.manifest.nodes == "async"
-        setting = Setting(async_nodes, packages.get(adapter.distribution), store, callees.callee)
+        setting = Setting(async_nodes, adapter.version(packages), store, callees.callee)
         view = ProgramView(scenario, needed, setting)
         name = "tasks.py.j2" if view.uses("tasks") else "graph.py.j2"
         with at_fault(adapter, name):

@@ -16,6 +16,7 @@ from verify_claims._running.processes import Processes
 from verify_claims._targets.cache import Slot
 from verify_claims._targets.environment import Environment, inspect_interpreter
 from verify_claims._targets.target import Target
+from verify_claims._wording import counted
 
 _INSTALL_SECONDS = 1800
 # These would send the packages to another environment, or change which are chosen.
@@ -48,7 +49,7 @@ class Builder:
         return None if self._refresh and slot not in self._refreshed else slot.read()
 
     def _build_once(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
-        what = without_credentials(" ".join([*(item.text for item in target.install), *extras]) or "Python")
+        what = " ".join(_requirements(target, extras)) or "Python"
         self._progress(f"{target.name}: installing {what}")
         lock = slot.lock()
         with lock.acquire(cancel_check=lambda: self._processes.closed):
@@ -56,7 +57,7 @@ class Builder:
             if environment is None:
                 environment = self._build(slot, target, extras)
                 self._refreshed.add(slot)
-        self._progress(f"{target.name}: ready, with {len(environment.packages)} packages")
+        self._progress(f"{target.name}: ready, with {counted(len(environment.packages), 'package')}")
         return environment
 
     def _build(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
@@ -77,8 +78,7 @@ class Builder:
         self._uv(slot, "venv", "--no-project", f"--python={python}", str(slot.folder))
         if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
             self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
-        requirements = (*(without_credentials(item.text) for item in target.install), *extras)
-        return replace(inspect_interpreter(slot.interpreter), requirements=requirements)
+        return replace(inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras))
 
     def _with_project(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._projects import installing
@@ -86,8 +86,9 @@ class Builder:
         uv = functools.partial(self._uv, slot)
         uv("venv", "--no-project", f"--python={installing.python_for(target)}", str(slot.folder))
         moved = installing.install(slot, target, extras, uv, self._install_options(slot, target))
-        requirements = (*(without_credentials(item.text) for item in target.install), *extras)
-        return replace(inspect_interpreter(slot.interpreter), requirements=requirements, moved=moved)
+        return replace(
+            inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras), moved=moved
+        )
 
     def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._node import installing
@@ -129,6 +130,10 @@ class Builder:
             text = " ".join(re.sub(r"[\u00d7\u2500-\u25ff]", " ", tidy(output)).split())
             raise NoVerdict(f"the install failed: {without_credentials(text)[:1000]}")
         return output
+
+
+def _requirements(target: Target, extras: list[str]) -> tuple[str, ...]:
+    return tuple(map(without_credentials, [*(item.text for item in target.install), *extras]))
 
 
 def _slot(target: Target, extras: list[str]) -> Slot:

@@ -4,6 +4,7 @@ import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from packaging.utils import canonicalize_name
 
@@ -37,14 +38,29 @@ class Environment:
         return f"Node {self.node}" if self.node else f"Python {self.python}"
 
 
-def inspect_interpreter(interpreter: Path) -> Environment:
-    command = [str(interpreter), "-I", "-B", "-c", _PROBE]
+class Probed(NamedTuple):
+    version: str
+    facts: Any
+
+    def is_older_than(self, oldest: tuple[int, int]) -> bool:
+        return tuple(map(int, self.version.split(".")[:2])) < oldest
+
+
+def probe(command: list[str]) -> Probed | None:
+    """Runs an interpreter, whose last line is to be `[version, facts]` in JSON. None if it is not."""
     try:
-        probe = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
-        python, found = json.loads(probe.stdout.splitlines()[-1])
-    except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
-        raise NoVerdict(f"{interpreter} does not run as Python 3.10 or later.") from error
-    if tuple(map(int, python.split(".")[:2])) < _OLDEST:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
+        return Probed(*json.loads(done.stdout.splitlines()[-1]))
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError):
+        return None
+
+
+def inspect_interpreter(interpreter: Path) -> Environment:
+    probed = probe([str(interpreter), "-I", "-B", "-c", _PROBE])
+    if probed is None:
+        raise NoVerdict(f"{interpreter} does not run as Python 3.10 or later.")
+    python, found = probed
+    if probed.is_older_than(_OLDEST):
         raise NoVerdict(f"{interpreter} is Python {python}, and targets need 3.10 or later.")
     # The first on the path is the one that is imported.
     packages: dict[str, str] = {canonicalize_name(name): version for name, version in reversed(found) if name}

@@ -76,10 +76,9 @@ def _read_spec(spec: str, form: Form | None, plain_folders: bool) -> Target:
     except InputError as error:
         raise InputError(f"--target: {error}") from None
     adapter = own or registry.named(spec) or adapter_of((item,))
-    last_part = re.split(r"[.@#\[]", (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2])[
-        0
-    ]
-    return Target(adapter.name if adapter else item.distribution or last_part, (item,), adapter=adapter)
+    last_part = (item.path.name if item.path else spec).rstrip("/").rpartition("/")[2]
+    stem = re.split(r"[.@#\[]", last_part)[0]
+    return Target(adapter.name if adapter else item.distribution or stem, (item,), adapter=adapter)
 
 
 def _on_path(spec: str) -> Path | None:
@@ -92,9 +91,9 @@ def _at_version(target: Target) -> str:
     if target.form:
         return f"@{target.commit}" if target.commit else ""
     if target.interpreter:
-        version = inspect_interpreter(target.interpreter).packages
-        adapters = registry.for_distributions(version)
-        return f"@{version[adapters[0].distribution]}" if len(adapters) == 1 else ""
+        packages = inspect_interpreter(target.interpreter).packages
+        adapters = registry.for_distributions(packages)
+        return f"@{packages[adapters[0].distribution]}" if len(adapters) == 1 else ""
     if target.runtime == "node":
         return f"@{exact}" if (exact := npm.exact_version(target.install[0].text)) else ""
     try:

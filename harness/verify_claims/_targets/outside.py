@@ -5,19 +5,18 @@ import shutil
 from pathlib import Path
 
 from verify_claims._errors import InputError, Place
-from verify_claims._targets.target import Form, Target, is_project
+from verify_claims._targets.target import Form, Target, is_project, path_from
 
 FORMS: tuple[Form, ...] = ("executable", "checkout")
 
 
 def find(form: Form, text: str, base: Path) -> Path | None:
     """An executable's bare name may be on PATH."""
-    path = base / (Path(text).expanduser() if text.startswith("~/") else text)
+    path = path_from(base, text)
     try:
         if path.is_dir() if form == "checkout" else path.is_file() and os.access(path, os.X_OK):
-            return Path(
-                os.path.normpath(path.absolute())
-            )  # not resolved: a program may go by its link's name
+            # Not resolved: a program may go by its link's name.
+            return Path(os.path.normpath(path.absolute()))
     except OSError:  # a long requirement is no file name
         return None
     found = shutil.which(text) if form == "executable" and Path(text).name == text else None

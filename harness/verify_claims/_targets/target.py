@@ -148,9 +148,13 @@ def read_requirement(text: str, place: Place | None) -> Requirement:
     return requirement
 
 
+def path_from(base: Path, text: str) -> Path:
+    return Path(text).expanduser() if text.startswith("~/") else base / text
+
+
 def _local(text: str, base: Path, place: Place | None) -> Install | None:
     written, extras = _EXTRAS.fullmatch(text).groups("")  # type: ignore[union-attr]
-    path = base / Path(written).expanduser() if written.startswith("~/") else base / written
+    path = path_from(base, written)
     is_path = written.startswith((".", "/", "~")) or (re.search(r"[/\\]", written) and "@" not in written)
     if written.endswith((".whl", ".tar.gz")) and path.is_file():
         name = re.split(r"-\d", path.name)[0]
@@ -183,7 +187,7 @@ def _project_name(folder: Path) -> str | None:
 
 def find_interpreter(text: str, base: Path) -> Path | None:
     """The interpreter at that path, or in the virtual environment at that path."""
-    path = base / Path(text).expanduser() if text.startswith("~/") else base / text
+    path = path_from(base, text)
     for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
         if re.fullmatch(r"(python|pypy)[\d.]*\w?(\.exe)?", candidate.name) and candidate.is_file():
             # Not resolved: a virtual environment's interpreter is a link to the system's.

@@ -163,14 +163,8 @@ class _LevelCheck:
                 if node is None:
                     hint = suggest(name, self._graph.nodes)
                     raise self._error(f'unknown node "{name}".{hint}', "tasks", index)
-                if (
-                    node.goto
-                    or node.map_
-                    or node.graph
-                    or node.defer
-                    or node.pauses("before")
-                    or node.pauses("after")
-                ):
+                static_pause = node.pause and not node.pauses("inside")
+                if node.goto or node.map_ or node.graph or node.defer or static_pause:
                     message = "a task cannot have goto, map, graph or defer, nor pause before or after."
                     raise self._error(message, "nodes", name)
 
