@@ -168,7 +168,8 @@ def test_two_copies_of_one_version_do_not_differ(tmp_path):
 @pytest.mark.slow
 def test_one_target_is_checked_against_its_own_plain_run(tmp_path):
     run = cli("explore", *targets(LOCUS), "--seed=1", "--cases=50", "--features=reducers", cwd=tmp_path)
-    assert "then-pause-after--raises-ValidationError" in found(run)
+    says = found(run)["then-pause-after--raises-ValidationError"]["says"]
+    assert says.endswith("the catalogue has it as `behaviours/pause-after`")
     assert not [claim for claim in found(run) if "stream" in claim]
 
 

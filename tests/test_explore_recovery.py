@@ -74,6 +74,7 @@ def test_a_faulty_recovery_is_found_replayed_and_reproduced(tmp_path, recovered,
     run, claim = explore(tmp_path, recovered, cases), "then-kill--other-state"
     assert (run.status, run.statuses) == (1, {claim: "refuted"})
     assert "of 2 nodes" in run.result(claim)["says"]
+    assert "catalogue" not in run.result(claim)["says"]  # no behaviour kills a run
     assert [step["outcome"] for step in run.result(claim)["observed"]["steps"]] == ["killed", "completed"]
     (finding,) = run.result(claim)["findings"]
 

@@ -58,6 +58,11 @@ class Case:
         return json.dumps([self.data, self.twist, self.mark])
 
     @property
+    def plain(self) -> "Case":
+        """Without its twist."""
+        return replace(self, twist=None, mark=None)
+
+    @property
     def node_count(self) -> int:
         return sum(len(spec["graph"]["nodes"]) if "graph" in spec else 1 for spec in self.nodes.values())
 

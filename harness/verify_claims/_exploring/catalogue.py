@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
@@ -47,33 +47,47 @@ def _behaviours() -> list[_Behaviour]:
     return sorted(found, key=lambda behaviour: len(behaviour.traits))
 
 
+def covers(cause: Cause) -> bool:
+    """No behaviour that could be compared with a case streams it or kills it."""
+    return cause.case.twist is None or cause.case.twist.startswith("pause-")
+
+
 def behaviour_with(cause: Cause, causes: Causes, session: Session) -> str | None:
     """The first one that, on these targets, has the cause's symptom and shrinks to its traits."""
     targets = causes.oracle.targets
     for behaviour in _behaviours():
-        if not cause.traits <= behaviour.traits:
+        case = _likeness(behaviour, cause)
+        sighting = _shown(case, cause, causes) if case else None
+        if sighting is None or ("steps" in sighting.written.workflow and not behaviour.resumes):
             continue
+        if len(targets) == 1:  # its own claim is a comparison, which takes two
+            return behaviour.claim.id
         # What was compared is only a likeness of the behaviour, so its own claim must differ too.
-        if _shows(behaviour, cause, causes):
-            result = session.check(Item(behaviour.claim, targets[-1], targets))
-            if result.status in ("refuted", "inconclusive"):
-                return behaviour.claim.id
+        if session.check(Item(behaviour.claim, targets[-1], targets)).status in ("refuted", "inconclusive"):
+            return behaviour.claim.id
     return None
 
 
-def _shows(behaviour: _Behaviour, cause: Cause, causes: Causes) -> bool:
-    # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
-    by_runs = cause.symptom.endswith("-runs") and not behaviour.case.routes
-    case = without(behaviour.case, "set", "compute") if by_runs else behaviour.case
-    try:
-        sighting = causes.oracle.sight(case) if cause.traits <= traits(case) else None
-        if not isinstance(sighting, Sighting) or sighting.symptom not in (
-            cause.symptom,
-            cause.sighting.symptom,
-        ):
-            return False
-        if "steps" in sighting.written.workflow and not behaviour.resumes:
-            return False
-        return traits(case) == cause.traits or traits(causes.shrunk(case, sighting)[0]) == cause.traits
-    except (Unsupported, NoVerdict):
-        return False
+def _likeness(behaviour: _Behaviour, cause: Cause) -> Case | None:
+    """The behaviour as a case for the cause's oracle. With one target, its own pause becomes the twist."""
+    case, twist = behaviour.case, cause.case.twist
+    if twist is None:
+        # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
+        by_runs = cause.symptom.endswith("-runs") and not case.routes
+        return without(case, "set", "compute") if by_runs else case
+    mark = next((name for name, spec in case.nodes.items() if "pause" in spec), None)
+    if mark is None or twist not in behaviour.traits:
+        return None
+    return replace(without(case, "pause"), twist=twist, mark=mark)
+
+
+def _shown(case: Case, cause: Cause, causes: Causes) -> Sighting | None:
+    """The case's difference, if it comes down to this cause."""
+    if causes.out_of_time() or not cause.traits <= traits(case):
+        return None
+    with contextlib.suppress(Unsupported, NoVerdict):
+        sighting = causes.oracle.sight(case)
+        if isinstance(sighting, Sighting) and sighting.symptom in (cause.symptom, cause.sighting.symptom):
+            smallest = case if traits(case) == cause.traits else causes.shrunk(case, sighting)[0]
+            return sighting if traits(smallest) == cause.traits else None
+    return None

@@ -58,7 +58,7 @@ class Findings:
                 causes.withdraw(cause, race)
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
-            if cause.case.twist is None and not cause.hurried:
+            if catalogue.covers(cause) and not cause.hurried:
                 entry.behaviour = catalogue.behaviour_with(cause, causes, self._session)
                 entry.searched = not causes.out_of_time()
         for cause in [cause for cause in checked if cause not in causes.found]:

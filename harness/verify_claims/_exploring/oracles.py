@@ -1,7 +1,7 @@
 """What a case is run against: another target, or the same target's plain run."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from verify_claims._claims.claim import Claim
@@ -129,7 +129,7 @@ class Itself:
 
     def race(self, case: Case, repeats: int) -> Race | None:
         target, twisted = self.targets[0], self._twisted(case)
-        race = self._runs.race(_plain(case), target, repeats)
+        race = self._runs.race(case.plain, target, repeats)
         if race or twisted is None or repeats < _RUNS_OF_A_CHECK:
             return race
         if (again := self._check(twisted)).status == "refuted":
@@ -137,7 +137,7 @@ class Itself:
         return Race(target.name, f"a second check differs from the first: {again.summary}", twisted)
 
     def _twisted(self, case: Case) -> Written | None:
-        plain = self._runs.first(_plain(case), self.targets[0])
+        plain = self._runs.first(case.plain, self.targets[0])
         if plain.outcome != "completed" or plain.node_errors or case.twist is None:
             return None
         state = {key: value for key, value in plain.state.items() if key in case.data["state"]}
@@ -154,10 +154,6 @@ class Itself:
         if result.status == "error":
             raise NoVerdict(result.summary)
         return result
-
-
-def _plain(case: Case) -> Case:
-    return replace(case, twist=None, mark=None)
 
 
 def oracles(session: Session, targets: list[Target]) -> list[Oracle]:
