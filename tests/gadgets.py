@@ -74,6 +74,9 @@ PACKAGE = {
         class Dynamic:
             def __getattr__(self, name): ...
 
+        class Watched(Generic[T]):
+            def __get__(self, instance, owner) -> T: ...
+
         class Stubbed:
             if TYPE_CHECKING:
                 def __getattr__(self, name): ...

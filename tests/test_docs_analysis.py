@@ -159,6 +159,14 @@ CASES = {
                 self.ask("x").c  #! Reply.c
         Mine().retrying().go()
     """,
+    "descriptors": """
+        class Mine:
+            names: Watched[list[str]] = Watched()
+            point: Point
+            def go(self):
+                self.names.append("a")
+                self.point.a  #! Point.a
+    """,
     "guards": """
         try:
             from gadgets import Newer

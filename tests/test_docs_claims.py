@@ -29,6 +29,7 @@ FILES = {
     "prose.md": "No code.\n",
     "foreign.md": "```python\nimport os, absent_package\nabsent_package.run(os.sep)\n```\n",
     "failing.md": "```python\nimport gadgets, gadgets.broken\n```\n",
+    "deep.py": f"import gadgets\n1{' + 1' * 1500}\ngadgets.nothing\n",
     "cut.ipynb": '{"cells": [',
     "claims.yaml": """
         claims:
@@ -39,6 +40,7 @@ FILES = {
           - {id: prose, docs: prose.md}
           - {id: foreign, docs: foreign.md}
           - {id: failing, docs: failing.md}
+          - {id: deep, docs: deep.py}
           - {id: api, docs: api.md}
           - {id: readme, docs: "readme:gadgets"}
           - {id: prints, snippet: {file: good.md, line: 1, setup: size = 2, output: "Point(x=2, ...)"}}
@@ -73,7 +75,7 @@ def test_each_claim_has_its_status(run):
     by_status = {
         "holds": ["good", "excluded", "prints", "transcript", "forwarded", "collected"],
         "refuted": ["bad", "api", "readme", "misprints", "raises", "refused"],
-        "error": ["unreadable", "prose", "foreign", "failing", "bad-setup"],
+        "error": ["unreadable", "prose", "foreign", "failing", "deep", "bad-setup"],
     }
     assert run.statuses == {claim: status for status, claims in by_status.items() for claim in claims}
 

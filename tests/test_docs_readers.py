@@ -121,6 +121,29 @@ PAGES = {
         >>> at(8)
         no()
     """,
+    "output.md": """
+        ```python
+        print(at(2))
+        >>> no()
+        at(4)
+        ```
+        ```python
+        print(at(7))
+        >> [no(),
+        no()]
+
+        at(11)
+        ```
+        ```python
+        Python 3.11.7 (main)
+        >>> at(15)
+        ```
+        ```python
+        x = at(18)
+        >>> at(19)
+        no()
+        ```
+    """,
     "page.rst": """
         .. note::
 

@@ -1,7 +1,8 @@
 """From a block of a page to Python: prompts, output, magics and shell lines are blanked. No line moves."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from verify_claims._docs.page import Line, Snippet, dedented
 from verify_claims._files.python import parse_module
@@ -9,6 +10,7 @@ from verify_claims._files.python import parse_module
 _PYTHON = re.compile(r"i?py(thon)?[\d.]*|pycon3?|python-?(console|repl)|doctest|py3")
 _UNLABELLED = ("", "text", "txt", "console", "shell", "none", "default")
 _PROMPT = re.compile(r"(\s*)(>>>|In \[\d*\]:)(?: |$)")
+_OUTPUT = re.compile(r"\s*>>")
 _CONTINUATION = re.compile(r"\s*\.\.\.:?(?: |$)")
 _IMPORT = re.compile(r"\s*(from [\w.]+ import [\w(*]|import [\w.]+( as \w+)?\s*(#.*)?$)")
 _MAGIC = re.compile(r"(\s*)(?:([\w, ]+?)\s*=\s*)?(?:%[a-zA-Z]|![^=]|\$ |\?\w|pip3? install ).*|[\w.]+\?\??")
@@ -24,7 +26,7 @@ def snippet_of(
     labelled = bool(_PYTHON.fullmatch(language))
     if not (labelled or language in _UNLABELLED):
         return None
-    lines = dedented(block)
+    lines = _without_output(dedented(block)) if labelled else dedented(block)
     written = [line.text for line in lines if line.text.strip() and not line.text.lstrip().startswith("#")]
     if not written or (written[0].startswith("%%") and written[0].split()[0] not in _PYTHON_CELL_MAGICS):
         return None
@@ -46,6 +48,35 @@ def parses(lines: Sequence[Line]) -> bool:
     return True
 
 
+def _without_output(lines: list[Line]) -> list[Line]:
+    """For plain code that marks what it prints with `>>` or `>>>`, which is no transcript."""
+    marked = [index for index, line in enumerate(lines) if _OUTPUT.match(line.text)]
+    lead = lines[: marked[0]] if marked else []
+    if not _is_code(lead) or parses(lines):
+        return lines
+    if _PROMPT.match(lines[len(lead)].text) and not any("print(" in line.text for line in lead):
+        return lines  # the code prepares a transcript
+    # Output may go on without its mark, to the next blank line.
+    for output in (set(marked), set(_paragraphs_of_output(lines))):
+        code = [line.holding("") if index in output else line for index, line in enumerate(lines)]
+        if parses(code):
+            break
+    return code
+
+
+def _is_code(lines: list[Line]) -> bool:
+    """Unlike an interpreter's banner, or one word of a heading."""
+    return any(re.match(r"[^#]*(\w\(|=|import )", line.text) for line in lines) and parses(lines)
+
+
+def _paragraphs_of_output(lines: list[Line]) -> Iterator[int]:
+    inside = False
+    for index, line in enumerate(lines):
+        inside = bool(_OUTPUT.match(line.text) or (inside and line.text.strip()))
+        if inside:
+            yield index
+
+
 def _without_magic(text: str) -> str:
     if timed := _TIMED.fullmatch(text):
         return timed[1] + timed[2]
@@ -55,10 +86,11 @@ def _without_magic(text: str) -> str:
 
 
 def _transcript(block: list[Line], span: tuple[Line, Line], marked: bool) -> Snippet:
-    lines: list[Line] = []
+    lead = list(itertools.takewhile(lambda line: not _PROMPT.match(line.text), block))
+    lines = lead if _is_code(lead) else []
     statement: list[int] = []
     raising: set[int] = set()
-    for number, line in enumerate(block, 1):
+    for number, line in enumerate(block[len(lines) :], len(lines) + 1):
         code = line.text if line.text.lstrip().startswith("# verify-claims") else ""
         follows = statement[-1:] == [number - 1]
         if prompt := _PROMPT.match(line.text):

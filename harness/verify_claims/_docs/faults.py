@@ -108,6 +108,8 @@ class Unparsed(Record):
     snippet: int
     line: int
     why: str
+    abandoned: bool = False
+    """It is valid Python, and the checker broke off in it."""
 
 
 class Answer(Record):

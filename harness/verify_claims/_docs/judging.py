@@ -70,22 +70,25 @@ def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None
         found = f"{counted(len(errors), 'fault')} in {counted(symbols, 'symbol')}"
         summary = f"{found}{f' since {since}' if since else ''}; {_account(reading)}"
         return Verdict(status="refuted", summary=summary, findings=findings, reading=reading)
-    if obstacle := _obstacle(pages, reading, faults):
+    if obstacle := _obstacle(pages, answer, faults):
         summary = f"{obstacle}; {_account(reading)}"
         return Verdict(status="error", summary=summary, findings=findings, reading=reading)
     summary = f"{f'nothing breaks since {since}' if since else 'no fault'}; {_account(reading)}"
     return Verdict(status="holds", summary=summary, findings=findings, reading=reading)
 
 
-def _obstacle(pages: Pages, reading: Reading, faults: list[Fault]) -> str | None:
+def _obstacle(pages: Pages, answer: Answer, faults: list[Fault]) -> str | None:
     """Why finding no fault is no pass."""
     if broken := next((fault for fault in faults if fault.kind == "broken"), None):
         return f"{broken.title}. If this is an old release, give the target an as-of date"
     if problem := next((problem for page in pages.pages for problem in page.problems), None):
         return f"not all of {shown(problem.file)} could be read"
-    if not reading.snippets:
+    if abandoned := next((unparsed for unparsed in answer.unparsed if unparsed.abandoned), None):
+        line = pages.checked[abandoned.snippet].line(abandoned.line)
+        return f"the snippet at {shown(line.file)}:{line.number} was not checked: {abandoned.why}"
+    if not pages.checked:
         return "there is no Python snippet to check"
-    return None if reading.uses else "no snippet uses anything that is installed in the target"
+    return None if answer.uses else "no snippet uses anything that is installed in the target"
 
 
 def _account(reading: Reading) -> str:

@@ -1,7 +1,7 @@
 """`shape`: a live object has, lacks, accepts or enumerates what the claim says."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from pydantic import Field
 
 from verify_claims._errors import InputError, NoVerdict, Place
 from verify_claims._files.document import Document
-from verify_claims._files.python import parse_expression
+from verify_claims._files.python import parse_expression, parse_module
 from verify_claims._files.schema import FileModel, Jsons, Text, Texts
 from verify_claims._judging import names
 from verify_claims._judging.values import brief, canonical
@@ -46,17 +46,17 @@ def read(shape: Written, document: Document) -> Question:
                 raise document.error(f'"{name}" is not one name. Write several as [a, b].', key, index)
     question = Shape(shape)
     try:
-        _parse(shape.setup, "exec", document, "setup")
+        _check_syntax(parse_module, shape.setup, document, "setup")
         if not question.is_reference:
-            _parse(shape.of.strip(), "eval", document, "of")
+            _check_syntax(parse_expression, shape.of.strip(), document, "of")
     except InputError as error:  # it may be JavaScript
         question.only_for_node = error
     return question
 
 
-def _parse(source: str, mode: str, document: Document, key: str) -> None:
+def _check_syntax(parse: Callable[[str], ast.AST], source: str, document: Document, key: str) -> None:
     try:
-        compile(source, key, mode, ast.PyCF_ONLY_AST | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        parse(source)
     except SyntaxError as error:
         line = document.text_line(key) + (error.lineno or 1) - 1
         raise InputError(f'"{key}" is not valid Python: {error.msg}.', Place(document.path, line)) from None

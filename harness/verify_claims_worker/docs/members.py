@@ -24,6 +24,7 @@ from verify_claims_worker.docs.values import (
     Value,
     either,
     is_standard,
+    options_of,
     path_of,
 )
 from verify_claims_worker.introspection import absence, callees, deprecation, instances, source
@@ -108,7 +109,7 @@ def _of_class(kind: type, name: str) -> Found | None:
     try:
         getattr(kind, name)
     except AttributeError:
-        added = source.mentions(source.package_of(kind), name, r"\b(cls|%s)\.{} *=(?!=)" % kind.__name__)  # noqa: UP031
+        added = source.mentions(source.package_of(kind), name, rf"\b(cls|{kind.__name__})\.{{}} *=(?!=)")
         return None, _missing(kind, name, sure=not added)
     except Exception:
         return None
@@ -137,11 +138,17 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
         return UNKNOWN
     for base in kind.__mro__:
         if name in (declared := instances.own_annotations(base)):
-            return annotations.declared(declared[name], annotations.in_class(base, instance)), None
+            return as_read(annotations.declared(declared[name], annotations.in_class(base, instance))), None
     if stored is not NOTHING or _is_declared(kind, name):
         return _assigned_value(instance, name), None
     hidden = instances.may_gain(kind, name) or (not instance.exact and _a_subclass_may_have(kind, name))
     return None, _missing(kind, name, sure=not hidden and not name.startswith("__"))
+
+
+def as_read(declared: Value) -> Value:
+    """What an attribute gives that a class's body declares. A descriptor gives anything but itself."""
+    kinds = (option.kind for option in options_of(declared) if isinstance(option, Instance))
+    return None if any(map(instances.is_descriptor, kinds)) else declared
 
 
 def _of_standard(instance: Instance, name: str) -> Found | None:

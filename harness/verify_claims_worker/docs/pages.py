@@ -33,17 +33,17 @@ def observe(payload: Message) -> Message:
         read = Expressions(notes, guess)
         statements = Statements(read)
         for snippet, tree in zip(page["snippets"], trees, strict=True):
-            if problem := _read(snippet, tree, read, statements):
-                unparsed.append({"snippet": notes.snippet, "line": problem[0], "why": problem[1]})
+            if failure := _read(snippet, tree, read, statements):
+                unparsed.append({"snippet": notes.snippet, "line": 1, "why": failure, "abandoned": True})
+            elif tree.problem and tree.problem[0] not in notes.skipped_lines:
+                unparsed.append({"snippet": notes.snippet, "line": tree.problem[0], "why": tree.problem[1]})
             notes.snippet += 1
     passed = sorted(notes.passed) if payload["list_passed"] else []
     return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
 
 
-def _read(
-    snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements
-) -> tuple[int, str] | None:
-    """The line and the reason, if not all of the snippet could be read."""
+def _read(snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements) -> str | None:
+    """Why the reading broke off, if it did."""
     read.lines = snippet["code"].split("\n")
     read.notes.skipped_lines = _whole_statements(set(snippet["skipped_lines"]), tree)
     excused = {number for number, line in enumerate(read.lines, 1) if _EXCUSE.search(line)}
@@ -51,12 +51,12 @@ def _read(
     try:
         if snippet["is_reference"]:
             importing.check_reference(snippet["code"], read.notes)
-            return None
-        statements.snippet(tree.body)
+        else:
+            statements.snippet(tree.body)
     except Exception as error:  # live objects can raise anything, and that must cost one snippet only
         read.scope = {name: value if isinstance(value, Live) else None for name, value in read.scope.items()}
-        return 1, f"reading it raised {failures.sentence(error)}"
-    return None if tree.problem is None or tree.problem[0] in read.notes.skipped_lines else tree.problem
+        return f"reading it raised {failures.sentence(error)}"
+    return None
 
 
 def _whole_statements(lines: set[int], tree: parsing.Parsed) -> set[int]:

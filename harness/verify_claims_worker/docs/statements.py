@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from verify_claims_worker.docs import guards, importing, notes, patterns, results
+from verify_claims_worker.docs import guards, importing, members, notes, patterns, results
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, dotted, merged
 from verify_claims_worker.docs.values import (
@@ -216,7 +216,7 @@ class Statements:
         for part in node.body:
             if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name):
                 with read.notes.repeating():
-                    own.members[part.target.id] = read.declared(part.annotation)
+                    own.members[part.target.id] = members.as_read(read.declared(part.annotation))
         bind(read.scope, node.name, own if all(map(_leaves_unchanged, node.decorator_list)) else None)
         # A decorator may be one of the class's own names, as in `@value.setter`.
         with read.branch({name: None for name in own.members if name not in read.scope}):

@@ -85,6 +85,7 @@ def _may_set_by_name(kind: type) -> bool:
     return any(suspect.intersection(code.co_names) for code in _code_of(kind))
 
 
+@functools.cache
 def is_descriptor(kind: type) -> bool:
     """Whether an attribute that is declared as this class gives something else when it is read."""
     return any("__get__" in vars(base) or _tells_type_checkers(base, "__get__") for base in kind.__mro__)
@@ -126,7 +127,7 @@ def may_gain(kind: type, name: str) -> bool:
         for base in bases
     ):
         return True
-    if any(_tells_type_checkers(base, name) for base in bases):
+    if any(_tells_type_checkers(base, name, "__getattr__") for base in bases):
         return True
     if model_fields(kind) is not None:
         return not is_closed_model(kind)
@@ -139,11 +140,11 @@ def may_gain(kind: type, name: str) -> bool:
     )
 
 
-def _tells_type_checkers(kind: type, name: str) -> bool:
+def _tells_type_checkers(kind: type, *names: str) -> bool:
     """Whether the class declares, under `if TYPE_CHECKING`, what something else supplies at run time."""
     body = [] if source.is_standard(kind.__module__) else source.class_body(kind)
     blocks = (part for part in body if isinstance(part, ast.If) and "TYPE_CHECKING" in ast.unparse(part.test))
-    pattern = re.compile(rf"^\s*((async )?def )?({re.escape(name)}|__getattr__)\b", re.M)
+    pattern = re.compile(rf"^\s*((async )?def )?({'|'.join(map(re.escape, names))})\b", re.M)
     return any(pattern.search(ast.unparse(statement)) for block in blocks for statement in block.body)
 
 
