@@ -11,9 +11,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support import ROOT, commands
+from verify_claims._adapters.manifest import Manifest
+from verify_claims._baseline.reading import BaselineFile
 from verify_claims._claims.written import ClaimFile
 from verify_claims._files.document import parse_document
-from verify_claims._files.schema import validate
+from verify_claims._files.schema import validate, validate_as
+from verify_claims._kinds import KINDS, module_of
+from verify_claims._kinds.behaviour import WrittenForGraph, WrittenForWorkflow
+from verify_claims._kinds.graphs import WrittenGraph
+from verify_claims._models.script import Script
+from verify_claims._own.tools import StubsFile
 from verify_claims._workflows.language import WorkflowFile
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,16 +70,50 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
             )
 
 
-def test_claim_files_and_workflows_in_the_manual_fit_their_schemas():
-    checked = 0
-    for page in PAGES:
-        for fence in (fence for fence in fences(page) if fence.info.startswith("yaml")):
-            document = parse_document(fence.content, page)
-            for key, model in (("claims", ClaimFile), ("edges", WorkflowFile)):
-                if key in document.data:
-                    validate(model, document)
-                    checked += 1
-    assert checked > 5
+def test_no_command_of_ours_is_shown_without_being_run():
+    unrun = [fence for page in PAGES for fence in fences(page) if fence.info != "console"]
+    shown = [
+        line
+        for fence in unrun
+        for line in fence.content.splitlines()
+        if re.match(r"(\$ )?verify-claims ", line)
+    ]
+    assert shown == []
+
+
+# By a key that tells it: the model of an example, and what an excerpt leaves out.
+SHAPES = {
+    "claims": (ClaimFile, ""),
+    "targets": (ClaimFile, ""),
+    "edges": (WorkflowFile, ""),
+    "routes": (WorkflowFile, "nodes: {a: {}}\nedges: [START -> a]\n"),
+    "steps": (WorkflowFile, "nodes: {a: {}}\nedges: [START -> a]\n"),
+    "known": (BaselineFile, ""),
+    "replies": (Script, ""),
+    "tools": (StubsFile, ""),
+    "distribution": (Manifest, ""),
+    "models": (Manifest, "title: T\ndistribution: d\n"),
+    "cure": (WrittenForWorkflow, "workflow: approval-gate\n"),
+}
+EXAMPLES = [
+    pytest.param(page, fence.content, id=f"{page.name}:{fence.map[0] + 1}")
+    for page in PAGES
+    for fence in fences(page)
+    if fence.info.startswith("yaml") and not fence.content.startswith("- uses:")
+]
+
+
+@pytest.mark.parametrize(("page", "text"), EXAMPLES)
+def test_a_yaml_example_fits_its_schema(page, text):
+    text = f"claims:\n{text}" if text.lstrip().startswith("- id:") else text
+    model, rest = next(shape for key, shape in SHAPES.items() if key in parse_document(text, page).data)
+    document = parse_document(rest + text, page)
+    validate(model, document)
+    for index, claim in enumerate(document.data.get("claims", [])):
+        (kind,) = claim.keys() & KINDS.keys()
+        value = document.at("claims", index, kind)
+        if validate_as(module_of(kind).Written, value, kind) is None:  # it is about a graph of the user's
+            validate(WrittenForGraph if kind == "behaviour" else WrittenGraph, value)
 
 
 def test_every_help_has_an_example():
