@@ -1,24 +1,19 @@
 """Comparing graphs that users wrote. One run checks every claim, with a planted change as the other side."""
 
-import json
 import socket
 import threading
 
 import pytest
-import yaml
 
-from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
+from own_support import check, claim, finding, messages
+from support import write
 
 APP = """
-    import dataclasses, datetime, json, operator, os, pathlib, random
-    import socket, time, urllib.request, uuid, warnings
+    import dataclasses, datetime, operator, os, pathlib, random
+    import socket, time, uuid, warnings
     from typing import Annotated, Any, TypedDict
-    from langchain_core.messages import AIMessage, convert_to_openai_messages
-    from langchain_core.tools import tool
-    from langchain_core.utils.function_calling import convert_to_openai_tool
     from langgraph.checkpoint.memory import MemorySaver
-    from langgraph.graph import END, START, MessagesState, StateGraph
-    from langgraph.prebuilt import ToolNode, tools_condition
+    from langgraph.graph import START, StateGraph
     from langgraph.store.memory import InMemoryStore
     from pydantic import BaseModel
 
@@ -103,41 +98,7 @@ APP = """
     meddling = giving(meddle, checkpointer=RealSaver(), store=RealStore())
     dial = lambda: socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
     dialling = giving(lambda: dial().recv(9).decode())
-
-    def agent(prompt="Help.", price=5):
-        @tool
-        def quote(item: str) -> dict:
-            '''Find a price.'''
-            return {"item": item, "price": price}
-
-        def ask(state):
-            messages = [{"role": "system", "content": prompt}, *convert_to_openai_messages(state["messages"])]
-            body = {"model": "m", "messages": messages, "tools": [convert_to_openai_tool(quote)]}
-            url, key = os.environ["OPENAI_BASE_URL"] + "/chat/completions", os.environ["OPENAI_API_KEY"]
-            request = urllib.request.Request(url, json.dumps(body).encode(), {"api-key": key})
-            reply = json.load(urllib.request.urlopen(request))["choices"][0]["message"]
-            return {"messages": [reply | {"content": reply["content"] or ""}]}
-
-        builder = StateGraph(MessagesState)
-        builder.add_node("ask", ask)
-        builder.add_node("tools", ToolNode([quote]))
-        builder.add_edge(START, "ask")
-        builder.add_conditional_edges("ask", tools_condition)
-        builder.add_edge("tools", "ask")
-        return builder.compile()
-
-    dearer, curt = agent(price=6), agent("Be curt.")
 """
-CHAT = {"messages": [{"role": "user", "content": "What does tea cost?"}]}
-REPLIES = [
-    {"user": "tea", "tool-calls": [{"name": "quote", "arguments": {"item": "tea"}}]},
-    {"after-tool": "quote", "text": "Not much."},
-]
-
-
-def claim(name, one, other=None, **more):
-    graphs = {"a": f"app.py:{one}", "b": f"app:{other or one}"}
-    return {"id": name, "equivalent": {"graph": graphs, "input": {"log": []}} | more}
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +127,6 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(folder, service):
-    scripted = {"input": CHAT, "replies": REPLIES}
     claims = [
         claim("generated", "generated", input=[{"run": {"log": []}, "stream": "updates"}]),
         claim("constant-id", "customer", "other_customer"),
@@ -186,27 +146,8 @@ def run(folder, service):
         claim("rounds", "two_rounds", "three_rounds"),
         claim("outdated", "score", "outdated"),
         claim("missing", "scores"),
-        claim("tool", "agent", "dearer", **scripted),
-        claim("tool-ignored", "agent", "dearer", **scripted, ignore="**.price"),
-        claim("prompt", "agent", "curt", **scripted),
-        claim("stubbed", "agent", "dearer", **scripted, tools={"quote": {"price": 1}}),
-        claim("unscripted", "agent", input=CHAT),
     ]
-    target = {"install": LANGGRAPH, "as-of": AS_OF}
-    write(folder, {"own.yaml": yaml.safe_dump({"targets": {"a": target, "b": target}, "claims": claims})})
-    return cli("check", "own.yaml", cwd=folder, env={"TOKEN": "a-secret-token"})
-
-
-def finding(run, claim):
-    result = run.result(claim, "b")
-    assert result["status"] == "refuted", result["summary"]
-    return result["findings"][0]
-
-
-def messages(run, claim):
-    result = run.result(claim, "b")
-    assert result["status"] == "holds", result["summary"]
-    return [finding["message"] for finding in result["findings"]]
+    return check(folder, claims, env={"TOKEN": "a-secret-token"})
 
 
 def test_generated_ids_and_times_make_no_difference(run):
@@ -281,17 +222,6 @@ def test_a_name_that_the_file_lacks_is_an_error(run):
     assert 'Did you mean "score"?' in run.result("missing", "a")["summary"]
 
 
-def test_the_runs_part_at_the_tool_or_the_request_that_changed(run):
-    assert (
-        finding(run, "tool")["parting"]["text"]
-        == "Call 1 of quote has tools.quote.result.price 5 on a, and 6 on b."
-    )
-    assert messages(run, "tool-ignored") == []
-    assert finding(run, "prompt")["parting"]["text"] == (
-        'Request 1 to the model has model.messages[0].content "Help." on a, and "Be curt." on b.'
-    )
-
-
 def test_the_runs_part_at_the_extra_round_and_not_at_what_follows_from_it(run):
     assert finding(run, "rounds")["parting"]["text"] == "Run 3 of a happens on b, and not on a."
 
@@ -299,135 +229,3 @@ def test_the_runs_part_at_the_extra_round_and_not_at_what_follows_from_it(run):
 def test_an_app_that_loads_on_one_target_only_is_refuted(run):
     assert "rejected at build with ImportError" in finding(run, "outdated")["message"]
     assert "(<environment>" in finding(run, "outdated")["message"]
-
-
-def test_a_stub_takes_the_place_of_the_tool(run):
-    assert messages(run, "stubbed") == []
-    assert run.result("stubbed", "b")["observed"]["state"]["messages"][2]["content"] == '{"price": 1}'
-
-
-def test_with_no_script_a_call_is_made_up_and_the_tool_is_spared(run):
-    (message,) = messages(run, "unscripted")
-    assert "the code of quote was not run" in message
-    observed = run.result("unscripted", "b")["observed"]
-    assert observed["runs"] == {"ask": 2, "tools": 1}
-    assert "price" not in observed["state"]["messages"][2]["content"]
-
-
-@pytest.mark.slow
-def test_a_live_model_is_asked_once_and_its_recording_is_replayed_from_a_saved_claim(tmp_path):
-    from verify_claims._models.script import Script
-    from verify_claims._models.stand_in import StandIn
-
-    write(tmp_path, {"app.py": APP, "in.json": json.dumps(CHAT)})
-    command = ["compare", "app.py:agent", "--input=in.json", *targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")]
-    with StandIn(Script.model_validate({"replies": REPLIES}).answer) as provider:
-        live = cli(*command, "--model=openai", "--record=live.json", cwd=tmp_path, env=provider.env)
-    assert (live.status, len(provider.requests)) == (0, 2)
-    assert (live.out / "recording.json").read_text() == (tmp_path / "live.json").read_text()
-
-    replay = ["--model=replay:live.json", "--tools=live.json"]
-    assert cli(*command, *replay, "--graph=b=app.py:dearer", "--save=ci/own.yaml", cwd=tmp_path).status == 0
-    write(tmp_path, {"app.py": APP.replace("agent(price=6)", 'agent("Be kind.")')})
-    changed = cli("check", "own.yaml", cwd=tmp_path / "ci")
-    assert changed.status == 1
-    assert 'messages[0].content was "Help." and is now "Be kind."' in finding(changed, "app-agent")["message"]
-
-
-PORT = """
-    from locus.core.interrupt import interrupt
-    from locus.multiagent.graph import END, START, StateGraph
-    from locus.tools import tool
-
-    @tool
-    def double(number: int) -> int:
-        '''Double it.'''
-        return number * 2
-
-    async def confirm(state):
-        return {"ok": interrupt("Sure?")}
-
-    def chain(**nodes):
-        graph = StateGraph()
-        for name, node in nodes.items():
-            graph.add_node(name, node)
-        for source, to in zip([START, *nodes], [*nodes, END]):
-            graph.add_edge(source, to)
-        return graph.compile()
-
-    def build():
-        return chain(inner=chain(work=lambda state: {"n": double(state["n"])}), confirm=confirm)
-"""
-ORIGINAL = """
-    from typing import TypedDict
-    from langchain_core.tools import tool
-    from langgraph.graph import START, StateGraph
-    from langgraph.types import interrupt
-
-    class State(TypedDict):
-        n: int
-        ok: bool
-
-    @tool
-    def double(number: int) -> int:
-        '''Double it.'''
-        return number * 2
-
-    def chain(**nodes):
-        builder = StateGraph(State).add_sequence(list(nodes.items()))
-        return builder.add_edge(START, next(iter(nodes))).compile()
-
-    async def build(config):
-        inner = chain(work=lambda state: {"n": double.invoke({"number": state["n"]})})
-        return chain(inner=inner, confirm=lambda state: {"ok": interrupt("Sure?")})
-"""
-
-
-def test_a_port_with_a_subgraph_a_tool_and_a_pause(tmp_path):
-    write(tmp_path, {"a.py": ORIGINAL, "b.py": PORT, "in.json": '[{"n": 2}, {"resume": true}]'})
-    options = ["--graph=locus=b.py:build", "--input=in.json", *targets(LANGGRAPH, LOCUS)]
-    run = cli("compare", "a.py:build", *options, cwd=tmp_path)
-    assert "locus does the same as langgraph." in run.stdout
-    observed = run.result("a-build", "locus")["observed"]
-    assert observed["runs"] == {"inner": 1, "inner/work": 1, "confirm": 2}
-    assert observed["state"] == {"n": 4, "ok": True}
-    assert [call["received"] for call in observed["steps"][0]["calls"]] == [4]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "turns", "message"),
-    [
-        (["app.py:g"], None, "give --input FILE"),
-        (["ap.py:g"], "{}", 'Did you mean "app.py"?'),
-        (["agnet", "--project=."], "{}", 'Did you mean "agent"?'),
-        (["agent", "--project=nowhere"], "{}", 'the folder "nowhere" does not exist'),
-        (["agent"], "[]", "in.json:1:1: the input is one state"),
-        (["agent"], '[{"resume": 1}]', "Begin with a state"),
-        (["agent"], '[{},\n {"resume": 1, "strem": "values"}]', 'in.json:2:16: unknown key "strem"'),
-        (["agent"], '[{}, {"run": {}, "resume": 1}]', "exactly one of"),
-        (["agent", "--allow=localhost"], "{}", "is not HOST:PORT"),
-        (["agent", "--env=NOT_SET_ANYWHERE"], "{}", "is not set"),
-        (["agent", "--ignore=a[x"], "{}", "is not a path"),
-        (["agent", "--tolerance=-1"], "{}", "is not a tolerance"),
-        (["agent", "--graph=c=app.py:g"], "{}", 'unknown target "c"'),
-        (["agent", "--save=app.py"], "{}", "exists already"),
-    ],
-)
-def test_bad_input(tmp_path, monkeypatch, arguments, turns, message):
-    from click.testing import CliRunner
-
-    from verify_claims._cli.main import cli as main
-
-    write(
-        tmp_path,
-        {"app.py": "", "langgraph.json": '{"graphs": {"agent": "app.py:g"}}', "in.json": turns or ""},
-    )
-    monkeypatch.chdir(tmp_path)
-    given = [
-        *arguments,
-        *(["--input=in.json"] if turns else []),
-        *targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}"),
-    ]
-    result = CliRunner().invoke(main, ["compare", *given])
-    assert result.exit_code == 2
-    assert message in result.stderr

@@ -68,10 +68,6 @@ def standing(evidence: Evidence, documented: Documented | None, promise: str | N
     return Safety(safe=safe, documented=documented.says, as_documented=agrees)
 
 
-def cure(says: str, evidence: Evidence, name: str) -> Cure:
-    return cure_and_case(says, evidence, name)[0]
-
-
 def cure_and_case(says: str, evidence: Evidence, name: str, kept: Collection[str] = ()) -> tuple[Cure, Case]:
     """Whether the runs with a cure mend the property `name`, and break none of those that were `kept`."""
     exact, history = evidence.exact, evidence.runs[0]

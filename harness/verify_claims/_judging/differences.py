@@ -71,9 +71,10 @@ def sink_differences(expected: Step, observed: Step) -> Iterator[tuple[Any, str 
 
 
 def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) -> bool:
-    if order.concurrent and one is not None and other is not None:
-        return Counter(map(order.sorted, one)) == Counter(map(order.sorted, other))
-    return canonical(one) == canonical(other)
+    if one is None or other is None:
+        return one is other
+    first, second = list(map(order.sorted, one)), list(map(order.sorted, other))
+    return Counter(first) == Counter(second) if order.concurrent else first == second
 
 
 def _saw_otherwise(one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:

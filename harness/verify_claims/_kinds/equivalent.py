@@ -30,7 +30,7 @@ Written = Annotated[
 
 def read(written: WrittenScenario | None, document: Document) -> Question:
     if written is None:
-        from verify_claims._own.question import read_equivalent
+        from verify_claims._own.equivalence import read_equivalent
 
         return read_equivalent(document)
     return question_for(scenario_of(written, document), document)

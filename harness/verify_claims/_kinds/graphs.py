@@ -65,3 +65,4 @@ class WrittenGraph(FileModel):
     durability: Mode | None = None
     effects: Texts = Field(default_factory=list)
     """The tools whose calls are counted in the sink."""
+    sink: Literal["plain", "keyed"] = "plain"

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
@@ -10,12 +11,18 @@ from verify_claims._own.improvising import improvise
 from verify_claims_worker.protocol import Message
 
 MAX_MADE_UP = 200
+Scripted = Callable[[Request], Reply | None]
+"""None leaves the reply to be made up."""
+
+
+def following(script: Script) -> Scripted:
+    return lambda request: script.answer(request) if any(r.applies(request) for r in script.replies) else None
 
 
 class Model:
     """`source` is a recording's player or a live provider. Without one, the script answers what it can."""
 
-    def __init__(self, source: Answerer | None, script: Script | None, made_up_calls: Path | None) -> None:
+    def __init__(self, source: Answerer | None, script: Scripted | None, made_up_calls: Path | None) -> None:
         self.events: list[Message] = []
         """In the form of a job's journal."""
         self._source, self._script = source, script
@@ -37,8 +44,8 @@ class Model:
         return reply
 
     def _scripted(self, request: Request, event: Message) -> Reply:
-        if self._script and any(rule.applies(request) for rule in self._script.replies):
-            return self._script.answer(request)
+        if self._script and (reply := self._script(request)):
+            return reply
         event["made_up"] = True
         self._made_up += 1
         if self._made_up > MAX_MADE_UP:

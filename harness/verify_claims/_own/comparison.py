@@ -12,7 +12,8 @@ from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import Recording, read_recording
 from verify_claims._models.script import Script, read_script
 from verify_claims._own.app import App, find_app
-from verify_claims._own.environment import Variables, read_address, read_variables
+from verify_claims._own.environment import read_address, read_variables
+from verify_claims._own.launching import Terms
 from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Rules, Tolerance
 from verify_claims._own.tools import Tools, read_tools
@@ -30,14 +31,12 @@ class Comparison:
     turns: list[Turn]
     script: Script | None
     recording: Recording | None
-    tools: Tools
-    run_tools: bool
+    terms: Terms
     record: bool
     apart: bool
     """Whether each turn has a process of its own, and the thread is kept in a file."""
-    effects: tuple[str, ...]
-    variables: Variables
-    allow: tuple[str, ...]
+    keyed: bool
+    """Whether the effects' destination drops a call that it has had before."""
     rules: Rules
     place: Place | None
 
@@ -83,23 +82,37 @@ class _Reader:
             )
         if written.replies is not None and written.recording:
             raise InputError('give "replies" or "recording", not both.', self._place("recording"))
-        env = [(entry, self._place("env", index)) for index, entry in enumerate(written.env)]
+        if written.sink == "keyed" and not written.effects:
+            raise InputError(
+                'nothing goes to the sink. List the tools that have an effect under "effects".',
+                self._place("sink"),
+            )
         turns = read_turns(self._content("input" if written.steps is None else "steps"))
         apart = written.store or written.effects or any(turn.needs_own_process for turn in turns)
         return Comparison(
             apps=self._apps(),
             turns=[replace(turn, durability=turn.durability or written.durability) for turn in turns],
             apart=bool(apart),
-            effects=tuple(written.effects),
+            keyed=written.sink == "keyed",
             script=self._script(),
             recording=read_recording(self._file("recording")) if written.recording else None,
-            tools=Tools() if written.tools is None else read_tools(self._content("tools")),
-            run_tools=written.run_tools,
+            terms=self._terms(),
             record=record,
-            variables=read_variables(env, self._base),
-            allow=tuple(read_address(text, self._place("allow", i)) for i, text in enumerate(written.allow)),
             rules=self._rules(),
             place=self._place("graph"),
+        )
+
+    def _terms(self) -> Terms:
+        written = self._written
+        tools = Tools() if written.tools is None else read_tools(self._content("tools"))
+        env = [(entry, self._place("env", index)) for index, entry in enumerate(written.env)]
+        return Terms(
+            effects=tuple(written.effects),
+            stubs={name: [stub.model_dump() for stub in stubs] for name, stubs in tools.stubs.items()},
+            recorded=None if tools.recorded is None else [call.model_dump() for call in tools.recorded],
+            run_tools=written.run_tools,
+            variables=read_variables(env, self._base),
+            allow=tuple(read_address(text, self._place("allow", i)) for i, text in enumerate(written.allow)),
         )
 
     def _place(self, *keys: Key) -> Place | None:

@@ -1,5 +1,6 @@
 """The variables that an app is given: dummy keys, and what the user opts in to."""
 
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -21,6 +22,8 @@ _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|PWD|CREDENTIAL|AUTH|DSN", re.I
 _PASSWORD = re.compile(r"://[^/:@\s]*:([^@\s]+)@")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _SHORTEST_SECRET = 4
+# A test service's password is often a word such as "test", which the app's own keys may hold by chance.
+_SHORTEST_IN_KEY = 12
 
 
 def dummy_keys(sources: Iterable[Path]) -> dict[str, str]:
@@ -35,24 +38,29 @@ def dummy_keys(sources: Iterable[Path]) -> dict[str, str]:
 @dataclass(frozen=True)
 class Variables:
     values: dict[str, str] = field(default_factory=dict, repr=False)
+    spelt_out: tuple[str, ...] = ()
+    """The names whose values the claim gives in place, and which are not like secrets."""
 
     @property
     def secrets(self) -> list[str]:
         """Longest first, since one may hold another."""
         found = {value for name, value in self.values.items() if _SECRET_NAME.search(name)}
         found |= {password for value in self.values.values() for password in _PASSWORD.findall(value)}
-        return sorted((text for text in found if len(text) >= _SHORTEST_SECRET), key=len, reverse=True)
+        found = {text for text in found if len(text) >= _SHORTEST_SECRET}
+        # A tool's result, and the id of its call, are JSON in a text.
+        found |= {json.dumps(text, ensure_ascii=only)[1:-1] for text in found for only in (True, False)}
+        return sorted(found, key=len, reverse=True)
 
     def blanked(self, value: Any) -> Any:
         secrets = self.secrets
 
-        def blank(item: Any) -> Any:
+        def blank(item: Any, shortest: int = 0) -> Any:
             if isinstance(item, dict):
-                return {key: blank(part) for key, part in item.items()}
+                return {blank(key, _SHORTEST_IN_KEY): blank(part) for key, part in item.items()}
             if isinstance(item, list):
                 return [blank(part) for part in item]
             for secret in secrets if isinstance(item, str) else ():
-                item = item.replace(secret, "***")
+                item = item.replace(secret, "***") if len(secret) >= shortest else item
             return item
 
         return blank(value) if secrets else value
@@ -70,6 +78,7 @@ def is_file(entry: str, base: Path) -> bool:
 def read_variables(entries: Iterable[tuple[str, Place | None]], base: Path) -> Variables:
     """Each entry is `NAME=VALUE`, a `NAME` to take from our own environment, or a file of assignments."""
     values: dict[str, str] = {}
+    spelt_out: set[str] = set()
     for entry, place in entries:
         name, assigns, value = entry.partition("=")
         if is_file(entry, base):
@@ -81,7 +90,8 @@ def read_variables(entries: Iterable[tuple[str, Place | None]], base: Path) -> V
             raise InputError(f"env: {name} is not set. Set it, or write {name}=VALUE.", place)
         else:
             values[name] = value if assigns else os.environ[name]
-    return Variables(values)
+            spelt_out.update([] if is_secret(entry) else [entry])
+    return Variables(values, tuple(name for name in values if f"{name}={values[name]}" in spelt_out))
 
 
 def _unquoted(text: str) -> str:

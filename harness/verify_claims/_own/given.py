@@ -17,11 +17,11 @@ from verify_claims._models.recording import recording_of
 from verify_claims._options import Options
 from verify_claims._own import environment
 from verify_claims._own.comparison import locate, read_comparison
-from verify_claims._own.question import OwnGraph
+from verify_claims._own.equivalence import OwnGraph
 from verify_claims._results import Results
-from verify_claims._targets.building import without_credentials
 from verify_claims._targets.given import read_given, split_name
 from verify_claims._targets.target import Target
+from verify_claims._targets.written import entry_of
 
 
 @dataclass(frozen=True)
@@ -128,13 +128,15 @@ def _shortest(by_name: dict[str, str]) -> Any:
     return by_name[EVERY] if list(by_name) == [EVERY] else by_name
 
 
-def _target(target: Target, near: Callable[[Path], str]) -> Any:
+def _target(target: Target, near: Callable[[Path], str]) -> object:
+    """With its paths from the file's folder, and in short where that says all."""
+    entry = entry_of(target)
     if target.interpreter:
-        return {"python": near(target.interpreter)}
-    texts = [
-        f"./{near(item.path)}{item.text.removeprefix(str(item.path))}"
-        if item.path
-        else without_credentials(item.text)
-        for item in target.install
-    ]
-    return {"install": texts[0], "as-of": str(target.as_of)} if target.as_of else texts[0]
+        return entry | {"python": near(target.interpreter)}
+    for item in target.install:  # the command line gives one
+        if item.path:
+            entry["install"] = [f"./{near(item.path)}{item.text.removeprefix(str(item.path))}"]
+    match entry:
+        case {"install": [only], **rest}:
+            return entry | {"install": only} if rest else only
+    return entry

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from verify_claims._judging import wording
 from verify_claims._own import parting, remarks
-from verify_claims._own.masking import ID, TIME, Mask
+from verify_claims._own.differences import Found, Judge
+from verify_claims._own.masking import ID, TIME
 from verify_claims._own.observing import Run, racing_items
-from verify_claims._own.parting import Found, Judge
 from verify_claims._own.paths import written
+from verify_claims._own.reproducer.expecting import SameAs, narrowed
 from verify_claims._own.rules import Comparer, Rules
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._wording import counted
@@ -28,22 +29,26 @@ class Side:
         return self.runs[0].observed
 
 
-def side(name: str, framework: str, runs: list[Run]) -> Side:
-    """With generated ids and timestamps masked."""
-    times = [entry["at"] for run in runs for entry in run.journal if entry.get("at")]
-    mask = Mask([run.shown for run in runs], min(times), max(times))
-    return Side(name, framework, [run.masked(mask) for run in runs], mask.used)
-
-
-class Bench:
+class Sides:
     """The sides of one verdict: the reference alone, or the reference and a target."""
 
     def __init__(self, rules: Rules, reference: Side, target: Side | None = None) -> None:
         self._rules, self._reference, self._target = rules, reference, target or reference
         runs = [*reference.runs, *self._target.runs]
-        self._comparer = Comparer(rules, racing_items(runs))
+        self._racing = racing_items(runs)
+        self._comparer = Comparer(rules, self._racing)
         concurrent = any(run.beats for run in runs)
         self._judge = Judge(self._comparer, concurrent, reference.framework == self._target.framework)
+        self._told: Found | None = None
+
+    def expected(self) -> SameAs | None:
+        """What a reproducer looks for, once `verdict` has found a difference."""
+        if self._told is None:
+            return None
+        step, (aspect, name) = self._told.difference.step, self._told.subject
+        reference = narrowed(self._reference.first.steps[step], aspect, name)
+        manner = self._judge.concurrent, self._judge.one_framework
+        return SameAs(step, aspect, name, reference, self._rules, dict(self._racing), *manner)
 
     def verdict(self) -> Verdict:
         verdict = self._decided()
@@ -68,7 +73,7 @@ class Bench:
             [] if target is reference else self._findings({found.key for found in variations}, variations)
         )
         if all(run.lacks for run in target.runs):
-            lack = target.runs[0].lacks[0]
+            self._told, lack = None, target.runs[0].lacks[0]  # a reproducer has no recording to fall short of
             findings = [remarks.unrecorded(lack), *findings]
             findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
         if findings:
@@ -105,21 +110,22 @@ class Bench:
             return []
         runs, names = (reference.first, target.first), (reference.name, target.name)
         step = found[0].difference.step
-        told = next(
+        self._told = told = next(
             (item for item in found if item.difference.step == step and not item.is_on_the_way), found[0]
         )
         expected, observed = parting.clauses(told, runs)
         lead = parting.lead(target.first, step)
+        others = [item for item in found if item is not told]
         finding = Finding(
             id=f"step {step + 1}: {told.path}",
             message=f"{lead}{observed}; on {reference.name}, {expected}",
             expected=f"As on {reference.name}: {lead}{expected}",
             observed=f"{lead}{observed}",
             harm=wording.harm(target.first.steps[step]),
-            differences=[item.difference for item in [told, *found][:_KEPT_DIFFERENCES] if item is not told],
+            differences=[item.difference for item in [told, *others][:_KEPT_DIFFERENCES]],
             parting=parting.parting(found[0], runs, names),
         )
-        return [finding.model_copy(update={"differences": [told.difference, *finding.differences]})]
+        return [finding]
 
     def _ignored(self) -> list[str]:
         comparer = self._comparer

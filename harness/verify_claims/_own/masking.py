@@ -23,6 +23,7 @@ GENERATED = "|".join([_PROVIDERS, _UUID, _ISO, _CLOCK, _OTHER_IDS])
 _TOKEN = re.compile(f"(?P<provider>{_PROVIDERS})|{_UUID}|(?P<time>{_ISO}|{_CLOCK})|{_OTHER_IDS}")
 _ID_KEY = re.compile(r"(^|_)(id|uuid)$|[a-z]Id$")
 _YEAR, _ZONE_STEP, _FARTHEST_ZONE = 366 * 86400, 900, 15 * 3600
+_UTC = datetime.timezone.utc  # noqa: UP017 - a reproducer may run this on Python 3.10
 ID, TIME = "<id>", "<time>"
 
 
@@ -88,7 +89,7 @@ class Mask:
             return self._start - 1 <= seconds <= self._end + 1
         with contextlib.suppress(ValueError):
             # In any time zone, and perhaps cut to the minute.
-            moment = datetime.datetime.fromisoformat(time).replace(tzinfo=datetime.UTC)
+            moment = datetime.datetime.fromisoformat(time).replace(tzinfo=_UTC)
             earliest = self._start - (1 if moment.second or moment.microsecond else 60)
             since = moment.timestamp() - earliest
             return abs(since) < _FARTHEST_ZONE and since % _ZONE_STEP <= self._end + 1 - earliest

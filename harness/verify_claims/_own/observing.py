@@ -6,10 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from verify_claims._durability.history import History
 from verify_claims._errors import NoVerdict
 from verify_claims._judging.values import brief, canonical
 from verify_claims._models.chat import Reply, Request
 from verify_claims._models.recording import Recorded, RecordedCall, RecordedRun
+from verify_claims._own.masking import Mask
 from verify_claims._results import Call, Entry, Exchange, NodeError, Observation, Step
 from verify_claims._running.observing import summed
 from verify_claims_worker.protocol import Message
@@ -23,9 +25,15 @@ _STUB_OR_ALLOW = "If a tool did that, stub it with --tools. To reach a test serv
 class Run:
     observed: Observation
     journal: list[Message] = field(repr=False)
+    history: History | None = field(default=None, repr=False)
+    """Where each step had a process of its own."""
 
     def events(self, name: str) -> list[Message]:
         return [entry for entry in self.journal if entry["event"] == name]
+
+    @property
+    def by_step(self) -> list[list[Message]]:
+        return _by_step(self.journal)
 
     @property
     def shown(self) -> list[Any]:
@@ -72,6 +80,13 @@ class Run:
         )
 
 
+def masked(runs: list[Run]) -> tuple[list[Run], set[str]]:
+    """The runs of one side without generated ids and timestamps, and the placeholders that were used."""
+    times = [entry["at"] for run in runs for entry in run.journal if entry.get("at")]
+    mask = Mask([run.shown for run in runs], min(times), max(times))
+    return [run.masked(mask) for run in runs], mask.used
+
+
 def racing_items(runs: list[Run]) -> dict[str, list[set[str]]]:
     """For each key, the groups of items that concurrent nodes appended."""
     groups: dict[str, list[set[str]]] = defaultdict(list)
@@ -83,10 +98,14 @@ def racing_items(runs: list[Run]) -> dict[str, list[set[str]]]:
     return groups
 
 
-def read_run(journal: list[Message], actions: list[str], bookkeeping: str | None) -> Run:
+def _by_step(journal: list[Message]) -> list[list[Message]]:
     ends = [index for index, entry in enumerate(journal) if entry["event"] == "step"]
-    parts = [journal[start + 1 : end + 1] for start, end in zip([-1, *ends], ends, strict=False)]
-    steps = [read_step(action, part, bookkeeping) for action, part in zip(actions, parts, strict=True)]
+    return [journal[start + 1 : end + 1] for start, end in zip([-1, *ends], ends, strict=False)]
+
+
+def read_run(journal: list[Message], actions: list[str], bookkeeping: str | None) -> Run:
+    parts = zip(actions, _by_step(journal), strict=True)
+    steps = [read_step(action, part, bookkeeping) for action, part in parts]
     exchanges = [
         Exchange(prompt=Request(**event["request"]).prompt, reply=event["reply"]["text"])
         for event in journal

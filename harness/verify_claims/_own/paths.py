@@ -10,15 +10,13 @@ _PART = re.compile(r'\.?([^.\[\]"]+)|\[(\d+|\*|)\]|\.?\["([^"]*)"\]')
 
 
 def written(path: Path) -> str:
-    parts = (
-        f"[{part}]"
-        if isinstance(part, int)
-        else f'["{part}"]'
-        if re.search(r"[.\[\]]|^$", part)
-        else f".{part}"
-        for part in path
-    )
-    return "".join(parts).removeprefix(".")
+    return "".join(map(_written_part, path)).removeprefix(".")
+
+
+def _written_part(part: str | int) -> str:
+    if isinstance(part, int):
+        return f"[{part}]"
+    return f'["{part}"]' if re.search(r"[.\[\]]|^$", part) else f".{part}"
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from verify_claims._models.chat import Answerer
 from verify_claims._models.recording import Recording
 from verify_claims._models.upstream import Upstream
 from verify_claims._own.comparison import Comparison
-from verify_claims._own.observing import Run, read_run
+from verify_claims._own.observing import Run
 from verify_claims._own.performer import Performer
-from verify_claims._own.restarting import Restarts
-from verify_claims._own.turns import Turn
+from verify_claims._own.restarting import Restarts, Sink
+from verify_claims._own.turns import Turn, calm
 from verify_claims._results import Verdict
 from verify_claims._running.check import Check
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
@@ -38,29 +38,31 @@ class Runs:
         return self._memo.get((self._comparison, target, number), lambda: self._observe(target, number))
 
     def undisturbed(self, target: Target, seed: int = FIRST_SEED) -> Run:
-        """In one process, without the faults and the steps that repair them."""
-        turns = [
-            replace(turn, verb="resume", value=turn.value[0]) if turn.verb == "race" else turn
-            for turn in self._comparison.turns
-            if turn.verb not in ("retry", "damage", "rewind") and turn.only_if in (None, "paused")
-        ]
-        return self._in_one_process(target, turns, seed, self._replayed(target))
+        return self._in_one_process(target, calm(self._comparison.turns), seed, self._replayed(target))
 
-    def restarts(self, target: Target, turns: list[Turn]) -> Restarts:
-        def performer_of(name: str | None) -> Performer:
-            other = self._item.others.get(name) if name else target
-            if name == PREVIOUS and self._item.claim.question.compares:
-                other = self._item.peers[0]
-            if other is None:
-                earlier = name == PREVIOUS
-                raise Unavailable(
-                    f"give {'an earlier --target' if earlier else f'--target {name}=SPEC'} for a step."
-                )
-            return self.performer(other)
+    def named(self, name: str | None, target: Target) -> Performer:
+        """On the target that a turn names, or else on `target`."""
+        other = self._item.others.get(name) if name else target
+        if name == PREVIOUS and self._item.claim.question.compares:
+            other = self._item.peers[0]
+        if other is None:
+            wanted = "an earlier --target" if name == PREVIOUS else f"--target {name}=SPEC"
+            raise Unavailable(f"give {wanted} for a step.")
+        return self.performer(other)
 
+    def restarts(self, target: Target, turns: list[Turn], sink: Sink) -> Restarts:
         for turn in turns:
-            performer_of(turn.target).require(["file-store", *turn.features])
-        return Restarts(turns, performer_of, lambda: self._replayed(target))
+            self.named(turn.target, target).require(["file-store", *turn.features])
+        return Restarts(
+            turns, lambda name: self.named(name, target).launcher, lambda: self._replayed(target), sink
+        )
+
+    def compared_turns(self, target: Target) -> list[Turn]:
+        """What a kill loses is a race, unless each checkpoint is written first."""
+        turns = self._comparison.turns
+        if any(turn.fault for turn in turns) and self.performer(target).offers("durability-sync"):
+            return [replace(turn, durability=turn.durability or "sync") for turn in turns]
+        return turns
 
     def recorder(self, target: Target) -> Target:
         """The target whose first run is recorded. A live model is asked once, for all that share it."""
@@ -79,22 +81,16 @@ class Runs:
         )
 
     def _observe(self, target: Target, number: int) -> Run:
-        turns, seed = self._comparison.turns, FIRST_SEED if number < RUNS else SECOND_SEED
+        turns, seed = self.compared_turns(target), FIRST_SEED if number < RUNS else SECOND_SEED
         if not self._comparison.apart:
             return self._in_one_process(target, turns, seed, self._source(target, number))
-        # What a kill loses is a race, unless each checkpoint is written first.
-        if any(turn.fault for turn in turns) and self.performer(target).offers("durability-sync"):
-            turns = [replace(turn, durability=turn.durability or "sync") for turn in turns]
-        restarts = self.restarts(target, turns)
+        restarts = self.restarts(target, turns, Sink(self._comparison.keyed))
         return restarts.run(restarts.stage.perform(turns, seed))
 
     def _in_one_process(self, target: Target, turns: list[Turn], seed: int, source: Answerer | None) -> Run:
         performer = self.performer(target)
         performer.require([feature for turn in turns for feature in turn.features])
-        with performer.folder() as work:
-            reply = performer.run(replace(performer.job(turns, seed), work=work), source)
-        reply.answer()
-        return read_run(reply.journal, [str(turn) for turn in turns], performer.adapter.manifest.bookkeeping)
+        return performer.launcher.in_one_process(turns, seed, source)
 
     def _replayed(self, target: Target) -> Answerer | None:
         models, recording = self._session.models, self._comparison.recording

@@ -13,7 +13,7 @@ from verify_claims._workflows.scenario import Action
 from verify_claims._workflows.workflow import Workflow
 
 _VERBS = ("run", "resume", "inspect", "edit", "retry", "race", "damage")
-_NO_WORKFLOW = typing.cast(Workflow, None)
+_NO_WORKFLOW = typing.cast("Workflow", None)
 _FEATURES = {"resume": "resume", "race": "resume", "rewind": "rewind", "inspect": "inspect", "edit": "edit"}
 
 
@@ -74,6 +74,15 @@ class Turn(Action):
             self.durability and f"durability-{self.durability}",
         )
         return [feature for feature in (_FEATURES.get(self.verb), mode, durability) if feature]
+
+
+def calm(turns: list[Turn]) -> list[Turn]:
+    """Those for an undisturbed run in one process, which has no faults, and no steps that repair them."""
+    return [
+        replace(turn, verb="resume", value=turn.value[0]) if turn.verb == "race" else turn
+        for turn in turns
+        if turn.verb not in ("retry", "damage", "rewind") and turn.only_if in (None, "paused")
+    ]
 
 
 def read_turns(document: Document) -> list[Turn]:

@@ -1,6 +1,7 @@
 """What an adapter's `own.py` reports to, while a user's graph runs."""
 
 import contextlib
+import contextvars
 import datetime
 import decimal
 import json
@@ -10,7 +11,8 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from verify_claims_worker import failures, journal
@@ -23,16 +25,27 @@ class NoToolResult(RuntimeError):
     pass
 
 
+@dataclass(eq=False)
+class _NodeRun:
+    node: str
+    effects: list[str] = field(default_factory=list)
+
+
+_entered: contextvars.ContextVar[tuple[_NodeRun, ...]] = contextvars.ContextVar("entered", default=())
+"""Tells which of the nodes that run at one time has called a tool."""
+
+
 class Watch:
     def __init__(self, payload: Message) -> None:
         self.convert: Callable[[Any], Any] = lambda value: value
         """The adapter's way to turn its framework's objects, such as messages, into data."""
         self.disturber = Disturber(self._trace, plan) if (plan := payload["disturbance"]) else None
         self._tools = payload["tools"]
+        self._root = json.dumps(payload["root"])[1:-1]
         self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
         self._control_flow = set(payload["control_flow"])
         self._runs = Counter[str](payload["runs"])
-        self._running: list[str] = []
+        self._running: list[_NodeRun] = []
         self._given = Counter[str]()
         self._lock = threading.Lock()
 
@@ -49,10 +62,11 @@ class Watch:
 
     @contextlib.contextmanager
     def _trace(self, node: str, state: Any) -> Iterator[int]:
-        seen = self.data(state)
+        seen, run = self.data(state), _NodeRun(node)
+        _entered.set((*self._around(), run))
         with self._lock:
             self._runs[node] += 1
-            self._running.append(node)
+            self._running.append(run)
             attempt = self._runs[node]
             self.write("entered", node=node, state=seen if isinstance(seen, dict) else {"value": seen})
         try:
@@ -61,8 +75,15 @@ class Watch:
             if not self._control_flow & {base.__name__ for base in type(error).__mro__}:
                 self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
             raise
+        else:
+            if run.effects:
+                self.write("effects", calls=run.effects)
         finally:
-            self._running.remove(node)
+            self._running.remove(run)
+
+    def _around(self) -> list[_NodeRun]:
+        """The runs that the calling code is in, the innermost last."""
+        return [run for run in _entered.get() if run in self._running]
 
     def returned(self, node: str, update: Any = None, beat: str | None = None) -> None:
         """Nodes with one `beat` ran at the same time, so the items that they append have no order."""
@@ -72,8 +93,22 @@ class Watch:
 
     def took_effect(self, name: str, arguments: Any) -> None:
         """A call of a tool that the claim lists under `effects` is written to the sink."""
-        if self.disturber and name in self._tools["effects"]:
-            self.disturber.effect("".join(self._running[-1:]), f"{name} {self._loosely(arguments)}", None)
+        if name not in self._tools["effects"]:
+            return
+        # A thread that a node starts by itself has no context.
+        run = (self._around() or self._running or [_NodeRun("")])[-1]
+        call = f"{name} {json.dumps(arguments, sort_keys=True)}".replace(self._root, "<app>")
+        run.effects.append(call)
+        if self.disturber:
+            self.disturber.effect(run.node, call, None)
+
+    def has_nodes(self, names: Iterable[str]) -> None:
+        """An adapter that calls this calls `has_tool` too, so that a misspelt name is noticed."""
+        self.write("nodes", names=list(names))
+
+    def has_tool(self, name: str) -> None:
+        if self._tools["effects"]:
+            self.write("defined", name=name)
 
     def tool(self, name: str, arguments: Any) -> "ToolRun":
         seen = self.data(arguments)
@@ -123,6 +158,13 @@ class ToolRun:
         self._call = {"name": name, "arguments": arguments}
         self._gave = False
         self.canned = canned
+
+    def __enter__(self) -> "ToolRun":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is not None:
+            self.failed(error)
 
     def stand_in(self) -> Any:
         assert self.canned is not None

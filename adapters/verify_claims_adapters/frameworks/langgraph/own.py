@@ -48,6 +48,7 @@ class Own:
             found = found.compile()
         if not isinstance(found, Pregel):
             return None
+        self._setting.watch.has_nodes(_names(found))
         self._scratch.swap(found)
         # LangGraph's server supplies both, so an app that is written for it has neither.
         if self._setting.revisits and found.checkpointer in (None, True, False):
@@ -109,6 +110,12 @@ class Own:
         if action["async"]:
             return list(self._setting.wait(collected()))
         return [kept(chunk) for chunk in graph.stream(given, config, stream_mode=action["mode"], **options)]
+
+
+def _names(graph: Any) -> list[str]:
+    """Its nodes, and those of its subgraphs."""
+    inner = [f"{outer}/{name}" for outer, subgraph in graph.get_subgraphs() for name in _names(subgraph)]
+    return [*graph.nodes, *inner]
 
 
 def _options(graph: Any, action: Message) -> Message:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import copy
 import functools
-from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
@@ -110,29 +109,27 @@ def _given(inputs: Any) -> Any:
 
 
 def watch_tools(watch: Watch) -> None:
-    run, arun = BaseTool.run, BaseTool.arun
+    construct, run, arun = BaseTool.__init__, BaseTool.run, BaseTool.arun
+
+    @functools.wraps(construct)
+    def constructing(tool: Any, /, **fields: Any) -> None:
+        construct(tool, **fields)
+        watch.has_tool(tool.name)
 
     @functools.wraps(run)
     def running(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with _watched(watch, tool, given) as (call, used):
+        with watch.tool(tool.name, _visible(tool, given)) as call:
+            used = _stubbed(tool, call) if call.canned else tool
             return _noted(call, run(used, given, *arguments, **keywords))
 
     @functools.wraps(arun)
     async def awaiting(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with _watched(watch, tool, given) as (call, used):
+        with watch.tool(tool.name, _visible(tool, given)) as call:
+            used = _stubbed(tool, call) if call.canned else tool
             return _noted(call, await arun(used, given, *arguments, **keywords))
 
+    BaseTool.__init__ = constructing  # type: ignore[method-assign,assignment]
     BaseTool.run, BaseTool.arun = running, awaiting  # type: ignore[method-assign,assignment]
-
-
-@contextlib.contextmanager
-def _watched(watch: Watch, tool: Any, given: Any) -> Iterator[tuple[ToolRun, Any]]:
-    call = watch.tool(tool.name, _visible(tool, given))
-    try:
-        yield call, _stubbed(tool, call) if call.canned else tool
-    except BaseException as error:
-        call.failed(error)
-        raise
 
 
 def _visible(tool: Any, given: Any) -> Any:

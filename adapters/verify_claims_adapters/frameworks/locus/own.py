@@ -60,6 +60,7 @@ class Own:
     def graph(self, found: Any) -> Any | None:
         if not isinstance(found, StateGraph):
             return None
+        self._setting.watch.has_nodes(_names(found))
         self._swap(found.config)
         if self._setting.revisits:
             found.config.checkpointer = self._scratch["checkpointer"]
@@ -101,6 +102,12 @@ class Own:
             "pauses": [_question(pause.interrupt.payload)] if pause else [],
             "account": {"success": self._latest.success},
         }
+
+
+def _names(graph: Any) -> list[str]:
+    """Its nodes, and those of its subgraphs."""
+    subgraphs = {name: node.subgraph for name, node in graph.nodes.items() if node.is_subgraph}
+    return [*graph.nodes, *(f"{outer}/{name}" for outer in subgraphs for name in _names(subgraphs[outer]))]
 
 
 def _question(payload: Any) -> Any:
@@ -167,33 +174,36 @@ def _run(watch: Watch, name: str, state: Any) -> Iterator[None]:
 
 
 def _watch_tools(watch: Watch) -> None:
-    execute, call_directly = Tool.execute, Tool.__call__
+    construct, execute, call_directly = Tool.__init__, Tool.execute, Tool.__call__
+
+    @functools.wraps(construct)
+    def constructing(tool: Any, /, **fields: Any) -> None:
+        construct(tool, **fields)
+        watch.has_tool(tool.name)
 
     @functools.wraps(execute)
     async def executing(tool: Any, ctx: Any = None, **arguments: Any) -> Any:
-        call = watch.tool(tool.name, arguments)
-        try:
+        with watch.tool(tool.name, arguments) as call:
             result = call.stand_in() if call.canned else await execute(tool, ctx, **arguments)
-        except BaseException as error:
-            call.failed(error)
-            raise
-        call.gave(result)
+            call.gave(result)
         return result
 
     @functools.wraps(call_directly)
     def calling(tool: Any, *positional: Any, **named: Any) -> Any:
         arguments = dict(inspect.signature(tool.fn).bind_partial(*positional, **named).arguments)
-        call = watch.tool(tool.name, arguments)
 
         async def awaited() -> Any:
-            result = call.stand_in() if call.canned else await call_directly(tool, *positional, **named)
-            call.gave(result)
+            with watch.tool(tool.name, arguments) as call:
+                result = call.stand_in() if call.canned else await call_directly(tool, *positional, **named)
+                call.gave(result)
             return result
 
         if inspect.iscoroutinefunction(tool.fn):
             return awaited()
-        result = call.stand_in() if call.canned else call_directly(tool, *positional, **named)
-        call.gave(result)
+        with watch.tool(tool.name, arguments) as call:
+            result = call.stand_in() if call.canned else call_directly(tool, *positional, **named)
+            call.gave(result)
         return result
 
+    Tool.__init__ = constructing  # type: ignore[method-assign,assignment]
     Tool.execute, Tool.__call__ = executing, calling  # type: ignore[method-assign,assignment]

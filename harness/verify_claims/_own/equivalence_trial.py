@@ -5,11 +5,14 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
+from verify_claims._durability import timeline
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging import wording
-from verify_claims._own import judging, remarks
+from verify_claims._own import remarks
 from verify_claims._own.comparison import Comparison
-from verify_claims._own.judging import Bench, Side
+from verify_claims._own.judging import Side, Sides
+from verify_claims._own.observing import masked
+from verify_claims._own.reproducer.writing import Writer
 from verify_claims._own.restarting import missed_fault
 from verify_claims._own.runs import RUNS, Runs
 from verify_claims._results import Finding, ModelUse, Verdict
@@ -19,11 +22,11 @@ from verify_claims._targets.target import Target
 _NO_VERDICT = (NoVerdict, Unavailable, Unsupported)
 
 
-class OwnTrial:
+class EquivalenceTrial:
     def __init__(self, comparison: Comparison, check: Check) -> None:
         self._comparison, self._models, self._runs = comparison, check.session.models, Runs(comparison, check)
         self._target, self._peers = check.item.target, check.item.peers
-        self._reference = self._peers[0]
+        self._reference, self._writer = self._peers[0], Writer(comparison, check)
 
     def verdict(self) -> Verdict:
         target, performer = self._target, self._runs.performer(self._target)
@@ -54,7 +57,7 @@ class OwnTrial:
             return self._runs.nowhere(first)
         ours = self._side(target, RUNS)
         if target == reference:
-            return self._unless_spared(Bench(rules, ours).verdict())
+            return self._unless_spared(Sides(rules, ours).verdict())
         try:
             theirs = self._side(reference, RUNS)
         except _NO_VERDICT as why:
@@ -63,14 +66,27 @@ class OwnTrial:
         if theirs.runs[0].lacks and not first.lacks:
             summary = f"it keeps to the recording, and the reference {reference.name} does not"
             return Verdict(status="inconclusive", summary=summary, observed=ours.first)
-        verdict = Bench(rules, theirs, ours).verdict()
+        verdict = Sides(rules, theirs, ours).verdict()
         if verdict.status == "refuted":
-            verdict = Bench(rules, self._side(reference, 2 * RUNS), self._side(target, 2 * RUNS)).verdict()
+            sides = Sides(rules, self._side(reference, 2 * RUNS), self._side(target, 2 * RUNS))
+            verdict = self._reproducible(sides.verdict(), sides)
         return self._unless_spared(verdict)
 
+    def _reproducible(self, verdict: Verdict, sides: Sides) -> Verdict:
+        if verdict.status != "refuted" or (expected := sides.expected()) is None:
+            return verdict
+        ours, theirs = (self._runs.numbered(target, 0) for target in (self._target, self._reference))
+        # Once it is mended, the app asks the model what it asks on the reference.
+        play = self._writer.play(self._runs.compared_turns(self._target), expected, [ours, theirs])
+        facts = {
+            "script": self._writer.script(play),
+            "timeline": timeline.lines(ours.history) if ours.history else [],
+        }
+        first, *rest = verdict.findings
+        return verdict.model_copy(update={"findings": [first.model_copy(update=facts), *rest]})
+
     def _unless_spared(self, verdict: Verdict) -> Verdict:
-        assert verdict.observed is not None
-        missed = verdict.status == "holds" and missed_fault(self._comparison.turns, verdict.observed.steps)
+        missed = verdict.status == "holds" and missed_fault(self._runs.numbered(self._target, 0).history)
         return verdict.model_copy(update={"status": "inconclusive", "summary": missed}) if missed else verdict
 
     def _gets_somewhere(self, target: Target) -> bool:
@@ -99,4 +115,4 @@ class OwnTrial:
 
     def _side(self, target: Target, count: int) -> Side:
         runs = [self._runs.numbered(target, number) for number in range(count)]
-        return judging.side(target.name, self._runs.performer(target).adapter.name, runs)
+        return Side(target.name, self._runs.performer(target).adapter.name, *masked(runs))

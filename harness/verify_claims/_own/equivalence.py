@@ -33,9 +33,9 @@ class OwnGraph(Question):
         return list(dict.fromkeys(app.reference for app in self.comparison.apps.values()))
 
     def answer(self, check: "Check") -> Verdict:
-        from verify_claims._own.trial import OwnTrial
+        from verify_claims._own.equivalence_trial import EquivalenceTrial
 
-        return OwnTrial(self.comparison, check).verdict()
+        return EquivalenceTrial(self.comparison, check).verdict()
 
     def adapted(self, target: Target) -> Target:
         return replace(target, project=self.comparison.app(target).project)

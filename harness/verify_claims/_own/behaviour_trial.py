@@ -1,0 +1,150 @@
+"""One target's result in a `behaviour` claim about a user's graph, with cures and reproducers."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from verify_claims._durability import verdicts
+from verify_claims._durability.catalogue import PROPERTIES, RECOVERS
+from verify_claims._durability.sweep import sweep
+from verify_claims._durability.tallies import tally, tally_sweep
+from verify_claims._durability.verdicts import Case, Evidence
+from verify_claims._judging import expectation
+from verify_claims._judging.equivalence import Side
+from verify_claims._judging.expectation import Expectation
+from verify_claims._own import effects, remarks
+from verify_claims._own.behaviour import OwnBehaviour
+from verify_claims._own.comparison import Comparison
+from verify_claims._own.cures import Cures, would_drop
+from verify_claims._own.observing import Run
+from verify_claims._own.order import LearntOrder
+from verify_claims._own.reproducer.expecting import Expected, Safe, Shows
+from verify_claims._own.reproducer.writing import Writer
+from verify_claims._own.restarting import Restarts, Sink, missed_fault
+from verify_claims._own.runs import Runs
+from verify_claims._own.spelling import unknown_name
+from verify_claims._own.turns import calm
+from verify_claims._results import Difference, Finding, Verdict
+from verify_claims._running.check import Check
+from verify_claims._running.job import SECOND_SEED
+
+# A kill may race with the checkpoint writer, so one safe run does not show that the app is mended.
+_TRIES_AFTER_KILL = 3
+
+
+class BehaviourTrial:
+    def __init__(self, question: OwnBehaviour, check: Check) -> None:
+        self._question, self._comparison, self._target = question, question.comparison, check.item.target
+        self._runs, self._writer = Runs(self._comparison, check), Writer(self._comparison, check)
+        self._usual = [self._runs.undisturbed(self._target) for _ in range(2)]
+        rules, variables = self._comparison.rules, self._comparison.terms.variables
+        self._order = LearntOrder(rules, self._usual, question.expect.model_dump(), variables.blanked)
+        self._actions = effects.learn(self._usual, calm(self._comparison.turns))
+        finished = Counter(event["node"] for event in self._usual[0].events("returned"))
+        self._repeatable = tuple(node for node, count in finished.items() if count > 1)
+
+    def verdict(self) -> Verdict:
+        usual, performer = self._usual[0], self._runs.performer(self._target)
+        if usual.got_nowhere and not self._expects_failure(usual):
+            return self._runs.nowhere(usual)
+        if unknown := unknown_name(usual, self._question.expect, self._comparison.terms.effects):
+            verdict = Verdict(status="inconclusive", summary=unknown, observed=usual.observed)
+        else:
+            verdict = self._apart() if self._comparison.apart else self._in_one_process()
+        assert verdict.observed is not None
+        caveats = list(remarks.caveats(usual, performer))
+        if self._comparison.keyed and self._actions.identical:
+            caveats.append(f"The sink is keyed, and {would_drop(self._actions)}.")
+        facts = {
+            "observed": verdict.observed.model_copy(update={"own_graph": performer.app.reference}),
+            "findings": [*verdict.findings, *remarks.untried(usual, self._comparison.terms)],
+            "caveats": caveats,
+            "network_attempts": max(verdict.network_attempts, len(usual.events("refused"))),
+        }
+        if lacks := usual.lacks:
+            facts |= {"status": "refuted", "findings": [remarks.unrecorded(lacks[0])], "summary": lacks[0]}
+        return verdict.model_copy(update=facts)
+
+    def _expects_failure(self, run: Run) -> bool:
+        """An app that does not load, perhaps for want of a variable, refutes no claim about a failure."""
+        expect = self._question.expect
+        outcomes = {part.outcome for part in (expect, *expect.steps[:1])}
+        return "rejected" in outcomes or run.observed.steps[0].outcome in outcomes
+
+    def _in_one_process(self) -> Verdict:
+        more = range(max(self._question.repeat - len(self._usual), 1))
+        runs = [*self._usual, *(self._runs.undisturbed(self._target, SECOND_SEED) for _ in more)]
+        side = Side(self._target.name, [run.observed for run in runs])
+        verdict = expectation.judge(self._question.expect, side, self._order)
+        findings = []
+        for finding in verdict.findings:
+            play = self._writer.play(self._comparison.turns, self._shows(finding.differences[0]), runs)
+            findings.append(finding.model_copy(update={"script": self._writer.script(play)}))
+        return verdict.model_copy(update={"findings": findings})
+
+    def _apart(self) -> Verdict:
+        expect = self._question.expect
+        restarts = self._restarts(self._comparison)
+        evidence = self._gather(restarts, expect)
+        first = evidence.runs[0]
+        if missed := missed_fault(first):
+            return Verdict(status="inconclusive", summary=missed, observed=first.observation)
+        properties = Expectation(safe=[*expect.safe, *expect.unsafe])
+        cures = Cures(
+            self._comparison,
+            self._actions,
+            gather=lambda changed: self._gather(self._restarts(changed), properties),
+            kept=[one.name for one in evidence.tallies if one.safe is not False],
+        )
+        tried = {one.name: cures.of(one) for one in evidence.tallies if one.safe is False}
+        verdict, cases = verdicts.judge(evidence, tried, verdicts.standing(evidence, None, None))
+        seen = [restarts.run(first), *self._usual]
+        findings = [
+            finding.model_copy(update={"script": self._script(finding, case, evidence, seen)})
+            if case
+            else finding
+            for finding, case in zip(verdict.findings, cases, strict=True)
+        ]
+        refused = sum(len(history.refused) for history in evidence.everything)
+        return verdict.model_copy(update={"findings": findings, "network_attempts": refused})
+
+    def _restarts(self, comparison: Comparison) -> Restarts:
+        return self._runs.restarts(self._target, comparison.turns, Sink(comparison.keyed, self._actions))
+
+    def _gather(self, restarts: Restarts, expect: Expectation) -> Evidence:
+        stage, turns, order = restarts.stage, restarts.turns, self._order
+        names = dict.fromkeys([*expect.safe, *expect.unsafe])
+        if self._question.sweep:
+            swept = sweep(stage, turns, order)
+            tallies = [tally_sweep(name, swept, self._repeatable) for name in {RECOVERS: None} | names]
+            return Evidence(expect, order, [swept.undisturbed], tallies, swept)
+        count = max(self._question.repeat, 1 if expect.only_properties else 2)
+        histories = [stage.perform(turns) for _ in range(count)]
+        if any(expectation.misses(expect, history.observation, order) for history in histories):
+            histories.append(stage.perform(turns, SECOND_SEED))
+        return Evidence(
+            expect, order, histories, [tally(name, histories, self._repeatable) for name in names]
+        )
+
+    def _script(self, finding: Finding, case: Case, evidence: Evidence, seen: list[Run]) -> str | None:
+        history, difference = case.history, case.difference
+        if difference.aspect == "receipts" and evidence.sweep and finding.id == RECOVERS:
+            # A mended app may call its tool with other arguments, and that is another action.
+            total = evidence.sweep.undisturbed.observation.receipts
+            if total != history.observation.receipts:
+                difference = difference.model_copy(update={"name": None, "expected": total})
+        expected: Expected = self._shows(difference)
+        if finding.id in PROPERTIES:
+            expected = Safe(finding.id, self._repeatable)
+        steps: list[Any] = [one.action for one in history.taken]
+        races_the_store = any(
+            one.step.outcome == "killed" and getattr(one.action, "durability", None) != "sync"
+            for one in history.taken
+        )
+        tries = max(self._question.repeat, _TRIES_AFTER_KILL if races_the_store else 1)
+        play = self._writer.play(steps, expected, seen)
+        return self._writer.script(replace(play, inverted=case.inverted, tries=tries, actions=self._actions))
+
+    def _shows(self, difference: Difference) -> Shows:
+        value = self._order.as_compared(difference.expected)
+        return Shows(difference.step, difference.aspect, value, difference.name, self._comparison.rules)

@@ -1,0 +1,77 @@
+"""A user's graph against its port to another framework."""
+
+import json
+
+from support import LANGGRAPH, LOCUS, cli, targets, write
+
+PORT = """
+    from locus.core.interrupt import interrupt
+    from locus.multiagent.graph import END, START, StateGraph
+    from locus.tools import tool
+
+    @tool
+    def double(number: int) -> int:
+        '''Double it.'''
+        return number * 2 // bool(number)
+
+    def doubled(number):
+        try:
+            return double(number)
+        except ZeroDivisionError:
+            return 0
+
+    async def confirm(state):
+        return {"ok": interrupt("Sure?")}
+
+    def chain(**nodes):
+        graph = StateGraph()
+        for name, node in nodes.items():
+            graph.add_node(name, node)
+        for source, to in zip([START, *nodes], [*nodes, END]):
+            graph.add_edge(source, to)
+        return graph.compile()
+
+    def build():
+        return chain(inner=chain(work=lambda state: {"n": doubled(state["n"])}), confirm=confirm)
+"""
+ORIGINAL = """
+    from typing import TypedDict
+    from langchain_core.tools import tool
+    from langgraph.graph import START, StateGraph
+    from langgraph.types import interrupt
+
+    class State(TypedDict):
+        n: int
+        ok: bool
+
+    @tool
+    def double(number: int) -> int:
+        '''Double it.'''
+        return number * 2 // bool(number)
+
+    def doubled(number):
+        try:
+            return double.invoke({"number": number})
+        except ZeroDivisionError:
+            return 0
+
+    def chain(**nodes):
+        builder = StateGraph(State).add_sequence(list(nodes.items()))
+        return builder.add_edge(START, next(iter(nodes))).compile()
+
+    async def build(config):
+        inner = chain(work=lambda state: {"n": doubled(state["n"])})
+        return chain(inner=inner, confirm=lambda state: {"ok": interrupt("Sure?")})
+"""
+
+
+def test_a_port_with_a_subgraph_a_tool_and_a_pause(tmp_path):
+    turns = [{"n": 2}, {"run": {"n": 0}, "thread": "other"}, {"resume": True}]
+    write(tmp_path, {"a.py": ORIGINAL, "b.py": PORT, "in.json": json.dumps(turns)})
+    options = ["--graph=locus=b.py:build", "--input=in.json", *targets(LANGGRAPH, LOCUS)]
+    run = cli("compare", "a.py:build", *options, cwd=tmp_path)
+    assert "locus does the same as langgraph." in run.stdout
+    observed = run.result("a-build", "locus")["observed"]
+    assert observed["runs"] == {"inner": 2, "inner/work": 2, "confirm": 3}
+    assert observed["state"] == {"n": 4, "ok": True}
+    assert [step["calls"][0]["received"] for step in observed["steps"][:2]] == [4, "raised ZeroDivisionError"]
