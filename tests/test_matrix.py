@@ -62,3 +62,12 @@ def test_what_the_generated_code_carries_is_no_verdict_on_the_framework(tmp_path
     assert (result["status"], result["findings"]) == ("inconclusive", [])
     assert "generated for subgraphs" in result["summary"]
     assert "inconclusive †" in (run.out / "matrix.md").read_text()
+
+
+@pytest.mark.slow
+def test_nor_is_it_where_each_step_has_a_process(tmp_path):
+    """Burr's pause inside a node is generated code, which does not enter the node twice."""
+    run = cli("compare", "approval-gate", *targets(LANGGRAPH, "apache-burr==0.43.0"), cwd=tmp_path)
+    result = run.result("approval-gate", "burr")
+    assert (result["status"], result["findings"]) == ("inconclusive", [])
+    assert "is generated for" in result["summary"]

@@ -170,7 +170,7 @@ def test_code_owes_nothing_to_other_claims_and_is_not_refuted_for_its_surroundin
     cases = {
         "imports-it": ({"snippet": "import toy.part\ntoy.part.value"}, "holds"),
         "borrows-it": ({"snippet": "import toy\ntoy.part.value"}, "refuted"),
-        "shape-borrows-it": ({"shape": {"setup": "import toy", "of": "toy.part", "has": "value"}}, "refuted"),
+        "shape-borrows-it": ({"shape": {"setup": "import toy", "of": "toy.part", "has": "value"}}, "error"),
         "own-file": ({"snippet": "open('helper.py')"}, "error"),
         "no-such-file": ({"snippet": "open('nothing.txt')"}, "refuted"),
         "variable": ({"snippet": "import os\nos.environ['REGION']"}, "error"),

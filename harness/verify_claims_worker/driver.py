@@ -1,21 +1,15 @@
 """Loads an adapter's driver: the part of it that runs in the target."""
 
-import importlib.util
-import sys
 from typing import Any
+
+from verify_claims_worker.modules import load_file
 
 
 class Driver:
     """What a `driver.py` may define, and what happens where it does not."""
 
     def __init__(self, path: str | None) -> None:
-        self._hooks: dict[str, Any] = {}
-        if path is not None:
-            spec = importlib.util.spec_from_file_location("verify_claims_driver", path)
-            assert spec is not None and spec.loader is not None
-            sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(module)
-            self._hooks = vars(module)
+        self._hooks: dict[str, Any] = vars(load_file("verify_claims_driver", path)) if path else {}
 
     def listen(self) -> dict[str, Any]:
         """A mapping that the driver keeps filled with the framework's account of its latest run."""

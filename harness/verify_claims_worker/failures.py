@@ -5,7 +5,7 @@ import importlib.util
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from verify_claims_worker import journal
 from verify_claims_worker.plain import without_addresses
@@ -24,6 +24,11 @@ def describe(error: BaseException) -> Message:
         "message": without_addresses(str(error))[:2000],
         "needs": missing_dependency(error),
     }
+
+
+def is_one_of(error: BaseException, names: Collection[str]) -> bool:
+    """By the names of its classes, since the worker imports no framework."""
+    return any(base.__name__ in names for base in type(error).__mro__)
 
 
 def _is_shortage(error: BaseException) -> bool:
@@ -78,7 +83,7 @@ def _chain(error: BaseException) -> Iterator[BaseException]:
         if isinstance(link := waiting.pop(), BaseException) and id(link) not in seen:
             seen.add(id(link))
             yield link
-            is_group = any(base.__name__ == "BaseExceptionGroup" for base in type(link).__mro__)
+            is_group = is_one_of(link, ["BaseExceptionGroup"])
             waiting += [
                 link.__cause__ or link.__context__,
                 *(getattr(link, "exceptions", ()) if is_group else ()),

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import linecache
+import re
 import sys
 import time
 import types
@@ -12,7 +13,7 @@ from typing import Any
 from verify_claims_worker import asking, failures, journal
 from verify_claims_worker.driver import Driver
 from verify_claims_worker.plain import plain
-from verify_claims_worker.protocol import CannotObserve, Message
+from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 from verify_claims_worker.tracing import Tracer
 
 FILE = "workflow.py"
@@ -22,7 +23,7 @@ def observe(payload: Message) -> Message:
     names, calls = namespace(payload), payload["calls"]
     execute(payload["source"], names)
     used = functions(calls, names)
-    run = _Run(names, Driver(payload["driver"]))
+    run = _Run(names, payload)
     if any(map(inspect.iscoroutinefunction, used)):
         asyncio.run(run.perform(calls))
     else:
@@ -59,12 +60,19 @@ def execute(code: str | types.CodeType, names: dict[str, Any]) -> None:
         exec(compile(code, FILE, "exec", dont_inherit=True) if isinstance(code, str) else code, names)
     except ImportError as error:
         needs = failures.missing_dependency(error)
-        advice = (
-            f'It needs "{needs}".' if needs else "If this is an old release, give the target an as-of date."
-        )
+        advice = f'It needs "{needs}".' if needs else TRY_AS_OF
         raise CannotObserve(f"the workflow's imports failed: {failures.sentence(error)}. {advice}") from error
     except Exception as error:
         raise CannotObserve(f"the generated source did not load: {failures.sentence(error)}") from error
+
+
+def reported(result: Any, payload: Message) -> Any:
+    """Of the framework's bookkeeping, only the keys. On Locus 3.0.1 each subgraph doubles its values."""
+    state, pattern = result.get("state") if isinstance(result, dict) else None, payload["bookkeeping"]
+    if not pattern or not isinstance(state, dict):
+        return plain(result)
+    own = [key for key in state if key not in payload["keys"] and re.fullmatch(pattern, str(key))]
+    return plain(result | {"state": state | dict.fromkeys(own)})
 
 
 def without_loop(steps: Coroutine[Any, Any, None]) -> None:
@@ -77,10 +85,11 @@ def without_loop(steps: Coroutine[Any, Any, None]) -> None:
 
 
 class _Run:
-    def __init__(self, names: dict[str, Any], driver: Driver) -> None:
+    def __init__(self, names: dict[str, Any], payload: Message) -> None:
         self._names = names
-        self._driver = driver
-        self._account = driver.listen()
+        self._payload = payload
+        self._driver = Driver(payload["driver"])
+        self._account = self._driver.listen()
         self._graphs: dict[str, Any] = {}
 
     async def perform(self, calls: list[Message]) -> None:
@@ -89,7 +98,9 @@ class _Run:
             started = time.perf_counter()
             result = await self._step(call)
             seconds = time.perf_counter() - started
-            journal.write("step", result=plain(result), account=plain(self._account), seconds=seconds)
+            journal.write(
+                "step", result=reported(result, self._payload), account=plain(self._account), seconds=seconds
+            )
 
     async def _step(self, call: Message) -> Any:
         outcome = "rejected"

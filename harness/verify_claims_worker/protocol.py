@@ -26,6 +26,9 @@ Message = dict[str, Any]
 JudgedBy = Literal["signature", "fields", "extras", "text", "refusal"]
 """Where a reader can see that a function or model has no use for a keyword."""
 
+TRY_AS_OF = "If this is an old release, give the target an as-of date."
+"""The advice where a package does not import."""
+
 
 class CannotObserve(Exception):
     """The environment or the request is at fault, so nothing can be said about the framework."""

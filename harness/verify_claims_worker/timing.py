@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import failures, journal, program
-from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
 
 # Not by syntax tree: that of a thousand-way union is too deep for Python to hand over.
@@ -37,7 +36,7 @@ def observe(payload: Message) -> Message:
         started = time.perf_counter()
         program.execute(code, names)
         seconds[part] += time.perf_counter() - started
-    steps = _perform(payload["calls"], names, tally, seconds)
+    steps = _perform(payload, names, tally, seconds)
     if any(map(inspect.iscoroutinefunction, program.functions(payload["calls"], names))):
         asyncio.run(steps)
     else:
@@ -53,11 +52,9 @@ def _parts(source: str) -> list[tuple[str, Any]]:
     return [(name, compile(part, program.FILE, "exec", dont_inherit=True)) for name, part in parts.items()]
 
 
-async def _perform(
-    calls: list[Message], names: dict[str, Any], tally: _Tally, seconds: dict[str, float]
-) -> None:
+async def _perform(payload: Message, names: dict[str, Any], tally: _Tally, seconds: dict[str, float]) -> None:
     graphs: dict[str, Any] = {}
-    for call in calls:
+    for call in payload["calls"]:
         outcome, before, elapsed = "rejected", sum(tally.runs.values()), 0.0
         try:
             if call["build"] not in graphs:
@@ -69,7 +66,9 @@ async def _perform(
         except Exception as error:
             result = {"outcome": outcome, "error": failures.describe(error)}
         nodes = sum(tally.runs.values()) - before
-        journal.write("step", result=plain(result), account={}, seconds=elapsed, nodes=nodes)
+        journal.write(
+            "step", result=program.reported(result, payload), account={}, seconds=elapsed, nodes=nodes
+        )
 
 
 async def _timed(function: Any, arguments: list[Any], keywords: Message) -> tuple[Any, float]:

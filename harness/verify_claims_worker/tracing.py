@@ -39,5 +39,5 @@ class _Run:
         if not isinstance(error, Exception):
             return
         # Frameworks pause and jump by raising. That is no failure of the node.
-        if not any(base.__name__ in self._control_flow for base in type(error).__mro__):
+        if not failures.is_one_of(error, self._control_flow):
             journal.write("raised", node=self._node, attempt=self._attempt, error=failures.describe(error))

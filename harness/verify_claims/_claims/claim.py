@@ -36,3 +36,7 @@ class Pack:
     claims: list[Claim]
     includes: list["Pack"] = field(default_factory=list)
     place: Place | None = None
+
+    @property
+    def with_includes(self) -> list["Pack"]:
+        return [self, *(part for included in self.includes for part in included.with_includes)]

@@ -1,16 +1,14 @@
 """Which claim is checked on which target. Making a plan installs nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from verify_claims._adapters import registry
 from verify_claims._claims.claim import Claim, Pack
+from verify_claims._claims.lineups import lineups_of
 from verify_claims._errors import InputError, shown, suggest
 from verify_claims._files import bundled
 from verify_claims._options import Options
 from verify_claims._results import Scope, Shard
-from verify_claims._targets.given import Given, dated, per_target, read_given
 from verify_claims._targets.target import Target
 
 
@@ -61,12 +59,12 @@ class Plan:
 
 
 def make_plan(packs: list[Pack], options: Options) -> Plan:
-    lineups = _lineups(packs, options)
+    lineups = lineups_of(packs, options)
     items: dict[tuple[Claim, str], Item] = {}
     titles: dict[str, str] = {}
     left_out = 0
     for pack, lineup in lineups.items():
-        for part in _with_includes(pack):
+        for part in pack.with_includes:
             titles[part.name] = part.title
             planner = _Planner(part, pack, lineup, given=bool(options.targets))
             for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
@@ -126,7 +124,7 @@ def _others(claim: Claim, target: Target, lineup: dict[str, Target], *, given: b
 
 
 def _scope(packs: list[Pack], options: Options) -> Scope:
-    parts = [(part, pack.place) for pack in packs for part in _with_includes(pack)]
+    parts = [(part, pack.place) for pack in packs for part in pack.with_includes]
     return Scope(
         claims={part.name: [claim.id for claim in part.claims] for part, _ in parts},
         origins={
@@ -150,12 +148,6 @@ def _selected(claim: Claim, keyword: str | None) -> bool:
     return keyword is None or keyword.casefold() in text.casefold()
 
 
-def _with_includes(pack: Pack) -> Iterator[Pack]:
-    yield pack
-    for included in pack.includes:
-        yield from _with_includes(included)
-
-
 def _chosen(claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> list[Target]:
     """The targets of `pack` on which a claim from `home`, which may be an included file, is checked."""
     chosen: list[Target] = []
@@ -169,55 +161,3 @@ def _chosen(claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, 
         elif not given and not home.targets:
             raise InputError(f'unknown target "{name}".{suggest(name, lineup)}', claim.place)
     return list(dict.fromkeys(chosen))
-
-
-def _lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
-    """Each pack's targets, by the names that its claims use."""
-    own = {pack: _own_targets(pack) for pack in packs}
-    alone = {
-        pack
-        for pack in packs
-        for part in _with_includes(pack)
-        for c in part.claims
-        if c.question.stands_alone
-    }
-    forms = {name: target.form for targets in own.values() for name, target in targets.items() if target.form}
-    given = read_given(options.targets, forms, plain_folders=bool(alone))
-    by_name = given.all_named and all(any(name in own[pack] for pack in packs) for name in given.targets)
-    lineups = {pack: _lineup(own[pack], given, by_name=by_name) for pack in packs}
-    dates = per_target("--as-of", options.as_of, {name for lineup in lineups.values() for name in lineup})
-    definitions: dict[str, set[Target]] = defaultdict(set)
-    for pack, lineup in lineups.items():
-        if not lineup and pack in alone and pack.place and not _needs_environment(pack):
-            lineup = lineups[pack] = {"here": Target("here", form="checkout", path=pack.place.file.parent)}
-        if not lineup:
-            raise InputError('there is no target. Add "targets", or give --target.', pack.place)
-        for name in lineup:
-            lineup[name] = dated(lineup[name], dates)
-            definitions[name].add(lineup[name])
-    for pack, lineup in lineups.items():
-        for name in filter(lambda name: len(definitions[name]) > 1, lineup):
-            lineup[name] = replace(lineup[name], name=f"{pack.name}/{name}")
-    return lineups
-
-
-def _needs_environment(pack: Pack) -> bool:
-    return any(claim.question.uses_target for part in _with_includes(pack) for claim in part.claims)
-
-
-def _own_targets(pack: Pack) -> dict[str, Target]:
-    """A file with no targets takes those of the first file that it includes and that has some."""
-    return next((part.targets for part in _with_includes(pack) if part.targets), {})
-
-
-def _lineup(own: dict[str, Target], given: Given, *, by_name: bool) -> dict[str, Target]:
-    lineup = {name: given.targets.get(name, own[name]) for name in own} if by_name and own else given.targets
-    return {name: _keeping_adapter(target, own.get(name)) for name, target in lineup.items()}
-
-
-def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
-    """`--target` cannot name an adapter's folder, so the one that the file names stays."""
-    adapter = replaced.adapter if replaced else None
-    if target.adapter or adapter is None or adapter in registry.bundled().values():
-        return target
-    return replace(target, adapter=adapter) if adapter.manifest.runtime == target.runtime else target

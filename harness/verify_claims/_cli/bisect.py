@@ -9,7 +9,7 @@ from verify_claims._adapters import registry
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._cli import interrupts
-from verify_claims._cli.options import Reporting, run_options
+from verify_claims._cli.options import run_options
 from verify_claims._cli.running import say
 from verify_claims._errors import InputError, NoVerdict, shown
 from verify_claims._history import releases
@@ -18,6 +18,7 @@ from verify_claims._history.probing import Prober, subject
 from verify_claims._history.releases import Release
 from verify_claims._history.search import Boundary, search
 from verify_claims._options import Options
+from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
 from verify_claims._reports.plain import one_line
 from verify_claims._results import Bisection, Results

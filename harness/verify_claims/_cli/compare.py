@@ -5,11 +5,12 @@ import click
 
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.single import comparison
-from verify_claims._cli.options import Reporting, run_options
+from verify_claims._cli.options import run_options
 from verify_claims._cli.running import report, run, run_and_report, say
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._options import Options
+from verify_claims._reporting import Reporting
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 

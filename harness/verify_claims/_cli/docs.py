@@ -5,11 +5,12 @@ import click
 
 from verify_claims._claims.claim import Claim, Pack
 from verify_claims._claims.plan import make_plan
-from verify_claims._cli.options import Reporting, run_options
+from verify_claims._cli.options import run_options
 from verify_claims._cli.running import run_and_report
 from verify_claims._errors import InputError
 from verify_claims._kinds.docs import README, docs_at
 from verify_claims._options import Options
+from verify_claims._reporting import Reporting
 from verify_claims._targets.given import dated, read_given, split_name
 from verify_claims._targets.target import Target
 

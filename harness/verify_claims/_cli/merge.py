@@ -4,9 +4,10 @@ import click
 
 from verify_claims._baseline.applying import apply
 from verify_claims._baseline.reading import Baseline
-from verify_claims._cli.options import Reporting, reporting_options
+from verify_claims._cli.options import reporting_options
 from verify_claims._cli.running import report
 from verify_claims._history.merging import merge
+from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
 from verify_claims._reports.stored import read_results
 

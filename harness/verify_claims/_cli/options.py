@@ -14,8 +14,6 @@ from verify_claims._errors import InputError, suggest
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 
-__all__ = ["Reporting", "arguments_for", "parse", "reporting_options", "run_options"]
-
 _OPTIONS = [
     click.option(
         "--target",

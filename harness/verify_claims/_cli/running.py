@@ -9,9 +9,9 @@ import click
 
 from verify_claims._claims.plan import Plan
 from verify_claims._cli import interrupts
-from verify_claims._cli.options import Reporting
 from verify_claims._errors import shown
 from verify_claims._options import Options
+from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
 from verify_claims._results import Result, Results
 from verify_claims._running.session import Session

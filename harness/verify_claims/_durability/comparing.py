@@ -8,7 +8,7 @@ from verify_claims._durability.history import History
 from verify_claims._durability.trial import DurableTrial
 from verify_claims._durability.verdicts import Case
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
-from verify_claims._judging import equivalence, wording
+from verify_claims._judging import equivalence
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._kinds.scenarios import ScenarioQuestion
@@ -19,8 +19,6 @@ from verify_claims._workflows import mermaid
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
-
-_SEEDS = (FIRST_SEED, FIRST_SEED, SECOND_SEED)
 
 
 @dataclass(eq=False)
@@ -56,29 +54,29 @@ class DurableEquivalent(ScenarioQuestion):
         return verdict.model_copy(update=extras)
 
     def _judge(self, check: "Check", order: Order) -> Verdict:
-        target, reference = check.item.target, check.item.peers[0]
-        ours = self._side(check, target, 2)
+        target, reference, runs = check.item.target, check.item.peers[0], self.scenario.repeats
+        ours = self._side(check, target, runs)
         if target == reference:
             return equivalence.judge_reference(ours, order)
         try:
-            theirs = self._side(check, reference, 2)
+            theirs = self._side(check, reference, runs)
             if self.asks_model() and not check.session.models.answer_alike(reference.name, target.name):
                 raise NoVerdict("its model answers otherwise")
         except (NoVerdict, Unavailable, Unsupported) as why:
-            summary = f"{wording.summary(ours.first)}; the reference {reference.name} has no verdict: {why}"
-            return Verdict(status="inconclusive", summary=summary, observed=ours.first)
+            return equivalence.without_reference(ours.first, reference.name, why)
         verdict = equivalence.judge(theirs, ours, order)
-        if verdict.status == "refuted":
-            verdict = equivalence.judge(self._side(check, reference, 3), self._side(check, target, 3), order)
-        return verdict
+        if verdict.status != "refuted":
+            return verdict
+        theirs, ours = (self._side(check, side, runs + order.confirmations) for side in (reference, target))
+        imitated = self._trial(check, target).imitated + self._trial(check, reference).imitated
+        return equivalence.excused(equivalence.judge(theirs, ours, order), imitated)
 
     def _trial(self, check: "Check", target: Target) -> DurableTrial:
         return check.memo.get((self, target), lambda: DurableTrial(check.session, self.scenario, target))
 
     def _run(self, check: "Check", target: Target, number: int) -> History:
-        return check.memo.get(
-            (self, target, number), lambda: self._trial(check, target).perform(_SEEDS[number])
-        )
+        seed = FIRST_SEED if number < self.scenario.repeats else SECOND_SEED
+        return check.memo.get((self, target, number), lambda: self._trial(check, target).perform(seed))
 
     def _side(self, check: "Check", target: Target, runs: int) -> Side:
         return Side(target.name, [self._run(check, target, number).observation for number in range(runs)])

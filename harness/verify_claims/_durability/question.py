@@ -8,20 +8,18 @@ from typing import TYPE_CHECKING
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
-from verify_claims._durability.catalogue import RECOVERS
 from verify_claims._durability.cures import usual_cure
+from verify_claims._durability.gathering import Gatherer
 from verify_claims._durability.lineup import named_targets
-from verify_claims._durability.sweep import sweep
-from verify_claims._durability.tallies import Tally, tally, tally_sweep
+from verify_claims._durability.tallies import Tally
 from verify_claims._durability.trial import DurableTrial
 from verify_claims._durability.verdicts import Evidence
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
-from verify_claims._judging.expectation import Expectation, misses
+from verify_claims._judging.expectation import Expectation
 from verify_claims._judging.order import Order
 from verify_claims._kinds.behaviour import Documented
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Cure, Verdict
-from verify_claims._running.job import SECOND_SEED
 from verify_claims._targets.target import Target
 from verify_claims._workflows import mermaid
 from verify_claims._workflows.features import FEATURES
@@ -97,18 +95,10 @@ class Durable(ScenarioQuestion):
 
     def gather(self, check: "Check") -> tuple[DurableTrial, Evidence]:
         trial = DurableTrial(check.session, self.scenario, check.item.target, check.item.others)
-        order, expect = Order(self.scenario), self.expect
+        gatherer = Gatherer(trial.stage, self.scenario.actions, Order(self.scenario), trial.repeatable)
         if self.scenario.setup.sweep:
-            swept = sweep(trial.stage, self.scenario.actions, order)
-            names = dict.fromkeys([RECOVERS, *expect.safe, *expect.unsafe])
-            tallies = [tally_sweep(name, swept, trial.repeatable) for name in names]
-            return trial, Evidence(expect, order, [swept.undisturbed], tallies, swept)
-        # Exact expectations are judged as in any claim: twice, and a miss once more under another seed.
-        runs = [trial.perform() for _ in range(max(self.repeat, 1 if expect.only_properties else 2))]
-        if any(misses(expect, run.observation, order) for run in runs):
-            runs.append(trial.perform(SECOND_SEED))
-        names = dict.fromkeys([*expect.safe, *expect.unsafe])
-        return trial, Evidence(expect, order, runs, [tally(name, runs, trial.repeatable) for name in names])
+            return trial, gatherer.swept(self.expect)
+        return trial, gatherer.repeated(self.expect, self.repeat, self.scenario.repeats)
 
     def _cure(self, check: "Check", breach: Tally, kept: list[str]) -> Cure | None:
         """The first of the claim's own cures that is shown, or else the property's."""

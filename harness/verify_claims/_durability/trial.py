@@ -50,6 +50,10 @@ class DurableTrial:
         return self.own.trial.program
 
     @property
+    def imitated(self) -> list[str]:
+        return self.own.trial.imitated
+
+    @property
     def caveats(self) -> list[str]:
         caveats = [caveat for subject in self.subjects.values() for caveat in subject.trial.caveats]
         retries = self.scenario.setup.sweep or any(action.verb == "retry" for action in self.scenario.actions)

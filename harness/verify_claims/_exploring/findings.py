@@ -15,6 +15,7 @@ from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import named
 from verify_claims._exploring.twists import TWISTS
+from verify_claims._judging.equivalence import excused
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
@@ -96,7 +97,8 @@ class Findings:
         imitated = [
             one for target in targets for one in self._session.runner(target).adapter.imitated(needed)
         ]
-        return _Checked(claim, [_excused(result, imitated) for result in results], imitated)
+        # A `behaviour` claim is about the program as a whole. An exploration is about the framework alone.
+        return _Checked(claim, [excused(result, imitated) for result in results], imitated)
 
     def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
         text = f"{_title(cause)}. Seen in {counted(cause.hits, 'case')}"
@@ -111,14 +113,6 @@ class Findings:
         )
         has = "the catalogue and the baseline have" if listed else "the catalogue has"
         return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
-
-
-def _excused(result: Result, imitated: list[str]) -> Result:
-    """A `behaviour` claim is about the program as a whole. An exploration is about the framework alone."""
-    if result.status != "refuted" or not imitated:
-        return result
-    summary = f"{result.summary}, which may come from the code that is generated for {imitated[0]}"
-    return result.model_copy(update={"status": "inconclusive", "summary": summary, "findings": []})
 
 
 def _unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Race | None:

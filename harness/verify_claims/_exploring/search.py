@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported
+from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring import generating
 from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
@@ -139,9 +139,8 @@ class Search:
 
     def _has(self, target: Target, feature: str) -> bool:
         runner = self._session.runner(target)
-        with contextlib.suppress(Unsupported, NoVerdict, Unavailable):
-            runner.adapter.require([feature], runner.environment.packages)
-            return True
+        with contextlib.suppress(NoVerdict):  # its manifest does not say
+            return runner.adapter.offers(feature, runner.environment.packages)
         return False
 
     def _explore(self, cases: Iterator[Case], pool: ThreadPoolExecutor) -> None:

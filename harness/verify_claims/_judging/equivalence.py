@@ -1,12 +1,15 @@
 """Does a target do what the reference does? Each side is judged from several runs."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from verify_claims._judging import wording
 from verify_claims._judging.differences import differences, path, where
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import brief
 from verify_claims._results import Difference, Finding, Observation, Verdict
+
+V = TypeVar("V", bound=Verdict)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,19 @@ def judge_reference(side: Side, order: Order) -> Verdict:
     if variations := side.variations(order):
         return varying(side, variations[0])
     return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
+
+
+def without_reference(ours: Observation, reference: str, why: Exception) -> Verdict:
+    summary = f"{wording.summary(ours)}; the reference {reference} has no verdict: {why}"
+    return Verdict(status="inconclusive", summary=summary, observed=ours)
+
+
+def excused(verdict: V, imitated: list[str]) -> V:
+    """A framework is not blamed for a run in which generated code stood in for one of its features."""
+    if verdict.status != "refuted" or not imitated:
+        return verdict
+    summary = f"{verdict.summary}, which may come from the code that is generated for {imitated[0]}"
+    return verdict.model_copy(update={"status": "inconclusive", "summary": summary, "findings": []})
 
 
 def judge(reference: Side, target: Side, order: Order) -> Verdict:

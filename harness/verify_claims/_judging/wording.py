@@ -5,7 +5,7 @@ from collections import Counter
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import ABSENT, brief
 from verify_claims._results import Difference, Entry, Harm, NodeError, Observation, Parting, Seen
-from verify_claims._wording import counted, times
+from verify_claims._wording import capitalised, counted, times
 
 _OUTCOMES = {
     "completed": "completes",
@@ -111,7 +111,7 @@ def parting(
             f"{lead}the nodes run alike. Then on {names[0]} {side(first, first.expected, reference)}, "
             f"and on {names[1]} {side(first, first.observed, other)}."
         )
-        return Parting(text=text[0].upper() + text[1:], step=step)
+        return Parting(text=capitalised(text), step=step)
     on_reference = bool(left) and (not right or left[0] <= right[0])
     node = (ours[left[0]] if on_reference else theirs[right[0]]).node
     one = next((index for index in left if ours[index].node == node), None)
@@ -130,7 +130,7 @@ def parting(
     else:
         text = f"{_run_of(theirs, two or 0)} happens on {names[1]}, and not on {names[0]}."
     text = lead + text
-    return Parting(text=text[0].upper() + text[1:], step=step, reference_entry=one, target_entry=two)
+    return Parting(text=capitalised(text), step=step, reference_entry=one, target_entry=two)
 
 
 def _run_of(entries: list[Entry], index: int) -> str:

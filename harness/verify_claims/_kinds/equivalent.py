@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import shorthand
-from verify_claims._judging import answers, equivalence, wording
+from verify_claims._judging import answers, equivalence
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._kinds import graphs
@@ -57,11 +57,8 @@ class Equivalent(ScenarioQuestion):
             verdict = equivalence.judge_reference(self._side(check, target, self.scenario.repeats), order)
         else:
             verdict = self._against(reference, check, order)
-        if verdict.status == "refuted" and (
-            imitated := trial.imitated + self.trial(check, reference).imitated
-        ):
-            summary = f"{verdict.summary}, which may come from the code that is generated for {imitated[0]}"
-            verdict = Verdict(status="inconclusive", summary=summary, observed=verdict.observed)
+        if verdict.status == "refuted":
+            verdict = equivalence.excused(verdict, trial.imitated + self.trial(check, reference).imitated)
         verdict = self.completed(
             verdict.model_copy(update={"reference": reference.name}), trial, check, order
         )
@@ -80,8 +77,7 @@ class Equivalent(ScenarioQuestion):
         try:
             theirs = self._side(check, reference, runs)
         except (NoVerdict, Unavailable, Unsupported) as why:
-            summary = f"{wording.summary(ours.first)}; the reference {reference.name} has no verdict: {why}"
-            return Verdict(status="inconclusive", summary=summary, observed=ours.first)
+            return equivalence.without_reference(ours.first, reference.name, why)
         if self.asks_model() and not check.session.models.answer_alike(reference.name, target.name):
             from verify_claims._kinds.replaying import judge_live
 

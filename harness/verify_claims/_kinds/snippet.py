@@ -16,6 +16,7 @@ from verify_claims._programs import code, scripts
 from verify_claims._results import Failure, Finding, Verdict
 from verify_claims._running import surroundings
 from verify_claims._running.job import Job, Reply
+from verify_claims_worker.protocol import TRY_AS_OF
 
 if TYPE_CHECKING:
     from verify_claims._docs.page import Snippet as Block
@@ -103,10 +104,7 @@ class Snippet(Question):
                 f"checks run offline, and the snippet failed after {reply.refused[0]} was refused"
             )
         if facts["while_importing"]:
-            raise NoVerdict(
-                f"importing {facts['while_importing']} raised {failure}. "
-                "If this is an old release, give the target an as-of date."
-            )
+            raise NoVerdict(f"importing {facts['while_importing']} raised {failure}. {TRY_AS_OF}")
         if self.block is None and re.search(r"\(<claim>, line \d+\)$", failure.message):
             raise NoVerdict(f"the snippet is not valid in the target's Python: {failure}")
         files = [part.file for part in (place, self.block and self.block.span[0]) if part]

@@ -6,8 +6,7 @@ from typing import Any
 
 from verify_claims._durability import verdicts
 from verify_claims._durability.catalogue import PROPERTIES, RECOVERS
-from verify_claims._durability.sweep import sweep
-from verify_claims._durability.tallies import tally, tally_sweep
+from verify_claims._durability.gathering import Gatherer
 from verify_claims._durability.verdicts import Case, Evidence
 from verify_claims._judging import expectation
 from verify_claims._judging.equivalence import Side
@@ -112,19 +111,10 @@ class BehaviourTrial:
         return self._runs.restarts(self._target, comparison.turns, Sink(comparison.keyed, self._actions))
 
     def _gather(self, restarts: Restarts, expect: Expectation) -> Evidence:
-        stage, turns, order = restarts.stage, restarts.turns, self._order
-        names = dict.fromkeys([*expect.safe, *expect.unsafe])
+        gatherer = Gatherer(restarts.stage, restarts.turns, self._order, self._repeatable)
         if self._question.sweep:
-            swept = sweep(stage, turns, order)
-            tallies = [tally_sweep(name, swept, self._repeatable) for name in {RECOVERS: None} | names]
-            return Evidence(expect, order, [swept.undisturbed], tallies, swept)
-        count = max(self._question.repeat, 1 if expect.only_properties else 2)
-        histories = [stage.perform(turns) for _ in range(count)]
-        if any(expectation.misses(expect, history.observation, order) for history in histories):
-            histories.append(stage.perform(turns, SECOND_SEED))
-        return Evidence(
-            expect, order, histories, [tally(name, histories, self._repeatable) for name in names]
-        )
+            return gatherer.swept(expect)
+        return gatherer.repeated(expect, self._question.repeat)
 
     def _script(self, finding: Finding, case: Case, evidence: Evidence, seen: list[Run]) -> str | None:
         history, difference = case.history, case.difference

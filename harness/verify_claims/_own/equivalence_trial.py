@@ -7,7 +7,7 @@ from packaging.version import InvalidVersion, Version
 
 from verify_claims._durability import timeline
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
-from verify_claims._judging import wording
+from verify_claims._judging.equivalence import without_reference
 from verify_claims._own import remarks
 from verify_claims._own.comparison import Comparison
 from verify_claims._own.judging import Side, Sides
@@ -61,8 +61,7 @@ class EquivalenceTrial:
         try:
             theirs = self._side(reference, RUNS)
         except _NO_VERDICT as why:
-            summary = f"it {wording.ending(ours.first)}; the reference {reference.name} has no verdict: {why}"
-            return Verdict(status="inconclusive", summary=summary, observed=ours.first)
+            return without_reference(ours.first, reference.name, why)
         if theirs.runs[0].lacks and not first.lacks:
             summary = f"it keeps to the recording, and the reference {reference.name} does not"
             return Verdict(status="inconclusive", summary=summary, observed=ours.first)

@@ -90,7 +90,7 @@ class Sides:
 
     def _varying(self, side: Side, found: Found) -> Verdict:
         one, two = parting.values(found)
-        lead = parting.lead(side.first, found.difference.step)
+        lead = wording.in_step(side.first, found.difference.step)
         where = f"{lead}{side.name} differs from itself in {found.path}"
         advice = "" if found.path == "outcome" else f". If that is no matter, ignore {_general(found.path)}"
         return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
@@ -114,7 +114,7 @@ class Sides:
             (item for item in found if item.difference.step == step and not item.is_on_the_way), found[0]
         )
         expected, observed = parting.clauses(told, runs)
-        lead = parting.lead(target.first, step)
+        lead = wording.in_step(target.first, step)
         others = [item for item in found if item is not told]
         finding = Finding(
             id=f"step {step + 1}: {told.path}",

@@ -4,7 +4,7 @@ from verify_claims._judging import wording
 from verify_claims._judging.values import brief
 from verify_claims._own.differences import Found
 from verify_claims._results import Observation, Parting
-from verify_claims._wording import from_where_they_part
+from verify_claims._wording import capitalised, from_where_they_part
 
 _WIDTH = 160
 
@@ -29,10 +29,6 @@ def clauses(found: Found, runs: tuple[Observation, Observation]) -> tuple[str, s
     return f"{found.path} is {one}", f"{found.path} is {two}"
 
 
-def lead(observed: Observation, step: int) -> str:
-    return f"in step {step + 1} ({observed.steps[step].action}), " if len(observed.steps) > 1 else ""
-
-
 def parting(found: Found, runs: tuple[Observation, Observation], names: tuple[str, str]) -> Parting:
     one, two, step = found.point, found.other, found.difference.step
     if one and two:
@@ -47,9 +43,9 @@ def parting(found: Found, runs: tuple[Observation, Observation], names: tuple[st
         built = all(run.steps[step].outcome != "rejected" for run in runs)
         text = f"the nodes run alike. Then on {names[0]} {a}, and on {names[1]} {b}."
         text = text if built else "before any node runs, as the graph is loaded."
-    text = lead(runs[0], step) + text
+    text = wording.in_step(runs[0], step) + text
     return Parting(
-        text=text[0].upper() + text[1:],
+        text=capitalised(text),
         step=step,
         reference_entry=one.entry if one else None,
         target_entry=two.entry if two else None,

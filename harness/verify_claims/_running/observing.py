@@ -84,6 +84,7 @@ class Trial:
             "calls": [asdict(call) for call in self.program.calls],
             "keys": self._scenario.keys,
             "runs": {},
+            "bookkeeping": adapter.manifest.bookkeeping,
             "control_flow": adapter.manifest.control_flow,
             "driver": str(adapter.driver) if adapter.driver else None,
             "draw": draw,

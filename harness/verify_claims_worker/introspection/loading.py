@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.protocol import CannotObserve
+from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve
 
 # By the module whose body raised them: a child finds that module loaded, and would hear nothing.
 _deprecations: dict[str, list[str]] = {}
@@ -135,5 +135,5 @@ def explained(subject: str) -> Iterator[None]:
         else:
             message = f"{subject} raised {failures.sentence(error)}"
             if isinstance(error, (ImportError, TypeError)):
-                message += ". If this is an old release, give the target an as-of date."
+                message += f". {TRY_AS_OF}"
         raise CannotObserve(message) from error

@@ -3,7 +3,6 @@
 import contextlib
 import difflib
 import importlib
-import importlib.util
 import inspect
 import sys
 import traceback
@@ -13,7 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.protocol import CannotObserve, Message
+from verify_claims_worker.modules import load_file
+from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
 Wait = Callable[[Awaitable[Any]], Any]
 """Runs a coroutine on the run's one event loop."""
@@ -40,13 +40,7 @@ def find(reference: Message) -> Any:
 def _module(reference: Message) -> ModuleType:
     name, file = reference["module"], reference["file"]
     taken = name in sys.modules and file  # such as `queue.py`, which the standard library has too
-    if name and not taken:
-        return importlib.import_module(name)
-    spec = importlib.util.spec_from_file_location("app_under_test", file)
-    assert spec is not None and spec.loader is not None
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    return importlib.import_module(name) if name and not taken else load_file("app_under_test", file)
 
 
 def _blame_environment(error: Exception, reference: Message) -> None:
@@ -58,8 +52,7 @@ def _blame_environment(error: Exception, reference: Message) -> None:
     bodies = [frame for frame in frames if frame.f_code.co_name == "<module>"]
     if bodies and "site-packages" in Path(bodies[-1].f_code.co_filename).parts:
         broken = bodies[-1].f_globals["__name__"]
-        advice = "If this is an old release, give the target an as-of date."
-        raise CannotObserve(f"{lead} {broken} cannot be imported here. {advice}") from error
+        raise CannotObserve(f"{lead} {broken} cannot be imported here. {TRY_AS_OF}") from error
 
 
 def call_factory(factory: Any, supplies: Callable[[str], Any], wait: Wait, shown: str) -> Any:

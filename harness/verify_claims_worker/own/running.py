@@ -1,7 +1,6 @@
 """The operation: load a user's graph, and take a list of actions on it."""
 
 import asyncio
-import importlib.util
 import os
 import sys
 import time
@@ -11,9 +10,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from verify_claims_worker import failures
+from verify_claims_worker.modules import load_file
 from verify_claims_worker.own import loading, shielding
 from verify_claims_worker.own.watching import Watch
-from verify_claims_worker.protocol import CannotObserve, Message
+from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,10 @@ def observe(payload: Message) -> Message:
 
 
 def _own(path: str, setting: Setting) -> Own:
-    spec = importlib.util.spec_from_file_location("verify_claims_own", path)
-    assert spec is not None and spec.loader is not None
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        module = load_file("verify_claims_own", path)
     except ImportError as error:
-        advice = "If this is an old release, give the target an as-of date."
-        raise CannotObserve(f"the framework did not load: {failures.sentence(error)}. {advice}") from error
+        raise CannotObserve(f"the framework did not load: {failures.sentence(error)}. {TRY_AS_OF}") from error
     own: Own = module.Own(setting)
     return own
 

@@ -72,7 +72,7 @@ class Watch:
         try:
             yield attempt
         except Exception as error:
-            if not self._control_flow & {base.__name__ for base in type(error).__mro__}:
+            if not failures.is_one_of(error, self._control_flow):
                 self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
             raise
         else:

@@ -1,0 +1,59 @@
+"""Each pack's targets, once the command line has replaced and dated them."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from verify_claims._adapters import registry
+from verify_claims._claims.claim import Pack
+from verify_claims._errors import InputError
+from verify_claims._options import Options
+from verify_claims._targets.given import Given, dated, per_target, read_given
+from verify_claims._targets.target import Target
+
+
+def lineups_of(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
+    """Each pack's targets, by the names that its claims use."""
+    own = {pack: _own_targets(pack) for pack in packs}
+    alone = {
+        pack for pack in packs for part in pack.with_includes for c in part.claims if c.question.stands_alone
+    }
+    forms = {name: target.form for targets in own.values() for name, target in targets.items() if target.form}
+    given = read_given(options.targets, forms, plain_folders=bool(alone))
+    by_name = given.all_named and all(any(name in own[pack] for pack in packs) for name in given.targets)
+    lineups = {pack: _lineup(own[pack], given, by_name=by_name) for pack in packs}
+    dates = per_target("--as-of", options.as_of, {name for lineup in lineups.values() for name in lineup})
+    definitions: dict[str, set[Target]] = defaultdict(set)
+    for pack, lineup in lineups.items():
+        if not lineup and pack in alone and pack.place and not _needs_environment(pack):
+            lineup = lineups[pack] = {"here": Target("here", form="checkout", path=pack.place.file.parent)}
+        if not lineup:
+            raise InputError('there is no target. Add "targets", or give --target.', pack.place)
+        for name in lineup:
+            lineup[name] = dated(lineup[name], dates)
+            definitions[name].add(lineup[name])
+    for pack, lineup in lineups.items():
+        for name in filter(lambda name: len(definitions[name]) > 1, lineup):
+            lineup[name] = replace(lineup[name], name=f"{pack.name}/{name}")
+    return lineups
+
+
+def _needs_environment(pack: Pack) -> bool:
+    return any(claim.question.uses_target for part in pack.with_includes for claim in part.claims)
+
+
+def _own_targets(pack: Pack) -> dict[str, Target]:
+    """A file with no targets takes those of the first file that it includes and that has some."""
+    return next((part.targets for part in pack.with_includes if part.targets), {})
+
+
+def _lineup(own: dict[str, Target], given: Given, *, by_name: bool) -> dict[str, Target]:
+    lineup = {name: given.targets.get(name, own[name]) for name in own} if by_name and own else given.targets
+    return {name: _keeping_adapter(target, own.get(name)) for name, target in lineup.items()}
+
+
+def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
+    """`--target` cannot name an adapter's folder, so the one that the file names stays."""
+    adapter = replaced.adapter if replaced else None
+    if target.adapter or adapter is None or adapter in registry.bundled().values():
+        return target
+    return replace(target, adapter=adapter) if adapter.manifest.runtime == target.runtime else target

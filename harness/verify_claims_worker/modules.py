@@ -1,0 +1,13 @@
+"""Importing a file that is on no path."""
+
+import importlib.util
+import sys
+from types import ModuleType
+
+
+def load_file(name: str, path: str) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None and spec.loader is not None
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
