@@ -13,19 +13,13 @@ from verify_claims._cli.options import run_options
 from verify_claims._cli.running import say
 from verify_claims._errors import InputError, NoVerdict, shown
 from verify_claims._history import releases
-from verify_claims._history.merging import join
+from verify_claims._history.bisecting import bisect
 from verify_claims._history.probing import Prober, subject
-from verify_claims._history.releases import Release
-from verify_claims._history.search import Boundary, search
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
-from verify_claims._reports.plain import one_line
-from verify_claims._results import Bisection, Results
 from verify_claims._running.processes import Processes
 from verify_claims._targets.building import Builder
-
-_VERDICTS = ("holds", "refuted", "unsupported")
 
 
 @click.command("bisect")
@@ -60,7 +54,7 @@ def command(
     try:
         say(f"listing the releases of {package}")
         pre = pre or oldest.is_prerelease or newest.is_prerelease
-        results = _bisect(releases.between(builder, package, oldest, newest, pre=pre), prober)
+        results = bisect(releases.between(builder, package, oldest, newest, pre=pre), prober, click.echo)
     except NoVerdict as error:
         click.echo(str(error), err=True)
         sys.exit(3)
@@ -70,81 +64,6 @@ def command(
     if not results.complete:
         sys.exit(interrupts.INTERRUPTED)
     sys.exit(0 if results.bisect and results.bisect.after else 3)
-
-
-def _bisect(found: list[Release], prober: Prober) -> Results:
-    click.echo(f"{len(found)} releases of {prober.package}, from {found[0].version} to {found[-1].version}")
-    probes: dict[int, Results] = {}
-
-    def verdict(index: int) -> str | None:
-        release = found[index]
-        results = prober.probe(release)
-        if not results.complete:
-            raise KeyboardInterrupt
-        probes[index], (result,) = results, results.results
-        dated = f"of {release.date}" if release.date else "with today's dependencies, as it has no date"
-        status = result.status if result.status in _VERDICTS else "skipped"
-        click.echo(f"  {status:<11} {release.version} ({dated}): {one_line(result.summary)[:300]}")
-        return result.status if result.status in _VERDICTS else None
-
-    dependencies: list[str] = []
-    try:
-        boundary, complete = search(len(found), verdict), True
-        dependencies = _dependencies_to_blame(boundary, found, probes, prober) if boundary else []
-    except KeyboardInterrupt:
-        boundary, complete = None, False
-    statuses = {index: probes[index].results[0].status for index in sorted(probes)}
-    if boundary is None:
-        bisection = Bisection(before=None, after=None)
-        verdicts: dict[str, str] = {
-            found[index].version: status for index, status in statuses.items() if status in _VERDICTS
-        }
-        click.echo(_no_change(verdicts) if complete else "The search was stopped.")
-    else:
-        versions = [release.version for release in found[boundary.before : boundary.after + 1]]
-        bisection = Bisection(
-            before=versions[0], after=versions[-1], untested=versions[1:-1], dependencies=dependencies
-        )
-        click.echo(_change(bisection, prober.package, statuses[boundary.before], statuses[boundary.after]))
-    joined = join([probes[index] for index in statuses] or [Results()])
-    return joined.model_copy(update={"bisect": bisection, "complete": complete})
-
-
-def _dependencies_to_blame(
-    boundary: Boundary, found: list[Release], probes: dict[int, Results], prober: Prober
-) -> list[str]:
-    """Each release has the dependencies of its own day, so the change may have come with one of those."""
-    before, after = probes[boundary.before], probes[boundary.after]
-    date = found[boundary.after].date
-    if date == found[boundary.before].date or not prober.dependency_changes(before, after):
-        return []
-    crossed = prober.probe(Release(found[boundary.before].version, date))
-    if not crossed.complete:
-        raise KeyboardInterrupt
-    is_same = crossed.results[0].status == after.results[0].status
-    return prober.dependency_changes(before, crossed) if is_same else []
-
-
-def _change(bisection: Bisection, package: str, before: str, after: str) -> str:
-    change = (
-        f"The verdict changes from {before} in {package} {bisection.before} to {after} in {bisection.after}."
-    )
-    if bisection.dependencies:
-        return (
-            f"{change}\nThe cause may be a dependency: {bisection.before} changes too with those of the "
-            f"later day ({', '.join(bisection.dependencies)})."
-        )
-    if not bisection.untested:
-        return change
-    skipped = ", ".join(bisection.untested)
-    return f"{change}\nThat leaves a range: the change may also be in {skipped}, which gave no verdict."
-
-
-def _no_change(verdicts: dict[str, str]) -> str:
-    if len(verdicts) < 2:
-        return "No change was found: fewer than two releases gave a verdict."
-    first, *_, last = verdicts
-    return f"No change was found: the verdict is {verdicts[first]} in both {first} and {last}."
 
 
 def _distribution(name: str) -> str:

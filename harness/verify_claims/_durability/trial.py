@@ -1,5 +1,6 @@
 """A scenario whose steps each have a process, ready to run on one target."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from verify_claims._running.job import FIRST_SEED
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows.disturbances import PREVIOUS
+from verify_claims._workflows.language import START
 from verify_claims._workflows.scenario import Action, Scenario
 
 
@@ -69,11 +71,11 @@ class DurableTrial:
             for level in workflow.levels:
                 links, nodes = level.links, level.graph.nodes
                 again = [node.map_.to for node in nodes.values() if node.map_]
-                if links.cyclic:
-                    again += [name for name in nodes if name in links.reachable([name])]
+                again += [name for names in links.components if len(names) > 1 for name in names]
+                again += [name for name in nodes if name in links.after(name)]
                 forked = links.reachable(links.forks)
-                arrivals = [to for name in ("START", *nodes) for to in set(links.after(name)) if to in forked]
-                again += [name for name in forked if arrivals.count(name) > 1]
+                arrivals = Counter(to for name in (START, *nodes) for to in set(links.after(name)))
+                again += [name for name in forked if arrivals[name] > 1]
                 found |= {level.path_of(name) for name in {*again, *links.reachable(again)}}
         names = [name for workflow in self.scenario.workflows for name in workflow.nodes]
         return {name for name in names if any(f"{name}/".startswith(f"{path}/") for path in found)}

@@ -33,13 +33,11 @@ class Program:
     """A user's function may put more than JSON data in the state."""
 
 
-def render(
-    scenario: Scenario, adapter: Adapter, packages: Mapping[str, str], store: Store | None = None
-) -> Program:
+def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) -> Program:
     """Raises Unsupported if the framework, at the version in `packages`, lacks what the scenario needs."""
     needed = features.needed(scenario)
     adapter.require(needed, packages)
-    store = store or scenario.store or ("memory" if scenario.needs_store else None)
+    store: Store | None = scenario.store or ("memory" if scenario.needs_store else None)
     if adapter.manifest.runtime == "node":
         from verify_claims._node import rendering
 

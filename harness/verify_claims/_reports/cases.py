@@ -7,6 +7,7 @@ from verify_claims._results import Finding, Result, Results, Stale
 
 Standing = Literal["passed", "failed", "known", "error", "skipped"]
 _UNDECIDED = ("unsupported", "unavailable", "inconclusive")
+INCOMPLETE = "The run was stopped, so this is incomplete."
 
 
 def is_known(result: Result) -> bool:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from verify_claims._reports.markdown import cell, inline, numbered
+from verify_claims._reports.markdown import cell, inline, numbered, table
 from verify_claims._results import Result, Results
 
 _INTRODUCTION = """\
@@ -22,9 +22,11 @@ def render(results: Results) -> str:
     attempts = sum(row.network_attempts for row in rows)
     parts = ["# Durability", _INTRODUCTION, f"Network attempts: {attempts}."]
     for (pack, group), grouped in itertools.groupby(rows, lambda row: (row.pack, row.group)):
-        table = [line for row in grouped for line in _lines(row)]
-        head = _line("claim", "target", "safe", "as documented", "counts", "cure")
-        parts += [f"## {inline(group or pack)}", "\n".join([head, _line(*["---"] * 6), *table])]
+        head = ["claim", "target", "safe", "as documented", "counts", "cure"]
+        parts += [
+            f"## {inline(group or pack)}",
+            table(head, (line for row in grouped for line in _lines(row))),
+        ]
     parts.append("# Timelines")
     for row in rows:
         parts += _details(row)
@@ -38,23 +40,19 @@ def cure_scripts(results: Results) -> dict[str, str]:
     return {cure.reproducer: cure.script for cure in cures if cure.reproducer and cure.script}
 
 
-def _line(*cells: str) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _lines(row: Result) -> Iterator[str]:
+def _lines(row: Result) -> Iterator[tuple[str, ...]]:
     claim = f"{row.says} (`{row.claim}`)" if row.says else row.claim
     subject, safety = (cell(claim), cell(row.target)), row.safety
     if safety is None:
-        yield _line(*subject, row.status, "", cell(row.summary), "")
+        yield (*subject, row.status, "", cell(row.summary), "")
         return
     documented = "not cited" if safety.documented is None else _ANSWERS[safety.as_documented]
     if not safety.properties:
-        yield _line(*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
+        yield (*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
     for one in safety.properties:
         counts = f"{one.says}: {one.counts}" if len(safety.properties) > 1 else one.counts
         cure = str(one.cure).removeprefix("Cure: ") if one.cure else ""
-        yield _line(*subject, _ANSWERS[one.safe], documented, cell(counts), cell(cure))
+        yield (*subject, _ANSWERS[one.safe], documented, cell(counts), cell(cure))
 
 
 def _details(row: Result) -> Iterator[str]:
@@ -68,7 +66,7 @@ def _details(row: Result) -> Iterator[str]:
         yield f"Caveat: {inline(' '.join(row.caveats))}"
     if safety.points:
         lines = [
-            _line(
+            (
                 cell(point.point),
                 _ANSWERS[point.recovers],
                 cell(", ".join(point.ran_again)),
@@ -77,8 +75,7 @@ def _details(row: Result) -> Iterator[str]:
             )
             for point in safety.points
         ]
-        head = _line("kill", "recovers", "ran again", "request lost and sent again", "difference")
-        yield "\n".join([head, _line(*["---"] * 5), *lines])
+        yield table(["kill", "recovers", "ran again", "request lost and sent again", "difference"], lines)
     if paths := [finding.reproducer for finding in row.findings if finding.reproducer]:
         yield "Reproducer: " + ", ".join(map(_link, paths))
     for cure in (one.cure for one in safety.properties if one.cure and one.cure.timeline):

@@ -4,7 +4,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify_claims._reports.cases import place
+from verify_claims._reports.cases import INCOMPLETE, place
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
 from verify_claims._wording import shortened
@@ -56,7 +56,7 @@ def render(results: Results) -> str:
     )
     parts = [
         "# Issues",
-        count if results.complete else f"{count} The run was stopped, so this is incomplete.",
+        count if results.complete else f"{count} {INCOMPLETE}",
     ]
     parts += [f"## {inline(issue.title(results))}\n\n{body(issue, results)}" for issue in found]
     return "\n\n".join([*parts, *_appendix(results)]) + "\n"

@@ -19,7 +19,7 @@ def render(results: Results) -> dict[str, str]:
     for entry in results.stale:
         suites["baseline"].append(_stale(entry))
     if not results.complete:
-        suites["verify-claims"].append(_of_the_run("complete", "The run was stopped, so this is incomplete."))
+        suites["verify-claims"].append(_of_the_run("complete", cases.INCOMPLETE))
     elif results.checked_nothing and not results.counts["error"]:
         suites["verify-claims"].append(_of_the_run("checked", "Nothing was checked."))
     root = Element("testsuites", name="verify-claims")

@@ -1,5 +1,6 @@
 """`matrix.md`: claims by targets, as Markdown."""
 
+from verify_claims._reports.cases import INCOMPLETE
 from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, Row, few_words, grids, verdict, version
 from verify_claims._reports.markdown import cell, inline, table
 from verify_claims._reports.ownership import GENERATED
@@ -13,7 +14,7 @@ def render(results: Results) -> dict[str, str]:
     if any(result.caveats for result in results.results):
         parts.append(CARRIED)
     if not results.complete:
-        parts.append("The run was stopped, so this is incomplete.")
+        parts.append(INCOMPLETE)
     for grid in grids(results):
         parts.append(f"## {inline(grid.title)}")
         head = ["", *(cell(f"{target} {version(results, target)}") for target in grid.targets)]

@@ -64,7 +64,7 @@ def _totals(results: Results) -> str:
         releases and f"Targets: {inline('; '.join(releases))}.",
         results.shard and f"This is shard {results.shard.index} of {results.shard.count}.",
         not results.counts["holds"] + results.counts["refuted"] and "Nothing was checked.",
-        not results.complete and "The run was stopped, so this is incomplete.",
+        not results.complete and cases.INCOMPLETE,
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
 

@@ -173,5 +173,5 @@ def totals(results: Results) -> Text:
     if results.left_out:
         text.append(f" Left out, as their targets are not in this run: {results.left_out} claims.")
     if not results.complete:
-        text.append(" The run was stopped, so this is incomplete.", "bold")
+        text.append(f" {cases.INCOMPLETE}", "bold")
     return text

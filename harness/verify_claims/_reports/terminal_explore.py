@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
+from verify_claims._reports.cases import is_known
 from verify_claims._reports.plain import one_line
 from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Results
@@ -12,7 +13,7 @@ def show(results: Results, sentences: list[str], console: Console) -> None:
     for result in results.results:
         if result.status == "holds":
             continue
-        known = result.errors and all(finding.known for finding in result.errors)
+        known = is_known(result)
         heading = f"{result.status} on {result.target}{', and in the baseline' if known else ''}: "
         console.print(Text.assemble((one_line(heading) + " ", STYLES[result.status]), one_line(result.claim)))
         replay = result.file and f"To replay it: verify-claims check {result.file}"
