@@ -1,0 +1,14 @@
+title: Does a node that two uneven branches reach ask once, or once for each?
+state:
+  x: {default: 0}
+nodes:
+  a: {}
+  review: {pause: inside}
+  c: {}
+  d: {}
+edges:
+  - START -> review -> c -> d -> END
+  - START -> a -> review
+steps:
+  - run
+  - resume: approved
