@@ -3,6 +3,7 @@ distribution: agent-framework-core
 tracker: https://github.com/microsoft/agent-framework/issues
 # The package imports its parts on first use.
 preload:
+  - concurrent.futures.thread
   - agent_framework._workflows._workflow_builder
   - agent_framework._workflows._function_executor
   - agent_framework._workflows._workflow_executor

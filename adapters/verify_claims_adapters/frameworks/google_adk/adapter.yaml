@@ -14,6 +14,8 @@ preload:
   - google.adk.workflow.utils._graph_validation
   - google.adk.agents._agent_router
   - google.adk.apps.app
+  - pydantic._internal._dataclasses
+  - verify_claims_adapters.frameworks.google_adk.warming
   - google.adk.flows.llm_flows.core._resume
 env:
   OTEL_SDK_DISABLED: "true"

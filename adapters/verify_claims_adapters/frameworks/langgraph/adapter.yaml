@@ -29,3 +29,4 @@ needs:
   own-graph: {preload: [langgraph.prebuilt, langchain_openai, openai.resources.chat, httpx, httpx2]}
   file-store: {install: langgraph-checkpoint-sqlite, preload: langgraph.checkpoint.sqlite}
   tasks: {preload: langgraph.func}
+  cache: {preload: langgraph.cache.memory}
