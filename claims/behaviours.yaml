@@ -276,6 +276,15 @@ claims:
   - id: resume-sees-sibling
     group: pause and resume
     equivalent: behaviours/resume-sees-sibling
+  - id: sibling-of-paused-writer
+    group: pause and resume
+    equivalent: behaviours/sibling-of-paused-writer
+  - id: parallel-writes-one-held
+    group: pause and resume
+    equivalent: behaviours/parallel-writes-one-held
+  - id: next-step-beside-held-writer
+    group: pause and resume
+    equivalent: behaviours/next-step-beside-held-writer
   - id: pause-before-map-item
     group: pause and resume
     equivalent: behaviours/pause-before-map-item

@@ -71,10 +71,11 @@ def behaviour_with(cause: Cause, causes: Causes, session: Session) -> str | None
 def _likeness(behaviour: _Behaviour, cause: Cause) -> Case | None:
     """The behaviour as a case for the cause's oracle. With one target, its own pause becomes the twist."""
     case, twist = behaviour.case, cause.case.twist
+    # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
+    if cause.symptom.endswith("-runs") and not case.routes:
+        case = without(case, "set", "compute")
     if twist is None:
-        # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
-        by_runs = cause.symptom.endswith("-runs") and not case.routes
-        return without(case, "set", "compute") if by_runs else case
+        return case
     mark = next((name for name, spec in case.nodes.items() if "pause" in spec), None)
     if mark is None or twist not in behaviour.traits:
         return None
