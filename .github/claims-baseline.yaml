@@ -394,3 +394,71 @@ known:
     message: the run completes; on langgraph, the run pauses
     reason: ''
     link: ''
+  - pack: behaviours
+    claim: route-to-end-beside-edge
+    target: locus
+    id: '477801867311'
+    from: behaviours
+    differs-in:
+    - runs.b
+    - runs.c
+    message: b never runs; on langgraph, b runs once
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: goto-end-beside-edge
+    target: locus
+    id: c613af2efb04
+    from: behaviours
+    differs-in:
+    - runs.b
+    - runs.c
+    message: b never runs; on langgraph, b runs once
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: pause-at-uneven-join
+    target: locus
+    id: 433386807f4e
+    from: behaviours
+    differs-in:
+    - 'step 2: outcome'
+    - 'step 2: runs.d'
+    - 'step 2: runs.review'
+    message: in step 2 (resume), the run completes, and d runs once; on langgraph, the run pauses, and d never runs
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: sibling-of-paused-writer
+    target: locus
+    id: 6d0780adcdef
+    from: behaviours
+    differs-in:
+    - state.y
+    - 'step 2: state.y'
+    message: in step 1 (run), y is 0; on langgraph, y is 1
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: parallel-writes-one-held
+    target: locus
+    id: a1b895767cc8
+    from: behaviours
+    differs-in:
+    - 'step 2: outcome'
+    - 'step 2: runs.sibling'
+    message: 'in step 2 (resume), the run completes, and sibling never runs; on langgraph, the run fails with InvalidUpdateError: At key ''x'': Can receive only one value per step, and sibling runs once'
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: next-step-beside-held-writer
+    target: locus
+    id: cf4e31014de0
+    from: behaviours
+    differs-in:
+    - 'step 2: state.y'
+    - 'step 2: runs.a'
+    - 'step 2: runs.next'
+    message: in step 2 (resume), y is 0, and a never runs; on langgraph, y is 2, and a runs once
+    reason: ''
+    link: ''
