@@ -1,7 +1,4 @@
-"""What forking saves when each step has a process: python benchmarks/durability.py [GROUP | all]
-
-The default is the group `crashes`, since the whole pack takes many minutes under spawn.
-"""
+"""What forking saves when each step has a process: python benchmarks/durability.py [GROUP]"""
 
 import sys
 import tempfile
@@ -12,7 +9,7 @@ from measuring import COMMAND, medians, seconds
 
 
 def main() -> None:
-    group = sys.argv[1] if len(sys.argv) > 1 else "crashes"
+    group = sys.argv[1] if len(sys.argv) > 1 else "all"
     command = [*COMMAND, "check", "durability", "--target=langgraph==1.3.6", "--as-of=2026-12-24"]
     command += [] if group == "all" else ["-k", group]
     with tempfile.TemporaryDirectory() as name:
