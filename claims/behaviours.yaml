@@ -267,9 +267,9 @@ claims:
   - id: pause-beside-end
     group: pause and resume
     equivalent: behaviours/pause-beside-end
-  - id: pause-at-uneven-join
+  - id: pause-reached-twice
     group: pause and resume
-    equivalent: behaviours/pause-at-uneven-join
+    equivalent: behaviours/pause-reached-twice
   - id: pause-before-beside-branch
     group: pause and resume
     equivalent: behaviours/pause-before-beside-branch

@@ -32,7 +32,7 @@ DIFFERENCES = {
     "stream-updates-async": ("events.0.update.x", 1, 0),
     "stream-nodes": ("events", [], ["a", "b"]),
     "resume-sync-node": ("outcome", "completed", "paused"),
-    "pause-at-uneven-join": ("outcome", "paused", "completed"),
+    "pause-reached-twice": ("outcome", "paused", "completed"),
     "pause-after": ("steps.0.error.type", None, "ValidationError"),
 }
 ALIKE = {
