@@ -417,9 +417,9 @@ known:
     reason: ''
     link: ''
   - pack: behaviours
-    claim: pause-at-uneven-join
+    claim: pause-reached-twice
     target: locus
-    id: 433386807f4e
+    id: b98f9c2e8e8c
     from: behaviours
     differs-in:
     - 'step 2: outcome'
