@@ -1,14 +1,18 @@
 """Installing a target over an app's own versions, with toy wheels and no network."""
 
 import json
+import os
+import re
 import subprocess
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import uv
 
-from support import write
+from support import AS_OF, write
+from verify_claims._projects.installing import installed
 from verify_claims._projects.project import read_project
 from verify_claims._running.processes import Processes
 from verify_claims._targets.building import Builder
@@ -29,29 +33,43 @@ POETRY = '[tool.poetry.dependencies]\npython = "^3.10"\nframe = "^1"\nextra = "*
 PIPENV = json.dumps({"default": {name: {"version": f"=={version}"} for name, version in PINS.items()}})
 
 
+def wheel(folder, stem, needs=(), code=""):
+    name, version = stem.split("-")
+    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    lines += [f"Requires-Dist: {need}" for need in needs]
+    folder.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as file:
+        file.writestr(f"{name}.py", code)
+        file.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines))
+        file.writestr(
+            f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any"
+        )
+        file.writestr(f"{stem}.dist-info/RECORD", "")
+    return Path(file.filename)
+
+
+def publish(index, stem, needs=(), code=""):
+    file = wheel(index / stem.split("-")[0], stem, needs, code)
+    links = (f'<a href="{one.name}">{one.name}</a>' for one in file.parent.glob("*.whl"))
+    file.with_name("index.html").write_text("\n".join(links))
+
+
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    (tmp_path / "wheels").mkdir()
     for stem, needs in WHEELS.items():
-        name, version = stem.split("-")
-        lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
-        with zipfile.ZipFile(tmp_path / "wheels" / f"{stem}-py3-none-any.whl", "w") as wheel:
-            wheel.writestr(
-                f"{stem}.dist-info/METADATA", "\n".join([*lines, *(f"Requires-Dist: {n}" for n in needs)])
-            )
-            wheel.writestr(
-                f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any"
-            )
-            wheel.writestr(f"{stem}.dist-info/RECORD", "")
-    write(tmp_path, {"uv.toml": f"no-index = true\nfind-links = [{json.dumps(str(tmp_path / 'wheels'))}]"})
+        publish(tmp_path / "public", stem, needs)
+    write(tmp_path, {"uv.toml": ""})
+    for name in [name for name in os.environ if name.startswith("UV_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("UV_DEFAULT_INDEX", (tmp_path / "public").as_uri())
     monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
     monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "uv"))
     monkeypatch.setenv("VERIFY_CLAIMS_CACHE", str(tmp_path / "the cache"))
 
-    def build(files, requirement):
+    def build(files, requirement, as_of=None):
         write(tmp_path / "app", files)
         (target,) = read_given([requirement]).targets.values()
-        target = replace(target, project=read_project(tmp_path / "app"))
+        target = replace(target, as_of=as_of, project=read_project(tmp_path / "app"))
         return Builder(Processes(), lambda _: None, refresh=False).environment(target, [])
 
     return build
@@ -90,3 +108,128 @@ def test_a_target_is_tried_even_if_another_package_forbids_it(build):
 def test_a_changed_lock_file_gives_a_new_environment(build):
     assert build({"requirements.txt": "extra==1"}, "frame==1").packages["extra"] == "1"
     assert build({"requirements.txt": "extra==2"}, "frame==1").packages["extra"] == "2"
+
+
+# A build backend in the package's own folder, so that nothing has to be fetched to build it.
+BACKEND = """
+    import pathlib, shutil
+
+    def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
+        return pathlib.Path(shutil.copy(*pathlib.Path().glob("*.whl"), wheel_directory)).name
+
+    build_editable = build_wheel
+"""
+BUILD = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+OURS = "WHOSE = 'ours'"
+
+
+def local_package(folder, name, more=""):
+    wheel(folder, f"{name}-1", code=OURS)
+    project = f'[project]\nname = "{name}"\nversion = "1"\n{more}\n'
+    write(folder, {"backend.py": BACKEND, "pyproject.toml": project + BUILD})
+
+
+def whose(environment, name):
+    code = f"import {name}; print({name}.WHOSE)"
+    return subprocess.check_output([environment.interpreter, "-I", "-c", code], text=True).strip()
+
+
+@pytest.fixture
+def places(tmp_path):
+    """The app's own `lib` in each place that it may be. The default index has a stranger's."""
+    for version in (1, 2):
+        publish(tmp_path / "public", f"lib-{version}", code="WHOSE = 'theirs'")
+    publish(tmp_path / "private", "lib-1", code=OURS)
+    local_package(tmp_path / "my lib", "lib")
+    local_package(tmp_path / "repository" / "inner", "lib")
+    git = ["git", "-C", tmp_path / "repository", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-q", "-m", "Add lib"]):
+        subprocess.run([*git, *words], check=True)
+    known = {
+        "COMMIT": subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip(),
+        "GIT": (tmp_path / "repository").as_uri(),
+        "PRIVATE": (tmp_path / "private").as_uri(),
+        "WHEEL": "../private/lib/lib-1-py3-none-any.whl",
+    }
+    return lambda files: {
+        name: re.sub("|".join(known), lambda m: known[m[0]], text) for name, text in files.items()
+    }
+
+
+def poetry(entry, more=""):
+    return {"pyproject.toml": f"[tool.poetry.dependencies]\nlib = {entry}\n{more}"}
+
+
+def pep621(line, more=""):
+    return {"pyproject.toml": f'[project]\nname = "app"\nversion = "1"\ndependencies = ["{line}"]\n{more}'}
+
+
+def pipenv(entry, *sources):
+    indexes = [{"name": name, "url": "PRIVATE" if name == "own" else "unused"} for name in sources]
+    return {"Pipfile.lock": json.dumps({"_meta": {"sources": indexes}, "default": {"lib": entry}})}
+
+
+OWN = 'name = "own"\nurl = "PRIVATE"\n'
+LOCKED = '[[package]]\nname = "lib"\nversion = "1"\n'
+UV_EXPLICIT = f'[tool.uv.sources]\nlib = {{index = "own"}}\n[[tool.uv.index]]\n{OWN}explicit = true'
+ORIGINS = {
+    "poetry-folder": poetry('{path = "../my lib", develop = true}'),
+    "poetry-file": poetry('{path = "WHEEL"}'),
+    "poetry-git": poetry('{git = "GIT", branch = "main", subdirectory = "inner"}'),
+    "poetry-locked-commit": poetry('{git = "GIT", branch = "gone", subdirectory = "inner"}')
+    | {
+        "poetry.lock": f'{LOCKED}[package.source]\ntype = "git"\nurl = "GIT"\nreference = "gone"\n'
+        'resolved_reference = "COMMIT"\nsubdirectory = "inner"'
+    },
+    "poetry-index": poetry('"*"', f'[[tool.poetry.source]]\n{OWN}priority = "supplemental"'),
+    "poetry-explicit": poetry('{source = "own"}', f'[[tool.poetry.source]]\n{OWN}priority = "explicit"'),
+    "poetry-beside-project": pep621("lib", '[tool.poetry.dependencies]\nlib = {path = "../my lib"}'),
+    "pdm-folder": pep621("lib @ file:///${PROJECT_ROOT}/../my%20lib"),
+    "pdm-index": pep621("lib", f"[[tool.pdm.source]]\n{OWN}"),
+    "pylock-folder": {"pylock.toml": '[[packages]]\nname = "lib"\ndirectory = {path = "../my lib"}'},
+    "pipenv-folder": pipenv({"path": "../my lib", "editable": True}, "pypi"),
+    "pipenv-git": pipenv({"git": "GIT", "ref": "COMMIT", "subdirectory": "inner"}, "pypi"),
+    "pipenv-first-index": pipenv({"version": "==1", "index": "own"}, "own"),
+    "pipenv-second-index": pipenv({"version": "==1", "index": "own"}, "pypi", "own"),
+    "uv-index": pep621("lib", f"[[tool.uv.index]]\n{OWN}"),
+    "uv-explicit": pep621("lib", UV_EXPLICIT),
+}
+
+
+@pytest.mark.parametrize("origin", ORIGINS)
+def test_an_own_package_is_never_swapped_for_a_strangers_of_that_name(build, places, origin):
+    environment = build(places(ORIGINS[origin]), "frame==2")
+    assert whose(environment, "lib") == "ours"
+    # Nor may a reproducer ask the default index for it.
+    assert not [line for line in installed(environment) or [] if line.startswith("lib==")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [pep621("lib", UV_EXPLICIT), pep621("lib @ git+GIT@main#subdirectory=inner")],
+    ids=["index", "git"],
+)
+def test_nor_is_it_with_a_lock_of_uv(build, places, tmp_path, files):
+    write(tmp_path / "app", places(files))
+    subprocess.run([uv.find_uv_bin(), "lock", "--quiet"], cwd=tmp_path / "app", check=True)
+    assert whose(build({}, "frame==2"), "lib") == "ours"
+
+
+def test_a_date_does_not_shut_out_an_index_that_tells_none(build, places, tmp_path):
+    frame = wheel(tmp_path, "frame-3")
+    assert whose(build(places(ORIGINS["poetry-explicit"]), str(frame), AS_OF), "lib") == "ours"
+
+
+@pytest.mark.parametrize("files", [ORIGINS["poetry-folder"], {"requirements.txt": "-e ../my lib"}])
+def test_a_target_overrides_the_apps_own_copy_of_it(build, places, files):
+    assert whose(build(files, "lib==2"), "lib") == "theirs"
+
+
+@pytest.mark.parametrize(
+    "files", [poetry('{path = "../lib", extras = ["more"]}'), {"requirements.txt": "-e ../lib[more]"}]
+)
+def test_a_local_package_brings_its_extras_and_gives_way_to_the_target(build, tmp_path, files):
+    extras = 'optional-dependencies = {more = ["lib[most]"], most = ["extra==1"], other = ["plugin"]}'
+    local_package(tmp_path / "lib", "lib", f'dependencies = ["frame<2", "core==1"]\n{extras}')
+    packages = build(files, "frame==2").packages
+    assert packages == {"frame": "2", "core": "2", "shared": "2", "extra": "1", "lib": "1"}

@@ -2,25 +2,28 @@
 
 import contextlib
 import copy
+import json
 import platform
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import NoVerdict
 from verify_claims._files.text import read_text
-from verify_claims._projects.project import Project, requirement_lines
+from verify_claims._projects.lines import requirement, requirement_lines
+from verify_claims._projects.origins import Index
+from verify_claims._projects.project import Project
 from verify_claims._targets.cache import Slot
 from verify_claims._targets.environment import Environment
 from verify_claims._targets.target import Target
 
 Uv = Callable[..., None]
 _RESOLVED = "resolved.txt"
-_ANY_DATE = "9000-01-01T00:00:00Z"
+_INDEXED = "pyproject.toml"
 
 
 def python_for(target: Target) -> str:
@@ -38,10 +41,12 @@ def install(slot: Slot, target: Target, extras: list[str], uv: Uv, options: list
     resolver = _Resolver(slot, target, target.project, uv, options)
     chosen = resolver.resolve(extras)
     common = [f"--python={slot.interpreter}", "--compile-bytecode", "--no-deps"]
-    uv("pip", "install", *common, f"--requirements={resolver.output}")
+    files = [resolver.output, *resolver.indexed]
+    uv("pip", "install", *common, *(f"--requirements={file}" for file in files))
     named = {item.distribution for item in target.install}
-    for folder in target.project.packages:
-        uv("pip", "install", *common, f"--editable={folder}")
+    for folder, name in target.project.packages:
+        if name is None or name not in named:
+            uv("pip", "install", *common, f"--editable={folder}")
     return tuple(
         f"{name} {version} to {chosen[name]}"
         for name, version in sorted(resolver.preferred.items())
@@ -51,10 +56,14 @@ def install(slot: Slot, target: Target, extras: list[str], uv: Uv, options: list
 
 def installed(environment: Environment) -> list[str] | None:
     """What `install` chose, without the app's local packages. None if it has an index of its own."""
-    lines = list(requirement_lines(read_text(environment.interpreter.parent.parent / _RESOLVED)))
-    if _has_index(lines) or any(line.startswith(("-f", "--find-links")) for line in lines):
+    folder = environment.interpreter.parent.parent
+    lines = list(requirement_lines(read_text(folder / _RESOLVED)))
+    has_links = any(line.startswith(("-f", "--find-links")) for line in lines)
+    if _has_index(lines) or has_links or (folder / _INDEXED).exists():
         return None
-    return [line for line in lines if (item := _parsed(line)) and not (item.url or "").startswith("file:")]
+    return [
+        line for line in lines if (item := requirement(line)) and not (item.url or "").startswith("file:")
+    ]
 
 
 class _Resolver:
@@ -64,16 +73,18 @@ class _Resolver:
         self._slot, self._target, self._uv = slot, target, uv
         self._options = [option for option in options if option != "--compile-bytecode"]
         self.output = f"{slot.key}/{_RESOLVED}"  # uv runs in the cache, and splits some options at blanks
+        self._indexes = [line for line in project.requirements if line[:1] == "-" and line[:2] != "-e"]
         exported = list(self._exported(project))
         # uv's export knows where a package comes from, which its bare name in pyproject.toml does not say.
         self._app = [*project.requirements, *exported]
         self.preferred = _versions([*self._app, *project.locked])
         self._own = [" ".join(item.arguments).replace("--editable=", "-e ") for item in target.install]
         self._named = {item.distribution for item in target.install} | set(_versions(target.pins))
+        self._private = {name: at for name, at in project.indexed if name not in self._named}
+        self.indexed = self._indexed(self._private)
 
     def resolve(self, extras: list[str]) -> dict[str, str]:
-        indexes = [line for line in self._app if line.startswith("-") and not line.startswith("-e")]
-        needed = set(self._compile([*indexes, *self._own], set()))
+        needed = set(self._compile([*self._indexes, *self._own], set()))
         # An as-of date is for the target and what it needs. It takes no other package off its version.
         kept = set(self.preferred) - needed if self._target.as_of else set()
         chosen, tried = self._attempts(needed, kept, extras), set[str]()
@@ -91,27 +102,40 @@ class _Resolver:
             lines = [self._loosened(line, needed if gives_way else None) for line in self._app]
             lines = [*lines, *self._own, *extras]
             with contextlib.suppress(NoVerdict):
-                return self._compile(lines, kept)
+                return self._compile(lines, kept, *self.indexed)
         # Another package forbids the target's version. To try that version is the point of the run.
         overrides = self._write("overrides.txt", self._own)
-        return self._compile(lines, kept, f"--overrides={overrides}")
+        return self._compile(lines, kept, *self.indexed, f"--overrides={overrides}")
 
     def _loosened(self, line: str, needed: set[str] | None) -> str:
-        if (parsed := _parsed(line)) is None:
+        if (parsed := requirement(line)) is None:
             return line
-        requirement, name = copy.copy(parsed), canonicalize_name(parsed.name)
+        loose, name = copy.copy(parsed), canonicalize_name(parsed.name)
         if name in self._named:
-            requirement.url = None
+            loose.url = None
         if name in self._named or _version(parsed) or name in (needed or ()):
-            requirement.specifier = SpecifierSet()
+            loose.specifier = SpecifierSet()
         elif needed is not None:
             limits = [str(part) for part in parsed.specifier if part.operator in ("<", "<=", "!=")]
-            requirement.specifier = SpecifierSet(",".join(limits))
-        return str(requirement)
+            loose.specifier = SpecifierSet(",".join(limits))
+        return str(loose)
+
+    def _indexed(self, packages: dict[str, Index]) -> list[str]:
+        """The file, if one is needed, that ties these to their indexes. A requirements file cannot."""
+        if not packages:
+            return []
+        lines = ["[project]", 'name = "verify-claims-app"', 'version = "0"']
+        lines += [f"dependencies = {json.dumps(list(packages))}", "[tool.uv.sources]"]
+        lines += [f'"{name}" = {{index = {json.dumps(at.name)}}}' for name, at in packages.items()]
+        for at in dict.fromkeys(packages.values()):
+            lines += ["[[tool.uv.index]]", f"name = {json.dumps(at.name)}", f"url = {json.dumps(at.url)}"]
+            lines += ["explicit = true"]
+        return [self._write(_INDEXED, lines)]
 
     def _compile(self, lines: list[str], kept: set[str], *more: str) -> dict[str, str]:
         draft = self._write("draft.txt", [f"{name}=={version}" for name, version in self.preferred.items()])
-        undated = [f"--exclude-newer-package={name}={_ANY_DATE}" for name in sorted(kept)]
+        # A private index may not say when a file was uploaded, and then no date would let it through.
+        undated = [f"--exclude-newer-package={name}=false" for name in sorted({*kept, *self._private})]
         arguments = [self._write("wanted.txt", lines), *self._options, *undated, *more]
         arguments += ["--emit-index-url"] if _has_index(lines) else []
         self._uv("pip", "compile", *arguments, "--emit-find-links", f"--output-file={draft}")
@@ -130,7 +154,8 @@ class _Resolver:
                 self._uv("export", f"--project={file.parent}", *flags, output)
                 base = following.parent
             else:
-                self._uv("pip", "compile", str(file), f"--python={self._slot.interpreter}", output)
+                indexes = self._write("indexes.txt", self._indexes)
+                self._uv("pip", "compile", str(file), indexes, f"--python={self._slot.interpreter}", output)
                 base = file.parent
             yield from (_from(base, line) for line in self._read("exported.txt"))
 
@@ -153,22 +178,14 @@ def _from(base: Path, line: str) -> str:
     return f"{editable}{(base / path).resolve().as_uri()}{separator}{marker}" if path[:1] == "." else line
 
 
-def _parsed(line: str) -> Requirement | None:
-    try:
-        return Requirement(line)
-    except InvalidRequirement:
-        return None
-
-
-def _version(requirement: Requirement) -> str | None:
-    exact = [part.version for part in requirement.specifier if part.operator in ("==", "===")]
+def _version(item: Requirement) -> str | None:
+    exact = [part.version for part in item.specifier if part.operator in ("==", "===")]
     return next((version for version in exact if "*" not in version), None)
 
 
 def _versions(lines: Iterable[str]) -> dict[str, str]:
-    requirements = filter(None, map(_parsed, lines))
     return {
-        canonicalize_name(requirement.name): version
-        for requirement in requirements
-        if (version := _version(requirement)) and (not requirement.marker or requirement.marker.evaluate())
+        canonicalize_name(item.name): version
+        for item in filter(None, map(requirement, lines))
+        if (version := _version(item)) and (not item.marker or item.marker.evaluate())
     }

@@ -1,42 +1,49 @@
 """An app's dependencies, as its files state them. Reading installs nothing."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from packaging.markers import InvalidMarker
+from packaging.utils import canonicalize_name
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
+from verify_claims._files.toml import Table, read_toml, table, tables
 from verify_claims._naming import digest
+from verify_claims._projects import origins, pipenv, poetry
+from verify_claims._projects.lines import requirement, requirement_lines, with_extras
+from verify_claims._projects.origins import Index, Origin
+from verify_claims._targets.target import project_name
 
 _TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
 _PINNED_LISTS = ("requirements.lock", "requirements.txt")
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[ =]*(.+)")
-_LOCAL = re.compile(r"(?:(?:-e|--editable)[ =]*)?(?:file:)?(\.[^\[;]*|/[^\[;]*)(\[.*\])?")
+_LOCAL = re.compile(r"(?:(?:-e|--editable)[ =]*)?(?:file:)?(\.[^\[;]*|/[^\[;]*)(\[(.*)\])?")
 
 
 @dataclass(frozen=True)
 class Project:
     folder: Path
-    requirements: tuple[str, ...] = ()
+    requirements: tuple[str, ...]
     """Lines of a requirements file."""
-    locked: tuple[str, ...] = ()
+    locked: tuple[str, ...]
     """The versions that its lock file gives, each as `name==version`."""
-    exported: tuple[Path, ...] = ()
+    exported: tuple[Path, ...]
     """The files that only uv can turn into requirements: uv.lock, setup.py, a dynamic pyproject.toml."""
-    packages: tuple[Path, ...] = ()
-    """The folders that are themselves installed."""
-    python: str | None = None
+    packages: tuple[tuple[Path, str | None], ...]
+    """The folders that are themselves installed, each with its name if that is known."""
+    indexed: tuple[tuple[str, Index], ...]
+    """The packages that come from one index only."""
+    python: str | None
     """The versions that it runs on."""
 
     def fingerprint(self) -> str:
         """The app's code is read in place, so two copies of an app that is no package share environments."""
-        builds = [folder / name for folder in self.packages for name in ("pyproject.toml", "setup.py")]
+        builds = [folder / name for folder, _ in self.packages for name in ("pyproject.toml", "setup.py")]
         files = [(str(file), read_text(file)) for file in (*self.exported, *builds) if file.is_file()]
-        return digest((self.requirements, self.locked, files, self.python), 64)
+        return digest((self.requirements, self.locked, files, repr(self.indexed), self.python), 64)
 
 
 def read_project(folder: Path, more: Iterable[str] = ()) -> Project:
@@ -48,10 +55,16 @@ def read_project(folder: Path, more: Iterable[str] = ()) -> Project:
             reader.folder((folder / line).resolve())
         else:
             reader.requirements.append(line)
-    python = _table(_toml(folder / "pyproject.toml"), "project").get("requires-python")
-    parts = (reader.requirements, reader.locked, reader.exported, reader.packages)
-    requirements, locked, exported, packages = (tuple(dict.fromkeys(part)) for part in parts)
-    return Project(folder, requirements, locked, exported, packages, python)  # type: ignore[arg-type]
+    requirements = tuple(dict.fromkeys(reader.located()))
+    return Project(
+        folder,
+        requirements,
+        locked=tuple(dict.fromkeys(reader.locked)),
+        exported=tuple(reader.exported),
+        packages=tuple(reader.packages.items()),
+        indexed=tuple(reader.indexed.items()),
+        python=table(read_toml(folder / "pyproject.toml"), "project").get("requires-python"),
+    )
 
 
 @dataclass
@@ -59,36 +72,101 @@ class _Reader:
     requirements: list[str] = field(default_factory=list)
     locked: list[str] = field(default_factory=list)
     exported: list[Path] = field(default_factory=list)
-    packages: list[Path] = field(default_factory=list)
-    seen: set[Path] = field(default_factory=set)
+    packages: dict[Path, str | None] = field(default_factory=dict)
+    indexed: dict[str, Index] = field(default_factory=dict)
+    known: dict[str, Origin] = field(default_factory=dict)
+    """The origin of each package that has one. The first that is read counts, so a lock is read first."""
+    seen: set[Path | tuple[Path, str]] = field(default_factory=set)
 
     def folder(self, folder: Path) -> None:
+        """A folder of the app, with its lock file."""
         if folder in self.seen:
             return
         self.seen.add(folder)
-        settings = _toml(folder / "pyproject.toml")
-        project, tool = _table(settings, "project"), _table(settings, "tool")
-        poetry = _table(tool, "poetry")
-        is_package = "build-system" in settings and poetry.get("package-mode", True)
-        if (is_package and _table(tool, "uv").get("package", True)) or (folder / "setup.py").is_file():
-            self.packages.append(folder)
-        self.requirements += [*map(str, project.get("dependencies", [])), *_poetry_requirements(poetry)]
+        settings = read_toml(folder / "pyproject.toml")
+        tool = table(settings, "tool")
+        is_package = "build-system" in settings and table(tool, "poetry").get("package-mode", True)
+        if (is_package and table(tool, "uv").get("package", True)) or (folder / "setup.py").is_file():
+            self.packages[folder] = name = project_name(folder)
+            self._note([(name, folder)] if name else [])
         if lock := _uv_lock(folder):
-            self.exported.append(folder / "pyproject.toml")
-            self.exported.append(lock)
+            self.exported += [folder / "pyproject.toml", lock]
+            self._declared(folder, settings)
+            self._sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
             return
-        if "dependencies" in project.get("dynamic", []) or _table(tool, "uv").get("sources"):
+        has_roots = bool(table(settings, "project").get("dependencies") or table(tool, "poetry"))
+        self._built(folder, settings)
+        self._locks(folder, has_roots=has_roots)
+        self._declared(folder, settings)
+
+    def located(self) -> Iterator[str]:
+        """The requirements, each from its origin. A local package gives way to what it requires."""
+        for line in self.requirements:  # which grows meanwhile
+            item = requirement(line)
+            if item is None or (origin := self.known.get(canonicalize_name(item.name))) is None:
+                yield line
+            elif item.marker and not item.marker.evaluate():
+                continue
+            elif isinstance(origin, Index):
+                self.indexed[canonicalize_name(item.name)] = origin
+                yield line
+            elif isinstance(origin, Path) and origin.is_dir():
+                self._library(origin, canonicalize_name(item.name))
+                self._extras(origin, item.extras)
+            else:
+                url = origin.as_uri() if isinstance(origin, Path) else origin
+                yield f"{with_extras(item.name, item.extras)} @ {url}"
+
+    def _library(self, folder: Path, name: str) -> None:
+        """A local package that the app requires. Its own lock file says nothing about the app."""
+        self.packages[folder] = name
+        if folder not in self.seen:
+            self.seen.add(folder)
+            settings = read_toml(folder / "pyproject.toml")
+            self._built(folder, settings)
+            self._declared(folder, settings)
+
+    def _declared(self, folder: Path, settings: Table) -> None:
+        self.requirements += map(str, table(settings, "project").get("dependencies", []))
+        self.requirements += poetry.requirements(table(settings, "tool", "poetry"))
+        self._sources(folder, settings)
+
+    def _sources(self, folder: Path, settings: Table) -> None:
+        self.requirements += origins.index_options(settings, pipenv.read_lock(folder), folder)
+        try:
+            self._note(origins.of_settings(settings, folder))
+        except InvalidMarker as error:
+            raise InputError(f"invalid marker: {error}", Place(folder / "pyproject.toml")) from None
+
+    def _built(self, folder: Path, settings: Table) -> None:
+        project = table(settings, "project")
+        if "dependencies" in project.get("dynamic", []) or table(settings, "tool", "uv").get("sources"):
             self.exported.append(folder / "pyproject.toml")
         elif (folder / "setup.py").is_file() and not project:
             self.exported.append(folder / "setup.py")
-        self._locks(folder, has_roots=bool(project.get("dependencies") or poetry))
+
+    def _extras(self, folder: Path, extras: Iterable[str]) -> None:
+        new = {name for name in map(canonicalize_name, extras) if (folder, name) not in self.seen}
+        if new:
+            self.seen |= {(folder, name) for name in new}
+            settings = read_toml(folder / "pyproject.toml")
+            for extra, lines in table(settings, "project", "optional-dependencies").items():
+                self.requirements += map(str, lines if canonicalize_name(extra) in new else [])
+            self.requirements += poetry.requirements(table(settings, "tool", "poetry"), new)
+
+    def _note(self, found: Iterable[tuple[str, Origin]]) -> None:
+        for name, origin in found:
+            self.known.setdefault(canonicalize_name(name), origin)
 
     def _locks(self, folder: Path, *, has_roots: bool) -> None:
-        if pins := next(filter(None, (_toml_pins(folder / name) for name in _TOML_LOCKS)), None):
+        if packages := next(filter(None, (_locked(folder / name) for name in _TOML_LOCKS)), None):
+            self._note(origins.of_lock(packages, folder))
+            pins = [item["name"] + (f"=={item['version']}" if "version" in item else "") for item in packages]
             self.locked += pins
             self.requirements += [] if has_roots else pins
-        elif (folder / "Pipfile.lock").is_file():
-            self.requirements += _pipenv_pins(folder / "Pipfile.lock")
+        elif lock := pipenv.read_lock(folder):
+            self._note(origins.of_pipenv(lock, folder))
+            self.requirements += pipenv.requirements(lock)
         elif lists := [folder / name for name in _PINNED_LISTS if (folder / name).is_file()]:
             self._list(lists[0], folder, self.requirements)
 
@@ -99,18 +177,11 @@ class _Reader:
         for line in requirement_lines(read_text(path)):
             if include := _INCLUDE.fullmatch(line):
                 self._list(path.parent / include[2], base, into if "-r" in include[1] else self.locked)
-            elif (local := _LOCAL.fullmatch(line)) and (base / local[1]).is_dir():
-                self.folder((base / local[1]).resolve())
+            elif (local := _LOCAL.fullmatch(line)) and (folder := (base / local[1]).resolve()).is_dir():
+                self.folder(folder)
+                self._extras(folder, re.findall(r"[\w.-]+", local[3] or ""))
             else:
                 into.append(f"{(base / local[1]).resolve()}{local[2] or ''}" if local else line)
-
-
-def requirement_lines(text: str) -> Iterator[str]:
-    """Without comments and hashes. A hash could not hold once a target moves a package."""
-    for line in text.replace("\\\n", " ").split("\n"):
-        bare = re.sub(r"(^|\s)#.*|--hash[= ]\S+|--require-hashes", "", line).strip()
-        if bare:
-            yield bare
 
 
 def _uv_lock(folder: Path) -> Path | None:
@@ -119,57 +190,12 @@ def _uv_lock(folder: Path) -> Path | None:
         return None
     for parent in (folder, *folder.parents):
         if (lock := parent / "uv.lock").is_file():
-            sources = [_table(package, "source") for package in _toml(lock).get("package", [])]
+            sources = [table(package, "source") for package in read_toml(lock).get("package", [])]
             place = folder.relative_to(parent).as_posix()
             return lock if any(place in source.values() for source in sources) else None
     return None
 
 
-def _toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path)) if path.is_file() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"invalid TOML: {error}.", Place(path)) from None
-
-
-def _table(data: Any, key: str) -> dict[str, Any]:
-    value = data.get(key) if isinstance(data, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def _toml_pins(path: Path) -> list[str]:
-    lock = _toml(path)
-    packages = lock.get("package") or lock.get("packages") or []
-    return [f"{item['name']}=={item['version']}" for item in packages if "name" in item and "version" in item]
-
-
-def _pipenv_pins(path: Path) -> list[str]:
-    try:
-        packages = json.loads(read_text(path))["default"]
-        return [
-            name + item.get("version", "") + (f" ; {item['markers']}" if "markers" in item else "")
-            for name, item in packages.items()
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError("is not a lock file of Pipenv. Make it again.", Place(path)) from None
-
-
-def _poetry_requirements(poetry: dict[str, Any]) -> Iterator[str]:
-    for name, given in _table(poetry, "dependencies").items():
-        entry = given if isinstance(given, dict) else {"version": given if isinstance(given, str) else "*"}
-        if name != "python" and not entry.get("optional"):
-            extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
-            revision = "".join(f"@{entry[key]}" for key in ("rev", "tag", "branch") if key in entry)
-            source = f" @ git+{entry['git']}{revision}" if "git" in entry else ""
-            yield name + extras + (source or _poetry_range(str(entry.get("version", "*"))))
-
-
-def _poetry_range(text: str) -> str:
-    if found := re.fullmatch(r"([\^~])(\d+(?:\.\d+)*)", text):
-        parts = found[2].split(".")
-        first = next((index for index, part in enumerate(parts) if int(part)), len(parts) - 1)
-        kept = parts[: first + 1] if found[1] == "^" else parts[:2]
-        return f">={found[2]},=={'.'.join(kept)}.*"
-    if text[:1].isdigit():
-        return f"=={text}"
-    return text if text.startswith(("<", ">", "==", "!=", "~=")) and "|" not in text else ""
+def _locked(path: Path) -> list[Table]:
+    lock = read_toml(path)
+    return [item for item in tables(lock.get("package") or lock.get("packages")) if "name" in item]

@@ -3,7 +3,6 @@
 import datetime
 import hashlib
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -15,7 +14,7 @@ from packaging.version import Version
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import InputError, Place
-from verify_claims._files.text import read_text
+from verify_claims._files.toml import read_toml, table
 from verify_claims._targets import npm
 
 if TYPE_CHECKING:
@@ -161,7 +160,7 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
         return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
     # An adapter's name means the published package, even beside a checkout of that name.
     if (is_path or written not in registry.bundled()) and is_project(path):
-        return Install(f"{path.resolve()}{extras}", _project_name(path), path.resolve())
+        return Install(f"{path.resolve()}{extras}", project_name(path), path.resolve())
     if is_path:
         problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
         raise InputError(f'the project folder "{written}" {problem}.', place)
@@ -175,13 +174,9 @@ def is_project(folder: Path) -> bool:
         return False
 
 
-def _project_name(folder: Path) -> str | None:
-    file = folder / "pyproject.toml"
-    try:
-        data = tomllib.loads(read_text(file)) if file.is_file() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"invalid TOML: {error}.", Place(file)) from None
-    name = data.get("project", {}).get("name") or data.get("tool", {}).get("poetry", {}).get("name")
+def project_name(folder: Path) -> str | None:
+    settings = read_toml(folder / "pyproject.toml")
+    name = table(settings, "project").get("name") or table(settings, "tool", "poetry").get("name")
     return canonicalize_name(name) if isinstance(name, str) else None
 
 

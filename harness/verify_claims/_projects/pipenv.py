@@ -1,0 +1,29 @@
+"""Pipenv's lock file, as requirements. Where each comes from is for `origins` to say."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from verify_claims._errors import InputError, Place
+from verify_claims._files.text import read_text
+from verify_claims._files.toml import Table
+from verify_claims._projects.lines import with_extras
+
+
+def read_lock(folder: Path) -> Table:
+    """Empty if the folder has none."""
+    path = folder / "Pipfile.lock"
+    if not path.is_file():
+        return {}
+    try:
+        lock: Table = json.loads(read_text(path))
+        list(requirements(lock))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError("is not a lock file of Pipenv. Make it again.", Place(path)) from None
+    return lock
+
+
+def requirements(lock: Table) -> Iterator[str]:
+    for name, entry in lock["default"].items():
+        marker = f" ; {entry['markers']}" if "markers" in entry else ""
+        yield with_extras(name, entry.get("extras", [])) + entry.get("version", "") + marker
