@@ -14,6 +14,9 @@ from pathlib import Path
 import click
 
 from verify_claims._cli import main
+from verify_claims._running.processes import Processes
+from verify_claims._targets.building import Builder
+from verify_claims._targets.given import dated, read_given
 
 ROOT = Path(__file__).resolve().parent.parent
 LANGGRAPH = "langgraph==1.3.6"
@@ -59,20 +62,40 @@ class Run:
         return found
 
 
+def inherited():
+    """Our variables, but those by which a child would report into the job or the pytest that runs us."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTEST_"))}
+
+
 def cli(*arguments, cwd, env=None, timeout=900):
     """Runs `verify-claims` in `cwd`, where its reports go to the default folder."""
-    # Under GitHub Actions the command would write annotations into the job that runs these tests.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
     done = subprocess.run(
         [sys.executable, "-m", "verify_claims", *map(str, arguments)],
         cwd=cwd,
-        env=inherited | (env or {}),
+        env=inherited() | (env or {}),
         capture_output=True,
         encoding="utf-8",
         timeout=timeout,
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return Run(done.returncode, done.stdout, done.stderr, Path(cwd) / "reports" / "latest")
+
+
+def pytest_in(folder, *arguments, env=None, plugins=("verify_claims",)):
+    """Other plugins are left out, since some take seconds to load."""
+    return subprocess.run(
+        [sys.executable, "-m", "pytest", *(f"-p{name}" for name in plugins), "-rA", *arguments],
+        cwd=folder,
+        env=inherited() | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"} | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+
+
+def git(folder, *arguments):
+    who = ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.check_output(["git", *who, *arguments], cwd=folder, text=True).strip()
 
 
 def commands(command=main.cli, path=()):
@@ -100,16 +123,18 @@ def toy_environment(folder, files, *, with_our_packages=False):
     return Path(sysconfig.get_path("scripts", vars={"base": str(folder)})) / "python"
 
 
-def interpreter_of(requirement, *features):
-    """The interpreter of the cached environment for `requirement`, as of AS_OF. It is built if need be."""
-    from verify_claims._running.processes import Processes
-    from verify_claims._targets.building import Builder
-    from verify_claims._targets.given import dated, read_given
-
+def environment_of(requirement, *extras):
+    """The cached environment for `requirement` and these others, as of AS_OF. It is built if need be."""
     (target,) = read_given([requirement]).targets.values()
     builder = Builder(Processes(), lambda _: None, refresh=False)
+    return builder.environment(dated(target, {None: AS_OF}), list(extras))
+
+
+def interpreter_of(requirement, *features):
+    """With what its adapter installs for these features."""
+    (target,) = read_given([requirement]).targets.values()
     extras = [item for need in target.adapter.extras(features) for item in need.install] if features else []
-    return builder.environment(dated(target, {None: AS_OF}), extras).interpreter
+    return environment_of(requirement, *extras).interpreter
 
 
 def run_script(interpreter, script, cwd):

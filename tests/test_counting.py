@@ -1,12 +1,15 @@
 """`count` and `arithmetic`, and checkouts as targets."""
 
-import subprocess
 import textwrap
 
 import pytest
 
-from support import cli, write
+from support import cli, git, write
+from verify_claims._claims.plan import make_plan
+from verify_claims._claims.reading import read_packs
+from verify_claims._errors import InputError
 from verify_claims._measured.source_lines import normalised
+from verify_claims._options import Options
 
 # Each line that counts holds the word "code".
 SOURCES = {
@@ -84,11 +87,6 @@ SOURCES = {
 def test_normalised_lines(suffix, source):
     text = textwrap.dedent(source).lstrip("\n")
     assert normalised(text, suffix) == [line for line in text.split("\n") if "code" in line]
-
-
-def git(folder, *arguments):
-    who = ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
-    return subprocess.check_output(["git", *who, *arguments], cwd=folder, text=True).strip()
 
 
 CLAIMS = """
@@ -182,11 +180,6 @@ def test_the_user_names_the_commit_that_the_source_does_not(folder):
     ],
 )
 def test_bad_input(tmp_path, claim, message):
-    from verify_claims._claims.plan import make_plan
-    from verify_claims._claims.reading import read_packs
-    from verify_claims._errors import InputError
-    from verify_claims._options import Options
-
     write(tmp_path, {"c.yaml": f"claims:\n  - id: a\n    {claim}\n"})
     with pytest.raises(InputError, match=r"c\.yaml:[23]") as error:
         make_plan(read_packs(["c.yaml"], tmp_path), Options())

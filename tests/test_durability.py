@@ -4,11 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
+from processes import eventually, processes_in
 from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets
 
 
@@ -229,23 +228,6 @@ def test_a_paused_thread_survives_an_upgrade(tmp_path):
     assert result["observed"]["steps"][0]["target"] == "langgraph@1.2.20"
 
 
-def processes_in(folder):
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
-        try:
-            found += [link] * str(link.readlink()).startswith(str(folder))
-        except OSError:
-            continue
-    return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize("isolation", ["fork", "spawn"])
 def test_nothing_outlives_ctrl_c_in_a_race(tmp_path, isolation):
@@ -268,10 +250,10 @@ def test_nothing_outlives_ctrl_c_in_a_race(tmp_path, isolation):
     env = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.DEVNULL) as process:
         try:
-            wait_until(lambda: any("sink.db" in files for _, _, files in os.walk(scratch)))
+            eventually(lambda: any("sink.db" in files for _, _, files in os.walk(scratch)))
             assert len(processes_in(scratch)) >= 2
         finally:
             process.send_signal(signal.SIGTERM)  # which the command takes as Ctrl-C, and no shell masks
     assert process.returncode == 130
-    wait_until(lambda: not processes_in(scratch))
+    eventually(lambda: not processes_in(scratch))
     assert not list(scratch.glob("verify-claims-*"))

@@ -1,5 +1,4 @@
 import itertools
-import json
 import os
 import signal
 import subprocess
@@ -8,6 +7,7 @@ import sys
 import pytest
 import yaml
 
+from processes import ended, running
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
 from verify_claims._exploring import generating
 from verify_claims._exploring.case import Case, Written
@@ -175,14 +175,12 @@ def test_one_target_is_checked_against_its_own_plain_run(tmp_path):
 
 @pytest.mark.slow
 def test_ctrl_c_keeps_what_was_found(tmp_path):
-    command = [sys.executable, "-m", "verify_claims", "explore", *targets(LANGGRAPH, LOCUS), "--budget=600"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with running(tmp_path, "explore", *targets(LANGGRAPH, LOCUS), "--budget=600") as process:
         next(line for line in process.stderr if line.startswith("found on"))
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()
-    report = json.loads((tmp_path / "reports/latest/results.json").read_text())
-    assert (process.returncode, report["complete"]) == (130, False)
-    assert any(result["status"] == "refuted" for result in report["results"])
+        run = ended(process, tmp_path)
+    assert (run.status, run.report["complete"]) == (130, False)
+    assert found(run)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork, each job has its own addresses")

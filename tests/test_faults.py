@@ -1,19 +1,16 @@
 """Signals, kills, a full disk and a crowded --out lose nothing, and leave nothing behind."""
 
-import contextlib
 import json
-import os
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-from support import Run, cli, toy_environment, write
+from processes import ended, eventually, is_gone, running
+from support import cli, toy_environment, write
 from toy_claims import project
 from verify_claims import check
 from verify_claims._errors import InputError
@@ -24,7 +21,6 @@ from verify_claims._results import Results
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
-MAIN = "import verify_claims.__main__"
 STRAYS = """
 import os, subprocess, sys, time
 sleep = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
@@ -36,45 +32,6 @@ with open({file!r} + ".new", "w") as file:
 os.rename({file!r} + ".new", {file!r})
 time.sleep({seconds})
 """
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(pid):
-    with contextlib.suppress(OSError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
-    return True
-
-
-@contextlib.contextmanager
-def running(cwd, *arguments, before="", env=None):
-    """The command, after the code in `before`. A test may itself run where SIGINT is ignored."""
-    code = f"import signal\nsignal.signal(2, signal.default_int_handler)\n{before}\n{MAIN}"
-    (cwd / "tmp").mkdir(exist_ok=True)
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
-    with subprocess.Popen(
-        [sys.executable, "-c", code, *arguments],
-        cwd=cwd,
-        env=inherited | {"TMPDIR": str(cwd / "tmp")} | (env or {}),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def ended(process, cwd):
-    stdout, stderr = process.communicate(timeout=300)
-    assert "Traceback" not in stderr, stderr
-    return Run(process.returncode, stdout, stderr, cwd / "reports" / "latest")
 
 
 def with_strays(cwd, seconds):

@@ -1,12 +1,11 @@
 """No check can hang, crash, pollute or reach past another."""
 
 import socket
-import time
-from pathlib import Path
 
 import pytest
 import yaml
 
+from processes import eventually, is_gone
 from support import cli, toy_environment
 
 MODULES = {
@@ -26,15 +25,6 @@ def check(folder, claims, *options, env=None):
     listed = [{"id": name, **claim} for name, claim in claims.items()]
     (folder / "c.yaml").write_text(yaml.dump({"targets": {"t": {"python": str(python)}}, "claims": listed}))
     return cli("check", "c.yaml", *options, cwd=folder, env=env)
-
-
-def is_running(pid):
-    for _ in range(100):
-        stat = Path(f"/proc/{pid}/stat")
-        if not stat.exists() or stat.read_text().rpartition(")")[2].split()[0] == "Z":
-            return False
-        time.sleep(0.05)
-    return True
 
 
 @pytest.mark.parametrize("isolation", ["fork", "spawn"])
@@ -65,7 +55,7 @@ open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
     assert run.statuses == {name: status for name, (_, status, _) in cases.items()}
     assert all(words in run.result(name)["summary"] for name, (_, _, words) in cases.items())
     assert run.status == 3
-    assert not is_running((tmp_path / "pid").read_text())
+    eventually(lambda: is_gone((tmp_path / "pid").read_text()))
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from support import ROOT, commands
+from support import ROOT, commands, inherited
 from verify_claims._adapters.manifest import Manifest
 from verify_claims._baseline.reading import BaselineFile
 from verify_claims._claims.written import ClaimFile
@@ -50,7 +50,7 @@ def pattern(line):
 )
 def test_commands_print_what_the_page_shows(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+    env = inherited()
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["COLUMNS"] = "120"
     for fence in fences(page):

@@ -9,13 +9,20 @@ from pathlib import Path
 
 import pytest
 
-from support import AS_OF, LANGGRAPH, OLD_LOCUS, Run, cli, interpreter_of, run_script, targets, write
+from support import (
+    LANGGRAPH,
+    OLD_LOCUS,
+    Run,
+    cli,
+    environment_of,
+    interpreter_of,
+    run_script,
+    targets,
+    write,
+)
 from verify_claims._models.chat import Reply, ToolCall
 from verify_claims._models.signatures import Identity
 from verify_claims._models.stand_in import StandIn, as_the_fake
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import dated, read_given
 
 KEY = "sk-planted-0123456789"
 PAIRS = [f"{framework}-{provider}" for framework in ("langgraph", "locus") for provider in ("openai", "oci")]
@@ -325,9 +332,7 @@ OCI_STREAM = """
 
 @pytest.mark.slow
 def test_the_oci_sdk_reads_tool_calls_and_events(tmp_path):
-    (target,) = read_given([LANGGRAPH]).targets.values()
-    builder = Builder(Processes(), lambda _: None, refresh=False)
-    interpreter = builder.environment(dated(target, {None: AS_OF}), ["oci"]).interpreter
+    interpreter = environment_of(LANGGRAPH, "oci").interpreter
     identity, reply = (
         Identity(),
         Reply(text="One moment", tool_calls=[ToolCall(name="f", arguments={"x": 1})]),

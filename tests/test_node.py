@@ -9,14 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from support import AS_OF, LANGGRAPH, cli, targets, write
+from support import AS_OF, LANGGRAPH, cli, environment_of, targets, write
 from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
 from verify_claims._options import Options
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import dated, read_given
+from verify_claims._targets.given import read_given
 from verify_claims_adapters.models import fake
 
 JS = "@langchain/langgraph@1.7.5"
@@ -94,17 +92,10 @@ CLAIMS = """
 """
 
 
-def environment(*extras):
-    (target,) = read_given([JS]).targets.values()
-    return Builder(Processes(), lambda _: None, refresh=False).environment(
-        dated(target, {None: AS_OF}), extras
-    )
-
-
 def reproduce(run, result, folder, *extras):
     """Runs each of the result's reproducers beside the target's packages, and gives the last lines."""
     if not (folder / "node_modules").exists():
-        (folder / "node_modules").symlink_to(environment(*extras).folder / "node_modules")
+        (folder / "node_modules").symlink_to(environment_of(JS, *extras).folder / "node_modules")
     for finding in result["findings"]:
         if finding["severity"] == "error":
             script = shutil.copy(run.out / finding["reproducer"], folder)
@@ -179,7 +170,7 @@ def test_every_reproducer_stands_alone_and_fails(checked, tmp_path):
     ],
 )
 def test_a_reproducer_passes_once_the_difference_is_gone(checked, tmp_path, claim, fault, cure):
-    (tmp_path / "node_modules").symlink_to(environment().folder / "node_modules")
+    (tmp_path / "node_modules").symlink_to(environment_of(JS).folder / "node_modules")
     script = checked.result(claim)["findings"][0]["script"]
     (tmp_path / "fixed.mjs").write_text(script.replace(fault, cure))
     assert subprocess.run(["node", "fixed.mjs"], cwd=tmp_path, capture_output=True).returncode == 0
@@ -218,9 +209,9 @@ def test_a_hanging_job_costs_one_error_and_envs_lists_the_target(tmp_path):
     run = cli("check", "c.yaml", *targets(JS), "--timeout=1", cwd=tmp_path)
     assert "timed out" in run.result("loop")["summary"]
     (tmp_path / "envs").mkdir()  # a cache of this one alone, since `envs` measures each
-    (tmp_path / "envs" / "one").symlink_to(environment().folder)
+    (tmp_path / "envs" / "one").symlink_to(environment_of(JS).folder)
     listed = cli("envs", cwd=tmp_path, env={"VERIFY_CLAIMS_CACHE": str(tmp_path)}).stdout
-    assert f"Node {environment().node}  {JS}" in listed
+    assert f"Node {environment_of(JS).node}  {JS}" in listed
 
 
 def test_without_node_it_is_unavailable(tmp_path):

@@ -5,7 +5,7 @@ import sys
 import pytest
 from uv import find_uv_bin
 
-from support import ROOT
+from support import ROOT, git
 
 pytestmark = pytest.mark.slow
 
@@ -22,8 +22,8 @@ def from_wheel(folder):
 def from_git(folder):
     ignored = shutil.ignore_patterns(".*", "__pycache__", "reports")
     repository = shutil.copytree(ROOT, folder / "repository", ignore=ignored)
-    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit -m all"):
-        assert run("git", *command.split(), cwd=repository).returncode == 0
+    for command in ("init", "add .", "commit -m all"):
+        git(repository, *command.split())
     return f"git+{repository.as_uri()}"
 
 

@@ -4,14 +4,13 @@ import json
 import os
 import re
 import subprocess
-import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import uv
 
-from support import AS_OF, write
+from support import AS_OF, git, write
+from toy_claims import wheel
 from verify_claims._projects.installing import installed
 from verify_claims._projects.project import read_project
 from verify_claims._running.processes import Processes
@@ -33,23 +32,9 @@ POETRY = '[tool.poetry.dependencies]\npython = "^3.10"\nframe = "^1"\nextra = "*
 PIPENV = json.dumps({"default": {name: {"version": f"=={version}"} for name, version in PINS.items()}})
 
 
-def wheel(folder, stem, needs=(), code=""):
-    name, version = stem.split("-")
-    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
-    lines += [f"Requires-Dist: {need}" for need in needs]
-    folder.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as file:
-        file.writestr(f"{name}.py", code)
-        file.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines))
-        file.writestr(
-            f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any"
-        )
-        file.writestr(f"{stem}.dist-info/RECORD", "")
-    return Path(file.filename)
-
-
 def publish(index, stem, needs=(), code=""):
-    file = wheel(index / stem.split("-")[0], stem, needs, code)
+    name, version = stem.split("-")
+    file = wheel(index / name, name, version, code, "".join(f"Requires-Dist: {need}\n" for need in needs))
     links = (f'<a href="{one.name}">{one.name}</a>' for one in file.parent.glob("*.whl"))
     file.with_name("index.html").write_text("\n".join(links))
 
@@ -124,7 +109,7 @@ OURS = "WHOSE = 'ours'"
 
 
 def local_package(folder, name, more=""):
-    wheel(folder, f"{name}-1", code=OURS)
+    wheel(folder, name, "1", OURS)
     project = f'[project]\nname = "{name}"\nversion = "1"\n{more}\n'
     write(folder, {"backend.py": BACKEND, "pyproject.toml": project + BUILD})
 
@@ -142,11 +127,10 @@ def places(tmp_path):
     publish(tmp_path / "private", "lib-1", code=OURS)
     local_package(tmp_path / "my lib", "lib")
     local_package(tmp_path / "repository" / "inner", "lib")
-    git = ["git", "-C", tmp_path / "repository", "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-q", "-m", "Add lib"]):
-        subprocess.run([*git, *words], check=True)
+        git(tmp_path / "repository", *words)
     known = {
-        "COMMIT": subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip(),
+        "COMMIT": git(tmp_path / "repository", "rev-parse", "HEAD"),
         "GIT": (tmp_path / "repository").as_uri(),
         "PRIVATE": (tmp_path / "private").as_uri(),
         "WHEEL": "../private/lib/lib-1-py3-none-any.whl",
@@ -216,7 +200,7 @@ def test_nor_is_it_with_a_lock_of_uv(build, places, tmp_path, files):
 
 
 def test_a_date_does_not_shut_out_an_index_that_tells_none(build, places, tmp_path):
-    frame = wheel(tmp_path, "frame-3")
+    frame = wheel(tmp_path, "frame", "3", "")
     assert whose(build(places(ORIGINS["poetry-explicit"]), str(frame), AS_OF), "lib") == "ours"
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import socket
 import subprocess
@@ -8,23 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import cli, toy_environment, write
+from support import cli, inherited, pytest_in, toy_environment, write
 from toy_claims import CLAIMS, define, project
 
 DIES = "  - id: dies\n        snippet: import os; os._exit(9)\n"
-
-
-def pytest_in(folder, *arguments, env=None, plugins=("verify_claims",)):
-    """Other plugins are left out, since some take seconds to load."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "PYTEST_"))}
-    return subprocess.run(
-        [sys.executable, "-m", "pytest", *(f"-p{name}" for name in plugins), "-rA", *arguments],
-        cwd=folder,
-        env=inherited | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"} | (env or {}),
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
 
 
 def outcomes(done):
@@ -166,8 +152,7 @@ def test_a_remote_worker_needs_no_shared_disk(tmp_path):
         free.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = [sys.executable, "-u", socketserver.__file__, address]
-    env = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "PYTEST_"))}
-    with subprocess.Popen(command, cwd=there, env=env, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, cwd=there, env=inherited(), stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout.readline()
             remote = f"--tx=socket={address}//chdir={there}"

@@ -9,8 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from support import ROOT, cli, run_script, toy_environment
-from test_pytest_plugin import pytest_in
+from support import ROOT, cli, pytest_in, run_script, toy_environment
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError
 from verify_claims._reports import markdown, matrix

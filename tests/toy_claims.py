@@ -37,6 +37,7 @@ def define(folder, *names):
 def wheel(folder, name, version, source, metadata="", module=None):
     """A distribution of one module, which installs with no build."""
     file, info = folder / f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
+    folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(f"{module or name}.py", source)
         archive.writestr(
