@@ -462,3 +462,25 @@ known:
     message: in step 2 (resume), y is 0, and a never runs; on langgraph, y is 2, and a runs once
     reason: ''
     link: ''
+  - pack: behaviours
+    claim: goto-from-map-item
+    target: locus
+    id: 60b4b5ee8a3f
+    from: behaviours
+    differs-in:
+    - runs.chosen
+    message: chosen never runs; on langgraph, chosen runs once
+    reason: ''
+    link: ''
+  - pack: behaviours
+    claim: subgraph-pauses-before
+    target: locus
+    id: 0a7067fc2a82
+    from: behaviours
+    differs-in:
+    - outcome
+    - state.x
+    - runs.after
+    message: the run completes, and after runs once; on langgraph, the run pauses, and after never runs
+    reason: ''
+    link: ''

@@ -156,6 +156,9 @@ claims:
   - id: map-item-fails
     group: map
     equivalent: behaviours/map-item-fails
+  - id: goto-from-map-item
+    group: map
+    equivalent: behaviours/goto-from-map-item
 
   # errors and retry
   - id: node-raises
@@ -227,6 +230,9 @@ claims:
   - id: subgraph-pauses
     group: subgraphs
     equivalent: behaviours/subgraph-pauses
+  - id: subgraph-pauses-before
+    group: subgraphs
+    equivalent: behaviours/subgraph-pauses-before
 
   # pause and resume
   - id: pause-inside

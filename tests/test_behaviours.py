@@ -28,6 +28,8 @@ DIFFERENCES = {
     "cache-across-graphs": ("state.x", 2, 1),
     "subgraph-raises": ("outcome", "failed", "completed"),
     "subgraph-pauses": ("outcome", "paused", "completed"),
+    "subgraph-pauses-before": ("outcome", "paused", "completed"),
+    "goto-from-map-item": ("runs.chosen", 1, None),
     "stream-values-by-node": ("events.0.state.x", 1, 0),
     "stream-updates-async": ("events.0.update.x", 1, 0),
     "stream-nodes": ("events", [], ["a", "b"]),
