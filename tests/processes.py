@@ -35,8 +35,8 @@ def ended(process, cwd):
     return Run(process.returncode, stdout, stderr, cwd / "reports" / "latest")
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 300
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)

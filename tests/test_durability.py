@@ -250,10 +250,10 @@ def test_nothing_outlives_ctrl_c_in_a_race(tmp_path, isolation):
     env = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.DEVNULL) as process:
         try:
-            eventually(lambda: any("sink.db" in files for _, _, files in os.walk(scratch)))
+            eventually(lambda: any("sink.db" in files for _, _, files in os.walk(scratch)), seconds=300)
             assert len(processes_in(scratch)) >= 2
         finally:
             process.send_signal(signal.SIGTERM)  # which the command takes as Ctrl-C, and no shell masks
     assert process.returncode == 130
-    eventually(lambda: not processes_in(scratch))
+    eventually(lambda: not processes_in(scratch), seconds=300)
     assert not list(scratch.glob("verify-claims-*"))

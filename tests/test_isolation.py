@@ -55,7 +55,7 @@ open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
     assert run.statuses == {name: status for name, (_, status, _) in cases.items()}
     assert all(words in run.result(name)["summary"] for name, (_, _, words) in cases.items())
     assert run.status == 3
-    eventually(lambda: is_gone((tmp_path / "pid").read_text()))
+    eventually(lambda: is_gone((tmp_path / "pid").read_text()), seconds=5)
 
 
 @pytest.mark.slow
