@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ import click
 
 from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._files.text import read_text
+from verify_claims._files.toml import parse_toml
 from verify_claims._targets.given import split_name
 
 _TOOL = "verify-claims"
@@ -111,11 +111,7 @@ def _read(file: Path) -> Defaults:
     text = read_text(file)
     if _TOOL not in text:
         return Defaults()
-    try:
-        table = tomllib.loads(text).get("tool", {}).get(_TOOL, {})
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        raise InputError(f"invalid TOML: {error}.", Place(file, int(line[1]) if line else None)) from None
+    table = parse_toml(text, file).get("tool", {}).get(_TOOL, {})
     if not isinstance(table, dict):
         raise InputError(f"tool.{_TOOL} must be a table. Write it as [tool.{_TOOL}].", Place(file))
     return Defaults(file, table, text)

@@ -1,5 +1,6 @@
-"""Reading TOML that other tools own, of which we need a few tables."""
+"""Reading TOML, of which we need a few tables."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,15 @@ Table = dict[str, Any]
 
 def read_toml(path: Path) -> Table:
     """Empty if there is no such file."""
+    return parse_toml(read_text(path), path) if path.is_file() else {}
+
+
+def parse_toml(text: str, path: Path) -> Table:
     try:
-        return tomllib.loads(read_text(path)) if path.is_file() else {}
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"invalid TOML: {error}.", Place(path)) from None
+        line = re.search(r"line (\d+)", str(error))
+        raise InputError(f"invalid TOML: {error}.", Place(path, int(line[1]) if line else None)) from None
 
 
 def table(data: Any, *keys: str) -> Table:

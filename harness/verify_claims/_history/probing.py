@@ -5,10 +5,11 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from verify_claims._claims.plan import Item, Plan
 from verify_claims._errors import InputError
+from verify_claims._files.requirements import as_requirement, with_extras
 from verify_claims._history import releases
 from verify_claims._history.releases import Release
 from verify_claims._options import Options
@@ -102,8 +103,8 @@ class Prober:
         """The file's `pins` and `as-of` belong to the file's own release, and give way to this one's date."""
         target = self.subject.varied
         own = [_requirement(item) for item in target.install if item.distribution == self.package]
-        extras = ",".join(sorted(extra for found in own if found for extra in found.extras))
-        pinned = Install(f"{self.package}{f'[{extras}]' if extras else ''}=={release.version}", self.package)
+        extras = [extra for found in own if found for extra in found.extras]
+        pinned = Install(f"{with_extras(self.package, extras)}=={release.version}", self.package)
         others = [item for item in target.install if item.distribution != self.package]
         date = release.date and max([release.date, *self._dates_of_others])
         return replace(
@@ -123,7 +124,4 @@ class Prober:
 def _requirement(item: Install) -> Requirement | None:
     """A project folder stands for its distribution, with the extras that it was given."""
     _, bracket, extras = item.text.partition("[")
-    try:
-        return Requirement(f"{item.distribution}{bracket}{extras}" if item.path else item.text)
-    except InvalidRequirement:
-        return None
+    return as_requirement(f"{item.distribution}{bracket}{extras}" if item.path else item.text)

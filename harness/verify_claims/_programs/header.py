@@ -2,9 +2,9 @@
 
 import json
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from verify_claims._files.requirements import as_requirement, with_extras
 from verify_claims._results import TargetFacts
 from verify_claims._targets import npm
 from verify_claims._targets.building import without_credentials
@@ -64,12 +64,9 @@ def _for_npm(target: Target, environment: Environment) -> str:
 
 def _pinned(text: str, packages: dict[str, str]) -> tuple[str, str] | None:
     """The distribution's name, and its requirement at the installed version."""
-    try:
-        requirement = Requirement(text)
-    except InvalidRequirement:  # a bare URL
+    if (requirement := as_requirement(text)) is None:  # a bare URL
         return text, text
     name = canonicalize_name(requirement.name)
     if name not in packages:
         return None
-    extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
-    return name, text if requirement.url else f"{name}{extras}=={packages[name]}"
+    return name, text if requirement.url else f"{with_extras(name, requirement.extras)}=={packages[name]}"

@@ -13,8 +13,8 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import NoVerdict
+from verify_claims._files.requirements import as_requirement, requirement_lines
 from verify_claims._files.text import read_text
-from verify_claims._projects.lines import requirement, requirement_lines
 from verify_claims._projects.origins import Index
 from verify_claims._projects.project import Project
 from verify_claims._targets.cache import Slot
@@ -62,7 +62,7 @@ def installed(environment: Environment) -> list[str] | None:
     if _has_index(lines) or has_links or (folder / _INDEXED).exists():
         return None
     return [
-        line for line in lines if (item := requirement(line)) and not (item.url or "").startswith("file:")
+        line for line in lines if (item := as_requirement(line)) and not (item.url or "").startswith("file:")
     ]
 
 
@@ -108,7 +108,7 @@ class _Resolver:
         return self._compile(lines, kept, *self.indexed, f"--overrides={overrides}")
 
     def _loosened(self, line: str, needed: set[str] | None) -> str:
-        if (parsed := requirement(line)) is None:
+        if (parsed := as_requirement(line)) is None:
             return line
         loose, name = copy.copy(parsed), canonicalize_name(parsed.name)
         if name in self._named:
@@ -186,6 +186,6 @@ def _version(item: Requirement) -> str | None:
 def _versions(lines: Iterable[str]) -> dict[str, str]:
     return {
         canonicalize_name(item.name): version
-        for item in filter(None, map(requirement, lines))
+        for item in filter(None, map(as_requirement, lines))
         if (version := _version(item)) and (not item.marker or item.marker.evaluate())
     }

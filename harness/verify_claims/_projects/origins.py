@@ -12,8 +12,8 @@ from urllib.request import url2pathname
 
 from packaging.markers import Marker
 
+from verify_claims._files.requirements import as_requirement
 from verify_claims._files.toml import Table, table, tables
-from verify_claims._projects.lines import requirement
 
 # The most exact first, as Poetry, PDM, Pipenv and pylock.toml spell them.
 _REVISIONS = ("resolved_reference", "revision", "commit-id", "ref", "rev", "tag", "branch", "reference")
@@ -66,22 +66,29 @@ def of_settings(settings: Table, base: Path) -> Origins:
                 yield name, origin
     optional = table(settings, "project", "optional-dependencies").values()
     for lines in (table(settings, "project").get("dependencies", []), *optional):
-        for item in map(requirement, map(str, lines)):
+        for item in map(as_requirement, map(str, lines)):
             if item and item.url and (not item.marker or item.marker.evaluate()):
                 yield item.name, _place(item.url, base)
 
 
-def index_options(settings: Table, pipenv: Table, base: Path) -> Iterator[str]:
+def indexes_of_settings(settings: Table, base: Path) -> Iterator[str]:
     """Lines of a requirements file, for the indexes in which the app looks for any package."""
     tool = table(settings, "tool")
     uv = table(tool, "uv")
     indexes = [
         *tables(table(tool, "poetry").get("source")),
         *tables(table(tool, "pdm").get("source")),
-        *tables(table(pipenv, "_meta").get("sources"))[:1],
         *tables(uv.get("index")),
         *({"url": url} for url in [*uv.get("extra-index-url", []), uv.get("index-url")]),
     ]
+    return _options(indexes, base)
+
+
+def indexes_of_pipenv(lock: Table, base: Path) -> Iterator[str]:
+    return _options(tables(table(lock, "_meta").get("sources"))[:1], base)
+
+
+def _options(indexes: list[Table], base: Path) -> Iterator[str]:
     for index in filter(_is_own, indexes):
         if not index.get("explicit") and index.get("priority") != "explicit":
             is_flat = index.get("format") == "flat" or index.get("type") == "find_links"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from verify_claims._errors import InputError, Place
+from verify_claims._files.requirements import with_extras
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import Table
-from verify_claims._projects.lines import with_extras
 
 
 def read_lock(folder: Path) -> Table:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from packaging.utils import canonicalize_name
 
+from verify_claims._files.requirements import with_extras
 from verify_claims._files.toml import Table, table, tables
-from verify_claims._projects.lines import with_extras
 
 
 def requirements(poetry: Table, extras: Collection[str] = ()) -> Iterator[str]:
@@ -16,7 +16,8 @@ def requirements(poetry: Table, extras: Collection[str] = ()) -> Iterator[str]:
     for name, given in table(poetry, "dependencies").items():
         several = tables(given) or [{"version": given}]
         entry = several[0] if len(several) == 1 else {}  # of several, each is for another Python or system
-        if canonicalize_name(name) in added if extras else name != "python" and not entry.get("optional"):
+        always = name != "python" and not entry.get("optional")
+        if (canonicalize_name(name) in added) if extras else always:
             yield with_extras(name, entry.get("extras", [])) + _range(str(entry.get("version", "*")))
 
 

@@ -9,13 +9,13 @@ from packaging.markers import InvalidMarker
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import InputError, Place
+from verify_claims._files.requirements import as_requirement, requirement_lines, with_extras
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import Table, read_toml, table, tables
 from verify_claims._naming import digest
 from verify_claims._projects import origins, pipenv, poetry
-from verify_claims._projects.lines import requirement, requirement_lines, with_extras
 from verify_claims._projects.origins import Index, Origin
-from verify_claims._targets.target import project_name
+from verify_claims._targets.target import distribution_of
 
 _TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
 _PINNED_LISTS = ("requirements.lock", "requirements.txt")
@@ -87,12 +87,13 @@ class _Reader:
         tool = table(settings, "tool")
         is_package = "build-system" in settings and table(tool, "poetry").get("package-mode", True)
         if (is_package and table(tool, "uv").get("package", True)) or (folder / "setup.py").is_file():
-            self.packages[folder] = name = project_name(folder)
+            self.packages[folder] = name = distribution_of(settings)
             self._note([(name, folder)] if name else [])
         if lock := _uv_lock(folder):
             self.exported += [folder / "pyproject.toml", lock]
             self._declared(folder, settings)
-            self._sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
+            if lock.parent != folder:  # a workspace's sources are its members' too
+                self._sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
             return
         has_roots = bool(table(settings, "project").get("dependencies") or table(tool, "poetry"))
         self._built(folder, settings)
@@ -102,7 +103,7 @@ class _Reader:
     def located(self) -> Iterator[str]:
         """The requirements, each from its origin. A local package gives way to what it requires."""
         for line in self.requirements:  # which grows meanwhile
-            item = requirement(line)
+            item = as_requirement(line)
             if item is None or (origin := self.known.get(canonicalize_name(item.name))) is None:
                 yield line
             elif item.marker and not item.marker.evaluate():
@@ -132,7 +133,7 @@ class _Reader:
         self._sources(folder, settings)
 
     def _sources(self, folder: Path, settings: Table) -> None:
-        self.requirements += origins.index_options(settings, pipenv.read_lock(folder), folder)
+        self.requirements += origins.indexes_of_settings(settings, folder)
         try:
             self._note(origins.of_settings(settings, folder))
         except InvalidMarker as error:
@@ -166,7 +167,7 @@ class _Reader:
             self.requirements += [] if has_roots else pins
         elif lock := pipenv.read_lock(folder):
             self._note(origins.of_pipenv(lock, folder))
-            self.requirements += pipenv.requirements(lock)
+            self.requirements += [*pipenv.requirements(lock), *origins.indexes_of_pipenv(lock, folder)]
         elif lists := [folder / name for name in _PINNED_LISTS if (folder / name).is_file()]:
             self._list(lists[0], folder, self.requirements)
 

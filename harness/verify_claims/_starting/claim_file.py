@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from verify_claims._claims.plan import Plan, make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict
+from verify_claims._files.requirements import with_extras
 from verify_claims._history import releases
 from verify_claims._naming import project_name
 from verify_claims._options import Options
@@ -121,8 +122,9 @@ def _pinned(install: Install, packages: dict[str, str]) -> str:
     if install.path or version is None or install.runtime != "python":
         return install.text if install.runtime == "python" else f"npm:{install.distribution}@{version}"
     requirement = Requirement(install.text)
-    extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
-    return install.text if requirement.url else f"{requirement.name}{extras}=={version}"
+    return (
+        install.text if requirement.url else f"{with_extras(requirement.name, requirement.extras)}=={version}"
+    )
 
 
 def _relative(install: Install, folder: Path) -> str | None:

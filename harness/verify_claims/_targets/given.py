@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from verify_claims._adapters import registry
 from verify_claims._errors import InputError, NoVerdict, suggest
+from verify_claims._files.requirements import as_requirement
 from verify_claims._targets import npm, outside
 from verify_claims._targets.environment import inspect_interpreter
 from verify_claims._targets.target import (
@@ -96,11 +95,9 @@ def _at_version(target: Target) -> str:
         return f"@{packages[adapters[0].distribution]}" if len(adapters) == 1 else ""
     if target.runtime == "node":
         return f"@{exact}" if (exact := npm.exact_version(target.install[0].text)) else ""
-    try:
-        specifiers = Requirement(target.install[0].text).specifier
-    except InvalidRequirement:
+    if (requirement := as_requirement(target.install[0].text)) is None:
         return ""
-    return next((f"@{part.version}" for part in specifiers if part.operator in ("==", "===")), "")
+    return next((f"@{part.version}" for part in requirement.specifier if part.operator in ("==", "===")), "")
 
 
 def per_target(flag: str, options: Iterable[str], names: Collection[str]) -> dict[str | None, str]:

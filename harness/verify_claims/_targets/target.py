@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import InputError, Place
-from verify_claims._files.toml import read_toml, table
+from verify_claims._files.requirements import as_requirement
+from verify_claims._files.toml import Table, read_toml, table
 from verify_claims._targets import npm
 
 if TYPE_CHECKING:
@@ -138,10 +139,7 @@ def _without_adapter_name(text: str) -> str:
 
 
 def read_requirement(text: str, place: Place | None) -> Requirement:
-    try:
-        requirement = Requirement(text)
-    except InvalidRequirement:
-        requirement = None
+    requirement = as_requirement(text)
     if requirement is None or re.fullmatch(r"v?\d+(\.\w+)+", requirement.name) or not text.isprintable():
         raise InputError(f'"{text}" is not a requirement. Write it as in "langgraph==1.3.6".', place)
     return requirement
@@ -160,7 +158,8 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
         return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
     # An adapter's name means the published package, even beside a checkout of that name.
     if (is_path or written not in registry.bundled()) and is_project(path):
-        return Install(f"{path.resolve()}{extras}", project_name(path), path.resolve())
+        distribution = distribution_of(read_toml(path / "pyproject.toml"))
+        return Install(f"{path.resolve()}{extras}", distribution, path.resolve())
     if is_path:
         problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
         raise InputError(f'the project folder "{written}" {problem}.', place)
@@ -174,8 +173,8 @@ def is_project(folder: Path) -> bool:
         return False
 
 
-def project_name(folder: Path) -> str | None:
-    settings = read_toml(folder / "pyproject.toml")
+def distribution_of(settings: Table) -> str | None:
+    """The name that a pyproject.toml gives."""
     name = table(settings, "project").get("name") or table(settings, "tool", "poetry").get("name")
     return canonicalize_name(name) if isinstance(name, str) else None
 

@@ -1,4 +1,4 @@
-"""The lines of a requirements file."""
+"""Requirements as text, alone or as the lines of a file."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ def requirement_lines(text: str) -> Iterator[str]:
             yield bare
 
 
-def requirement(line: str) -> Requirement | None:
+def as_requirement(line: str) -> Requirement | None:
     """None for an option, a path or a bare URL."""
     try:
         return Requirement(line)
