@@ -81,8 +81,6 @@ def caveats(run: Run, performer: Performer) -> Iterator[str]:
     requests = run.events("model")
     if made_up := sum("made_up" in event for event in requests):
         yield f"The stand-in made up {made_up} of the model's {len(requests)} replies."
-    if performer.launcher.contents.files is None:
-        yield "The app's folder is too large to copy, so its code ran in place, from a scratch folder."
     if moved := performer.runner.environment.moved:
         which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
         yield f"To suit this target, {len(moved)} of the app's versions moved{which}."
