@@ -1,7 +1,7 @@
 """Where a user's graph is: its folder, its module and its name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify_claims._adapters import registry
@@ -25,6 +25,8 @@ class App:
     project: Project | None
     env_file: str | None
     reference: str
+    env: dict[str, str] = field(default_factory=dict)
+    """The variables that the app's settings file gives, with dummies in place of secrets."""
 
 
 def settings_in(folder: Path) -> Document | None:
