@@ -29,7 +29,12 @@ class Verdict(Record):
     diagram: str | None = None
     """The workflow, as Mermaid."""
     network_attempts: int = 0
-    """How many connections and look-ups the guard refused."""
+    """How many connections and look-ups were refused."""
+    sandbox: str | None = optional()
+    """Why the check ran without the operating system's sandbox, or with part of it.
+
+    None if it was fully confined.
+    """
     reading: Reading | None = Field(None, exclude_if=lambda reading: reading is None)
     safety: Safety | None = optional()
     measured: Measurement | None = optional()
