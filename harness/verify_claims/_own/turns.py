@@ -57,15 +57,30 @@ class Turn(Action):
     config: dict[str, Any] = field(default_factory=dict)
     context: Any = None
     durability: str | None = None
+    proceeds: bool = False
+    """A bare "resume", which sends no answer. With any other resume, None is the answer."""
+    implicit: bool = False
+    """A state that was written without "run", so it may be a misspelt step."""
+    factory_config: dict[str, Any] = field(default_factory=dict)
+    """The latest `config` of its thread, from which a factory builds the graph."""
+    served: bool = False
+    """The app is written for a server, which supplies a checkpointer and a store."""
+    needs_checkpointer: bool = False
+    """Some step of the claim cannot be taken without one."""
 
     def __str__(self) -> str:
         return f"resume, stream {self.mode}" if self.mode and self.verb == "resume" else super().__str__()
 
     def message(self) -> dict[str, Any]:
         """As the worker takes it."""
-        names = ("value", "mode", "thread", "config", "context", "durability")
-        verb = "proceed" if self.verb == "resume" and self.value is None else self.verb
+        request = ("value", "mode", "thread", "config", "context", "durability")
+        names = (*request, "factory_config", "served", "needs_checkpointer")
+        verb = "proceed" if self.proceeds else self.verb
         return {"verb": verb, "async": self.waits} | {name: getattr(self, name) for name in names}
+
+    @property
+    def uses_saved_thread(self) -> bool:
+        return self.verb != "run" or self.value is None or bool(self.durability or self.fault or self.target)
 
     @property
     def features(self) -> list[str]:
@@ -91,6 +106,7 @@ def read_turns(document: Document) -> list[Turn]:
     if not isinstance(document.data, list) or not document.data:
         raise document.error('the input is one state, as in {"question": "…"}, or a list of turns.')
     turns: list[Turn] = []
+    configs: dict[str, dict[str, Any]] = {}
     for index in range(len(document.data)):
         turn = _turn(document.at(index))
         requests = [n for n, other in enumerate(turns) if other.is_request and other.thread == turn.thread]
@@ -101,21 +117,22 @@ def read_turns(document: Document) -> list[Turn]:
         if turn.earlier not in (None, *requests):
             message = '"from" is the number, from 1, of an earlier turn that ran this thread to a pause.'
             raise document.error(message, index, "from")
-        turns.append(turn)
+        configs[turn.thread] = turn.config or configs.get(turn.thread, {})
+        turns.append(replace(turn, factory_config=configs[turn.thread]))
     return turns
 
 
 def _turn(document: Document) -> Turn:
     data = document.data
     if data in ("inspect", "resume", "retry"):
-        return Turn(data)
+        return Turn(data, proceeds=data == "resume")
     if not isinstance(data, dict):
         raise document.error('a turn is a state, or a mapping with "run" or "resume".')
     if not _is_turn(data):
         for key in data:
             if sorted(key.lower()) == sorted("resume") or key == "resum":
                 raise document.error(f'unknown key "{key}". Did you mean "resume"?', key)
-        return Turn("run", value=validate_as(Json, document, "the state"))
+        return Turn("run", value=validate_as(Json, document, "the state"), implicit=True)
     written: WrittenTurn = validate_as(WrittenTurn, document, "the turn")
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
@@ -139,7 +156,7 @@ def _turn(document: Document) -> Turn:
     )
     if written.from_ is None:
         return turn
-    if verb != "resume" or turn.value is None:
+    if verb != "resume":
         raise document.error('"from" goes with a "resume" that has an answer.', "from")
     return replace(turn, verb="rewind", earlier=written.from_ - 1)
 

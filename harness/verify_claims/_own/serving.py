@@ -1,0 +1,29 @@
+"""Which apps are written for a framework's server, which supplies a checkpointer and a store."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from verify_claims._own.app import App, settings_in
+from verify_claims._own.turns import Turn
+
+
+def with_persistence(turns: list[Turn], apps: Iterable[App], *, file_store: bool) -> list[Turn]:
+    """Return the turns, marked with what a graph that lacks a checkpointer or a store is given.
+
+    If one side is served, all are: the other side is a candidate for the same place.
+    """
+    served = any(map(_is_served, apps))
+    needed = file_store or any(turn.uses_saved_thread for turn in turns)
+    return [replace(turn, served=served, needs_checkpointer=needed) for turn in turns]
+
+
+def _is_served(app: App) -> bool:
+    """Return whether the app's settings file lists this graph, however the claim names it."""
+    settings = settings_in(app.root)
+    for entry in settings.data.get("graphs", {}).values() if settings else ():
+        source, _, name = str(entry.get("path") if isinstance(entry, dict) else entry).rpartition(":")
+        files = [app.root / source, *(top / f"{source.replace('.', '/')}.py" for top in app.paths)]
+        module = source.removesuffix(".py").removeprefix("./").removeprefix("src/").replace("/", ".")
+        if name == app.name and (module == app.module or app.file in (file.resolve() for file in files)):
+            return True
+    return False
