@@ -24,6 +24,6 @@ def _is_served(app: App) -> bool:
         source, _, name = str(entry.get("path") if isinstance(entry, dict) else entry).rpartition(":")
         files = [app.root / source, *(top / f"{source.replace('.', '/')}.py" for top in app.paths)]
         module = source.removesuffix(".py").removeprefix("./").removeprefix("src/").replace("/", ".")
-        if name == app.name and (module == app.module or app.file in (file.resolve() for file in files)):
+        if name == app.name and (module == app.module or app.file in [file.resolve() for file in files]):
             return True
     return False
