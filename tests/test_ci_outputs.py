@@ -41,8 +41,10 @@ def test_junit_has_a_case_for_each_result(run):
         "tests": "5",
         "failures": "2",
         "errors": "1",
-        "skipped": "1",
     }
+    # Jenkins's junit-10.xsd allows `skipped` on a suite only, and no place on a case.
+    assert root.find("testsuite").get("skipped") == "1"
+    assert {key for case in root.iter("testcase") for key in case.attrib} == {"classname", "name"}
     cases = {case.get("name"): [child.tag for child in case] for case in root.iter("testcase")}
     assert (cases["present[toy]"], cases["absent[toy]"], cases["dies[toy]"]) == ([], ["failure"], ["error"])
     assert root.find(".//failure").text.startswith("toy.claims.yaml:7: `toy` has no `lost`")
@@ -57,7 +59,7 @@ def test_sarif_places_each_finding_and_suppresses_the_known(run):
         "artifactLocation": {"uri": "my%20app/toy.claims.yaml"},
         "region": {"startLine": 7},
     }
-    assert (new["level"], "suppressions" in new, "suppressions" in known) == ("error", False, True)
+    assert (new["level"], new["suppressions"], len(known["suppressions"])) == ("error", [], 1)
     assert {r["ruleId"] for r in sarif["results"]} == {
         rule["id"] for rule in sarif["tool"]["driver"]["rules"]
     }

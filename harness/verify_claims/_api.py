@@ -15,6 +15,7 @@ from verify_claims._cli.options import arguments_for, parse
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import cases, folder
+from verify_claims._reports.plain import without_log_commands
 from verify_claims._results import Results
 from verify_claims._running.session import Session
 
@@ -38,7 +39,7 @@ def assert_passes(results: Results, *, strict: bool = False) -> None:
     """Raises AssertionError, with each finding at its line, unless the command would exit with 0."""
     __tracebackhide__ = True
     if failures := cases.failures(results, strict=strict):
-        raise AssertionError("\n".join(failures))
+        raise AssertionError(without_log_commands("\n".join(failures)))
 
 
 class Claims:

@@ -60,6 +60,8 @@ def command(
         sys.exit(3)
     interrupts.hold()
     folder.write(results, reporting.out)
+    for note in results.sandbox_notes:
+        click.echo(note)
     click.echo(f"The results are in {shown(reporting.out / 'results.json')}")
     if not results.complete:
         sys.exit(interrupts.INTERRUPTED)

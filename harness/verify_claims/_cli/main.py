@@ -9,6 +9,7 @@ import click
 
 from verify_claims._cli import interrupts
 from verify_claims._errors import InputError
+from verify_claims._reports.plain import without_log_commands
 
 # Each is `command` in the module of that name, imported only when it is used.
 COMMANDS = [
@@ -72,9 +73,21 @@ def cli() -> None:
     """
 
 
+class _Log(io.BufferedWriter):
+    """An output stream on which no text acts as a CI log command. Annotations go to `sys.__stdout__`."""
+
+    def write(self, data: Any) -> int:
+        # Bytes are filtered, since click writes to the buffer where it distrusts the encoding.
+        super().write(without_log_commands(str(data, "latin-1")).encode("latin-1"))
+        self.flush()
+        return len(data)
+
+
 def main() -> None:
     interrupts.install()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+            log = _Log(io.FileIO(stream.fileno(), "w", closefd=False))
+            setattr(sys, name, io.TextIOWrapper(log, stream.encoding, stream.errors, write_through=True))
     cli(prog_name="verify-claims")

@@ -12,7 +12,7 @@ from verify_claims._cli import interrupts
 from verify_claims._errors import shown
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
-from verify_claims._reports import folder
+from verify_claims._reports import cases, folder
 from verify_claims._results import Result, Results
 from verify_claims._running.session import Session
 from verify_claims._wording import plural
@@ -56,13 +56,10 @@ def report(
     if folder.is_recorded(results):
         click.echo(f"To repeat the model's answers: --model replay:{shown(reporting.out / folder.RECORDING)}")
     if durable := [result for result in results.results if result.safety]:
-        attempts = sum(result.network_attempts for result in durable)
-        click.echo(
-            f"Network attempts: {attempts}. Timelines and cures: {shown(reporting.out / 'durability.md')}"
-        )
+        click.echo(f"{cases.refusals(durable)} Timelines and cures: {shown(reporting.out / 'durability.md')}")
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} {plural(count, 'issue')} in {shown(reporting.out / 'issues.md')}")
-    reporting.publish(results, click.echo)
+    reporting.publish(results, lambda line: click.echo(line, sys.__stdout__))
     status = reporting.exit_status(results)
     sys.exit(status if results.complete else interrupts.INTERRUPTED)
 

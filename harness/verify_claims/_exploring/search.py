@@ -193,8 +193,9 @@ class Search:
             case, why = tally.first_failure
             summary = f"{tally.failed} of the cases got no verdict. The first: {why}"
             yield self._findings.aside("error", target, "error", summary, Written(case.resumed), tally.causes)
-        if tally.run and not tally.causes.found:
-            summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"
+        compared = tally.run - (tally.differing - tally.races)
+        if compared and not any(result.status == "refuted" for result in found):
+            summary = f"no difference in {compared} cases, with seed {self._bounds.seed}"
             summary += f", apart from {counted(tally.races, 'race')}" if tally.races else ""
             yield Result(pack=PACK, claim="cases", target=target, status="holds", summary=summary)
 

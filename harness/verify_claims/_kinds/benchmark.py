@@ -165,9 +165,10 @@ class Benchmark(Question):
                 return Verdict(status="inconclusive", summary="no other side ran, so there is no ratio")
             claimed = replace(claimed, ratio=None, nodes=None)  # those are claimed of its rivals
         verdict = ratios.judge(claimed, ours.side, None if ours is reference else reference.side, order)
-        return self._completed(
-            verdict, ours, order, sides[0][0].name if self.compares and len(sides) > 1 else None
-        )
+        # A ratio or the reference's own count of nodes is a claim, and no mere comparison with the reference.
+        is_claim = claimed.nodes if ours is reference else claimed.ratio
+        compared = self.compares and len(sides) > 1 and not is_claim
+        return self._completed(verdict, ours, order, sides[0][0].name if compared else None)
 
     def _is_against_itself(self, item: "Item") -> bool:
         """A claim that names no target is checked on each, and so on the one under `against` too."""
@@ -231,5 +232,4 @@ class Benchmark(Question):
             ]
             steps = [step.model_copy(update={"seconds": 0}) for step in observed.steps]
             changes["observed"] = observed.model_copy(update={"seconds": 0, "steps": steps})
-        # A ratio that is refuted is a false claim, and no mere difference from the reference.
-        return verdict.model_copy(update=changes | {"reference": None if self.claimed.ratio else reference})
+        return verdict.model_copy(update=changes | {"reference": reference})

@@ -1,4 +1,7 @@
-"""The plugin's entry point. It must import nothing but pytest and the standard library."""
+"""The plugin's entry point. It must import nothing but pytest and the standard library.
+
+Every pytest run loads it, so it uses only what pytest 7.4 has, with pluggy 0.12 or later.
+"""
 
 import shlex
 from collections.abc import Generator
@@ -8,6 +11,8 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
+    from pluggy import Result
+
     from verify_claims._api import Claims
     from verify_claims._plugin.run import Run
 
@@ -93,15 +98,14 @@ def run_of(session: pytest.Session) -> "Run":
     return session.stash[_RUN]
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    report = yield
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, "Result[pytest.TestReport]", None]:
+    outcome = yield
     if _RUN in item.session.stash:
         from verify_claims._plugin.items import Checked
 
         if isinstance(item, Checked):
-            item.complete(report)
-    return report
+            item.complete(outcome.get_result())
 
 
 @pytest.fixture
@@ -131,6 +135,6 @@ class _Gatherer:
 
             self._lines = write_report(list(self._parts.values()), session)
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         for line in self._lines:
             terminalreporter.write_line(line)

@@ -1,7 +1,7 @@
 """Claim files as pytest's collectors, and checks as its items."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ import pytest
 from verify_claims._errors import InputError
 from verify_claims._plugin.hooks import RESULTS, run_of
 from verify_claims._reports import cases
-from verify_claims._results import Results, Stale
+from verify_claims._reports.plain import without_log_commands
+from verify_claims._results import Result, Results, Stale
 
 
 class ClaimFile(pytest.File):
@@ -19,11 +20,11 @@ class ClaimFile(pytest.File):
         try:
             names = run.names(self.path)
         except InputError as error:
-            raise self.CollectError(str(error)) from None
+            raise self.CollectError(without_log_commands(str(error))) from None
         for name in names:
             yield ClaimItem.from_parent(self, name=name)
         for entry in run.unmatched(self.path):
-            name = f"baseline/{cases.name(entry.claim, entry.target)}/{entry.id}"
+            name = without_log_commands(f"baseline/{cases.name(entry.claim, entry.target)}/{entry.id}")
             yield UnmatchedEntry.from_parent(self, name=name, entry=entry)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -43,8 +44,8 @@ class Checked(pytest.Item):
         self.position = 0
 
     def complete(self, report: pytest.TestReport) -> None:
-        if report.when == "setup" and self.results is not None:
-            setattr(report, RESULTS, json.dumps([self.position, self.results.model_dump()]))
+        if report.when == "setup" and (self.results is not None or report.skipped):
+            setattr(report, RESULTS, json.dumps([self.position, (self.results or Results()).model_dump()]))
         if report.skipped and isinstance(report.longrepr, tuple):  # it would name a line of this module
             path, line, _ = self.reportinfo()
             report.longrepr = (str(path), (line or 0) + 1, report.longrepr[2])
@@ -75,23 +76,26 @@ class ClaimItem(Checked):
         try:
             self.results, self.position = run.check(self.key, selected), run.positions[self.key]
         except InputError as error:
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
-        (result,) = self.results.results
-        if cases.standing(result, strict=run.reporting.strict) == "error":
-            pytest.fail(cases.explanation(result), pytrace=False)
+            raise _failure([str(error)]) from None
+        if errors := self._with_standing("error"):
+            raise _failure(map(cases.explanation, errors))
 
     def runtest(self) -> None:
         assert self.results is not None
-        (result,) = self.results.results
-        standing = cases.standing(result)
+        failed, known = self._with_standing("failed"), self._with_standing("known")
         stale = [cases.of_stale(entry) for entry in self.results.stale]
-        if standing == "known" and not stale:
-            pytest.xfail(cases.headline(result))  # it returns under --runxfail
-        if standing in ("failed", "known") or stale:
-            own = [cases.explanation(result)] if result.errors else []
-            pytest.fail("\n".join([*own, *stale] if standing == "failed" else [*stale, *own]), pytrace=False)
-        if standing == "skipped":
-            pytest.skip(cases.headline(result))
+        if known and not failed and not stale:
+            pytest.xfail(without_log_commands(cases.headline(known[-1])))  # it returns under --runxfail
+        if failed or known or stale:
+            raise _failure([*map(cases.explanation, failed), *stale, *map(cases.explanation, known)])
+        if skipped := self._with_standing("skipped"):
+            pytest.skip(without_log_commands(cases.headline(skipped[-1])))
+
+    def _with_standing(self, standing: cases.Standing) -> list[Result]:
+        """Return those of the item's verdicts: its target's, and its reference's if that has one."""
+        assert self.results is not None
+        strict = run_of(self.session).reporting.strict
+        return [one for one in self.results.verdicts if cases.standing(one, strict=strict) == standing]
 
 
 class UnmatchedEntry(Checked):
@@ -104,4 +108,8 @@ class UnmatchedEntry(Checked):
         return Path(self._entry.file).absolute(), (self._entry.line or 1) - 1, self.name
 
     def runtest(self) -> None:
-        pytest.fail(cases.of_stale(self._entry), pytrace=False)
+        raise _failure([cases.of_stale(self._entry)])
+
+
+def _failure(lines: Iterable[str]) -> BaseException:
+    return pytest.fail.Exception(without_log_commands("\n".join(lines)), pytrace=False)

@@ -7,7 +7,8 @@ import pytest
 from verify_claims._errors import InputError, shown
 from verify_claims._history.merging import join
 from verify_claims._plugin.run import settings
-from verify_claims._reports import folder
+from verify_claims._reports import cases, folder
+from verify_claims._reports.plain import without_log_commands
 from verify_claims._results import Results
 
 
@@ -17,8 +18,15 @@ def write_report(parts: list[str], session: pytest.Session) -> list[str]:
     in_order = sorted(map(json.loads, parts), key=lambda part: part[0])
     results = join([Results.model_validate(data) for _, data in in_order])
     stopped = session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
-    results = results.model_copy(update={"complete": not stopped, "strict": reporting.strict})
-    lines = ["verify-claims: nothing was checked."] if results.checked_nothing else []
+    # Each item of a comparison carries the reference's result.
+    rows = {(result.pack, result.claim, result.target): result for result in results.results}
+    results = results.model_copy(
+        update={"results": list(rows.values()), "complete": not stopped, "strict": reporting.strict}
+    )
+    if results.checked_nothing:
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+    notes = filter(None, [*results.sandbox_notes, cases.nothing_checked(results)])
+    lines = [without_log_commands(f"verify-claims: {note}") for note in notes]
     reporting.publish(results, lines.append)
     try:
         folder.write(results, reporting.out)

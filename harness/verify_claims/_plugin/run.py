@@ -16,7 +16,8 @@ from verify_claims._options import Options
 from verify_claims._plugin import hooks
 from verify_claims._reporting import DEFAULT_BASELINE, Reporting
 from verify_claims._reports import cases, ownership
-from verify_claims._results import Results, Stale
+from verify_claims._reports.plain import without_log_commands
+from verify_claims._results import Result, Results, Stale
 from verify_claims._running.session import Session
 
 Key = tuple[Path, str]
@@ -28,7 +29,7 @@ def settings(config: pytest.Config) -> tuple[Options, Reporting]:
     try:
         options, reporting = parse(hooks.arguments(config), config.rootpath)
     except InputError as error:
-        raise pytest.UsageError(f"verify-claims: {error}") from None
+        raise pytest.UsageError(without_log_commands(f"verify-claims: {error}")) from None
     if reporting.update_baseline or reporting.exit_zero or options.refresh:
         raise pytest.UsageError(
             "verify-claims: --update-baseline, --exit-zero and --refresh do not apply under pytest. "
@@ -50,6 +51,7 @@ class Run:
         self._broken: dict[Path, InputError] = {}
         self._files = list(dict.fromkeys(path.resolve() for path in _candidates(session)))
         self._session: Session | None = None
+        self._checked_references: dict[Item, Result] = {}
         self._make_plan()
 
     def names(self, path: Path) -> list[str]:
@@ -74,9 +76,15 @@ class Run:
         """One item's results. `selected` is read on the first call, to learn what the workers will need."""
         first = self._session is None
         if self._session is None:
-            plan = replace(self._plan, items=[self.items[one] for one in selected], shard=None)
+            items = dict.fromkeys(item for one in selected for item in self._with_reference(self.items[one]))
+            plan = replace(self._plan, items=list(items), shard=None)
             self._session = Session(replace(plan, whole=plan.whole or self._plan.items), self.options)
-        results = self._session.results([self._session.check(self.items[key])])
+        *references, item = self._with_reference(self.items[key])
+        for reference in references:
+            if reference not in self._checked_references:
+                self._checked_references[reference] = self._session.check(reference)
+        rows = [*(self._checked_references[reference] for reference in references), self._session.check(item)]
+        results = self._session.results(rows)
         # Without its scope, the baseline says nothing of the claims that this item does not check.
         scope, results = results.scope, results.model_copy(update={"scope": None})
         if self._baseline:
@@ -86,6 +94,10 @@ class Run:
     def close(self) -> None:
         if self._session:
             self._session.close()
+
+    def _with_reference(self, item: Item) -> list[Item]:
+        reference = self._references.get(item.claim, item)
+        return list(dict.fromkeys([reference, item]))
 
     def _make_plan(self) -> None:
         files = [path for path in self._files if self._is_sound(path, read=False)]
@@ -102,7 +114,15 @@ class Run:
         except InputError as error:
             self._plan, self._baseline = Plan([], {}), None
             self._broken = dict.fromkeys(files, error) | self._broken
-        self.items = {_key(item): item for item in self._plan.items}
+        # A reference is no item of its own where there is a target to compare with it.
+        comparing = [item for item in self._plan.items if item.claim.question.compares]
+        self._references = {item.claim: item for item in comparing if item.target == item.peers[0]}
+        compared = {item.claim for item in comparing if item.target != item.peers[0]}
+        self.items = {
+            _key(item): item
+            for item in self._plan.items
+            if item.claim not in compared or item is not self._references.get(item.claim)
+        }
         self.positions = {key: position for position, key in enumerate(self.items)}
 
     def _is_sound(self, path: Path, *, read: bool) -> bool:
@@ -118,7 +138,7 @@ def _key(item: Item) -> Key:
     assert item.via is not None and item.via.place is not None
     pack = "" if item.claim.pack == item.via.name else f"{item.claim.pack}/"
     target = item.target.name.removeprefix(f"{item.via.name}/")
-    return item.via.place.file, cases.name(pack + item.claim.id, target)
+    return item.via.place.file, without_log_commands(cases.name(pack + item.claim.id, target))
 
 
 def _candidates(session: pytest.Session) -> Iterator[Path]:

@@ -4,9 +4,9 @@ from typing import Literal
 
 from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Finding, Result, Results, Stale
+from verify_claims._wording import shortened
 
 Standing = Literal["passed", "failed", "known", "error", "skipped"]
-_UNDECIDED = ("unsupported", "unavailable", "inconclusive")
 INCOMPLETE = "The run was stopped, so this is incomplete."
 
 
@@ -17,9 +17,27 @@ def is_known(result: Result) -> bool:
 def standing(result: Result, *, strict: bool = False) -> Standing:
     if result.status == "refuted":
         return "known" if is_known(result) else "failed"
-    if result.status == "error" or (strict and result.status in _UNDECIDED):
+    if result.lacks_required_verdict(strict=strict):
         return "error"
     return "passed" if result.status == "holds" else "skipped"
+
+
+def nothing_checked(results: Results) -> str:
+    """Return why no claim holds or is refuted, or "" if one does or is."""
+    verdicts = results.verdicts
+    if any(result.status in ("holds", "refuted") for result in verdicts):
+        return ""
+    if not verdicts:
+        return "Nothing was checked."
+    first = next((result for result in verdicts if result.status != "unchecked"), verdicts[0])
+    more = f" (and {len(verdicts) - 1} more)" if len(verdicts) > 1 else ""
+    why = shortened(first.summary, 300).removesuffix(".")
+    return one_line(f"Nothing was checked. {first.claim} on {first.target}: {first.status}: {why}{more}.")
+
+
+def refusals(results: list[Result]) -> str:
+    count = sum(result.network_attempts for result in results)
+    return f"Refused network attempts and writes: {count}." if count else "Network attempts: 0."
 
 
 def name(claim: str, target: str) -> str:
@@ -87,8 +105,8 @@ def explanation(result: Result) -> str:
 def failures(results: Results, *, strict: bool = False) -> list[str]:
     """In words, all that makes the command's exit status other than 0."""
     strict = strict or results.strict
-    found = [explanation(r) for r in results.results if standing(r, strict=strict) in ("failed", "error")]
+    found = [explanation(r) for r in results.verdicts if standing(r, strict=strict) in ("failed", "error")]
     found += map(of_stale, results.stale)
     if not found and results.exit_status(strict=strict):
-        found.append("Nothing was checked." if results.complete else "The run was stopped.")
+        found.append(nothing_checked(results) if results.complete else "The run was stopped.")
     return found

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from verify_claims._reports.cases import refusals
 from verify_claims._reports.markdown import cell, inline, numbered, table
 from verify_claims._results import Result, Results
 
@@ -19,8 +20,7 @@ def render(results: Results) -> str:
     # A claim's unsupported targets belong beside the others.
     claims = {(row.pack, row.claim) for row in results.results if row.safety}
     rows = [row for row in results.results if (row.pack, row.claim) in claims]
-    attempts = sum(row.network_attempts for row in rows)
-    parts = ["# Durability", _INTRODUCTION, f"Network attempts: {attempts}."]
+    parts = ["# Durability", _INTRODUCTION, refusals(rows), *map(inline, results.sandbox_notes)]
     for (pack, group), grouped in itertools.groupby(rows, lambda row: (row.pack, row.group)):
         head = ["claim", "target", "safe", "as documented", "counts", "cure"]
         parts += [

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from verify_claims._reports import marks, summary
+from verify_claims._reports import cases, marks, summary
 from verify_claims._reports.marks import Mark
-from verify_claims._reports.plain import printable
+from verify_claims._reports.plain import printable, without_log_commands
 from verify_claims._results import Results
 
 
@@ -24,7 +24,10 @@ def publish(results: Results, write: Callable[[str], None]) -> None:
 def annotations(results: Results) -> Iterator[str]:
     """Known findings get none: GitHub shows ten of a level for a step, and these are for what is new."""
     new = [mark for mark in marks.of_findings(results) if not (mark.finding and mark.finding.known)]
-    return map(_annotation, [*new, *marks.of_errors(results)])
+    errors = list(marks.of_errors(results))
+    yield from map(_annotation, [*new, *errors])
+    if results.checked_nothing and not errors:
+        yield f"::error::{_data(cases.nothing_checked(results))}"
 
 
 def _annotation(mark: Mark) -> str:
@@ -35,7 +38,7 @@ def _annotation(mark: Mark) -> str:
 
 
 def _data(text: str) -> str:
-    return printable(text).replace("%", "%25").replace("\n", "%0A")
+    return without_log_commands(printable(text)).replace("%", "%25").replace("\n", "%0A")
 
 
 def _property(text: str) -> str:

@@ -4,7 +4,8 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify_claims._reports.cases import INCOMPLETE, place
+from verify_claims._reports.cases import INCOMPLETE, nothing_checked, place
+from verify_claims._reports.limits import limits
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
 from verify_claims._wording import shortened
@@ -14,6 +15,14 @@ _HARMS: dict[Harm | None, str] = {
     "loud": "An error is raised.",
 }
 _RANK: tuple[Harm | None, ...] = (*typing.get_args(Harm), None)
+_APPENDIX = {
+    "unsupported": "Missing features",
+    **dict.fromkeys(("error", "inconclusive", "unavailable"), "No verdict"),
+    "warning": "Warnings",
+    "caveat": "Caveats",
+    "ignored": "Ignored",
+}
+"""The heading for each status and each kind of limit."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,7 @@ def render(results: Results) -> str:
     parts = [
         "# Issues",
         count if results.complete else f"{count} {INCOMPLETE}",
+        *map(inline, filter(None, [nothing_checked(results), *results.sandbox_notes])),
     ]
     parts += [f"## {inline(issue.title(results))}\n\n{body(issue, results)}" for issue in found]
     return "\n\n".join([*parts, *_appendix(results)]) + "\n"
@@ -136,10 +146,6 @@ def _places(issue: Issue) -> list[str]:
     )
 
 
-def _warning(result: Result, finding: Finding) -> str:
-    return f"{place(finding)}: {finding.message}" if result.reading else finding.message
-
-
 def _case(result: Result, finding: Finding) -> str:
     return f"`{result.claim}`: {finding.message}"
 
@@ -155,13 +161,14 @@ def _versions(target: str, results: Results) -> str:
 
 
 def _appendix(results: Results) -> Iterator[str]:
-    rows = results.results
-    sections = {
-        "Missing features": [(r, r.summary) for r in rows if r.status == "unsupported"],
-        "No verdict": [(r, r.summary) for r in rows if r.status in ("error", "inconclusive")],
-        "Warnings": [(r, _warning(r, f)) for r in rows for f in r.findings if f.severity == "warning"],
-    }
+    sections: dict[str, list[str]] = {heading: [] for heading in _APPENDIX.values()}
+    for result in results.verdicts:
+        if result.status in _APPENDIX:
+            sections[_APPENDIX[result.status]].append(f"{result.target}, `{result.claim}`: {result.summary}")
+    for limit in limits(results.results):
+        claims = ", ".join(f"`{claim}`" for claim in limit.claims)
+        sections[_APPENDIX[limit.kind]].append(f"{limit.target}, {claims}: {limit.text}")
     for heading, items in sections.items():
         if items:
             yield f"# {heading}"
-            yield "\n".join(f"- {inline(f'{r.target}, `{r.claim}`: {text}')}" for r, text in items)
+            yield "\n".join(f"- {inline(item)}" for item in items)

@@ -1,4 +1,4 @@
-"""`junit.xml`: a suite for each pack, and a case for each claim and target."""
+"""`junit.xml`: a suite for each pack, and a case for each verdict. It follows Jenkins's junit-10.xsd."""
 
 import re
 from collections import defaultdict
@@ -14,14 +14,14 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 def render(results: Results) -> dict[str, str]:
     suites: dict[str, list[Element]] = defaultdict(list)
-    for result in results.results:
+    for result in results.verdicts:
         suites[result.pack].append(_case(result, strict=results.strict))
     for entry in results.stale:
         suites["baseline"].append(_stale(entry))
     if not results.complete:
         suites["verify-claims"].append(_of_the_run("complete", cases.INCOMPLETE))
     elif results.checked_nothing and not results.counts["error"]:
-        suites["verify-claims"].append(_of_the_run("checked", "Nothing was checked."))
+        suites["verify-claims"].append(_of_the_run("checked", cases.nothing_checked(results)))
     root = Element("testsuites", name="verify-claims")
     for pack, members in suites.items():
         SubElement(root, "testsuite", name=pack).extend(members)
@@ -29,6 +29,7 @@ def render(results: Results) -> dict[str, str]:
         group.set("tests", str(len(group.findall(".//testcase"))))
         for attribute, tag in _COUNTS.items():
             group.set(attribute, str(len(group.findall(f".//{tag}"))))
+    del root.attrib["skipped"]  # the schema allows it on a suite only
     indent(root)
     # XML has no way to write control characters, or these two.
     text = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, "unicode")))
@@ -36,7 +37,7 @@ def render(results: Results) -> dict[str, str]:
 
 
 def _case(result: Result, *, strict: bool) -> Element:
-    case = _placed(result.pack, cases.name(result.claim, result.target), result.file, result.line)
+    case = Element("testcase", classname=result.pack, name=cases.name(result.claim, result.target))
     standing = cases.standing(result, strict=strict)
     if standing != "passed":
         kind = "known" if standing == "known" else result.status
@@ -47,7 +48,7 @@ def _case(result: Result, *, strict: bool) -> Element:
 
 def _stale(entry: Stale) -> Element:
     name = f"{cases.name(entry.claim, entry.target)} {entry.id}"
-    case = _placed(f"baseline.{entry.pack}", name, entry.file, entry.line)
+    case = Element("testcase", classname=f"baseline.{entry.pack}", name=name)
     failure = SubElement(case, "failure", type="fixed" if entry.fixed else "unmatched", message=entry.message)
     failure.text = cases.of_stale(entry)
     return case
@@ -57,8 +58,3 @@ def _of_the_run(name: str, message: str) -> Element:
     case = Element("testcase", classname="verify-claims", name=name)
     SubElement(case, "error", message=message)
     return case
-
-
-def _placed(classname: str, name: str, file: str | None, line: int | None) -> Element:
-    place = {key: str(value) for key, value in (("file", file), ("line", line)) if value}
-    return Element("testcase", {"classname": classname, "name": name, **place})

@@ -39,7 +39,8 @@ def of_findings(results: Results) -> Iterator[Mark]:
 
 def of_errors(results: Results) -> Iterator[Mark]:
     """A target that failed to install is marked once, not at each of its claims."""
-    errors = {(r.target, r.summary): r for r in reversed(results.results) if r.status == "error"}
+    failed = [result for result in results.verdicts if result.lacks_required_verdict(strict=results.strict)]
+    errors = {(result.target, result.summary): result for result in reversed(failed)}
     for result in reversed(errors.values()):
         place = _place(result.file, result.line, result, results)
         yield Mark(*_subject(result), "error", "error", f"no verdict: {result.summary}", *place)

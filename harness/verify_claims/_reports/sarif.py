@@ -19,7 +19,7 @@ def render(results: Results) -> dict[str, str]:
         "tool": {
             "driver": {
                 "name": "verify-claims",
-                "rules": [{"id": rule, "shortDescription": {"text": says}} for rule, says in rules.items()],
+                "rules": [{"id": rule, "shortDescription": _message(says)} for rule, says in rules.items()],
             }
         },
         "invocations": [
@@ -35,7 +35,8 @@ def render(results: Results) -> dict[str, str]:
 
 
 def _result(mark: Mark) -> dict[str, Any]:
-    result = {"ruleId": mark.rule, **_said(mark)}
+    # SARIF wants `suppressions` on every result of a run, or on none.
+    result = {"ruleId": mark.rule, **_said(mark), "suppressions": []}
     result["partialFingerprints"] = {"verifyClaims/v1": f"{mark.id}:{mark.target}"}
     if mark.finding and mark.finding.known:
         # Not every reader honours a suppression, so the level says it too.
@@ -48,6 +49,10 @@ def _said(mark: Mark) -> dict[str, Any]:
     # Code scanning refuses a result with no location, so a bundled pack's name stands in for a file.
     uri = quote(mark.file or mark.rule.partition("/")[0], errors="backslashreplace")
     place = {"artifactLocation": {"uri": uri}, **({"region": {"startLine": mark.line}} if mark.line else {})}
-    # In SARIF, `[text](target)` is a link.
-    text = one_line(f"{mark.target}: {mark.message}").replace("](", "] (")
-    return {"level": mark.level, "message": {"text": text}, "locations": [{"physicalLocation": place}]}
+    message = _message(f"{mark.target}: {mark.message}")
+    return {"level": mark.level, "message": message, "locations": [{"physicalLocation": place}]}
+
+
+def _message(text: str) -> dict[str, str]:
+    """Return the text as a message, in which `{0}` would be a placeholder and `[text](target)` a link."""
+    return {"text": one_line(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}

@@ -24,7 +24,7 @@ def show(sides: list[Result], console: Console) -> None:
     table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
     for side in sides:
         table.add_column(Text(one_line(side.target)), overflow="fold")
-    table.add_row("status", *(Text(side.status, STYLES[side.status]) for side in sides))
+    table.add_row("status", *map(_status, sides))
     for label, read in _rows(observations):
         if any(cells := [shortened(read(observed), _MAX_TEXT) for observed in observations]):
             table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
@@ -40,9 +40,11 @@ def show(sides: list[Result], console: Console) -> None:
     for side in sides:
         for line in _conclusion(side, live=live):
             console.print(line, soft_wrap=True)
-    for side, observed in zip(sides, observations, strict=True):
-        for caveat in side.caveats if observed.own_graph else ():
-            console.print(Text(one_line(f"{side.target}: {caveat}"), "dim"), soft_wrap=True)
+
+
+def _status(side: Result) -> Text:
+    agrees_with_itself = side.is_reference and side.status == "holds"
+    return Text("reference", "dim") if agrees_with_itself else Text(side.status, STYLES[side.status])
 
 
 def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Observation], str]]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verify_claims._reports import cases
+from verify_claims._reports.limits import limits
 from verify_claims._reports.markdown import cell, inline, link_or_text, table
 from verify_claims._results import Finding, Result, Results
 from verify_claims._wording import shortened
@@ -10,14 +11,17 @@ from verify_claims._wording import shortened
 # GitHub drops a step's summary if it is larger than 1 MiB.
 _MAX_ROWS = 200
 _MAX_TEXT = 400
+_UNDECIDED = ("error", "inconclusive", "unsupported", "unavailable")
 
 
 def render(results: Results) -> str:
     found = [(result, finding) for result in results.results for finding in result.errors]
-    undecided = [r for r in results.results if r.status in ("error", "inconclusive")]
+    verdicts = results.verdicts
+    undecided = [result for status in _UNDECIDED for result in verdicts if result.status == status]
     parts = [
         "## verify-claims",
         _totals(results),
+        *map(inline, results.sandbox_notes),
         *section(
             "New findings",
             ["claim", "target", "where", "finding"],
@@ -32,6 +36,14 @@ def render(results: Results) -> str:
             "No verdict",
             ["claim", "target", "status", "why"],
             [[*_subject(r), r.status, text(r.summary)] for r in undecided],
+        ),
+        *section(
+            "Limits of the verdicts",
+            ["claim", "target", "kind", "what"],
+            [
+                [text(", ".join(limit.claims)), text(limit.target), limit.kind, text(limit.text)]
+                for limit in limits(results.results)
+            ],
         ),
         *section(
             "Known findings",
@@ -63,7 +75,7 @@ def _totals(results: Results) -> str:
         counts and f"**{counts}**.",
         releases and f"Targets: {inline('; '.join(releases))}.",
         results.shard and f"This is shard {results.shard.index} of {results.shard.count}.",
-        not results.counts["holds"] + results.counts["refuted"] and "Nothing was checked.",
+        inline(cases.nothing_checked(results)),
         not results.complete and cases.INCOMPLETE,
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)

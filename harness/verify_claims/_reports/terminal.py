@@ -1,9 +1,6 @@
 """Results for the terminal."""
 
-import io
 import itertools
-import os
-import re
 import shutil
 import sys
 import typing
@@ -14,8 +11,10 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._reports import cases
+from verify_claims._reports.limits import limits
 from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Result, Results, Status
+from verify_claims._wording import shortened
 
 STYLES: dict[Status, str] = {
     "holds": "green",
@@ -31,25 +30,10 @@ _MAX_FINDINGS = 200
 _MAX_NAMES = 20
 
 
-class _ActionsLog(io.StringIO):
-    """Standard output, without what GitHub's runner would obey as a command."""
-
-    @property
-    def encoding(self) -> str:  # type: ignore[override]
-        return sys.stdout.encoding
-
-    def write(self, text: str) -> int:
-        return sys.stdout.write(re.sub(r"(?m)^\s*:(?=:)|##(?=\[)", r"\g<0> ", text))
-
-    def flush(self) -> None:
-        sys.stdout.flush()
-
-
 def new_console() -> Console:
     """It reads no markup, since most of what it prints comes from claims and frameworks."""
     width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
-    log = _ActionsLog() if os.environ.get("GITHUB_ACTIONS") == "true" else None
-    return Console(file=log, markup=False, highlight=False, emoji=False, width=width)
+    return Console(markup=False, highlight=False, emoji=False, width=width)
 
 
 def show(results: Results, console: Console) -> None:
@@ -59,30 +43,45 @@ def show(results: Results, console: Console) -> None:
         used = {row.target: results.targets[row.target].releases for row in rows}
         if releases := [f"{name}: {' on '.join(found)}" for name, found in used.items() if found]:
             console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
-        if listed := [row for row in rows if not (row.show and row.observed)]:
-            _list(listed, results, console)
-            if len(listed) < len(results.results):
-                console.print(Text.assemble("  ", _tally(listed)))
         shown = [row for row in rows if row.show and row.observed]
+        verdicts = Results(results=rows).verdicts
+        if listed := [row for row in verdicts if not (row.show and row.observed)]:
+            _list(listed, results, console)
+            if shown or len(rows) < len(results.results):
+                console.print(Text.assemble("  ", _tally(listed)))
         for _, sides in itertools.groupby(shown, lambda result: result.claim):
             from verify_claims._reports import side_by_side
 
             side_by_side.show(list(sides), console)
+        _show_limits(rows, listed, console)
         console.print()
     show_totals(results, console)
+
+
+def _show_limits(rows: list[Result], listed: list[Result], console: Console) -> None:
+    """Print the limits that neither the list nor a side-by-side table has shown."""
+    in_list = {(row.claim, row.target) for row in listed}
+    plain = [row for row in rows if not (row.show and row.observed)]
+    unlisted = [row for row in plain if (row.claim, row.target) not in in_list]
+    several = len({row.claim for row in rows}) > 1
+    for kind, among in (("warning", unlisted), ("caveat", rows), ("ignored", plain)):
+        for limit in (limit for limit in limits(among) if limit.kind == kind):
+            label = "" if kind == "caveat" else f"{kind}: "
+            claims = f" ({shortened(', '.join(limit.claims), 80)})" if several else ""
+            line = one_line(f"{limit.target}: {label}{limit.text}{claims}")
+            console.print(Text(line, "yellow" if kind == "warning" else "dim"), soft_wrap=True)
 
 
 def show_totals(results: Results, console: Console) -> None:
     """With the baseline's entries that fail the run, which no table of results shows."""
     for entry in results.stale:
         console.print(Text(cases.of_stale(entry), "red"), soft_wrap=True)
+    for note in results.sandbox_notes:
+        console.print(Text(one_line(note), "yellow"), soft_wrap=True)
     console.print(totals(results), soft_wrap=True)
 
 
-def _list(rows: list[Result], results: Results, console: Console) -> None:
-    compared = {(row.claim, row.reference) for row in rows if row.reference != row.target}
-    # A reference that agrees with itself says nothing that the rows beside it do not.
-    visible = [row for row in rows if row.status != "holds" or (row.claim, row.target) not in compared]
+def _list(visible: list[Result], results: Results, console: Console) -> None:
     widths = [
         min(max(len(getattr(row, column)) for row in visible), 36) for column in ("status", "claim", "target")
     ]
@@ -160,9 +159,11 @@ def _tally(rows: Iterable[Result]) -> Text:
 
 
 def totals(results: Results) -> Text:
-    text = Text.assemble("In all: ", _tally(results.results), ".") if results.results else Text()
-    if not results.counts["holds"] + results.counts["refuted"]:
-        text.append(" Nothing was checked." if results.results else "Nothing was checked.", "bold")
+    text = Text.assemble("In all: ", _tally(results.verdicts), ".") if results.results else Text()
+    if why := cases.nothing_checked(results):
+        text.append(f" {why}" if results.results else why, "bold")
+    elif any(row.status == "inconclusive" and row.is_about_app for row in results.verdicts):
+        text.append(" An inconclusive result on an app fails the run.", "bold")
     findings = [finding for result in results.results for finding in result.errors]
     if (known := sum(finding.known for finding in findings)) or results.stale:
         text.append(f" Findings: {len(findings) - known} new, {known} known.")

@@ -3,14 +3,14 @@
 from rich.console import Console
 from rich.text import Text
 
-from verify_claims._reports.cases import is_known
+from verify_claims._reports.cases import is_known, nothing_checked
 from verify_claims._reports.plain import one_line
 from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Results
 
 
 def show(results: Results, sentences: list[str], console: Console) -> None:
-    for result in results.results:
+    for result in results.verdicts:
         if result.status == "holds":
             continue
         known = is_known(result)
@@ -21,7 +21,7 @@ def show(results: Results, sentences: list[str], console: Console) -> None:
             if line:
                 console.print(f"  {one_line(line)}", soft_wrap=True)
         console.print()
-    for sentence in sentences:
+    for sentence in filter(None, [*sentences, *results.sandbox_notes, nothing_checked(results)]):
         console.print(one_line(sentence), soft_wrap=True)
     if not results.complete:
         console.print("The run was stopped. What it had found is kept.")

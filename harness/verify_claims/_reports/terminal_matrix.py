@@ -48,7 +48,7 @@ def show_requirements(results: Results, console: Console) -> None:
     show(results, console)
     console.print()
     for target in results.targets:
-        own = [result for result in results.results if result.target == target]
+        own = [result for result in results.verdicts if result.target == target]
         missed = [result for result in own if result.status != "holds"]
         if own:
             met = f"{len(own) - len(missed)} of {len(own)}" if missed else f"all {len(own)}"

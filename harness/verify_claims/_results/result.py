@@ -29,7 +29,7 @@ class Verdict(Record):
     diagram: str | None = None
     """The workflow, as Mermaid."""
     network_attempts: int = 0
-    """How many connections and look-ups were refused."""
+    """How many connections, look-ups and writes were refused."""
     sandbox: str | None = optional()
     """Why the check ran without the operating system's sandbox, or with part of it.
 
@@ -60,6 +60,20 @@ class Result(Verdict, _Subject):
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def is_reference(self) -> bool:
+        return self.reference == self.target
+
+    @property
+    def is_about_app(self) -> bool:
+        return bool(self.observed and self.observed.own_graph)
+
+    def lacks_required_verdict(self, *, strict: bool = False) -> bool:
+        """Return whether this result makes the exit status 3."""
+        if self.status == "inconclusive":
+            return strict or self.is_about_app
+        return self.status == "error" or (strict and self.status in ("unsupported", "unavailable"))
 
 
 class Stale(_Subject):

@@ -1,12 +1,17 @@
 """A whole run: its targets, its results and its exit status."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Literal
 
 from pydantic import Field
 
 from verify_claims._results.record import Record, optional
 from verify_claims._results.result import Result, Stale, Status
+
+_NOT_COMPARED = {
+    "status": "inconclusive",
+    "summary": "only the reference ran, so nothing was compared. Give a second target",
+}
 
 
 class TargetFacts(Record):
@@ -89,8 +94,31 @@ class Results(Record):
     bisect: Bisection | None = Field(None, exclude_if=lambda bisection: bisection is None)
 
     @property
+    def verdicts(self) -> list[Result]:
+        """Return the results as reports count them, with one verdict for each comparison.
+
+        A reference that agrees with itself is no verdict. If it has no other target, it is inconclusive.
+        """
+        others = defaultdict(set)
+        for result in self.results:
+            if not result.is_reference:
+                others[result.pack, result.claim].add(result.status)
+        verdicts = []
+        for result in self.results:
+            compared = others[result.pack, result.claim]
+            if result.is_reference and result.status == "holds":
+                verdicts += [] if compared else [result.model_copy(update=_NOT_COMPARED)]
+            elif not (result.is_reference and result.status == "inconclusive" and result.status in compared):
+                verdicts.append(result)
+        return verdicts
+
+    @property
     def counts(self) -> Counter[Status]:
-        return Counter(result.status for result in self.results)
+        return Counter(result.status for result in self.verdicts)
+
+    @property
+    def sandbox_notes(self) -> list[str]:
+        return list(dict.fromkeys(result.sandbox for result in self.results if result.sandbox))
 
     def origin_of(self, pack: str) -> str | None:
         return self.scope.origins.get(pack) if self.scope else None
@@ -99,13 +127,11 @@ class Results(Record):
     def checked_nothing(self) -> bool:
         """A shard may be dealt nothing to check. Whether any shard was, `merge` tells."""
         is_part = self.shard is not None and self.shard.size > len(self.results)
-        return not is_part and not any(result.status in ("holds", "refuted") for result in self.results)
+        return not is_part and not any(result.status in ("holds", "refuted") for result in self.verdicts)
 
     def exit_status(self, *, exit_zero: bool = False, strict: bool = False) -> int:
-        counts = self.counts
         new = any(not finding.known for result in self.results for finding in result.errors)
         if not exit_zero and (new or self.stale):
             return 1
-        undecided = counts["unsupported"] + counts["unavailable"] + counts["inconclusive"]
-        failed = counts["error"] or ((strict or self.strict) and undecided)
+        failed = any(result.lacks_required_verdict(strict=strict or self.strict) for result in self.verdicts)
         return 3 if failed or self.checked_nothing or not self.complete else 0

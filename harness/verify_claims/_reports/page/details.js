@@ -33,9 +33,10 @@ function details(result, all) {
   const findings = result.findings || [];
   const scripts = new Map(findings.filter((item) => item.script).map((item) => [item.script, item.reproducer]));
   const drawing = result.diagram && drawGraph(result.diagram);
+  const status = result.reference === result.target && result.status === "holds" ? "reference" : result.status;
   return [
     html("h2", { id: "details-title" }, prose(result.says || result.claim)),
-    html("p", {}, html("span", { class: `tag ${result.status}` }, `${result.target}: ${result.status}`), " ", prose(result.summary)),
+    html("p", {}, html("span", { class: `tag ${status}` }, `${result.target}: ${status}`), " ", prose(result.summary)),
     facts([
       ["Claim", `${result.pack}/${result.claim}`],
       ["Source", result.source],

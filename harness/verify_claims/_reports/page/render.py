@@ -36,6 +36,7 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         results=results,
         grids=grid.grids(results),
         grid=grid,
+        nothing_checked=cases.nothing_checked(results),
         statuses=typing.get_args(Status),
         groups=list(dict.fromkeys(result.group for result in results.results if result.group)),
         style=Markup(_asset("page.css")),
