@@ -20,6 +20,8 @@ from verify_claims._files.text import read_text
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
 _TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels."
+_LONG = 500_000
+"""A text of more characters is measured before it is read."""
 
 Key = str | int
 
@@ -94,6 +96,8 @@ def parse_document(text: str, path: Path) -> Document:
         text = _NOT_FOR_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", _SURROGATE_PAIR.sub(_joined, text))
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
+        if len(text) > _LONG:
+            _refuse_early(path, loader(text))
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
     except yaml.MarkedYAMLError as error:
         if error.problem_mark and "nesting depth" in str(error.problem):  # libyaml's own limit
@@ -102,6 +106,34 @@ def parse_document(text: str, path: Path) -> Document:
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
+
+
+def _refuse_early(path: Path, parser: Any) -> None:
+    """Raise for too many values or too deep a nesting, in a tenth of the time that building them takes."""
+    size, above, anchors = 0, list[tuple[str | None, int, int]](), dict[str | None, int]()
+    is_key = in_mapping = 0
+    scalar, alias, mapping = yaml.ScalarEvent, yaml.AliasEvent, yaml.MappingStartEvent
+    for event in iter(parser.get_event, None):
+        if (kind := type(event)) is scalar:
+            size += 0 if is_key else 1 + len(event.value) // 100
+            is_key ^= in_mapping
+        elif kind is alias:
+            size += anchors.get(event.anchor, 1)
+            is_key = in_mapping
+        elif kind is mapping or kind is yaml.SequenceStartEvent:
+            above.append((event.anchor, size, in_mapping))
+            size += 1
+            is_key = in_mapping = kind is mapping
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start, in_mapping = above.pop()
+            anchors[anchor], is_key = size - start, in_mapping
+        if size > MAX_VALUES or len(above) > MAX_DEPTH:
+            message = _TOO_DEEP if len(above) > MAX_DEPTH else _too_many()
+            raise InputError(message, Place(path, event.start_mark.line + 1, event.start_mark.column + 1))
+
+
+def _too_many() -> str:
+    return f"this expands to more than the limit of {MAX_VALUES:,} values."
 
 
 # A JSON string may hold these as they are. YAML refuses them, or takes them for line ends.
@@ -188,7 +220,7 @@ class _Composer:
             raise self._error(_TOO_DEEP, event)
         self._count += 1  # a flat file is refused on the way, not once it is all in memory
         if max(value.size, self._count) > MAX_VALUES:
-            raise self._error(f"this expands to more than the limit of {MAX_VALUES:,} values.", event)
+            raise self._error(_too_many(), event)
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value
         return value
