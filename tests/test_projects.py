@@ -27,7 +27,9 @@ WHEELS = {
 PINS = {"frame": "1", "core": "1", "shared": "1", "extra": "1"}
 PYPROJECT = '[project]\nname = "app"\nversion = "1"\ndependencies = ["frame<2", "extra", "shared"]\n'
 TABLES = "".join(f'[[package]]\nname = "{name}"\nversion = "{version}"\n' for name, version in PINS.items())
-LINES = "".join(f"{name}=={version} \\\n    --hash=sha256:00  # via app\n" for name, version in PINS.items())
+LINES = "".join(
+    f"{name}=={version} \\\n    ; python_version > '3'  # via app\n" for name, version in PINS.items()
+)
 POETRY = '[tool.poetry.dependencies]\npython = "^3.10"\nframe = "^1"\nextra = "*"\nshared = {version = "*"}\n'
 PIPENV = json.dumps({"default": {name: {"version": f"=={version}"} for name, version in PINS.items()}})
 

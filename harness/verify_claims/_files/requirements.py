@@ -5,13 +5,25 @@ from collections.abc import Iterable, Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+_HASH = re.compile(r"--hash[= ]+(\S+)")
+
 
 def requirement_lines(text: str) -> Iterator[str]:
-    """Without comments and hashes. A hash could not hold once a target moves a package."""
+    """Yield each line without its comment and its hashes."""
+    return (line for line, _ in hashed_lines(text))
+
+
+def hashed_lines(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield each line without its comment, and apart from the line its hashes."""
     for line in text.replace("\\\n", " ").split("\n"):
-        bare = re.sub(r"(^|\s)#.*|--hash[= ]\S+|--require-hashes", "", line).strip()
-        if bare:
-            yield bare
+        written = re.sub(r"(^|\s)#.*|--require-hashes", "", line)
+        if bare := _HASH.sub("", written).strip():
+            yield bare, _HASH.findall(written)
+
+
+def exact_version(item: Requirement) -> str | None:
+    exact = [part.version for part in item.specifier if part.operator in ("==", "===")]
+    return next((version for version in exact if "*" not in version), None)
 
 
 def as_requirement(line: str) -> Requirement | None:

@@ -44,10 +44,24 @@ def find_node() -> Node:
 
 
 def install(folder: Path, target: Target, extras: list[str], run: Run, *, refresh: bool) -> Environment:
-    node, program = find_node(), shutil.which("npm")
-    if program is None:
+    node, asked = find_node(), [*(item.text for item in target.install), *extras]
+    _npm_install(folder, target, extras, run, ["--no-package-lock", *["--prefer-online"] * refresh])
+    packages = dict(sorted(_installed(folder / "node_modules")))
+    return Environment(node.path, "", packages, tuple(asked), node=node.version, folder=folder)
+
+
+def newest(folder: Path, target: Target, run: Run) -> dict[str, str]:
+    """Return the version of each package that an install would choose now."""
+    # With its own cache, npm would give an old answer when the registry is down.
+    options = ["--package-lock-only", "--package-lock", f"--cache={folder / 'cache'}", "--fetch-retries=1"]
+    _npm_install(folder, target, [], run, [*options, "--lockfile-version=3"])
+    packages = json.loads((folder / "package-lock.json").read_bytes())["packages"]
+    return {path.removeprefix("node_modules/"): entry.get("version") for path, entry in packages.items()}
+
+
+def _npm_install(folder: Path, target: Target, extras: list[str], run: Run, more: list[str]) -> None:
+    if (program := shutil.which("npm")) is None:
         raise Unavailable(f"there is no npm on PATH. {_HINT}")
-    asked = [*(item.text for item in target.install), *extras]
     # A version that the target names wins over the adapter's wish for the same package.
     wanted = _versions([*extras, *(item.text for item in target.install)])
     pins = _versions(target.pins)
@@ -56,15 +70,12 @@ def install(folder: Path, target: Target, extras: list[str], run: Run, *, refres
         "dependencies": {name: pins.get(name, "*") if want == "*" else want for name, want in wanted.items()},
         "overrides": {name: version for name, version in pins.items() if name not in wanted},
     }
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / "package.json").write_text(json.dumps(project, indent=1), encoding="utf-8")
-    options = [f"--prefix={folder}", "--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
+    options = [f"--prefix={folder}", "--no-audit", "--no-fund", "--loglevel=error", *more]
     options += [f"--before={target.as_of}T23:59:59Z"] if target.as_of else []
-    options += ["--prefer-online"] if refresh else []
     env = {name: value for name, value in os.environ.items() if name.lower() not in _AMBIENT}
     run([program, "install", *options], folder, env)
-    packages = dict(sorted(_installed(folder / "node_modules")))
-    return Environment(node.path, "", packages, tuple(asked), node=node.version, folder=folder)
 
 
 def _versions(specs: Iterable[str]) -> dict[str, str]:

@@ -15,18 +15,20 @@ from verify_claims._targets.target import Target
 def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     if environment.node:
         return _for_npm(target, environment)
-    # A local project goes by its name: its path means nothing to the reader of an issue.
-    local = {item.text: item.distribution for item in target.install if item.path}
-    asked = [local.get(text, text) for text in environment.requirements]
+    # A local project is left out: on an index, its name would be a stranger's package.
+    local = {item.text: item.distribution or item.path.name for item in target.install if item.path}
+    asked = [text for text in environment.requirements if text not in local]
     settings = [f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []
-    of_app = _of_app(environment) if target.project and not target.interpreter else []
+    of_app = _of_app(environment) if (target.project or local) and not target.interpreter else []
     pinned: dict[str, str] = {}
     for text in filter(None, [*asked, facts.distribution, *target.pins, *(of_app or [])]):
-        if (pin := _pinned(text, environment.packages)) is not None:
+        if (pin := _pinned(text, environment.packages)) is not None and pin[0] not in local.values():
             pinned.setdefault(*pin)
     if of_app:  # every version is pinned, some past the date, and another package may forbid the target's
         forced = [pinned[name] for item in target.install if (name := item.distribution) in pinned]
         settings = [f"override-dependencies = {json.dumps(forced)}"]
+    elif of_app is None:  # the default index may have strangers' packages of the same names
+        settings = ["no-index = true"]
     lines = [
         "/// script",
         f'requires-python = ">={".".join(environment.python.split(".")[:2])}"',
@@ -37,8 +39,8 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     if target.interpreter:
         lines.append("Seen in an existing environment. If the pins above fall short, use its interpreter.")
     elif of_app is None:
-        lines.append("The app has an index of its own, so its packages are not listed. Use its interpreter.")
-    elif names := ", ".join(filter(None, local.values())):
+        lines.append("The app has an index of its own, so uv is to install nothing. Use its interpreter.")
+    elif names := ", ".join(local.values()):
         lines.append(f"{names} came from local files, not from an index. Give uv `--with PATH` for it.")
     return "".join(f"# {line}\n" for line in lines)
 

@@ -9,12 +9,14 @@ from packaging.markers import InvalidMarker
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import InputError, Place
-from verify_claims._files.requirements import as_requirement, requirement_lines, with_extras
+from verify_claims._files.requirements import as_requirement, exact_version, hashed_lines, with_extras
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import Table, read_toml, table, tables
 from verify_claims._naming import digest
-from verify_claims._projects import origins, pipenv, poetry
-from verify_claims._projects.origins import Index, Origin
+from verify_claims._projects import indexes, locks, origins, pipenv, poetry
+from verify_claims._projects.indexes import Index
+from verify_claims._projects.locks import Release
+from verify_claims._projects.origins import Origin
 from verify_claims._targets.target import distribution_of
 
 _TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
@@ -26,29 +28,32 @@ _LOCAL = re.compile(r"(?:(?:-e|--editable)[ =]*)?(?:file:)?(\.[^\[;]*|/[^\[;]*)(
 @dataclass(frozen=True)
 class Project:
     folder: Path
-    requirements: tuple[str, ...]
+    requirements: tuple[str, ...] = ()
     """Lines of a requirements file."""
-    locked: tuple[str, ...]
+    locked: tuple[str, ...] = ()
     """The versions that its lock file gives, each as `name==version`."""
-    exported: tuple[Path, ...]
+    exported: tuple[Path, ...] = ()
     """The files that only uv can turn into requirements: uv.lock, setup.py, a dynamic pyproject.toml."""
-    packages: tuple[tuple[Path, str | None], ...]
+    packages: tuple[tuple[Path, str | None], ...] = ()
     """The folders that are themselves installed, each with its name if that is known."""
-    indexed: tuple[tuple[str, Index], ...]
+    indexed: tuple[tuple[str, Index], ...] = ()
     """The packages that come from one index only."""
-    python: str | None
+    python: str | None = None
     """The versions that it runs on."""
+    indexes: tuple[Index, ...] = field(default=(), repr=False)
+    releases: tuple[Release, ...] = field(default=(), repr=False)
 
     def fingerprint(self) -> str:
         """The app's code is read in place, so two copies of an app that is no package share environments."""
         builds = [folder / name for folder, _ in self.packages for name in ("pyproject.toml", "setup.py")]
         files = [(str(file), read_text(file)) for file in (*self.exported, *builds) if file.is_file()]
-        return digest((self.requirements, self.locked, files, repr(self.indexed), self.python), 64)
+        sources = repr((self.indexed, self.indexes, self.releases))
+        return digest((self.requirements, self.locked, files, sources, self.python), 64)
 
 
-def read_project(folder: Path, more: Iterable[str] = ()) -> Project:
+def read_project(folder: Path, more: Iterable[str] = (), pip_config: Path | None = None) -> Project:
     """`more` are requirements, and folders of the app, that a framework's own settings file lists."""
-    reader = _Reader()
+    reader = _Reader(indexes=list(indexes.of_pip_config(pip_config)) if pip_config else [])
     reader.folder(folder)
     for line in more:
         if line.startswith((".", "/")):
@@ -62,7 +67,9 @@ def read_project(folder: Path, more: Iterable[str] = ()) -> Project:
         locked=tuple(dict.fromkeys(reader.locked)),
         exported=tuple(reader.exported),
         packages=tuple(reader.packages.items()),
-        indexed=tuple(reader.indexed.items()),
+        indexed=tuple((name, at) for name, at in reader.known.items() if isinstance(at, Index)),
+        indexes=tuple(dict.fromkeys(reader.indexes)),
+        releases=tuple(reader.releases),
         python=table(read_toml(folder / "pyproject.toml"), "project").get("requires-python"),
     )
 
@@ -73,7 +80,8 @@ class _Reader:
     locked: list[str] = field(default_factory=list)
     exported: list[Path] = field(default_factory=list)
     packages: dict[Path, str | None] = field(default_factory=dict)
-    indexed: dict[str, Index] = field(default_factory=dict)
+    indexes: list[Index] = field(default_factory=list)
+    releases: list[Release] = field(default_factory=list)
     known: dict[str, Origin] = field(default_factory=dict)
     """The origin of each package that has one. The first that is read counts, so a lock is read first."""
     seen: set[Path | tuple[Path, str]] = field(default_factory=set)
@@ -91,14 +99,24 @@ class _Reader:
             self._note([(name, folder)] if name else [])
         if lock := _uv_lock(folder):
             self.exported += [folder / "pyproject.toml", lock]
+            content = read_toml(lock)
+            self.releases += locks.releases(_packages(content), content, lock.parent)
             self._declared(folder, settings)
             if lock.parent != folder:  # a workspace's sources are its members' too
                 self._sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
             return
         has_roots = bool(table(settings, "project").get("dependencies") or table(tool, "poetry"))
         self._built(folder, settings)
-        self._locks(folder, has_roots=has_roots)
+        try:
+            packages = self._locks(folder, has_roots=has_roots)
+        except InvalidMarker as error:
+            raise InputError(f"invalid marker: {error}", Place(folder / "pylock.toml")) from None
         self._declared(folder, settings)
+        # A package that the app needs only through another has its origin too.
+        sourced = {*self.known, *(release.name for release in self.releases if release.index)}
+        self.requirements += [
+            name for name in locks.reachable(self.requirements, packages) if name in sourced
+        ]
 
     def located(self) -> Iterator[str]:
         """The requirements, each from its origin. A local package gives way to what it requires."""
@@ -109,7 +127,6 @@ class _Reader:
             elif item.marker and not item.marker.evaluate():
                 continue
             elif isinstance(origin, Index):
-                self.indexed[canonicalize_name(item.name)] = origin
                 yield line
             elif isinstance(origin, Path) and origin.is_dir():
                 self._library(origin, canonicalize_name(item.name))
@@ -133,7 +150,7 @@ class _Reader:
         self._sources(folder, settings)
 
     def _sources(self, folder: Path, settings: Table) -> None:
-        self.requirements += origins.indexes_of_settings(settings, folder)
+        self.indexes += indexes.of_folder(folder, settings)
         try:
             self._note(origins.of_settings(settings, folder))
         except InvalidMarker as error:
@@ -159,24 +176,46 @@ class _Reader:
         for name, origin in found:
             self.known.setdefault(canonicalize_name(name), origin)
 
-    def _locks(self, folder: Path, *, has_roots: bool) -> None:
-        if packages := next(filter(None, (_locked(folder / name) for name in _TOML_LOCKS)), None):
-            self._note(origins.of_lock(packages, folder))
-            pins = [item["name"] + (f"=={item['version']}" if "version" in item else "") for item in packages]
-            self.locked += pins
-            self.requirements += [] if has_roots else pins
-        elif lock := pipenv.read_lock(folder):
+    def _locks(self, folder: Path, *, has_roots: bool) -> list[Table]:
+        """Read the first lock file that the folder has. Return its packages, if it is written in TOML."""
+        for name in _TOML_LOCKS:
+            lock = read_toml(folder / name)
+            is_standard = name == "pylock.toml"
+            if packages := [item for item in _packages(lock) if not is_standard or locks.applies(item, lock)]:
+                self._note(origins.of_lock(packages, folder))
+                self.releases += locks.releases(packages, lock, folder)
+                pins = [one["name"] + (f"=={one['version']}" if "version" in one else "") for one in packages]
+                self.locked += pins
+                self.requirements += [] if has_roots and not is_standard else pins
+                if name == "poetry.lock" and any("source" not in item for item in packages):
+                    self.indexes.append(indexes.DEFAULT)
+                return packages
+        if lock := pipenv.read_lock(folder):
             self._note(origins.of_pipenv(lock, folder))
-            self.requirements += [*pipenv.requirements(lock), *origins.indexes_of_pipenv(lock, folder)]
+            self.indexes += indexes.of_pipenv(lock, folder)
+            for line, entry in zip(pipenv.requirements(lock), lock["default"].values(), strict=True):
+                self.requirements.append(line)
+                self._hashed(line, entry.get("hashes", []))
         elif lists := [folder / name for name in _PINNED_LISTS if (folder / name).is_file()]:
             self._list(lists[0], folder, self.requirements)
+        return []
+
+    def _hashed(self, line: str, hashes: list[str]) -> None:
+        item = None if line.endswith(".whl") and "@" not in line else as_requirement(line)
+        name = item.name if item else re.split(r"-\d", line.rpartition("/")[2])[0]
+        if hashes:
+            version = exact_version(item) if item else None
+            self.releases.append(Release(canonicalize_name(name), version, tuple(hashes)))
 
     def _list(self, path: Path, base: Path, into: list[str]) -> None:
         if path.resolve() in self.seen:
             return
         self.seen.add(path.resolve())
-        for line in requirement_lines(read_text(path)):
-            if include := _INCLUDE.fullmatch(line):
+        for line, hashes in hashed_lines(read_text(path)):
+            self._hashed(line, hashes)
+            if named := indexes.of_line(line, path.parent):
+                self.indexes += named
+            elif include := _INCLUDE.fullmatch(line):
                 self._list(path.parent / include[2], base, into if "-r" in include[1] else self.locked)
             elif (local := _LOCAL.fullmatch(line)) and (folder := (base / local[1]).resolve()).is_dir():
                 self.folder(folder)
@@ -197,6 +236,5 @@ def _uv_lock(folder: Path) -> Path | None:
     return None
 
 
-def _locked(path: Path) -> list[Table]:
-    lock = read_toml(path)
+def _packages(lock: Table) -> list[Table]:
     return [item for item in tables(lock.get("package") or lock.get("packages")) if "name" in item]

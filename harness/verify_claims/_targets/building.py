@@ -1,19 +1,26 @@
 """Building a target's environment, with uv or npm."""
 
+import contextlib
 import functools
 import hashlib
 import json
 import os
+import platform
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
 from verify_claims._errors import InputError, NoVerdict
+from verify_claims._running.memo import Memo
 from verify_claims._running.processes import Processes
-from verify_claims._targets.cache import Slot
+from verify_claims._targets import newest
+from verify_claims._targets.cache import Slot, root
 from verify_claims._targets.environment import Environment, inspect_interpreter
 from verify_claims._targets.target import Target
 from verify_claims._wording import counted
@@ -29,21 +36,49 @@ class Builder:
         self._progress = progress
         self._refresh = refresh
         self._refreshed: set[Slot] = set()
+        self._pinned = Memo()
 
     def environment(self, target: Target, extras: Iterable[str]) -> Environment:
         """Raises NoVerdict if it cannot be built. `extras` are requirements that the checks add."""
         if target.interpreter:
             return inspect_interpreter(target.interpreter)
         extras = sorted(set(extras))
-        slot = _slot(target, extras)
-        environment = self._ready(slot)
-        if environment is None:
-            try:
-                environment = self._build_once(slot, target, extras)
-            except (OSError, InputError) as error:
-                raise NoVerdict(f"the environment could not be built in {slot.folder}: {error}") from error
+        try:
+            if newest.unpinned(target):
+                target = self._pinned.get(target, functools.partial(self._at_newest, target))
+            slot = _slot(target, extras)
+            environment = self._ready(slot) or self._build_once(slot, target, extras)
+        except (OSError, InputError) as error:
+            raise NoVerdict(f"the environment could not be built in {root()}: {error}") from error
         slot.mark_used()
         return environment
+
+    def _at_newest(self, target: Target) -> Target:
+        def look_up() -> dict[str, str]:
+            root().mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=root()) as folder:
+                find = self._newest_on_npm if target.runtime == "node" else self._newest_with_uv
+                return find(target, Path(folder))
+
+        return newest.pinned(target, _slot(target, []).key, look_up, refresh=self._refresh)
+
+    def _newest_with_uv(self, target: Target, folder: Path) -> dict[str, str]:
+        from verify_claims._projects import installing
+
+        loose, uv = newest.unpinned(target), functools.partial(self.ask_uv, folder=folder)
+        options = self._options(target, folder, self._make_venv(target, folder / "venv"))
+        # Without this, uv may answer from its own cache.
+        names = [f"--refresh-package={item.distribution}" for item in loose if item.distribution]
+        with installing.resolving(target, folder, uv, [*options, *names]) as resolver:
+            resolved = resolver.resolve_alone(resolver.own)
+        return {item.text: newest.pin_from(item.text, resolved) for item in loose}
+
+    def _newest_on_npm(self, target: Target, folder: Path) -> dict[str, str]:
+        from verify_claims._node import installing
+
+        versions = installing.newest(folder, target, functools.partial(self._run, tidy=installing.complaint))
+        loose = newest.unpinned(target)
+        return {item.text: f"{item.distribution}@{versions[item.distribution or '']}" for item in loose}
 
     def _ready(self, slot: Slot) -> Environment | None:
         return None if self._refresh and slot not in self._refreshed else slot.read()
@@ -72,23 +107,28 @@ class Builder:
         return environment
 
     def _with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
-        if target.project:
-            return self._with_project(slot, target, extras)
-        python = target.python or sys.executable
-        self._uv(slot, "venv", "--no-project", f"--python={python}", str(slot.folder))
-        if arguments := [*(part for item in target.install for part in item.arguments), *extras]:
-            self._uv(slot, "pip", "install", *self._install_options(slot, target), *arguments)
-        return replace(inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras))
+        options = self._options(target, slot.folder, self._make_venv(target, slot.folder))
+        uv, moved = functools.partial(self.ask_uv, folder=slot.folder), tuple[str, ...]()
+        if target.project or target.folder:
+            from verify_claims._projects import installing
 
-    def _with_project(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
-        from verify_claims._projects import installing
-
-        uv = functools.partial(self._uv, slot)
-        uv("venv", "--no-project", f"--python={installing.python_for(target)}", str(slot.folder))
-        moved = installing.install(slot, target, extras, uv, self._install_options(slot, target))
+            moved = installing.install(slot, target, extras, uv, options)
+        elif arguments := [*(item.text for item in target.install), *extras]:
+            uv("pip", "install", "--compile-bytecode", *options, *arguments)
         return replace(
             inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras), moved=moved
         )
+
+    def _make_venv(self, target: Target, folder: Path) -> Path:
+        python = _python_for(target)
+        try:
+            self.ask_uv("venv", "--no-project", f"--python={python}", str(folder), folder=folder.parent)
+        except NoVerdict as error:
+            if python == sys.executable:
+                raise
+            advice = 'Install it and put it on PATH, or give the target another "python" in a claim file'
+            raise NoVerdict(f"Python {python.removeprefix('==')} is needed. {advice}. ({error})") from None
+        return folder
 
     def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._node import installing
@@ -96,24 +136,25 @@ class Builder:
         run = functools.partial(self._run, tidy=installing.complaint)
         return installing.install(slot.folder, target, extras, run, refresh=self._refresh)
 
-    def _install_options(self, slot: Slot, target: Target) -> list[str]:
-        options = [f"--python={slot.interpreter}", "--compile-bytecode"]
+    def _options(self, target: Target, folder: Path, venv: Path) -> list[str]:
+        """Return the options for resolving the target, when uv runs in `folder`."""
+        options = [f"--python={venv}"]
         if target.as_of:
             options.append(f"--exclude-newer={target.as_of}T23:59:59Z")
         if target.pins:
-            (slot.folder / "pins.txt").write_text("\n".join(target.pins), encoding="utf-8")
-            options.append(f"--constraints={slot.key}/pins.txt")  # uv splits this option at blanks
+            (folder / "pins.txt").write_text("\n".join(target.pins), encoding="utf-8")
+            options.append("--constraints=pins.txt")  # uv splits this option at blanks
         return [*options, "--refresh"] if self._refresh else options
 
-    def _uv(self, slot: Slot, *arguments: str) -> None:
-        self.ask_uv(*arguments, folder=slot.folder.parent)
-
-    def ask_uv(self, *arguments: str, folder: Path) -> str:
-        """What uv prints, with the settings that installs have. Raises NoVerdict if it fails."""
+    def ask_uv(self, *arguments: str, folder: Path, hidden: Collection[str] = ()) -> str:
+        """Return what uv prints, with the settings that installs have but the variables `hidden`."""
         import uv
 
         # Run in the cache, so that the settings of a project in the working directory do not apply.
-        env = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
+        env = {name: value for name, value in os.environ.items() if name not in (*_AMBIENT, *hidden)}
+        if arguments[0] == "venv":  # uv sees only the active one of pyenv's versions
+            versions = Path(env.get("PYENV_ROOT", "~/.pyenv")).expanduser().glob("versions/*/bin")
+            env["PATH"] = os.pathsep.join([env.get("PATH", ""), *map(str, sorted(versions))])
         return self._run([uv.find_uv_bin(), "--quiet", "--color=never", *arguments], folder, env)
 
     def _run(
@@ -130,6 +171,15 @@ class Builder:
             text = " ".join(re.sub(r"[\u00d7\u2500-\u25ff]", " ", tidy(output)).split())
             raise NoVerdict(f"the install failed: {without_credentials(text)[:1000]}")
         return output
+
+
+def _python_for(target: Target) -> str:
+    """Return what to ask uv for: the target's version, else our own Python if the app runs on that."""
+    wanted = target.project.python if target.project else None
+    with contextlib.suppress(InvalidSpecifier):
+        if wanted and platform.python_version() not in SpecifierSet(wanted):
+            return target.python or wanted
+    return target.python or sys.executable
 
 
 def _requirements(target: Target, extras: list[str]) -> tuple[str, ...]:

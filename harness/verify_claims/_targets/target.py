@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -47,6 +47,7 @@ class Install:
         files = [self.path]
         if self.path.is_dir():
             files = [*(self.path / name for name in _BUILD_FILES), *self.path.glob("requirements*.txt")]
+            files += [self.path / "uv.toml", self.path / "pdm.toml"]
         content = b"".join(file.read_bytes() for file in sorted(files) if file.is_file())
         return f"{self.text} {hashlib.sha256(content).hexdigest()}"
 
@@ -72,6 +73,8 @@ class Target:
     """The executable, or the checkout's folder."""
     commit: str | None = None
     """The one at which the checkout is meant to be."""
+    beside: tuple[Path, ...] = field(default=(), compare=False)
+    """The folders of all the targets that it is listed with."""
 
     @property
     def folder(self) -> Path | None:

@@ -1,0 +1,122 @@
+"""Local packages are built in copies of their folders, because a build writes beside the source."""
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from verify_claims._files.atomic import write_atomically
+from verify_claims._targets import cache
+
+_LARGE = 8 << 20
+_NOT_SOURCE = {"node_modules", "__pycache__", ".mypy_cache", ".ruff_cache", ".tox"}
+_MARKS_OF_ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
+_STORES_OF_GIT = {"objects", "lfs", "modules", "worktrees"}
+_MODULES = (".py", ".so", ".pyd")
+_FINDER = '''"""Finds the modules that a build generated, which the project's own folder lacks."""
+import importlib.util, sys
+
+class Finder:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        return importlib.util.spec_from_file_location(name, FILES[name]) if name in FILES else None
+
+sys.meta_path.append(Finder)
+FILES = '''
+
+
+class Copies:
+    """Each copy has its folder's whole path below `home`, so relative paths between folders still hold."""
+
+    def __init__(self, home: Path, folders: Iterable[Path]) -> None:
+        self._home = home.resolve()
+        self._folders = sorted(folders, key=lambda folder: len(folder.parts))
+        self._made: list[Path] = []
+
+    def __enter__(self) -> "Copies":
+        for folder in self._folders:
+            self._copy(folder)
+        for folder in self._folders:
+            self._link_surroundings(folder)
+            if (settings := self.of(folder / "pyproject.toml")).is_file():
+                write_atomically(settings, self.redirected(settings.read_text(encoding="utf-8")))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Remove all but what the builds generated."""
+        for path in reversed(self._made):
+            with contextlib.suppress(OSError):
+                path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
+
+    def of(self, path: Path) -> Path:
+        return self._home / path.relative_to(path.anchor)
+
+    def redirected(self, text: str) -> str:
+        """Return the text with each folder's absolute path or URL replaced by that of its copy."""
+        pairs = {str(folder): str(self.of(folder)) for folder in self._folders}
+        pairs |= {folder.as_uri(): self.of(folder).as_uri() for folder in self._folders}
+        pattern = rf"""(?<![^\s"'=@])({"|".join(map(re.escape, pairs))})(?=/?([\s"'\[;#]|$))"""
+        return re.sub(pattern, lambda found: pairs[found[1]], text) if pairs else text
+
+    def point_back(self, site: Path) -> None:
+        """Make the editable installs in `site` import from the real folders, so that edits are seen."""
+        for file in (*site.glob("*.pth"), *site.glob("_*.py"), *site.glob("*.dist-info/direct_url.json")):
+            text = before = file.read_text(encoding="utf-8", errors="replace")
+            for folder in self._folders:
+                text = text.replace(self.of(folder).as_uri(), folder.as_uri())
+            text = re.sub(rf"""{re.escape(str(self._home))}[^"'\n]*""", self._original, text)
+            if text != before:
+                write_atomically(file, text)  # a new file, since uv links its cache to the old one
+        if generated := dict(self._generated()):
+            write_atomically(site / "_generated_modules.py", f"{_FINDER}{generated!r}\n")
+            write_atomically(site / "_generated_modules.pth", "import _generated_modules\n")
+
+    def _original(self, found: re.Match[str]) -> str:
+        real = found[0].removeprefix(str(self._home))
+        return real if Path(real).exists() or Path(f"{real}.py").exists() else found[0]
+
+    def _generated(self) -> Iterator[tuple[str, str]]:
+        copied = set(self._made)
+        for top in map(self.of, self._folders):
+            for file in (Path(here, name) for here, _, names in os.walk(top) for name in names):
+                parts = file.relative_to(top).with_name(file.name.partition(".")[0] or "_").parts
+                if file.suffix in _MODULES and file not in copied and parts[0] != "build":
+                    name = ".".join(parts[1:] if parts[0] in ("src", "lib", "python") else parts)
+                    yield name.removesuffix(".__init__"), str(file)
+
+    def _copy(self, path: Path) -> None:
+        copy = self.of(path)
+        if os.path.lexists(copy) or not os.access(path, os.R_OK):
+            return
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        self._made.append(copy)
+        if path.is_file():
+            is_data = path.stat().st_size > _LARGE and path.suffix not in _MODULES
+            copy.symlink_to(path) if is_data else shutil.copy(path, copy)
+        elif path.is_symlink():
+            copy.symlink_to(path.readlink())
+        elif path.parent.name == ".git" and path.name in _STORES_OF_GIT:
+            copy.symlink_to(path)
+        elif path.is_dir():
+            copy.mkdir()
+            for entry in filter(_is_source, path.iterdir()):
+                self._copy(entry)
+
+    def _link_surroundings(self, folder: Path) -> None:
+        """A build may read above its folder: a README, a workspace's settings, or the version from git."""
+        for inner, parent in zip((folder, *folder.parents), folder.parents, strict=False):
+            if (inner / ".git").exists() or not os.access(parent, os.R_OK):
+                return
+            for entry in parent.iterdir():
+                if entry.name == ".git":
+                    self._copy(entry)
+                elif not os.path.lexists(link := self.of(entry)):
+                    link.symlink_to(entry)
+                    self._made.append(link)
+
+
+def _is_source(path: Path) -> bool:
+    is_environment = any(os.path.lexists(path / mark) for mark in _MARKS_OF_ENVIRONMENTS)
+    return not (path.name in _NOT_SOURCE or is_environment or path == cache.root().resolve())
