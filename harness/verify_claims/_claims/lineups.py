@@ -28,8 +28,9 @@ def lineups_of(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Targ
             lineup = lineups[pack] = {"here": Target("here", form="checkout", path=pack.place.file.parent)}
         if not lineup:
             raise InputError('there is no target. Add "targets", or give --target.', pack.place)
+        folders = tuple(target.folder for target in lineup.values() if target.folder and not target.form)
         for name in lineup:
-            lineup[name] = dated(lineup[name], dates)
+            lineup[name] = replace(dated(lineup[name], dates), beside=folders)
             definitions[name].add(lineup[name])
     for pack, lineup in lineups.items():
         for name in filter(lambda name: len(definitions[name]) > 1, lineup):

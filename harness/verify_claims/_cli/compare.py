@@ -67,6 +67,8 @@ def _compare_graph(graph: str, own: dict[str, Any], options: Options, reporting:
     if given.save:
         command_line.save(given, plan, options, given.save)
         say(f"Saved. To check it again: verify-claims check {shown(given.save)}")
+        if names := command_line.left_out(given):
+            say(f"Values that may be secret were left out. Set these in your shell first: {', '.join(names)}")
     results = run(plan, options, reporting)
     if given.record:
         command_line.keep_recording(results, given.record)

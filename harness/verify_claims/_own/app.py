@@ -1,12 +1,14 @@
 """Where a user's graph is: its folder, its module and its name."""
 
+import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify_claims._adapters import registry
 from verify_claims._errors import InputError, Place, shown, suggest
-from verify_claims._files.document import Document, read_document
+from verify_claims._own.settings import Settings
+from verify_claims._own.settings import settings_in as settings_in
 from verify_claims._projects.project import Project, read_project
 
 REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d][\w.]*)")
@@ -29,42 +31,35 @@ class App:
     """The variables that the app's settings file gives, with dummies in place of secrets."""
 
 
-def settings_in(folder: Path) -> Document | None:
-    """The file in which a framework's own tools look for an app's graphs."""
-    names = (adapter.manifest.app_file for adapter in registry.bundled().values())
-    found = [folder / name for name in names if name and (folder / name).is_file()]
-    if not found:
+def code_of(reference: str, project: Path | None, base: Path) -> Path | None:
+    """Return the file or the package that `find_app` would load, if these folders hold it."""
+    home = project or base
+    settings = settings_in(home)
+    if (parts := REFERENCE.fullmatch(_written(reference, settings))) is None:
         return None
-    document = read_document(found[0])
-    if not isinstance(document.data, dict) or not isinstance(document.data.get("graphs", {}), dict):
-        raise document.error('"graphs" must map each name to its "file.py:name".', "graphs")
-    return document
-
-
-def graph_names(folder: Path) -> list[str]:
-    settings = settings_in(folder)
-    return list(settings.data.get("graphs", {})) if settings else []
+    if parts[1].endswith(".py"):
+        places = [home / parts[1], base / parts[1]]
+    else:
+        stems = [top.joinpath(*parts[1].split(".")) for top in _paths(home, settings)]
+        places = [place for stem in stems for place in (stem.with_suffix(".py"), stem / "__init__.py")]
+    return next((place.resolve() for place in places if place.is_file()), None)
 
 
 def find_app(reference: str, project: Path | None, base: Path, place: Place | None) -> App:
     """`reference` is looked for in the project, and then from `base`."""
     home = project or base
     settings = settings_in(home)
-    data = settings.data if settings else {}
-    written = reference
-    if settings and reference in data.get("graphs", {}):
-        entry, place = data["graphs"][reference], settings.place("graphs", reference)
+    written = _written(reference, settings)
+    if settings and reference in settings.graphs:
+        place = settings.document.place("graphs", reference)
         project = home  # that file says what the app needs
-        written = str(entry.get("path") if isinstance(entry, dict) else entry)
     if (parts := REFERENCE.fullmatch(written)) is None:
-        hint = suggest(reference, graph_names(home))
+        hint = suggest(reference, list(settings.graphs) if settings else [])
         forms = "file.py:name, module:name, or a name in the project's settings file"
         raise InputError(f'"{written}" names no graph. A graph is {forms}.{hint}', place)
-    listed = data.get("dependencies")
-    dependencies = [str(item) for item in listed] if isinstance(listed, list) else []
-    local = [(home / item).resolve() for item in dependencies if item.startswith(".")]
-    paths = [folder for top in (home, *local) for folder in (top, top / "src") if folder.is_dir()]
-    paths += [folder.parent for folder in local if (folder / "__init__.py").is_file()]
+    paths = _paths(home, settings)
+    if settings:
+        settings.check(_modules(paths))
     file, module = None, str(parts[1]) or None
     if parts[1].endswith(".py"):
         file = _file(parts[1], home, base, place)
@@ -72,17 +67,35 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
         if project is None and not file.is_relative_to(home):
             home, paths = top, []
         paths = [top, *paths, file.parent]
-    env_file = data.get("env")
     return App(
         root=home,
         file=file,
         module=module,
         name=parts[2],
         paths=tuple(dict.fromkeys(paths)),
-        project=read_project(project, dependencies) if project else None,
-        env_file=Path(env_file).name if isinstance(env_file, str) else None,
+        project=settings.project(project) if settings else read_project(project) if project else None,
+        env_file=settings.env_file if settings else None,
         reference=reference,
+        env=settings.env() if settings else {},
     )
+
+
+def _written(reference: str, settings: Settings | None) -> str:
+    entry = settings.graphs.get(reference, reference) if settings else reference
+    return str(entry.get("path") if isinstance(entry, dict) else entry)
+
+
+def _paths(home: Path, settings: Settings | None) -> list[Path]:
+    listed = settings.dependencies() if settings else []
+    local = [(home / item).resolve() for item in listed if item.startswith((".", "/"))]
+    paths = [folder for top in (home, *local) for folder in (top, top / "src") if folder.is_dir()]
+    return paths + [folder.parent for folder in local if (folder / "__init__.py").is_file()]
+
+
+def _modules(paths: list[Path]) -> Iterator[Path]:
+    for here, folders, names in (level for top in dict.fromkeys(paths) for level in os.walk(top)):
+        folders[:] = [name for name in folders if name.isidentifier() and "pyvenv.cfg" not in names]
+        yield from (Path(here, name) for name in names if name.endswith(".py"))
 
 
 def _file(written: str, home: Path, base: Path, place: Place | None) -> Path:

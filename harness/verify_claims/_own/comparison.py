@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,13 @@ from verify_claims._files.document import Document, Key, read_document
 from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import Recording, read_recording
 from verify_claims._models.script import Script, read_script
-from verify_claims._own.app import App, find_app
+from verify_claims._own.app import App
 from verify_claims._own.environment import read_address, read_variables
+from verify_claims._own.folders import Location, app_for
 from verify_claims._own.launching import Terms
 from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Rules, Tolerance
+from verify_claims._own.serving import with_persistence
 from verify_claims._own.tools import Tools, read_tools
 from verify_claims._own.turns import Turn, read_turns
 from verify_claims._targets.target import Target
@@ -26,9 +28,12 @@ REPLIES = "replies.yaml"
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    apps: dict[str, App]
+    locations: dict[str, Location]
     """By the name of a target or of an adapter, or under EVERY."""
+    own_projects: frozenset[str]
+    """The names that are given a project of their own, which holds even for a target that is a folder."""
     turns: list[Turn]
+    file_store: bool
     script: Script | None
     recording: Recording | None
     terms: Terms
@@ -39,13 +44,22 @@ class Comparison:
     """Whether the effects' destination drops a call that it has had before."""
     rules: Rules
     place: Place | None
+    apps: dict[tuple[str, Path | None], App] = field(default_factory=dict)
+    """Those found so far, by their location's name and their target's folder. Planning finds them all."""
 
     def app(self, target: Target) -> App:
         names = (target.name, target.name.rpartition("/")[2], target.adapter and target.adapter.name, EVERY)
         for name in names:
-            if name in self.apps:
-                return self.apps[name]
-        advice = f"There is one for: {', '.join(self.apps)}."
+            if name in self.locations:
+                key, given = (name, target.folder), self.locations[name]
+                if key not in self.apps:
+                    self.apps[key] = given.app() if name in self.own_projects else app_for(target, given)
+                    # Whether a server supplies the stores is known only with the apps.
+                    self.turns[:] = with_persistence(
+                        self.turns, self.apps.values(), file_store=self.file_store
+                    )
+                return self.apps[key]
+        advice = f"There is one for: {', '.join(self.locations)}."
         raise InputError(f'no graph is given for the target "{target.name}". {advice}', self.place)
 
 
@@ -90,7 +104,9 @@ class _Reader:
         turns = read_turns(self._content("input" if written.steps is None else "steps"))
         apart = written.store or written.effects or any(turn.needs_own_process for turn in turns)
         return Comparison(
-            apps=self._apps(),
+            locations=self._locations(),
+            own_projects=frozenset(self._projects) - {EVERY},
+            file_store=bool(written.store),
             turns=[replace(turn, durability=turn.durability or written.durability) for turn in turns],
             apart=bool(apart),
             keyed=written.sink == "keyed",
@@ -123,13 +139,13 @@ class _Reader:
             raise InputError(f'{key}: the folder "{text}" does not exist.', self._place(key))
         return folder
 
-    def _apps(self) -> dict[str, App]:
+    def _locations(self) -> dict[str, Location]:
         graphs, projects = self._written.graph, self._projects
         names = [name for name in graphs | projects if name in graphs or EVERY in graphs]
         if EVERY not in projects and projects and len(projects) > 1:
             names = [name for name in names if name != EVERY]
         return {
-            name: find_app(
+            name: Location(
                 graphs.get(name) or graphs[EVERY],
                 projects.get(name) or projects.get(EVERY),
                 self._folder("folder", self._written.folder),

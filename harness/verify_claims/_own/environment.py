@@ -1,6 +1,7 @@
 """The variables that an app is given: dummy keys, and what the user opts in to."""
 
-import json
+import functools
+import io
 import os
 import re
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from typing import Any
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
+from verify_claims._own.secrets import is_harmless, spellings
 
 DUMMY = "dummy-key-for-checks"
 # Clients read these themselves, so an app's source need not name them.
@@ -18,12 +20,12 @@ _PROVIDERS += " SERPAPI SERPER TAVILY TOGETHER XAI"
 # One that the app reads with a default needs no value.
 _KEY_IN_SOURCE = re.compile(rb"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b(?!['\"], *[^\s)])")
 _FIELD_IN_SOURCE = re.compile(rb"(?m)^\s+([a-z][a-z0-9_]*_api_key): ")
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|PWD|CREDENTIAL|AUTH|DSN", re.IGNORECASE)
-_PASSWORD = re.compile(r"://[^/:@\s]*:([^@\s]+)@")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _SHORTEST_SECRET = 4
-# A test service's password is often a word such as "test", which the app's own keys may hold by chance.
-_SHORTEST_IN_KEY = 12
+# A test service's password is often a word such as "test". One this short is not blanked inside a longer
+# word, nor in a key, where the app's own text holds it by chance.
+_SHORTEST_UNMISTAKABLE = 12
+_SHORTEST_NUMBER = 6
 
 
 def dummy_keys(sources: Iterable[Path]) -> dict[str, str]:
@@ -39,36 +41,60 @@ def dummy_keys(sources: Iterable[Path]) -> dict[str, str]:
 class Variables:
     values: dict[str, str] = field(default_factory=dict, repr=False)
     spelt_out: tuple[str, ...] = ()
-    """The names whose values the claim gives in place, and which are not like secrets."""
+    """The names whose values the claim gives in place, and which are plainly harmless."""
 
     @property
     def secrets(self) -> list[str]:
-        """Longest first, since one may hold another."""
-        found = {value for name, value in self.values.items() if _SECRET_NAME.search(name)}
-        found |= {password for value in self.values.values() for password in _PASSWORD.findall(value)}
-        found = {text for text in found if len(text) >= _SHORTEST_SECRET}
-        # A tool's result, and the id of its call, are JSON in a text.
-        found |= {json.dumps(text, ensure_ascii=only)[1:-1] for text in found for only in (True, False)}
-        return sorted(found, key=len, reverse=True)
+        """Return the texts to blank, longest first, since one may hold another."""
+        return sorted(self._labels, key=len, reverse=True)
 
     def blanked(self, value: Any) -> Any:
-        secrets = self.secrets
+        """Return the value with a label in place of each secret."""
+        return self._blank(value) if self._labels else value
 
-        def blank(item: Any, shortest: int = 0) -> Any:
-            if isinstance(item, dict):
-                return {blank(key, _SHORTEST_IN_KEY): blank(part) for key, part in item.items()}
-            if isinstance(item, list):
-                return [blank(part) for part in item]
-            for secret in secrets if isinstance(item, str) else ():
-                item = item.replace(secret, "***") if len(secret) >= shortest else item
-            return item
+    @functools.cached_property
+    def _labels(self) -> dict[str, str]:
+        """Each text has a label of its own, so that two runs which differ still differ once blanked."""
+        hidden = sorted((name, value) for name, value in self.values.items() if not is_harmless(name, value))
+        labels = {value: f"***{name}***" for name, value in reversed(hidden)}
+        for name, value in hidden:
+            for number, text in enumerate(spellings(value)):
+                labels.setdefault(text, f"***{name}:{number}***")
+        return {text: label for text, label in labels.items() if len(text) >= _SHORTEST_SECRET}
 
-        return blank(value) if secrets else value
+    @functools.cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        def pattern(text: str) -> str:
+            is_word = len(text) < _SHORTEST_UNMISTAKABLE and (text.isalpha() or text.isdigit())
+            # In escaped text, a word may follow \\n or %20 at once.
+            start = r"(?:(?<![^\W_])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+            return rf"{start}{text}(?![^\W_])" if is_word else re.escape(text)
+
+        return re.compile("|".join([*map(re.escape, self._labels.values()), *map(pattern, self.secrets)]))
+
+    def _blank(self, item: Any, shortest: int = 0) -> Any:
+        def label(found: re.Match[str]) -> str:
+            return self._labels.get(found[0], found[0]) if len(found[0]) >= shortest else found[0]
+
+        if isinstance(item, dict):
+            return {self._blank(key, _SHORTEST_UNMISTAKABLE): self._blank(part) for key, part in item.items()}
+        if isinstance(item, list):
+            return [self._blank(part) for part in item]
+        if type(item) is int and len(text := str(item)) >= _SHORTEST_NUMBER and text in self._labels:
+            return f"int({self._labels[text]})"
+        return self._pattern.sub(label, item) if isinstance(item, str) else item
 
 
 def is_secret(entry: str) -> bool:
     name, _, value = entry.partition("=")
-    return bool(value and (_SECRET_NAME.search(name) or _PASSWORD.search(value)))
+    return not is_harmless(name, value)
+
+
+def as_text(value: Any) -> str:
+    """Return a scalar of YAML or JSON as a variable's value."""
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(getattr(value, "text", value))
 
 
 def is_file(entry: str, base: Path) -> bool:
@@ -82,26 +108,28 @@ def read_variables(entries: Iterable[tuple[str, Place | None]], base: Path) -> V
     for entry, place in entries:
         name, assigns, value = entry.partition("=")
         if is_file(entry, base):
-            lines = re.findall(r"(?m)^\s*(?:export +)?([A-Za-z_]\w*) *= *(.*?)\s*$", read_text(base / entry))
-            values |= {key: _unquoted(text) for key, text in lines}
+            values |= _read_file(base / entry)
         elif not _NAME.fullmatch(name) or "\0" in value:
-            raise InputError(f'env: "{name}" is neither NAME=VALUE, a variable\'s name nor a file.', place)
+            what = f'"{name}"' if re.fullmatch(r"[\w./ ~-]*", name) else "an entry"  # or it may be a secret
+            raise InputError(f"env: {what} is neither NAME=VALUE, a variable's name nor a file.", place)
         elif not assigns and name not in os.environ:
             raise InputError(f"env: {name} is not set. Set it, or write {name}=VALUE.", place)
         else:
             values[name] = value if assigns else os.environ[name]
-            spelt_out.update([] if is_secret(entry) else [entry])
+            spelt_out.update([entry] if assigns and is_harmless(name, value) else [])
     return Variables(values, tuple(name for name in values if f"{name}={values[name]}" in spelt_out))
 
 
-def _unquoted(text: str) -> str:
-    quoted = re.match(r"""(["'])(.*?)\1""", text)
-    return quoted[2] if quoted else re.sub(r"\s+#.*", "", text)
+def _read_file(path: Path) -> dict[str, str]:
+    from dotenv import dotenv_values
+
+    values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def read_address(text: str, place: Place | None) -> str:
     found = re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})", text)
     if not found or not 0 < int(found[2]) < 65536:
-        shown = _PASSWORD.sub("://***@", text)
+        shown = re.sub(r"(?<=://).*@", "***@", re.sub(r"[?; ].*", "", text))
         raise InputError(f'allow: "{shown}" is not HOST:PORT. Write it as in localhost:5432.', place)
     return text

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify_claims._durability.lineup import named_targets
@@ -30,7 +31,7 @@ class OwnGraph(Question):
 
     @property
     def graphs(self) -> list[str]:
-        return list(dict.fromkeys(app.reference for app in self.comparison.apps.values()))
+        return list(dict.fromkeys(given.reference for given in self.comparison.locations.values()))
 
     def answer(self, check: "Check") -> Verdict:
         from verify_claims._own.equivalence_trial import EquivalenceTrial
@@ -47,6 +48,9 @@ class OwnGraph(Question):
         return (
             f"{' and '.join(self.graphs)} {'does' if len(self.graphs) == 1 else 'do'} the same on each target"
         )
+
+    def reads(self) -> list[Path]:
+        return [path for app in self.comparison.apps.values() for path in (app.root, *app.paths)]
 
     def modules(self) -> list[str]:
         return [OPERATIONS["own"]]

@@ -1,5 +1,7 @@
 """A comparison of a user's graph as the command line gives it, and as the claim file that says the same."""
 
+import contextlib
+import json
 import os
 import re
 from collections.abc import Callable
@@ -12,8 +14,9 @@ from verify_claims._claims.plan import Plan
 from verify_claims._errors import InputError, Place, suggest
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.dumping import as_yaml
+from verify_claims._files.text import read_text
 from verify_claims._kinds.graphs import EVERY, WrittenGraph
-from verify_claims._models.recording import recording_of
+from verify_claims._models.recording import RecordedRun, read_recording, recording_of
 from verify_claims._options import Options
 from verify_claims._own import environment
 from verify_claims._own.comparison import locate, read_comparison
@@ -76,15 +79,34 @@ def pack_of(given: Given, options: Options) -> Pack:
             raise InputError(f'{flag}: unknown target "{name}".{suggest(name, targets)}')
     if given.save and given.save.exists():
         raise InputError("exists already. Remove it, or choose another --save.", Place(given.save))
+    if given.record:
+        _check_replaceable(given.record, given.save)
     question = OwnGraph(read_comparison(written, Path.cwd(), None, record=bool(given.record)))
     says = f"Does {given.graph} do the same on each target?"
     claim = Claim("compare", given.id, "equivalent", question, says=says, show=True)
     return Pack("compare", f"Comparing {given.graph}", {}, [claim])
 
 
+def _check_replaceable(path: Path, saved: Path | None = None) -> None:
+    """Refuse a file that holds anything but a recording."""
+    if saved and saved.resolve() == path.resolve():
+        raise InputError("is given to both --save and --record. Choose another for one of them.", Place(path))
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    with contextlib.suppress(InputError):
+        # Reading passes over unknown keys, so other JSON with a key "runs" would be taken for a recording.
+        if path.is_file() and read_recording(path):
+            content = json.loads(read_text(path))
+            known = set(RecordedRun.model_fields)
+            if set(content) == {"format", "runs"} and all(set(run) <= known for run in content["runs"]):
+                return
+    raise InputError("exists, and is not a recording. Remove it, or choose another --record.", Place(path))
+
+
 def keep_recording(results: Results, path: Path) -> None:
     """A run that came to nothing does not replace an earlier recording."""
     if (recording := recording_of(results)).runs:
+        _check_replaceable(path)
         write_atomically(path, recording.text())
 
 
@@ -122,6 +144,11 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
         "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
     }
     write_atomically(path, as_yaml(content))
+
+
+def left_out(given: Given) -> list[str]:
+    """Return the names of the variables whose values `save` does not write."""
+    return [entry.partition("=")[0] for entry in given.env if environment.is_secret(entry)]
 
 
 def _shortest(by_name: dict[str, str]) -> Any:

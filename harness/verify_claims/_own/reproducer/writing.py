@@ -100,7 +100,7 @@ class Writer:
 
 def _without_secrets(step: Turn, variables: Variables) -> Turn:
     # A sweep's retry is a plain action, which has a value alone.
-    parts = (name for name in ("value", "config", "context") if hasattr(step, name))
+    parts = (name for name in ("value", "config", "context", "factory_config") if hasattr(step, name))
     return replace(step, **{name: variables.blanked(getattr(step, name)) for name in parts})
 
 
