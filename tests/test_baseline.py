@@ -54,7 +54,7 @@ def test_a_fixed_entry_fails_until_it_is_removed(tmp_path):
     define(tmp_path, "here", "lost")
     run = cli("check", FILE, cwd=tmp_path)
     assert run.status == 1
-    assert "claims-baseline.yaml:13: toy/absent on toy is listed as known, but" in run.stdout
+    assert "claims-baseline.yaml:15: toy/absent on toy is listed as known, but" in run.stdout
     assert check(FILE, update_baseline=True).exit_status() == 0
     assert ["gone" in entry["message"] for entry in entries()] == [True]
 

@@ -82,7 +82,7 @@ def test_an_oci_profile_is_made_to_work_under_another_home(home):
     copy = Path(account.settings["config_file"])
     assert f"key_file={home / 'key.pem'}" in copy.read_text()
     assert os.name == "nt" or stat.S_IMODE(copy.stat().st_mode) == 0o600
-    assert account.address == "inference.generativeai.eu-frankfurt-1.oci.oraclecloud.com:443"
+    assert (account.settings["region"], account.reads) == ("eu-frankfurt-1", (copy, home / "key.pem"))
     assert account.secrets == ("planted-key-line",)
 
 

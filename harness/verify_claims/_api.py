@@ -85,7 +85,7 @@ class _Call:
         if self._writes:
             folder.prepare(self.reporting.out, *folder.foreseen(plan, self.options))
         with Session(plan, self.options) as session:
-            results = session.run()
+            results = self.reporting.run(session)
         results = self.reporting.settled(results)
         if self._writes:
             folder.write(results, self.reporting.out)

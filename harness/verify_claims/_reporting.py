@@ -3,14 +3,16 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify_claims._errors import InputError, shown
-from verify_claims._results import Results
+from verify_claims._results import Result, Results
 
 if TYPE_CHECKING:
     from verify_claims._baseline.reading import Baseline
+    from verify_claims._running.session import Session
 
 DEFAULT_BASELINE = "claims-baseline.yaml"
 
@@ -37,6 +39,22 @@ class Reporting:
 
         return read_baseline(path, may_be_new=self.update_baseline)
 
+    def run(self, session: "Session", on_result: Callable[[Result], None] = lambda _: None) -> Results:
+        """Check the session's plan. For a baseline update, repeat each refuted check to learn what varies."""
+        results = session.run(on_result)
+        if not (self.update_baseline and results.complete):
+            return results
+        from verify_claims._baseline.values import with_repeatable_values
+
+        try:
+            rows = [
+                with_repeatable_values(result, partial(session.check, item))
+                for item, result in zip(session.plan.items, results.results, strict=True)
+            ]
+        except KeyboardInterrupt:
+            return results.model_copy(update={"complete": False})
+        return results.model_copy(update={"results": rows})
+
     def settled(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
         """The results with known findings marked, after updating the baseline if that was asked for."""
         results, baseline = results.model_copy(update={"strict": self.strict}), self.known()
@@ -49,7 +67,8 @@ class Reporting:
         elif self.update_baseline:
             change = updating.update(baseline, results)
             baseline = reading.read_baseline(baseline.path)
-            counts = f"{change.added} added, {change.removed} removed, {len(baseline.entries)} known"
+            changed = f"{change.changed} changed, " * bool(change.changed)
+            counts = f"{change.added} added, {changed}{change.removed} removed, {len(baseline.entries)} known"
             say(f"{shown(baseline.path)}: {counts}.")
         return applying.apply(baseline, results)
 

@@ -11,6 +11,26 @@ from oci.generative_ai_inference import GenerativeAiInferenceClient, models
 
 from verify_claims_adapters.models.settings import OCISettings, require_endpoint
 
+_ENDPOINT = "https://inference.generativeai.{region}.oci.{secondLevelDomain}"
+
+
+def locate(region: str, regions_config: str | None) -> dict[str, str]:
+    """Return a region's full name and its endpoint. `regions_config` is the text of the user's file."""
+    if regions_config is not None:
+        file = Path(oci.regions.REGIONS_CONFIG_FILE_PATH).expanduser()  # in the job's own home
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(regions_config, encoding="utf-8")
+    name = oci.regions.get_region_from_short_name(region)
+    if "-" not in name:  # the SDK would make up a host for it
+        raise ValueError("it has no region of that short name")
+    endpoint = oci.regions.endpoint_for(
+        "generative_ai_inference",
+        name,
+        service_endpoint_template=_ENDPOINT,
+        endpoint_service_name="inference.generativeai",
+    )
+    return {"region": name, "endpoint": endpoint}
+
 
 def sdk_client(settings: OCISettings) -> Any:
     config = oci.config.from_file(settings["config_file"], settings["profile"])

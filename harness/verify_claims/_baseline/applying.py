@@ -7,10 +7,12 @@ from verify_claims._baseline.reading import Baseline, Known, command_of, differs
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._results import Finding, Result, Results, Scope, Stale
+from verify_claims._wording import shortened
 
 # These say nothing of whether a finding is still there.
 _UNDECIDED = ("error", "inconclusive", "unavailable")
 _BEYOND = ". That is in the baseline, but now it also differs in "
+_CHANGED = ". That has changed since the baseline: "
 
 
 def apply(baseline: Baseline, results: Results) -> Results:
@@ -94,9 +96,15 @@ def _stale(baseline: Baseline, index: int, why: str, *, fixed: bool) -> Stale:
 def _marked(baseline: Baseline, result: Result, finding: Finding) -> Finding:
     entry = baseline.entry_for(result, finding)
     reason, links = (entry.reason or None, list(filter(None, entry.link or []))) if entry else (None, [])
-    message = finding.message.partition(_BEYOND)[0]  # `merge` marks what a shard has marked
-    if entry is None and baseline.entries_for(result, finding):
-        message += _BEYOND + ", ".join(baseline.unlisted(result, finding))
-    return finding.model_copy(
-        update={"known": entry is not None, "reason": reason, "links": links, "message": message}
-    )
+    message = unmarked(finding)
+    if changes := baseline.changes(result, finding):
+        message += _CHANGED + shortened("; ".join(changes), 1500)
+    if baseline.entries_for(result, finding) and (unlisted := baseline.unlisted(result, finding)):
+        message += _BEYOND + ", ".join(unlisted)
+    marks = {"known": entry is not None, "reason": reason, "links": links, "changes": changes}
+    return finding.model_copy(update=marks | {"message": message})
+
+
+def unmarked(finding: Finding) -> str:
+    """Return the message without what a baseline added, since `merge` marks what a shard has marked."""
+    return finding.message.partition(_BEYOND)[0].partition(_CHANGED)[0]

@@ -1,12 +1,14 @@
 """Reading a baseline file."""
 
+import datetime
 import functools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
+from verify_claims._baseline.values import is_unchanged, values_of
 from verify_claims._errors import InputError, Place
 from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
@@ -30,6 +32,10 @@ class Known(FileModel):
     """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line: …`."""
     differs_in: Texts | None = None
     """For a comparison: the differences that are known. Without it, all are."""
+    observed_values: dict[str, Text] | None = None
+    """What the finding observed. Another value fails the run. Without it, any value is known."""
+    observed_on: Annotated[datetime.date, Field(strict=False)] | None = None
+    """The day of the values, if they hold a date."""
     message: Text | None = None
     reason: Text | None = None
     link: Texts | None = None
@@ -41,6 +47,13 @@ class Known(FileModel):
     def is_for(self, target: str) -> bool:
         """A target is called `pack/name` only in runs where two packs define the name differently."""
         return target == self.target or self.target == plain(target) or plain(self.target) == target
+
+    def changes(self, values: dict[str, str]) -> list[str]:
+        return [
+            f"{name} was {old}, and is now {values[name]}"
+            for name, old in (self.observed_values or {}).items()
+            if name in values and not is_unchanged(old, values[name], self.observed_on)
+        ]
 
 
 class BaselineFile(FileModel):
@@ -79,7 +92,14 @@ class Baseline:
     def entry_for(self, result: Result, finding: Finding) -> Known | None:
         """The first entry for a finding that is known in full."""
         entries = self.entries_for(result, finding)
-        return entries[0] if entries and not self.unlisted(result, finding) else None
+        is_known = entries and not self.unlisted(result, finding) and not self.changes(result, finding)
+        return entries[0] if is_known else None
+
+    def changes(self, result: Result, finding: Finding) -> list[str]:
+        """Return, in words, each value of a finding that is not the one in its entries."""
+        entries = self.entries_for(result, finding)
+        values = values_of(result, finding) if entries else {}
+        return list(dict.fromkeys(change for entry in entries for change in entry.changes(values)))
 
     def entries_for(self, result: Result, finding: Finding) -> list[Known]:
         """Only a refutation can be known: an `error` never is, whatever the file lists."""

@@ -1,6 +1,7 @@
-"""`--update-baseline`: adding new findings and removing stale ones, with what people wrote left as it is."""
+"""`--update-baseline`: adding, changing and removing entries, with what people wrote left as it is."""
 
 import contextlib
+import datetime
 import json
 import os
 import re
@@ -9,14 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify_claims._baseline.applying import stale
-from verify_claims._baseline.reading import Baseline, command_of, differs_in, plain
-from verify_claims._errors import InputError
+from verify_claims._baseline.applying import stale, unmarked
+from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in, plain
+from verify_claims._baseline.values import values_of
+from verify_claims._errors import InputError, Place
 from verify_claims._files import bundled
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.document import Document, WrittenFloat, parse_document
 from verify_claims._files.dumping import as_yaml
 from verify_claims._files.text import read_text
+from verify_claims._judging.stable import DATE
 from verify_claims._reports.plain import one_line
 from verify_claims._results import Finding, Result, Results
 
@@ -31,44 +34,74 @@ Written = dict[str, Any]
 @dataclass(frozen=True)
 class Update:
     added: int
+    changed: int
     removed: int
 
 
 def update(baseline: Baseline, results: Results) -> Update:
     gone = stale(baseline, results)
-    kept = [index for index in range(len(baseline.entries)) if index not in gone]
+    found = [(r, finding) for r in results.results if r.status == "refuted" for finding in r.errors]
+    renewed = {
+        id(entry): _renewed(entry, result, finding)
+        for result, finding in found
+        for entry in baseline.entries_for(result, finding)
+    }
+    kept = {at: renewed.get(id(entry), {}) for at, entry in enumerate(baseline.entries) if at not in gone}
     new = {
         (result.pack, result.claim, result.target, finding.id): _entry(result, finding, results, baseline)
-        for result in results.results
-        for finding in result.errors
-        if result.status == "refuted" and baseline.entry_for(result, finding) is None
+        for result, finding in found
+        if not baseline.entries_for(result, finding) or baseline.unlisted(result, finding)
     }
-    if new or gone or baseline.document is None:
+    changed = sum(map(bool, kept.values()))
+    if new or changed or gone or baseline.document is None:
         _replace(baseline.path.resolve(), _text(baseline, kept, list(new.values())))
-    return Update(len(new), len(gone))
+    return Update(len(new), changed, len(gone))
+
+
+def _renewed(entry: Known, result: Result, finding: Finding) -> Written:
+    """Return the keys to replace in an entry whose values have changed, or that has none yet."""
+    values = _values(result, finding, entry.differs_in)
+    is_current = entry.observed_values and not entry.changes(values)
+    return _observed(finding, values) if values and not is_current else {}
+
+
+def _values(result: Result, finding: Finding, listed: list[str] | None) -> dict[str, str]:
+    """Return the values for an entry whose `differs-in` is `listed`. Other entries have the rest."""
+    others = set() if listed is None else set(differs_in(result, finding) or []) - set(listed)
+    return {name: value for name, value in values_of(result, finding).items() if name not in others}
+
+
+def _observed(finding: Finding, values: dict[str, str]) -> Written:
+    has_date = any(map(DATE.search, values.values()))
+    return {
+        **({"observed-values": values} if values else {}),
+        **({"observed-on": datetime.date.today().isoformat()} if has_date else {}),
+        "message": one_line(unmarked(finding))[:300],
+    }
 
 
 def _entry(result: Result, finding: Finding, results: Results, baseline: Baseline) -> Written:
     origin = results.origin_of(result.pack)
     if origin and origin not in bundled.names("claims"):
         origin = Path(os.path.relpath(origin, baseline.path.parent.resolve())).as_posix()
-    is_comparison = differs_in(result, finding) is not None
+    listed = None if differs_in(result, finding) is None else baseline.unlisted(result, finding)
     return {
         "pack": result.pack,
         "claim": result.claim,
         "target": plain(result.target) if result.target.startswith(f"{result.pack}/") else result.target,
         "id": finding.id,
         "from": origin or command_of(result.pack, results),
-        **({"differs-in": baseline.unlisted(result, finding)} if is_comparison else {}),
-        "message": one_line(finding.message)[:300],
+        **({} if listed is None else {"differs-in": listed}),
+        **_observed(finding, _values(result, finding, listed)),
         "reason": "",
         "link": "",
     }
 
 
-def _text(baseline: Baseline, kept: list[int], new: list[Written]) -> str:
+def _text(baseline: Baseline, kept: dict[int, Written], new: list[Written]) -> str:
+    """Return the file's new text. `kept` has the keys to replace in each entry that stays, by its index."""
     document = baseline.document
-    entries = [_as_written(document.data["known"][index]) for index in kept if document] + new
+    entries = [_as_written(document.data["known"][index]) | kept[index] for index in kept if document] + new
     if baseline.path.suffix == ".json":
         return json.dumps({"format": 1, "known": entries}, indent=2, ensure_ascii=False) + "\n"
     # An edit in place keeps comments. It is used only if it reads back right, which flow style
@@ -82,7 +115,7 @@ def _text(baseline: Baseline, kept: list[int], new: list[Written]) -> str:
     return f"{_HEADER}known:\n{_block(entries, '  ')}"
 
 
-def _edited(document: Document, kept: list[int], new: list[Written]) -> str:
+def _edited(document: Document, kept: dict[int, Written], new: list[Written]) -> str:
     lines = read_text(document.path).removesuffix("\n").split("\n")
     key, other = ((document.place(name).line or 1) - 1 for name in ("known", "format"))
     end = other if other > key else len(lines)
@@ -93,8 +126,24 @@ def _edited(document: Document, kept: list[int], new: list[Written]) -> str:
     bounds = [*(_with_comments(lines, dash) for dash in dashes), end]
     lines[key] = re.sub(r"\s*\[\s*\]", "", lines[key], count=1)
     indent = lines[dashes[0]].partition("-")[0] if dashes else "  "
-    body = [line for index in kept for line in lines[bounds[index] : bounds[index + 1]]]
+    body = [
+        line
+        for index, keys in kept.items()
+        for line in _with_keys(lines[bounds[index] : bounds[index + 1]], keys, document.place("known", index))
+    ]
     return "\n".join([*lines[: bounds[0]], *body, *_block(new, indent).splitlines(), *lines[end:], ""])
+
+
+def _with_keys(lines: list[str], keys: Written, entry: Place) -> list[str]:
+    """Return an entry's lines with these keys replaced, or added below `id`."""
+    text, indent = "".join(f"{line}\n" for line in lines), " " * ((entry.column or 1) - 1)
+    for key, value in reversed(keys.items()):
+        written = _block({key: value}, indent)
+        if old := re.search(rf"(?m)^{indent}{key}:.*\n(?:{indent} .*\n)*", text):
+            text = text[: old.start()] + written + text[old.end() :]
+        elif above := re.search(r"(?m)^[ -]*id:.*\n", text):
+            text = text[: above.end()] + written + text[above.end() :]
+    return text.split("\n")[:-1]
 
 
 def _dash(lines: list[str], line: int) -> int:
@@ -110,7 +159,7 @@ def _with_comments(lines: list[str], dash: int) -> int:
     return dash
 
 
-def _block(entries: list[Written], indent: str) -> str:
+def _block(entries: list[Written] | Written, indent: str) -> str:
     return textwrap.indent(as_yaml(entries, width=10_000), indent) if entries else ""
 
 

@@ -32,7 +32,7 @@ def run(plan: Plan, options: Options, reporting: Reporting, *files: str) -> Resu
     with Session(plan, options, say) as session:
         reporting.known()
         folder.prepare(reporting.out, *files, *folder.foreseen(plan, options))
-        results = session.run(_counter(len(plan.items)))
+        results = reporting.run(session, _counter(len(plan.items)))
         interrupts.hold()
     status_line("")
     return results

@@ -148,6 +148,7 @@ def _finding(fault: Fault, line: Line, key: str, since: str | None, more: str = 
         expected=f"`{fault.symbol}` works as it {f'does on {since}' if since else 'is written'}",
         observed=fault.message,
         harm=fault.harm,
+        values={"keyword": fault.kind} if fault.kind in ("rejected", "dropped") else {},
         cause=fault.symbol,
         script=script_for(fault),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from verify_claims._judging import wording
+from verify_claims._judging import stable, wording
 from verify_claims._judging.differences import differences, path, where
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import brief
@@ -114,5 +114,10 @@ def _finding(reference: Side, target: Side, found: list[Difference], order: Orde
         harm=wording.harm(step),
         cause=_cause(target.first, found, order),
         differences=found,
+        values={
+            where(one): stable.of_comparison(one, target.first, unordered=order.concurrent)
+            for one in found
+            if one.aspect != "saw" or (not order.concurrent and _only_seen(found))
+        },
         parting=wording.parting(reference.first, target.first, first, order, (reference.name, target.name)),
     )

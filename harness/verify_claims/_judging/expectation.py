@@ -1,5 +1,6 @@
 """Does a run show what a claim expects?"""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from verify_claims._files.schema import FileModel, Json, Texts
-from verify_claims._judging import wording
+from verify_claims._judging import stable, wording
 from verify_claims._judging.differences import path, same_events, where
 from verify_claims._judging.equivalence import Side, varying
 from verify_claims._judging.order import Order
@@ -87,7 +88,10 @@ def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
     each = [{path(miss): miss for miss in misses(expect, run, order)} for run in side.runs]
     steady = [miss for key, miss in each[0].items() if all(key in other for other in each)]
     if steady:
-        findings = [_finding(miss, side.first) for miss in steady]
+        findings = [
+            _finding(miss, side.first, _value([found[path(miss)] for found in each], side, order))
+            for miss in steady
+        ]
         summary = wording.side(steady[0], steady[0].observed, side.first, 60)
         return Verdict(status="refuted", summary=summary, observed=side.first, findings=findings)
     if unsteady := [miss for found in each for miss in found.values()]:
@@ -95,7 +99,18 @@ def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
     return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
 
 
-def _finding(miss: Difference, run: Observation) -> Finding:
+def _value(in_each_run: list[Difference], side: Side, order: Order) -> str:
+    """Return what all the runs observed in place of the expected value, with generated values masked."""
+    masked = [
+        one.model_copy(update={"observed": json.loads(order.sorted(one.observed))}) for one in in_each_run
+    ]
+    return stable.common(
+        stable.of_difference(miss, run, unordered=order.concurrent)
+        for miss, run in zip(masked, side.runs, strict=True)
+    )
+
+
+def _finding(miss: Difference, run: Observation, value: str) -> Finding:
     step = run.steps[miss.step]
     lead = wording.in_step(run, miss.step)
     expected, observed = wording.side(miss, miss.expected, None), wording.side(miss, miss.observed, run)
@@ -108,4 +123,5 @@ def _finding(miss: Difference, run: Observation) -> Finding:
         observed=f"{lead}{observed}",
         harm=wording.harm(step),
         differences=[miss],
+        values={where(miss): value},
     )

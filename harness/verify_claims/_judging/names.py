@@ -27,7 +27,8 @@ class Absence(Record):
 
 
 def missing(key: str, absence: Absence, expected: str, script: str) -> Finding:
-    return wrong(key, absence.symbol, absence.statement, absence.instead, expected, script)
+    finding = wrong(key, absence.symbol, absence.statement, absence.instead, expected, script)
+    return finding.model_copy(update={"values": {"missing": absence.name}})
 
 
 def wrong(key: str, symbol: str, title: str, instead: str, expected: str, script: str) -> Finding:

@@ -163,7 +163,14 @@ def judge(text: str, formula: ast.expr, stated: Stated, ranges: dict[str, list[F
     where = ", ".join(f"{name} = {figure(float(values[0]), 6)}" for name, values in ranges.items())
     seen = f"{text} is {shown(value)}{spread}" + (f", with {where}" if where else "")
     status = stated.judge(low, high)
-    finding = Finding(id="value", message=f"{seen}, not {stated.text}", expected=stated.text, observed=seen)
+    is_timed = any(len(values) > 1 for values in ranges.values())
+    finding = Finding(
+        id="value",
+        message=f"{seen}, not {stated.text}",
+        expected=stated.text,
+        observed=seen,
+        values={} if is_timed else {"value": f"{float(value):.12g}"},
+    )
     quantity = Quantity(
         value=float(value), low=float(low) if spread else None, high=float(high) if spread else None
     )

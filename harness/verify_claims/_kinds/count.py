@@ -111,13 +111,19 @@ class Count(Question):
         total = sum(files.values())
         misses = {}
         if self.stated and self.stated.judge(total, total) == "refuted":
-            misses["total"] = (f"{total} {self._unit}", self.stated.text)
+            misses["total"] = (total, f"{total} {self._unit}", self.stated.text)
         for ending, expected in self.written.each.items():
             if (count := files[name := _named(ending, files)]) != expected:
-                misses[ending] = (f"{count} {self._unit} in {name}", str(expected))
+                misses[ending] = (count, f"{count} {self._unit} in {name}", str(expected))
         findings = [
-            Finding(id=key, message=f"{seen}, not {expected}", expected=expected, observed=seen)
-            for key, (seen, expected) in misses.items()
+            Finding(
+                id=key,
+                message=f"{seen}, not {expected}",
+                expected=expected,
+                observed=seen,
+                values={"count": str(count)},
+            )
+            for key, (count, seen, expected) in misses.items()
         ]
         where = next(iter(files)) if len(files) == 1 else f"{len(files)} files"
         return Verdict(

@@ -88,6 +88,13 @@ class Equivalent(ScenarioQuestion):
                 self._side(check, side, runs + order.confirmations) for side in (reference, target)
             )
             verdict = equivalence.judge(theirs, ours, order)
+        if verdict.status == "holds" and ours.first.model and ours.first.model.source == "recording":
+            from verify_claims._kinds.replaying import judge_recorded
+
+            claim = f"{check.item.claim.pack}/{check.item.claim.id}"
+            recorded = check.session.models.recording(target.name).runs_of(claim, target.name)
+            parties = self._party(check, reference), self._party(check, target)
+            return judge_recorded([run.prompts for run in recorded], *parties, order, runs) or verdict
         return verdict
 
     def _missed(self, miss: Unrecorded, reference: Target, check: "Check") -> Verdict:

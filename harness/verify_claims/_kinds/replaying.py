@@ -4,10 +4,10 @@ Live answers differ, so a difference between two live runs proves nothing. What 
 remains when both targets are given the same answers, and those runs cost nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
-from verify_claims._judging import answers, equivalence, wording
+from verify_claims._judging import answers, equivalence, stable, wording
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._models.access import Replies, Unrecorded
@@ -50,6 +50,25 @@ def judge_live(reference: Party, target: Party, order: Order, repeats: int) -> V
     return Verdict(status="holds", summary=summary, observed=target.observed)
 
 
+def judge_recorded(
+    recorded: list[Replies], reference: Party, target: Party, order: Order, repeats: int
+) -> Verdict | None:
+    """Judge the target's own recorded runs as the live run judged them. Return None if they hold.
+
+    A replay gives both sides the reference's answers, and a difference may show only under the target's.
+    """
+    for replies in recorded:
+        if replies == reference.observed.replies:
+            continue
+        try:
+            own = replace(target, observed=target.trial.observe(replies=replies))
+        except Unrecorded:  # it is not a run of this workflow, as the target runs it today
+            continue
+        if (verdict := judge_live(reference, own, order, repeats)).status != "holds":
+            return verdict
+    return None
+
+
 def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, replies: Replies | None = None) -> Verdict:
     """The reference got by on the recording, or on `replies`, and the target did not."""
 
@@ -71,6 +90,7 @@ def judge_miss(miss: Unrecorded, reference: Party, trial: Trial, replies: Replie
         message=f"it asks what {reference.name} does not: {miss}",
         expected=f"The same prompts as on {reference.name}",
         observed=str(miss),
+        values={"prompt": stable.of_value(miss.prompt)},
         harm="silent",
         script=reproducer.script(trial.program, answered, len(answered.steps) - 1, "unanswered", []),
     )
@@ -130,6 +150,7 @@ def _of_a_replay(finding: Finding, owner: str) -> Finding:
     return finding.model_copy(
         update={
             "message": f"given the answers that {owner} got, {finding.message}",
+            "values": {},  # they follow from the model's answers
             "parting": finding.parting and finding.parting.model_copy(update=nowhere),
         }
     )

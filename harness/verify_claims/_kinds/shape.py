@@ -184,7 +184,8 @@ class _Judge:
             instead = f" (it is passed on to `{decider}`)" if found.decider else ""
             instead += f"; the nearest keyword is `{found.nearest}`" if found.nearest else ""
             finding = names.wrong(f"accepts {keyword}", symbol, title, instead, expected, script)
-            yield finding.model_copy(update={"harm": "silent"}) if is_silent else finding
+            values = {"keyword": "dropped" if is_silent else "rejected"}
+            yield finding.model_copy(update={"harm": "silent" if is_silent else "missing", "values": values})
 
     def _member(self, member: Any) -> Iterator[Finding]:
         members, is_enum = self.facts.members, self.facts.sort == "enum"

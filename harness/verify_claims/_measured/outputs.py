@@ -9,12 +9,15 @@ from pydantic import Field
 
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
+from verify_claims._judging import stable
 from verify_claims._judging.values import ABSENT, brief, canonical
 from verify_claims._measured.launching import Ended
 from verify_claims._results import Finding
 
 _PART = re.compile(r"""\[(-?\d+)\]|\[(\*)\]|\["([^"]*)"\]|(?:^|\.)([^.\[\]]+)""")
 _WHOLE = "."
+_Miss = tuple[str, str, str, dict[str, str]]
+"""A finding's key, what was expected, what was observed, and its values."""
 
 
 class TextExpectation(FileModel):
@@ -65,18 +68,20 @@ def check(expected: Expected, document: Document) -> None:
 def misses(expected: Expected, ended: Ended) -> list[Finding]:
     """After a wrong exit status the rest would only repeat it."""
     if ended.exit != expected.exit:
+        last_line = (ended.stderr.strip() or ended.stdout.strip()).rpartition("\n")[2]
         said = " ".join((ended.stderr.strip() or ended.stdout).replace("`", "'").split())[:300]
         seen = f"exit status {ended.exit}" + (f" and `{said}`" if said else "")
-        found = [("exit", f"exit status {expected.exit}", seen)]
+        values = {"exit": str(ended.exit), "last line": stable.of_text(last_line)}
+        found = [("exit", f"exit status {expected.exit}", seen, values)]
     else:
         found = [*_of_text(expected, ended), *_of_json(expected.json_, ended.stdout)]
     return [
-        Finding(id=key, message=f"{seen}; expected {wanted}", expected=wanted, observed=seen)
-        for key, wanted, seen in found
+        Finding(id=key, message=f"{seen}; expected {wanted}", expected=wanted, observed=seen, values=values)
+        for key, wanted, seen, values in found
     ]
 
 
-def _of_text(expected: Expected, ended: Ended) -> Iterator[tuple[str, str, str]]:
+def _of_text(expected: Expected, ended: Ended) -> Iterator[_Miss]:
     texts = {"stdout": ended.stdout, "stderr": ended.stderr, "output": ended.stdout + ended.stderr}
     for name, part in expected.streams.items():
         text = texts[name]
@@ -86,23 +91,24 @@ def _of_text(expected: Expected, ended: Ended) -> Iterator[tuple[str, str, str]]
             *(f"matches `{one}`" for one in part.matches if not re.search(one, text, re.MULTILINE)),
             *(f"is {brief(one)}" for one in [part.equals] if one is not None and one.strip() != text.strip()),
         ]
-        yield from (
-            (f"{name} {one}", f"{name} that {one}", f"{name} is {brief(text.strip())}") for one in wrong
-        )
+        for one in wrong:
+            seen = f"{name} is {brief(text.strip())}"
+            yield f"{name} {one}", f"{name} that {one}", seen, {name: stable.of_text(text)}
 
 
-def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[tuple[str, str, str]]:
+def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[_Miss]:
     if not fields:
         return
     try:
         data = json.loads(stdout)
     except (ValueError, RecursionError):
-        yield "json", "JSON", f"stdout is {brief(stdout.strip())}"
+        yield "json", "JSON", f"stdout is {brief(stdout.strip())}", {"stdout": stable.of_text(stdout)}
         return
     for path, wanted in fields.items():
         seen = _at(data, list(_PART.finditer(path)))
         if canonical(seen) != canonical(wanted):
-            yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}"
+            values = {path: stable.of_text(canonical(seen))}
+            yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}", values
 
 
 def _at(value: Any, parts: list[re.Match[str]]) -> Any:

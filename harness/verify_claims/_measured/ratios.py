@@ -133,8 +133,11 @@ def _settled(tests: list[tuple[str, Stated, Quantity, str]], summary: str, measu
     for key, stated, value, seen in tests:
         status = stated.judge(*(Fraction(str(end)) for end in value.ends))
         if status == "refuted":
+            is_exact = key == "nodes" and value.low is None
+            values = {key: f"{value.value:.0f}"} if is_exact else {}
+            message = f"{seen}, not {stated.text}"
             findings.append(
-                Finding(id=key, message=f"{seen}, not {stated.text}", expected=stated.text, observed=seen)
+                Finding(id=key, message=message, expected=stated.text, observed=seen, values=values)
             )
         elif status == "inconclusive":
             doubts.append(f"{seen}; the noise covers the threshold of {stated.text}")

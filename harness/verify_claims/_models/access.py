@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify_claims._adapters.manifest import Adapter, ModelClient
@@ -14,6 +15,7 @@ from verify_claims._targets.given import per_target
 if TYPE_CHECKING:
     from verify_claims._models.recording import Recording
     from verify_claims._models.services import Services
+    from verify_claims._running.worker import Worker
 
 Replies = Mapping[str, list[str]]
 """For each prompt, the replies in order."""
@@ -34,6 +36,8 @@ class ModelAccess:
     settings: dict[str, Any] = field(default_factory=dict, repr=False)
     allow: tuple[str, ...] = ()
     secrets: tuple[str, ...] = field(default=(), repr=False)
+    reads: tuple[Path, ...] = ()
+    """The files and folders that the client opens: its configuration, keys and certificates."""
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -99,13 +103,16 @@ class Models:
             return ModelUse(name=str(choice), source="recording")
         return ModelUse(name=str(choice), source="live" if self.is_live(target) else "stand-in")
 
-    def access(self, target: str, adapter: Adapter, claim: str = "") -> ModelAccess:
+    def access(
+        self, target: str, adapter: Adapter, claim: str = "", worker: "Worker | None" = None
+    ) -> ModelAccess:
+        """Return what a job needs to ask the model. An OCI region's endpoint takes the target's worker."""
         choice, options = self.choice(target), self._options
         if choice == FAKE or self._services is None:
             return ModelAccess(_client("fake", adapter))
         if not choice.has_client:
-            return replaying(self._services.recordings[choice].prompts(claim), adapter)
-        account = self._services.account(target, choice.provider)
+            return replaying(self._services.recordings[choice].prompts(claim, target), adapter)
+        account = self._services.account(target, choice.provider, worker)
         settings = {
             "provider": choice.provider,
             "model": choice.name,
@@ -116,7 +123,7 @@ class Models:
             **account.settings,
         }
         client = _client(choice.provider, adapter)
-        return ModelAccess(client, settings, (account.address,), self._services.secrets)
+        return ModelAccess(client, settings, account.allow, self._services.secrets, account.reads)
 
     def exchanges(self, target: str, asked: list[dict[str, Any]]) -> list[Exchange]:
         sent = self._services.sent(target) if self._services and asked else {}

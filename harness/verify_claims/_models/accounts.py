@@ -18,10 +18,17 @@ _SHORTEST_SECRET = 8
 
 @dataclass(frozen=True)
 class Account:
-    address: str
-    """`HOST:PORT`, for the network guard."""
     settings: dict[str, str] = field(repr=False)
+    """For OCI, it has no `endpoint` until the SDK has been asked, unless the user gave one."""
     secrets: tuple[str, ...] = field(repr=False)
+    reads: tuple[Path, ...] = ()
+    """The files that the client opens."""
+
+    @property
+    def allow(self) -> tuple[str, ...]:
+        """Return the endpoint as `HOST:PORT`, once it is known."""
+        url = self.settings.get("base_url") or self.settings.get("endpoint")
+        return (_address("the endpoint", url),) if url else ()
 
 
 def openai_account(env: Mapping[str, str]) -> Account:
@@ -34,7 +41,8 @@ def openai_account(env: Mapping[str, str]) -> Account:
         (name for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE") if env.get(name, "").strip()), ""
     )
     url = (env[variable].strip() if variable else "https://api.openai.com/v1").rstrip("/")
-    return Account(_address(variable, url), {"api_key": key, "base_url": url}, worth_hiding([key]))
+    _address(variable, url)
+    return Account({"api_key": key, "base_url": url}, worth_hiding([key]), _certificates(env))
 
 
 def oci_account(env: Mapping[str, str], private: Path) -> Account:
@@ -52,10 +60,12 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
     region = (env.get("OCI_REGION") or profile.get("region", "")).strip()
     if not region:
         raise InputError(f'--model oci: OCI_REGION is not set, and the profile "{name}" has no region.')
-    if not re.fullmatch(r"[a-z]+(-[a-z0-9]+)+", region):
-        raise InputError(f'--model oci: "{region}" is no region. Set OCI_REGION to one such as us-chicago-1.')
-    endpoint = env.get("OCI_ENDPOINT") or f"https://inference.generativeai.{region}.oci.oraclecloud.com"
-    address = _address("OCI_ENDPOINT", endpoint)
+    if not re.fullmatch(r"[a-z]{3}|[a-z]+(-[a-z0-9]+)+(\.[a-z0-9-]+)*", region, re.IGNORECASE):
+        raise InputError(
+            f'--model oci: "{region}" is no region. Set OCI_REGION to one such as us-chicago-1 or ord.'
+        )
+    if endpoint := env.get("OCI_ENDPOINT", "").strip().rstrip("/"):
+        _address("OCI_ENDPOINT", endpoint)
     secrets = [profile.get(key, "") for key in ("pass_phrase", "user", "fingerprint", "tenancy")]
     for key in filter(profile.get, _OCI_FILES):
         file = Path(profile[key]).expanduser().absolute()
@@ -68,8 +78,13 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
     lines = (f"{key}={value}\n" for key, value in (profile | {"region": region}).items())
     copy.write_text("".join(["[DEFAULT]\n", *lines]), encoding="utf-8")
     settings = {"config_file": str(copy), "profile": "DEFAULT", "compartment_id": compartment}
-    settings |= {"region": region, "endpoint": endpoint.strip().rstrip("/")}
-    return Account(address, settings, worth_hiding(secrets))
+    settings |= {"region": region} | ({"endpoint": endpoint} if endpoint else {})
+    files = (Path(profile[key]) for key in _OCI_FILES if profile.get(key))
+    return Account(settings, worth_hiding(secrets), (copy, *files, *_certificates(env)))
+
+
+def _certificates(env: Mapping[str, str]) -> tuple[Path, ...]:
+    return tuple(Path(env[name]).absolute() for name in ("SSL_CERT_FILE", "SSL_CERT_DIR") if env.get(name))
 
 
 def _profile(path: Path, name: str) -> dict[str, str]:

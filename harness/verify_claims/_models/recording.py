@@ -36,8 +36,17 @@ class RecordedRun(_Stored):
     target: str = ""
     claim: str = ""
     model: str = ""
+    independent: bool = False
+    """Its claim is no comparison, so its target need not be given another target's replies."""
     exchanges: list[Recorded] = Field(default_factory=list)
     tools: list[RecordedCall] = Field(default_factory=list)
+
+    @property
+    def prompts(self) -> dict[str, list[str]]:
+        replies: dict[str, list[str]] = {}
+        for exchange in self.exchanges:
+            replies.setdefault(exchange.request.prompt, []).append(exchange.reply.text)
+        return replies
 
 
 class Recording(_Stored):
@@ -58,15 +67,19 @@ class Recording(_Stored):
             merged = own | merged
         return merged
 
-    def prompts(self, claim: str = "") -> dict[str, list[str]]:
-        """For a workflow's `ask`. The runs of that claim count before the others."""
+    def prompts(self, claim: str = "", target: str = "") -> dict[str, list[str]]:
+        """Return the replies for a workflow's `ask`. The runs of that claim count before the others."""
         merged: dict[str, list[str]] = {}
-        for run in sorted(self.runs, key=lambda run: run.claim != claim):
-            own: dict[str, list[str]] = {}
-            for exchange in run.exchanges:
-                own.setdefault(exchange.request.prompt, []).append(exchange.reply.text)
-            merged = own | merged
+        for run in sorted(
+            self.runs, key=lambda r: (r.claim != claim, not r.independent or r.target != target)
+        ):
+            merged = run.prompts | merged
         return merged
+
+    def runs_of(self, claim: str, target: str) -> list[RecordedRun]:
+        """Return the runs that may be this claim's on this target. Either may have been renamed since."""
+        runs = [run for run in self.runs if run.claim == claim] or self.runs
+        return [run for run in runs if run.target == target] or runs
 
     def player(self) -> Answerer:
         """For one run. A request made several times gets its replies in order, and then the last again."""
@@ -96,6 +109,7 @@ def recording_of(results: Results) -> Recording:
             target=result.target,
             claim=f"{result.pack}/{result.claim}",
             model=observed.model.name,
+            independent=result.reference is None,
             **_content(observed),
         )
         for result in sorted(results.results, key=lambda result: result.reference != result.target)

@@ -5,13 +5,19 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify_claims._models.accounts import Account, oci_account, openai_account
 from verify_claims._models.choice import Choice
 from verify_claims._models.recording import read_recording
+from verify_claims._models.regions import locate
 from verify_claims._models.stand_in import StandIn
+from verify_claims._running.memo import Memo
+
+if TYPE_CHECKING:
+    from verify_claims._running.worker import Worker
 
 
 class Services:
@@ -22,6 +28,7 @@ class Services:
         self.recordings = {c: read_recording(Path(c.name)) for c in chosen if c.provider == "replay"}
         self._stack = contextlib.ExitStack()
         self._lock = threading.Lock()
+        self._located = Memo()
         self._stand_ins: dict[str, tuple[StandIn, Account]] = {}
         self._accounts: dict[str, Account] = {}
         try:
@@ -43,9 +50,12 @@ class Services:
         """Every account's, since one gateway may stand behind both providers."""
         return tuple(secret for account in self._accounts.values() for secret in account.secrets)
 
-    def account(self, target: str, provider: str) -> Account:
-        if provider in self._accounts:
-            return self._accounts[provider]
+    def account(self, target: str, provider: str, worker: "Worker | None") -> Account:
+        if account := self._accounts.get(provider):
+            if account.allow or worker is None:
+                return account
+            located = self._located.get(target, lambda: locate(account.settings["region"], worker))
+            return replace(account, settings=account.settings | located)
         with self._lock:
             if target not in self._stand_ins:  # one each, which tells whose a request is
                 self._stand_ins[target] = self._start(provider)

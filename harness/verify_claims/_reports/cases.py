@@ -88,11 +88,12 @@ def explanation(result: Result) -> str:
     lines.append(f"  target: {one_line(result.target)}")
     for finding in result.findings:
         label = "warning" if finding.severity == "warning" else "known" if finding.known else "new"
+        label = "changed" if finding.changes else label
         elsewhere = (finding.file, finding.line) != (result.file, result.line)
         if elsewhere or len(result.findings) > 1:
             at = _where(finding.file, finding.line, finding.cell) if elsewhere else ""
             lines.append(f"  {label}: {at}{one_line(finding.message + excuse(finding))}")
-        if label == "new":
+        if label in ("new", "changed"):
             details = {
                 "expected": finding.expected,
                 "where the runs part": finding.parting and finding.parting.text,

@@ -118,6 +118,7 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     yield "Promise", inline(result.promise or "")
     yield "Expected", inline(finding.expected or "")
     yield "Observed", inline(finding.observed or finding.message)
+    yield "Changed since the baseline", inline("; ".join(finding.changes))
     if result.safety:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
         cures = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)

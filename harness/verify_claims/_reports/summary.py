@@ -25,7 +25,12 @@ def render(results: Results) -> str:
         *section(
             "New findings",
             ["claim", "target", "where", "finding"],
-            [[*_subject(r), _where(f), text(f.message)] for r, f in found if not f.known],
+            [[*_subject(r), _where(f), text(f.message)] for r, f in found if not (f.known or f.changes)],
+        ),
+        *section(
+            "Changed since the baseline",
+            ["claim", "target", "where", "change"],
+            [[*_subject(r), _where(f), text(change, 800)] for r, f in found for change in f.changes],
         ),
         *section(
             "Baseline entries to remove",
@@ -63,8 +68,8 @@ def section(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator
         yield f"And {len(rows) - _MAX_ROWS} more, in results.json."
 
 
-def text(words: str) -> str:
-    return cell(shortened(words, _MAX_TEXT))
+def text(words: str, limit: int = _MAX_TEXT) -> str:
+    return cell(shortened(words, limit))
 
 
 def _totals(results: Results) -> str:

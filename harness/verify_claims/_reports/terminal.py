@@ -165,8 +165,10 @@ def totals(results: Results) -> Text:
     elif any(row.status == "inconclusive" and row.is_about_app for row in results.verdicts):
         text.append(" An inconclusive result on an app fails the run.", "bold")
     findings = [finding for result in results.results for finding in result.errors]
-    if (known := sum(finding.known for finding in findings)) or results.stale:
-        text.append(f" Findings: {len(findings) - known} new, {known} known.")
+    known, changed = sum(one.known for one in findings), sum(bool(one.changes) for one in findings)
+    if known or changed or results.stale:
+        new = len(findings) - known - changed
+        text.append(f" Findings: {new} new, {f'{changed} changed, ' * bool(changed)}{known} known.")
     if results.stale:
         text.append(f" Baseline entries to remove: {len(results.stale)}.", "bold red")
     if results.shard:

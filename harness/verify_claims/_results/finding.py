@@ -70,6 +70,10 @@ class Finding(Record):
     script: str | None = None
     """The reproducer's text."""
     differences: list[Difference] = Field(default_factory=list)
+    values: dict[str, str] = optional(dict)
+    """What was observed, by name and with no prose of ours, as `_judging.stable` writes it."""
+    changes: list[str] = optional(list)
+    """In words, each value that is no longer the one in the baseline."""
     parting: Parting | None = None
     timeline: list[str] = optional(list)
     reason: str | None = None

@@ -7,6 +7,7 @@ function findingView(finding) {
   return html("li", {}, label, !told && prose(finding.message), facts([
     ["Expected", told && finding.expected],
     ["Observed", told && finding.observed],
+    ["Changed since the baseline", told && finding.changes?.join("; ")],
     ["Where they part", finding.parting?.text],
     ["Place", finding.file && `${finding.file}${finding.line ? `:${finding.line}` : ""}${cell}`],
   ]));

@@ -1,0 +1,41 @@
+"""The endpoint of an OCI region. The SDK knows every realm, and the host may not import it, so a job asks."""
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify_claims._errors import NoVerdict
+from verify_claims._files.text import read_text
+from verify_claims._results import Failure
+from verify_claims._running.job import Job
+
+if TYPE_CHECKING:
+    from verify_claims._running.worker import Worker
+
+# Where the SDK learns of regions that its release does not list.
+_VARIABLES = ("OCI_REGION_METADATA", "OCI_DEFAULT_REALM")
+_FILE = Path("~/.oci/regions-config.json")
+
+
+def locate(region: str, worker: "Worker") -> dict[str, str]:
+    """Return the settings `region`, by its full name, and `endpoint`. The job may connect to nothing."""
+    file = _FILE.expanduser()
+    arguments = (region, read_text(file) if file.is_file() else None)
+    payload = {
+        "setup": "import json\nfrom verify_claims_adapters.models.oci import locate",
+        "code": f"print(json.dumps(locate{arguments!r}))",
+        "echo": False,
+        "capture": True,
+    }
+    env = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
+    try:
+        facts = worker.run(Job("snippet", payload, env=env)).answer()
+        if facts["raised"]:
+            raise NoVerdict(Failure(**facts["raised"]).message)
+    except NoVerdict as error:
+        raise NoVerdict(
+            f'the oci SDK has no endpoint for "{region}": {error}. Set OCI_REGION or OCI_ENDPOINT.'
+        ) from None
+    settings: dict[str, str] = json.loads(facts["printed"])
+    return settings
