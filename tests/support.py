@@ -67,8 +67,8 @@ def inherited():
     return {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTEST_"))}
 
 
-def cli(*arguments, cwd, env=None, timeout=900):
-    """Runs `verify-claims` in `cwd`, where its reports go to the default folder."""
+def cli(*arguments, cwd, env=None, timeout=900, prepare=None):
+    """Runs `verify-claims` in `cwd`, with the default report folder. `prepare` first runs in its process."""
     done = subprocess.run(
         [sys.executable, "-m", "verify_claims", *map(str, arguments)],
         cwd=cwd,
@@ -76,6 +76,7 @@ def cli(*arguments, cwd, env=None, timeout=900):
         capture_output=True,
         encoding="utf-8",
         timeout=timeout,
+        preexec_fn=prepare,
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return Run(done.returncode, done.stdout, done.stderr, Path(cwd) / "reports" / "latest")

@@ -40,6 +40,10 @@ class NoVerdict(Exception):
     """A check could not be made. Its result is `error`, never `refuted`."""
 
 
+class Inconclusive(NoVerdict):
+    """A check ran, but what it showed decides nothing. Its result is `inconclusive`."""
+
+
 class Unavailable(Exception):
     """Something optional was not supplied. The message says how to supply it."""
 

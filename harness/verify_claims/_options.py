@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 Isolation = Literal["fork", "spawn"]
@@ -28,5 +29,7 @@ class Options:
     jobs: int = field(default_factory=_default_jobs)
     timeout: float = 60
     isolation: Isolation = field(default_factory=_default_isolation)
+    no_sandbox: bool = False
+    allow_read: tuple[Path, ...] = ()
     refresh: bool = False
     shard: str | None = None

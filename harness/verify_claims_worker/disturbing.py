@@ -1,7 +1,6 @@
 """`trace` for a step that has a process of its own: it adds effects, faults and the barrier of a race."""
 
 import contextlib
-import os
 import signal
 import sqlite3
 import threading
@@ -102,5 +101,6 @@ class Disturber:
                 return
         journal.write("struck", node=node)
         if fault["how"] == "kill":
-            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+            # os.kill would wait for the sandbox's supervisor, while a checkpoint writer goes on.
+            signal.raise_signal(getattr(signal, "SIGKILL", signal.SIGTERM))
         raise ConnectionError("an injected fault")

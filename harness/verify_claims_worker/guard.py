@@ -1,6 +1,7 @@
-"""Refuses and counts each connection and DNS look-up that the run did not allow.
+"""Refuses and reports the connections and DNS look-ups that Python code makes and the run did not allow.
 
-This prevents accidents and is no sandbox: it sees neither C clients nor subprocesses.
+The sandbox enforces the limits. This guard adds the host's name to the report, which the sandbox never sees,
+and is all that is left where there is no sandbox.
 """
 
 import functools
@@ -20,7 +21,20 @@ _resolved: dict[str, set[str]] = {}
 _scratch: list[Path] = []
 
 
-class NetworkRefused(PermissionError):
+# For each audit event, the positions of each path that it changes and of that path's folder descriptor.
+_WRITES: dict[str, list[tuple[int, int | None]]] = {
+    "open": [(0, None)],
+    "sqlite3.connect": [(0, None)],
+    "shutil.rmtree": [(0, None)],
+    "os.truncate": [(0, None)],
+    "os.remove": [(0, 1)],
+    "os.rmdir": [(0, 1)],
+    "os.mkdir": [(0, 2)],
+    "os.rename": [(0, 2), (1, 3)],
+}
+
+
+class Refused(PermissionError):
     pass
 
 
@@ -37,6 +51,29 @@ def allow(addresses: Iterable[str], scratch: Path) -> None:
         host, _, port = address.rpartition(":")
         _allowed.append((host.strip("[]").lower(), int(port)))
     _scratch.append(scratch.resolve())
+
+
+def refuse_writes_outside(folders: list[Path]) -> None:
+    """Refuse and report Python's own writes, on a system where no supervisor does."""
+    own = [Path("/dev"), *(folder.resolve() for folder in folders)]
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            return
+        for position, folder in _WRITES.get(event, ()):
+            given = arguments[position]
+            if (
+                isinstance(given, int)
+                or given == os.devnull
+                or (folder and arguments[folder] not in (None, -1))
+            ):
+                continue
+            path = Path(os.fsdecode(given)).absolute()
+            path = path.resolve() if event == "open" else path.parent.resolve() / path.name
+            if not any(map(path.is_relative_to, own)) and not (event == "os.mkdir" and path.exists()):
+                _refuse(f"a write to {path}")
+
+    sys.addaudithook(audit)
 
 
 def _checked_first(connect: Callable[..., Any]) -> Callable[..., Any]:
@@ -93,4 +130,4 @@ def _is_numeric(host: str) -> bool:
 def _refuse(attempt: str) -> None:
     refused.append(attempt)
     journal.write("refused", attempt=attempt)
-    raise NetworkRefused(f"checks run offline, so {attempt} was refused")
+    raise Refused(f"checks run in a sandbox, so {attempt} was refused")

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from verify_claims_worker import failures, guard, journal, protocol, scattering
+from verify_claims_worker import failures, guard, journal, landlock, protocol, scattering
 
 
 def run(folder: Path) -> NoReturn:
@@ -55,3 +55,8 @@ def _isolate(folder: Path, request: protocol.Message) -> None:
     os.environ.update(request["env"])
     tempfile.tempdir = None
     guard.allow(request["allow"], Path(work))
+    if limits := request.get("limits"):
+        landlock.adopt_orphans()
+        landlock.restrict(limits["writable"], None, limits["ports"])
+    if request.get("guard_writes"):
+        guard.refuse_writes_outside([folder, Path(work)])

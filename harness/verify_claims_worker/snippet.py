@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from verify_claims_worker import failures, job
 from verify_claims_worker.claim_code import Script
 from verify_claims_worker.introspection import borrowing, missing
+from verify_claims_worker.leftovers import Leftovers
 from verify_claims_worker.protocol import CannotObserve, Message
 
 
@@ -22,15 +23,23 @@ def _run(script: Script, payload: Message) -> Message:
     printed = bytearray()
     try:
         with _capturing(printed) if payload["capture"] else contextlib.nullcontext():
+            leftovers = Leftovers(payload["code"])
             script.run(echo=payload["echo"])
+            unfinished = leftovers.unfinished()
     except Exception as error:
         raised = error  # it is looked into outside this block, or it would be the context of every new error
     else:
-        return {"raised": None, "printed": printed.decode(errors="replace")}
+        return {"raised": None, "printed": printed.decode(errors="replace"), "unfinished": unfinished}
     if not (importing := failures.module_raising(raised)):
         missing.check_failure(raised)
         _check_machine(raised)
-    return {"raised": failures.describe(raised), "line": script.line_of(raised), "while_importing": importing}
+    frames = (frame for frame, _ in traceback.walk_tb(raised.__traceback__))
+    return {
+        "raised": failures.describe(raised),
+        "line": script.line_of(raised),
+        "while_importing": importing,
+        "in_thread": any(frame.f_code.co_name == "_bootstrap_inner" for frame in frames),
+    }
 
 
 @contextlib.contextmanager

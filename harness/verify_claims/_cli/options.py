@@ -57,6 +57,16 @@ _OPTIONS = [
         type=click.Choice(["fork", "spawn"]),
         help="Fork a child for each check, or start a fresh interpreter.  [default: fork, where it is safe]",
     ),
+    click.option(
+        "--allow-read",
+        multiple=True,
+        type=click.Path(exists=True, path_type=Path),
+        metavar="PATH",
+        help="A file or folder in your home that checks may read. Repeatable.",
+    ),
+    click.option(
+        "--no-sandbox", is_flag=True, help="Let the checked code change your files and reach your services."
+    ),
     click.option("--refresh", is_flag=True, help="Build the environments again, to pick up new releases."),
     click.option(
         "--out",

@@ -43,7 +43,8 @@ class Generated:
         self._runner = runner = session.runner(target)
         self.recovers = runner.adapter.offers("recover", runner.environment.packages)
         self._actions = list(self._elementary(actions, scenario))
-        setup = replace(scenario.setup, store=scenario.store)
+        races = any(action.verb == "race" for action in actions)
+        setup = replace(scenario.setup, store=scenario.store, races=races)
         self.trial = Trial(session, replace(scenario, actions=tuple(self._actions), setup=setup), target)
         if setup.guard:
             self.trial.program = guarded(self.trial.program, setup.guard)

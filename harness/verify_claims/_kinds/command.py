@@ -20,6 +20,8 @@ from verify_claims._measured import checkout, outputs
 from verify_claims._measured.launching import Ended, Launcher
 from verify_claims._measured.outputs import Expected
 from verify_claims._results import Measurement, Verdict
+from verify_claims._running.surroundings import check_refusals
+from verify_claims._sandbox import paths
 from verify_claims._targets.target import Target
 
 if TYPE_CHECKING:
@@ -119,15 +121,18 @@ class Command(Question):
                 programs = [str(Path(places["target"]).parent), *os.get_exec_path()]
                 env.setdefault("PATH", os.pathsep.join(programs))
             timeout = self.written.timeout or session.options.timeout
-            launcher = Launcher(session.processes, Path(folder), work, env, timeout)
+            launcher = Launcher(session.sandbox, _reads(check, places), Path(folder), work, env, timeout)
             for arguments in self.written.before:
                 if (ended := launcher.run(_arguments(arguments, places, target))).exit:
+                    check_refusals(launcher.refused, f"`{shlex.join(arguments)}`", failed=True)
                     raise NoVerdict(
                         f"`{shlex.join(arguments)}` ended with status {ended.exit}: {ended.last_words}"
                     )
             ended = launcher.run(_arguments(self.written.run, places, target), self.written.stdin)
         stdout, stderr = (text.replace(str(work), "$scratch") for text in (ended.stdout, ended.stderr))
-        return self._judge(Ended(ended.exit, stdout, stderr), commit)
+        check_refusals(launcher.refused, "the command", failed=ended.exit != 0)
+        verdict = self._judge(Ended(ended.exit, stdout, stderr), commit)
+        return verdict.model_copy(update={"sandbox": session.sandbox.note})
 
     def _commit(self, target: Target) -> str | None:
         if (commit := checkout.pinned_commit(self.written.commit, target)) is None:
@@ -175,6 +180,15 @@ def _place(check: "Check", target: Target) -> str:
     if target.missing:
         raise Unavailable(target.missing)
     return str(target.path or check.session.runner(target).environment.interpreter)
+
+
+def _reads(check: "Check", places: Mapping[str, str]) -> list[Path]:
+    """Return the claim's folder, and all that each `$name` in the command needs."""
+    claim = check.item.claim.place
+    reads = [*check.session.options.allow_read, *([claim.file.parent] if claim else [])]
+    for place in map(Path, places.values()):
+        reads += [place] if place.is_dir() else [*paths.installation(place), *paths.projects_in(place)]
+    return reads
 
 
 def _arguments(written: list[str], places: Mapping[str, str], target: Target) -> list[str]:

@@ -3,6 +3,7 @@
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from verify_claims._errors import InputError
@@ -45,6 +46,10 @@ class Question(ABC):
 
     def features(self) -> list[str]:
         """The workflow features that it will use."""
+        return []
+
+    def reads(self) -> list[Path]:
+        """Return the user's folders that its code may read, beside that of the claim file."""
         return []
 
     def asks_model(self) -> bool:

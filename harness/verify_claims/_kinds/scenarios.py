@@ -1,6 +1,7 @@
 """What the kinds that run a workflow share."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
@@ -54,6 +55,9 @@ class ScenarioQuestion(Question):
 
     def features(self) -> list[str]:
         return features.wanted(self.scenario)
+
+    def reads(self) -> list[Path]:
+        return [module.path.parent for module in self.scenario.modules]
 
     def asks_model(self) -> bool:
         return self.scenario.asks_model

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field
@@ -9,6 +10,7 @@ from pydantic import ConfigDict, Field
 from verify_claims._errors import InputError, NoVerdict, Place, Unsupported, shown
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
+from verify_claims._judging import stable
 from verify_claims._judging.values import brief
 from verify_claims._kinds.code import run_code
 from verify_claims._kinds.question import Question, modules_imported
@@ -21,6 +23,11 @@ from verify_claims_worker.protocol import TRY_AS_OF
 if TYPE_CHECKING:
     from verify_claims._docs.page import Snippet as Block
     from verify_claims._running.check import Check
+
+
+_THREADS_COUNT = """import os, threading
+threading.excepthook = lambda error: (print("observed:", repr(error.exc_value), flush=True), os._exit(1))
+"""
 
 
 class SnippetEntry(FileModel):
@@ -75,6 +82,9 @@ class Snippet(Question):
         # What an import prints would be lost if it happened before the fork.
         return modules_imported(self.setup or self.code) if self.setup or self.output is None else []
 
+    def reads(self) -> list[Path]:
+        return [self.block.span[0].file.parent] if self.block else []
+
     def answer(self, check: "Check") -> Verdict:
         if check.item.target.runtime == "node" and (self.setup or self.block or self.output is not None):
             raise Unsupported('"file", "setup" and "output" are for Python snippets')
@@ -93,16 +103,16 @@ class Snippet(Question):
     def _judge(self, reply: Reply, place: Place | None) -> Verdict:
         facts = reply.answer()
         if facts["raised"] is None:
+            surroundings.check_refusals(reply.refused, "the snippet", failed=False)
+            if facts["unfinished"]:
+                raise NoVerdict(facts["unfinished"][0])
             return self._judge_output(facts["printed"])
         failure = Failure(**facts["raised"])
         if failure.needs:
             raise NoVerdict(
                 f'the snippet needs "{failure.needs}", which is not installed. Add it to the target.'
             )
-        if reply.refused:
-            raise NoVerdict(
-                f"checks run offline, and the snippet failed after {reply.refused[0]} was refused"
-            )
+        surroundings.check_refusals(reply.refused, "the snippet", failed=True)
         if facts["while_importing"]:
             raise NoVerdict(f"importing {facts['while_importing']} raised {failure}. {TRY_AS_OF}")
         if self.block is None and re.search(r"\(<claim>, line \d+\)$", failure.message):
@@ -117,8 +127,9 @@ class Snippet(Question):
             message=observed + advice,
             expected="it runs without raising",
             observed=observed,
+            values={"raises": stable.of_text(f"{failure.type}: {failure.message}")},
             harm="loud",
-            script=scripts.attempt(self.setup, self.code),
+            script=scripts.attempt(_THREADS_COUNT * facts["in_thread"], self.setup, self.code),
             **self._place(facts["line"] or 1),
         )
         return Verdict(status="refuted", summary=f"raises {failure}", findings=[finding])
@@ -135,6 +146,7 @@ class Snippet(Question):
             message=message,
             expected=f"it prints {brief(expected)}",
             observed=f"it prints {brief(observed)}",
+            values={"prints": stable.of_text(observed)},
             harm="silent",
             script=self._printing(expected),
             **self._place(1),

@@ -59,6 +59,7 @@ class Stream(ScenarioQuestion):
                     title=title,
                     expected=f"the mode `{action.mode}` delivers events",
                     observed=message,
+                    values={"raises": step.error.type if step.error else "nothing"},
                     harm="loud" if step.error else "silent",
                     cause=f"stream mode {action.mode}",
                     script=delivers_events(trial.program, observed, index),

@@ -2,16 +2,19 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict
 from verify_claims._running.limits import MAX_OUTPUT
-from verify_claims._running.processes import Processes
 from verify_claims._running.worker import scrubbed
+from verify_claims._sandbox import paths
+from verify_claims._sandbox.permit import Permit
+from verify_claims._sandbox.sandbox import Sandbox
 
 
 @dataclass(frozen=True)
@@ -28,26 +31,32 @@ class Ended:
 
 @dataclass(frozen=True)
 class Launcher:
-    processes: Processes
+    sandbox: Sandbox
+    reads: list[Path]
     streams: Path
     work: Path
     env: Mapping[str, str]
     timeout: float
+    refused: list[str] = field(default_factory=list)
+    """What the sandbox has refused the programs so far. It limits their files, and not their network."""
 
     def run(self, arguments: list[str], stdin: str = "") -> Ended:
         """Raises NoVerdict if it cannot start, or passes a limit. All that it started ends with it."""
         given, out, err = (self.streams / name for name in ("stdin", "stdout", "stderr"))
         given.write_text(stdin, encoding="utf-8")
         env, name = scrubbed(self.work) | dict(self.env), Path(arguments[0]).name
+        permit = Permit([self.streams], self.refused.append, allow=None)
+        program = shutil.which(arguments[0], path=env.get("PATH"))
+        reads = [*self.reads, *(paths.installation(Path(program).absolute()) if program else ())]
         try:
             # Files, not pipes: a daemon that it leaves behind would keep a pipe open.
             with (
                 given.open("rb") as one,
                 out.open("wb") as two,
                 err.open("wb") as three,
-                self.processes.started(
-                    arguments, cwd=self.work, env=env, stdin=one, stdout=two, stderr=three
-                ) as process,
+                self.sandbox.started(
+                    arguments, permit, reads, cwd=self.work, env=env, stdin=one, stdout=two, stderr=three
+                ) as (process, _),
             ):
                 status = self._wait(process, name, (out, err))
         except (OSError, ValueError) as error:

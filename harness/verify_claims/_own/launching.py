@@ -22,7 +22,7 @@ from verify_claims._own.app import App
 from verify_claims._own.environment import Variables, dummy_keys
 from verify_claims._own.observing import Run, read_run
 from verify_claims._own.turns import Turn
-from verify_claims._own.workspace import contents, env_files
+from verify_claims._own.workspace import contents, secret_files
 from verify_claims._running.job import Job, Reply
 from verify_claims._targets.target import Target
 from verify_claims_worker.protocol import Message
@@ -68,7 +68,7 @@ class Launcher:
 
     def __post_init__(self) -> None:
         self.contents = contents(self.app, self.scratch)
-        sources = [file for file in self.contents.files or () if file.suffix == ".py" and file.is_file()]
+        sources = [file for file in self.contents.files if file.suffix == ".py"]
         self._keys = dummy_keys({*sources, *filter(None, [self.app.file])})
         self._copying = threading.Lock()
 
@@ -92,7 +92,7 @@ class Launcher:
             "runs": dict(runs or {}),
             "disturbance": None,
             "control_flow": self.framework.control_flow,
-            "env_files": env_files(self.app),
+            "env_files": secret_files(self.app),
             "allow": terms.allow,
             "tools": {
                 "stubs": terms.stubs,
@@ -101,7 +101,7 @@ class Launcher:
                 "generated": masking.GENERATED,
             },
         }
-        return Job("own", payload, seed)
+        return Job("own", payload, seed, secret_files=secret_files(self.app))
 
     def run(self, job: Job, source: Answerer | None) -> Reply:
         """In the job's working folder. The reply's journal has the model's requests too."""
@@ -112,7 +112,8 @@ class Launcher:
         placed = self._placed(work, shared=job.payload["store"] is not None)
         with StandIn(model.answer) as stand_in:
             more = {"stand_in": int(stand_in.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
-            env = self._keys | stand_in.env | {"AZURE_OPENAI_ENDPOINT": stand_in.url}
+            env = self._keys | self.app.env | stand_in.env | {"AZURE_OPENAI_ENDPOINT": stand_in.url}
+            env |= self._for_child_processes(placed["paths"])
             reply = self.execute(
                 replace(
                     job,
@@ -138,19 +139,26 @@ class Launcher:
         ]
         return Reply(journal, blanked(reply.output), reply.exit_status)
 
+    def _for_child_processes(self, paths: list[str]) -> dict[str, str]:
+        """Return the variables by which the app's child processes use its copy and the target's programs."""
+        # A package's own folder could hide a module of the standard library while Python starts.
+        imported = [path for path in paths if not Path(path, "__init__.py").exists()]
+        programs = [str(self.interpreter.parent), *os.get_exec_path()]
+        return {"PYTHONPATH": os.pathsep.join(imported), "PATH": os.pathsep.join(programs)}
+
     def _placed(self, work: Path, *, shared: bool) -> Message:
         """Copies the app, unless an earlier step or another racer has."""
         app, contents = self.app, self.contents
         copy = work / f"app-{self.copy}" / (contents.root.name or "app")
         try:
             with self._copying if shared else contextlib.nullcontext():
-                if contents.files is not None and not copy.exists():
+                if not copy.exists():
                     contents.copy(copy)
         except OSError as error:
             raise NoVerdict(f"the app could not be copied for a run: {error}") from error
         return {
             "root": str(contents.within(copy, contents.root)),
-            "copied": contents.files is not None,
+            "copied": True,
             "paths": [os.fspath(contents.within(copy, path)) for path in app.paths],
             "graph": {
                 "file": app.file and str(contents.within(copy, app.file)),

@@ -20,6 +20,7 @@ class Performer:
         driver, manifest = self.adapter.folder / "own.py", self.adapter.manifest
         if not driver.is_file():
             raise Unsupported(f"the adapter {self.adapter.name} runs workflows only, not a graph of your own")
+        session.sandbox.require()
         roots = list(dict.fromkeys(app.root for app in comparison.apps.values()))
         self.launcher = Launcher(
             target=self.runner.target,
@@ -32,6 +33,7 @@ class Performer:
             scratch=session.scratch,
             copy=roots.index(self.app.root),
         )
+        self.launcher.contents.require_protection(sandboxed=not session.sandbox.problem)
 
     def require(self, features: list[str]) -> None:
         self.adapter.require(features, self.runner.environment.packages)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from verify_claims._claims.plan import Item
-from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported, shown
+from verify_claims._errors import Inconclusive, InputError, NoVerdict, Unavailable, Unsupported, shown
 from verify_claims._naming import digest, slug
 from verify_claims._programs.header import header
 from verify_claims._results import Finding, Result, Verdict
@@ -21,7 +21,7 @@ class Check:
         self.session = session
         self.memo = memo
         """For work that the claim's checks on other targets need too."""
-        self._refused = 0
+        self._refused: list[str] = []
 
     @property
     def runner(self) -> Runner:
@@ -29,16 +29,23 @@ class Check:
 
     def run(self, job: Job) -> Reply:
         reply = self.runner.worker.run(job)
-        self._refused += len(reply.refused)
+        self._refused += reply.refused
         return reply
 
     def result(self) -> Result:
         verdict = self._verdict()
         claim, adapter = self.item.claim, self.runner.facts().adapter
-        findings = [self._placed(finding) for finding in verdict.findings]
+        warnings = [
+            Finding(id=f"refused {attempt}", severity="warning", message=f"{attempt} was refused")
+            for attempt in dict.fromkeys(self._refused)
+            if attempt not in verdict.summary
+        ]
+        findings = [self._placed(finding) for finding in (*verdict.findings, *warnings)]
+        facts = {"findings": findings, "network_attempts": verdict.network_attempts + len(self._refused)}
+        if claim.question.uses_target and verdict.status not in ("unsupported", "unavailable"):
+            facts["sandbox"] = self.session.sandbox.note
         return Result(
-            **dict(verdict)
-            | {"findings": findings, "network_attempts": verdict.network_attempts + self._refused},
+            **dict(verdict) | facts,
             pack=claim.pack,
             claim=claim.id,
             target=self.item.target.name,
@@ -67,6 +74,8 @@ class Check:
             return Verdict(status="unsupported", summary=str(why))
         except Unavailable as how:
             return Verdict(status="unavailable", summary=str(how))
+        except Inconclusive as why:
+            return Verdict(status="inconclusive", summary=str(why))
         except (NoVerdict, InputError) as error:
             return Verdict(status="error", summary=str(error))
         except Exception as error:  # a fault of ours must cost one result, not the run

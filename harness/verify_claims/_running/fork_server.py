@@ -3,19 +3,21 @@
 import contextlib
 import json
 import queue
-import subprocess
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict
 from verify_claims._running.processes import Processes
-from verify_claims_worker.protocol import VERSION, Message
+from verify_claims._sandbox.permit import Permit
+from verify_claims._sandbox.sandbox import Started
+from verify_claims_worker.protocol import JOURNAL, VERSION, Message
 
 Wait = Callable[[float], int | None]
 """Waits up to that many seconds for a process, and gives its exit status if it has ended."""
 
-Start = Callable[[], contextlib.AbstractContextManager["subprocess.Popen[bytes]"]]
+Start = Callable[[Callable[[str], None]], contextlib.AbstractContextManager[Started]]
+"""Starts the server, given the function that hears of each refusal outside a job."""
 
 
 class WorkerDied(NoVerdict):
@@ -45,9 +47,11 @@ class ForkServer:
             return self._connection
 
     @contextlib.contextmanager
-    def fork(self, folder: Path) -> Iterator[tuple[int, Wait]]:
+    def fork(self, folder: Path, permit: Permit) -> Iterator[tuple[int, Wait]]:
         connection = self.warm()
-        with connection.listening(str(folder)) as replies:
+        supervisor = connection.supervisor
+        permitted = supervisor.job(folder / JOURNAL, permit) if supervisor else contextlib.nullcontext()
+        with permitted, connection.listening(str(folder)) as replies:
             connection.send(job=str(folder))
             pid = connection.next(replies, self._timeout).get("pid")
             if pid is None:
@@ -72,22 +76,30 @@ class _Connection:
     def __init__(self, start: Start) -> None:
         self.ended = False
         self._stack = contextlib.ExitStack()
-        self._process = self._stack.enter_context(start())
+        self._is_preloading = False
+        self._process, self.supervisor = self._stack.enter_context(start(self._refused))
         self._listeners: dict[str | None, queue.SimpleQueue[Message]] = {None: queue.SimpleQueue()}
         threading.Thread(target=self._read, daemon=True).start()
 
     def preload(self, modules: list[str], timeout: float) -> str | None:
-        """None once it is ready; else the module whose import hung, crashed or started a thread."""
+        """Return None once ready, or the module that hung, crashed, started a thread or met a refusal."""
+        self._is_preloading = True
         self.send(preload=modules)
         current: str | None = None
         while "preloading" in (reply := self.next(self._listeners[None], timeout)):
             current = reply["preloading"]
+        self._is_preloading = False
         if reply.get("ready") == VERSION:
             return None
         self.ended = True
         if current is None:
             raise NoVerdict("the worker did not start. Try --isolation spawn to see its output.")
         return current
+
+    def _refused(self, _: str) -> None:
+        """End a server whose import met a refusal. Each job then meets that refusal, and reports it."""
+        if self._is_preloading:
+            self._process.kill()
 
     def send(self, **request: object) -> None:
         assert self._process.stdin is not None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._sandbox.permit import Permit
 from verify_claims_worker import protocol
 from verify_claims_worker.protocol import Message
 
@@ -24,7 +25,9 @@ class Job:
     """A working folder that several jobs share. Without one, the job gets its own."""
     env: Mapping[str, str] = field(default_factory=dict)
     allow: tuple[str, ...] = ()
-    """Each `HOST:PORT` that the network guard lets through."""
+    """Each `HOST:PORT` that the job may reach."""
+    secret_files: str | None = None
+    """A pattern for the names of the user's files that the job may not read."""
     secrets: tuple[str, ...] = ()
     """Text that is blanked out of all that the job reports."""
     fresh: bool = False
@@ -62,7 +65,7 @@ def _ending(status: int) -> str:
     return f"exited with status {status}"
 
 
-def write_request(folder: Path, job: Job) -> None:
+def write_request(folder: Path, job: Job, **more: object) -> None:
     work = job.work or folder / "work"
     work.mkdir(parents=True, exist_ok=True)
     request = {
@@ -73,8 +76,19 @@ def write_request(folder: Path, job: Job) -> None:
         "env": dict(job.env),
         "allow": job.allow,
         "scatter": job.seed != FIRST_SEED,
+        **more,
     }
     (folder / protocol.REQUEST).write_text(json.dumps(request), encoding="ascii")
+
+
+def permit_for(folder: Path, job: Job) -> Permit:
+    """Return what the job in `folder` may do. Each refusal goes into the job's event log, in its turn."""
+
+    def report(attempt: str) -> None:
+        with contextlib.suppress(OSError), (folder / protocol.JOURNAL).open("ab", buffering=0) as log:
+            log.write(json.dumps({"event": "refused", "attempt": attempt}).encode() + b"\n")
+
+    return Permit([folder, *filter(None, [job.work])], report, job.allow, job.secret_files)
 
 
 def read_reply(folder: Path, job: Job, exit_status: int) -> Reply:

@@ -15,7 +15,7 @@ from verify_claims._results import Entry, NodeError, Observation, Seen, Step
 from verify_claims._running.job import FIRST_SEED, Job, Reply
 from verify_claims._running.memo import Memo
 from verify_claims._running.session import Session
-from verify_claims._running.surroundings import check_failure
+from verify_claims._running.surroundings import check_failure, check_refusals
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
 from verify_claims._workflows.scenario import Scenario
@@ -78,7 +78,7 @@ class Trial:
     def job(self, seed: int, *, draw: bool = False, model: ModelAccess | None = None) -> Job:
         adapter, session = self._adapter, self._session
         if model is None and self._scenario.asks_model:
-            model = session.models.access(self._target.name, adapter, self._claim)
+            model = session.models.access(self._target.name, adapter, self._claim, self._worker)
         payload = {
             "source": self.program.source,
             "calls": [asdict(call) for call in self.program.calls],
@@ -107,10 +107,7 @@ class Trial:
                 raise NoVerdict(
                     f'the run needs "{failure.needs}", which is not installed. Add it to the target.'
                 )
-            if reply.refused:
-                raise NoVerdict(
-                    f"checks run offline, and the run failed after {reply.refused[0]} was refused"
-                )
+        check_refusals(reply.refused, "the run", failed=any(step.error or step.node_errors for step in steps))
         if modules := self._scenario.modules:
             for failure in (failure for step in steps for failure in step.node_errors):
                 check_failure(failure, self.program.source, [module.path.parent for module in modules])

@@ -1,6 +1,7 @@
 """One target during a run: its environment, its adapter and its worker, each made when first needed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify_claims._adapters import registry
@@ -23,6 +24,7 @@ class Needs:
     modules: list[str]
     features: list[str]
     asks_model: bool
+    reads: list[Path]
 
 
 @dataclass(frozen=True)
@@ -108,9 +110,17 @@ class Runner:
         preload = [module for extras in self._extras(adapter) for module in extras.preload]
         modules = list(dict.fromkeys(preload + ([] if environment.node else self._needs.modules)))
         env = adapter.manifest.env if adapter else {}
-        worker = Worker(environment, modules, env, session.options, session.scratch, session.processes)
+        worker = Worker(environment, modules, env, self._reads(adapter), session.options, session.sandbox)
         self._built = _Built(environment, adapter, worker)
         return self._built
+
+    def _reads(self, adapter: Adapter | None) -> list[Path]:
+        reads = [*self._needs.reads, *(item.path for item in self.target.install if item.path)]
+        if adapter is None:
+            return reads
+        if self._needs.asks_model:
+            reads += self._session.models.access(self.target.name, adapter).reads
+        return [*reads, adapter.folder]
 
     def _adapters_in(self, environment: Environment) -> list[Adapter]:
         return registry.for_distributions(environment.packages, self.target.runtime)

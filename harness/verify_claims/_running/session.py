@@ -19,6 +19,7 @@ from verify_claims._running.check import Check
 from verify_claims._running.memo import Memo
 from verify_claims._running.processes import Processes
 from verify_claims._running.runner import Needs, Runner
+from verify_claims._sandbox.sandbox import Sandbox
 from verify_claims._targets.building import Builder
 from verify_claims._targets.target import Target
 
@@ -41,6 +42,7 @@ class Session:
         self.models = Models(options, [target.name for target in Plan(plan.whole or plan.items, {}).targets])
         self.scratch = _new_scratch()
         self.processes = Processes(self.scratch)
+        self.sandbox = Sandbox(self.processes, self.scratch, enabled=not options.no_sandbox)
         self.builder = Builder(self.processes, progress, refresh=options.refresh)
         self.installs = threading.Semaphore(options.jobs)
         self.kept = Memo()
@@ -140,15 +142,18 @@ class Session:
             self.runner(target).worker.warm()
 
     def _needs(self, target: Target) -> Needs:
-        questions = dict.fromkeys(
-            item.claim.question
+        claims = dict.fromkeys(
+            item.claim
             for planned in self.plan.whole or self.plan.items
             for item in planned.with_sources
             if item.target.name == target.name
             or (item.claim.question.compares and item.peers[0] == target)
             or target in item.others.values()
         )
+        questions = dict.fromkeys(claim.question for claim in claims)
+        folders = {claim.place.file.parent for claim in claims if claim.place}
         return Needs(
+            reads=[*folders, *{path for question in questions for path in question.reads()}],
             modules=list(dict.fromkeys(name for question in questions for name in question.modules())),
             features=list(dict.fromkeys(name for question in questions for name in question.features())),
             asks_model=any(question.asks_model() for question in questions),

@@ -4,12 +4,27 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from verify_claims._errors import NoVerdict
+from verify_claims._errors import Inconclusive, NoVerdict
 from verify_claims._results import Failure
 
 _NO_FILE = re.compile(r"(?:\[Errno 2\] [^:]+:|ENOENT: [^']+) '([^']+)'")  # as Python and Node say it
 _VARIABLE = re.compile(r"'([A-Z][A-Z0-9_]+)'")
 _CREDENTIAL = re.compile(r"\b[A-Z][A-Z0-9_]*_(API_KEY|TOKEN)\b")
+_ADVICE = {
+    "a write": " Checks may write only in their working folder, which is also HOME and TMPDIR.",
+    "a read": " Checks cannot read your home. Give --allow-read PATH.",
+    "a signal": " Checks may signal only the processes that they start.",
+}
+
+
+def check_refusals(refused: list[str], subject: str, *, failed: bool) -> None:
+    """Raise if the sandbox refused anything, since `subject` then did not do what it does for its author."""
+    if not refused:
+        return
+    advice = _ADVICE.get(" ".join(refused[0].split()[:2]), " Checks run offline.")
+    if failed:
+        raise NoVerdict(f"{subject} failed after {refused[0]} was refused.{advice}")
+    raise Inconclusive(f"{subject} went on after {refused[0]} was refused, so only its fallback ran.{advice}")
 
 
 def check_failure(failure: Failure, source: str, folders: Iterable[Path]) -> None:

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,10 @@ from verify_claims._errors import NoVerdict
 from verify_claims._options import Options
 from verify_claims._running import limits
 from verify_claims._running.fork_server import ForkServer, Wait
-from verify_claims._running.job import FIRST_SEED, Job, Reply, read_reply, write_request
-from verify_claims._running.processes import Processes
+from verify_claims._running.job import FIRST_SEED, Job, Reply, permit_for, read_reply, write_request
+from verify_claims._sandbox import paths
+from verify_claims._sandbox.permit import Permit
+from verify_claims._sandbox.sandbox import Sandbox, Started, request_for
 from verify_claims._targets.environment import Environment
 from verify_claims_worker import protocol
 
@@ -55,17 +57,26 @@ class Worker:
         environment: Environment,
         preload: list[str],
         env: Mapping[str, str],
+        reads: list[Path],
         options: Options,
-        scratch: Path,
-        processes: Processes,
+        sandbox: Sandbox,
     ) -> None:
+        """`reads` are the user's files that the jobs need, beside the environment."""
         boot = [_NODE_BOOT, environment.folder] if environment.node else ["-B", "-s", _BOOT]
         self._command = [str(part) for part in (environment.interpreter, *boot, registry.PACKAGE)]
         self._preload = preload
         self._options = options
-        self._scratch = scratch
-        self._processes = processes
-        self._env = scrubbed(scratch) | dict(env)
+        self._sandbox = sandbox
+        self._scratch = sandbox.scratch
+        self._is_node = environment.node is not None
+        self._reads = [
+            *reads,
+            *options.allow_read,
+            *paths.installation(environment.interpreter),
+            *paths.projects_in(environment.interpreter),
+            *filter(None, [environment.folder, _BOOT.parent, registry.PACKAGE]),
+        ]
+        self._env = scrubbed(self._scratch) | dict(env)
         self._servers: dict[int, ForkServer] = {}
         self._lock = threading.Lock()
 
@@ -78,11 +89,17 @@ class Worker:
         folder = None
         try:
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
-            write_request(folder, job)
-            forks = self._options.isolation == "fork" and not job.fresh
-            with (
-                self._server(job.seed).fork(folder) if forks else self._spawn(folder, job.seed) as (pid, wait)
-            ):
+            permit = permit_for(folder, job)
+            write_request(folder, job, **request_for(permit, self._sandbox))
+            # Without a supervisor, a forked job has its server's limits, which leave no port open.
+            needs_process = job.fresh or (
+                job.allow and not self._sandbox.problem and not self._sandbox.is_supervised
+            )
+            if self._options.isolation == "fork" and not needs_process:
+                running = self._server(job.seed).fork(folder, permit)
+            else:
+                running = self._spawn(folder, job, permit)
+            with contextlib.closing(permit), running as (pid, wait):
                 status = limits.supervise(pid, wait, folder, self._options.timeout)
             return read_reply(folder, job, status)
         except OSError as error:
@@ -96,21 +113,29 @@ class Worker:
             server.close()
 
     def _server(self, seed: int) -> ForkServer:
-        def start() -> contextlib.AbstractContextManager["subprocess.Popen[bytes]"]:
-            pipe = subprocess.PIPE
-            return self._start(["serve"], seed, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        def start(report: Callable[[str], None]) -> contextlib.AbstractContextManager[Started]:
+            # Node's server imports nothing itself, so it has no module to drop.
+            permit, pipe = (
+                Permit([self._scratch], (lambda _: None) if self._is_node else report),
+                subprocess.PIPE,
+            )
+            return self._start(["serve"], seed, permit, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
 
         with self._lock:
             if seed not in self._servers:
                 timeout = max(self._options.timeout, _PRELOAD_SECONDS)
-                self._servers[seed] = ForkServer(start, self._preload, timeout, self._processes)
+                self._servers[seed] = ForkServer(start, self._preload, timeout, self._sandbox.processes)
             return self._servers[seed]
 
     @contextlib.contextmanager
-    def _spawn(self, folder: Path, seed: int) -> Iterator[tuple[int, Wait]]:
+    def _spawn(self, folder: Path, job: Job, permit: Permit) -> Iterator[tuple[int, Wait]]:
+        arguments, timed = ["once", str(folder)], job.operation == "timing"
         with (
             (folder / protocol.OUTPUT).open("ab") as output,
-            self._start(["once", str(folder)], seed, stdout=output, stderr=output) as process,
+            self._start(arguments, job.seed, permit, timed=timed, stdout=output, stderr=output) as (
+                process,
+                _,
+            ),
         ):
 
             def wait(seconds: float) -> int | None:
@@ -121,7 +146,8 @@ class Worker:
             yield process.pid, wait
 
     def _start(
-        self, arguments: list[str], seed: int, **streams: Any
-    ) -> contextlib.AbstractContextManager["subprocess.Popen[bytes]"]:
+        self, arguments: list[str], seed: int, permit: Permit, **options: Any
+    ) -> contextlib.AbstractContextManager[Started]:
         env = self._env | {"PYTHONHASHSEED": str(seed)}
-        return self._processes.started([*self._command, *arguments], cwd=self._scratch, env=env, **streams)
+        command = [*self._command, *arguments]
+        return self._sandbox.started(command, permit, self._reads, cwd=permit.writable[0], env=env, **options)

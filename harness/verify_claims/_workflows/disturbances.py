@@ -78,3 +78,5 @@ class Setup:
     keyed: bool = False
     sweep: bool = False
     guard: Guard | None = None
+    races: bool = False
+    """Whether two processes use the store at once."""

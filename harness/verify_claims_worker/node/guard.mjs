@@ -1,5 +1,5 @@
 // Refuses and counts each connection and DNS look-up that the run did not allow.
-// This prevents accidents and is no sandbox: it sees neither native modules, worker threads nor subprocesses.
+// The sandbox enforces the limits. This guard adds the host's name to the report, which the sandbox never sees.
 
 import dgram from "node:dgram";
 import dns from "node:dns";
@@ -69,5 +69,5 @@ function refuseLookup(host) {
 
 function refuse(attempt) {
   journal.write("refused", { attempt });
-  throw Object.assign(new Error(`checks run offline, so ${attempt} was refused`), { code: "EACCES" });
+  throw Object.assign(new Error(`checks run in a sandbox, so ${attempt} was refused`), { code: "EACCES" });
 }

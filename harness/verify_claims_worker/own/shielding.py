@@ -1,4 +1,4 @@
-"""Keeps an app from its own `.env`, and sends its chat requests to the stand-in."""
+"""Keeps an app from its own secret files, and sends its chat requests to the stand-in."""
 
 import builtins
 import contextlib

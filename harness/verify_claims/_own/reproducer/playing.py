@@ -1,5 +1,6 @@
 """A reproducer's main: it takes the steps as the run did, and compares."""
 
+import contextlib
 import functools
 import os
 import subprocess
@@ -24,8 +25,11 @@ from verify_claims._own.reproducer.expecting import Expected, Sight
 from verify_claims._own.reproducer.replies import Replied, Replier
 from verify_claims._own.restarting import Restarts, Sink, missed_fault
 from verify_claims._own.turns import Turn
-from verify_claims._running.job import FIRST_SEED, Job, Reply, read_reply, write_request
+from verify_claims._running.job import FIRST_SEED, Job, Reply, permit_for, read_reply, write_request
+from verify_claims._running.processes import Processes
 from verify_claims._running.worker import scrubbed
+from verify_claims._sandbox.paths import installation, projects_in
+from verify_claims._sandbox.sandbox import Sandbox, request_for
 from verify_claims._targets.target import Target
 
 CANNOT_TELL = 2
@@ -72,13 +76,18 @@ class Play:
     """Variables that are passed on from your shell."""
     replied: list[Replied] = field(default_factory=list)
     timeout: float = 120
+    sandbox: bool = True
+    reads: tuple[Path, ...] = ()
+    """What `--allow-read` gave."""
 
 
 def main(play: Play, support: Path) -> int:
     """`support` is the folder of the embedded modules, and of the drivers."""
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            sight = _Player(play, support, Path(scratch).resolve()).sight()
+        with tempfile.TemporaryDirectory() as scratch, contextlib.closing(Processes()) as processes:
+            sandbox = Sandbox(processes, Path(scratch).resolve(), enabled=play.sandbox)
+            sandbox.require()
+            sight = _Player(play, support, sandbox).sight()
     except (NoVerdict, Unsupported, OSError, subprocess.SubprocessError) as error:
         print("cannot tell:", error, file=sys.stderr)
         return CANNOT_TELL
@@ -88,8 +97,8 @@ def main(play: Play, support: Path) -> int:
 
 
 class _Player:
-    def __init__(self, play: Play, support: Path, scratch: Path) -> None:
-        self._play, self._support, self._scratch = play, support, scratch
+    def __init__(self, play: Play, support: Path, sandbox: Sandbox) -> None:
+        self._play, self._support, self._sandbox, self._scratch = play, support, sandbox, sandbox.scratch
         if unset := [name for name in play.needs if name not in os.environ]:
             raise NoVerdict(f"set {', '.join(unset)}, as for the run. No value was written into this script.")
         values = play.terms.variables.values | {name: os.environ[name] for name in play.needs}
@@ -138,17 +147,21 @@ class _Player:
             raise NoVerdict(f"{app.reference} is not in {app.root.absolute()}. {advice}")
         paths = tuple(path.resolve() for path in app.paths)
         interpreter = self._built(venue.pins) if venue.pins else Path(sys.executable)
-        return Launcher(
+        reads = [*self._play.reads, self._support, app.root, *paths]
+        reads += [*installation(interpreter), *projects_in(interpreter)]
+        launcher = Launcher(
             target=typing.cast("Target", types.SimpleNamespace(name=name)),  # steps show its name, no more
             app=replace(app, root=app.root.resolve(), file=app.file and app.file.resolve(), paths=paths),
             framework=replace(venue.framework, driver=self._support / venue.framework.driver),
             terms=self._terms,
             scripted=None,
             interpreter=interpreter,
-            execute=functools.partial(self._execute, interpreter, venue.env),
+            execute=functools.partial(self._execute, interpreter, venue.env, reads),
             scratch=self._scratch,
             copy=copy,
         )
+        launcher.contents.require_protection(sandboxed=not self._sandbox.problem)
+        return launcher
 
     def _built(self, pins: list[str]) -> Path:
         script = Path(tempfile.mkdtemp(dir=self._scratch), "target.py")
@@ -156,15 +169,12 @@ class _Player:
         command = ["uv", "run", "--quiet", "--script", str(script)]
         return Path(subprocess.check_output(command, cwd=self._scratch, text=True).strip())
 
-    def _execute(self, interpreter: Path, env: dict[str, str], job: Job) -> Reply:
+    def _execute(self, interpreter: Path, env: dict[str, str], reads: list[Path], job: Job) -> Reply:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
-        write_request(folder, job)
-        process = subprocess.run(
-            [interpreter, "-B", "-s", "-c", _ONE_STEP, self._support, folder],
-            cwd=self._scratch,
-            env=scrubbed(self._scratch) | env | {"PYTHONHASHSEED": str(job.seed)},
-            stdin=subprocess.DEVNULL,
-            timeout=self._play.timeout,
-            check=False,
-        )
+        permit = permit_for(folder, job)
+        write_request(folder, job, **request_for(permit, self._sandbox))
+        command = [str(interpreter), "-B", "-s", "-c", _ONE_STEP, str(self._support), str(folder)]
+        env = scrubbed(folder) | env | {"PYTHONHASHSEED": str(job.seed)}
+        with self._sandbox.started(command, permit, reads, cwd=folder, env=env) as (process, _):
+            process.wait(self._play.timeout)
         return read_reply(folder, job, process.returncode)
