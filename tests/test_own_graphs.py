@@ -156,7 +156,7 @@ def test_generated_ids_and_times_make_no_difference(run):
     assert observed["ignored"] == ["generated ids", "timestamps"]
     assert observed["state"]["out"][:2] == [
         {"id": "<id>", "opened": "<time>"},
-        {"text": "T-<id> at <time>", "due": "<time>"},
+        {"text": "T-<id> at <time>", "due": "<time+1d1h>"},
     ]
 
 
@@ -204,7 +204,7 @@ def test_concurrent_items_may_swap_places_and_repeats_count(run):
 def test_real_data_is_untouched_and_no_secret_is_shown(run, folder):
     assert messages(run, "meddling") == []
     state = run.result("meddling", "b")["observed"]["state"]
-    assert state["out"] == {"env": "", "key": "dummy-key-for-checks", "token": "***"}
+    assert state["out"] == {"env": "", "key": "dummy-key-for-checks", "token": "***TOKEN***"}
     assert not (folder / "checkpointed").exists() and not (folder / "stored").exists()
     assert (folder / "data.txt").read_text() == "real"
     outputs = [file.read_text() for file in run.out.rglob("*") if file.is_file()]

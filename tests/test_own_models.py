@@ -72,7 +72,7 @@ def test_the_runs_part_at_the_tool_or_the_request_that_changed(run):
 
 
 def test_a_stub_takes_the_place_of_the_tool(run):
-    assert messages(run, "stubbed") == []
+    assert messages(run, "stubbed") == ["the code of quote was replaced by a stub, and was not compared"]
     assert run.result("stubbed", "b")["observed"]["state"]["messages"][2]["content"] == '{"price": 1}'
 
 

@@ -14,14 +14,16 @@ from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, wr
 
 pytestmark = pytest.mark.slow
 APP = """
-    import json, os, pathlib, socket, urllib.request, uuid
+    import contextlib, json, os, pathlib, socket, urllib.request, uuid
     from typing import TypedDict
     from langchain_core.tools import tool
     from langgraph.checkpoint.memory import MemorySaver
     from langgraph.graph import START, StateGraph
+    from langgraph.store.memory import InMemoryStore
     from langgraph.types import interrupt
 
     MENDED = False
+    DIALS = 0
     REAL = pathlib.Path(os.environ.get("REAL", "."))
 
     class State(TypedDict):
@@ -49,10 +51,9 @@ APP = """
         def price(state):
             pathlib.Path(__file__).with_name("data.txt").write_text("changed")
             note = {"id": str(uuid.uuid4()), "env": (REAL / ".env").read_text(), "fee": 1 + rounding}
-            try:
-                socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
-            except OSError:
-                pass
+            if DIALS:
+                with contextlib.suppress(OSError):
+                    socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
             return {"amount": int(ask(prompt)), "note": note}
 
         def review(state):
@@ -64,7 +65,7 @@ APP = """
                 store.put(("paid",), "order", {"done": True})
 
         builder = StateGraph(State).add_sequence([price, review, settle]).add_edge(START, "price")
-        return builder.compile(checkpointer=RealSaver())
+        return builder.compile(checkpointer=RealSaver(), store=InMemoryStore())
 
     graph = build()
     dearer = build(rounding=0 if MENDED else 1)
@@ -188,7 +189,9 @@ def test_it_takes_the_steps_that_the_run_took(reproduce, claim, shown):
     assert shown in done.stdout
 
 
-def test_it_is_as_safe_as_the_run(reproduce, folder, listener):
+def test_it_is_as_safe_as_the_run(reproduce, folder, listener, tmp_path):
+    write(tmp_path / "shop", {"app.py": APP.replace("DIALS = 0", "DIALS = 1")})
+    assert reproduce("killed", tmp_path).returncode == 1
     done = reproduce("killed")
     assert "the sink commits pay" in done.stdout and "secret" not in done.stdout
     assert '"env": ""' in reproduce("noted").stdout

@@ -32,7 +32,7 @@ def plain(value: Any, _within: tuple[int, ...] = (), convert: Callable[[Any], An
         return [plain(item, within, convert) for item in value]
     if isinstance(value, (set, frozenset)):
         return sorted((plain(item, within, convert) for item in value), key=json.dumps)
-    if (fields := _fields(value)) is not None:
+    if (fields := fields_of(value)) is not None:
         return {_key(key): plain(item, within, convert) for key, item in list(fields.items())}
     return without_addresses(repr(value))
 
@@ -41,7 +41,7 @@ def _key(key: object) -> str:
     return key if isinstance(key, str) else without_addresses(repr(key))
 
 
-def _fields(value: Any) -> Mapping[Any, Any] | None:
+def fields_of(value: Any) -> Mapping[Any, Any] | None:
     kind: Any = type(value)
     if isinstance(value, Mapping):
         return value

@@ -36,6 +36,8 @@ def read_behaviour(document: Document) -> Question:
         check_sweep(written.repeat, turns, document)
     if written.sweep or expect.safe or expect.unsafe or any(part.pending is not None for part in parts):
         comparison = replace(comparison, apart=True)
+    if written.sweep:  # it recovers from each kill
+        comparison = replace(comparison, file_store=True)
     repeat = written.repeat or (RACE_REPEATS if any(turn.verb == "race" for turn in turns) else 1)
     return OwnBehaviour(comparison, expect, written.sweep, repeat)
 

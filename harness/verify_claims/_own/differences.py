@@ -52,6 +52,14 @@ class Found:
         """False if it is in what the caller got."""
         return bool(self.point or self.other)
 
+    def precedes(self, step: int, entered: int) -> bool:
+        """Return whether both runs showed it before that step had more than `entered` runs of nodes."""
+        if self.difference.step != step or not (self.point and self.other):
+            return self.difference.step < step
+        # A call is known to be over only once a later node has begun.
+        latest = max(self.point.entry or 0, self.other.entry or 0) + (self.point.aspect != "saw")
+        return latest < entered
+
     @property
     def key(self) -> tuple[int, str]:
         return self.difference.step, self.path

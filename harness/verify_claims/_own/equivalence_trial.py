@@ -1,6 +1,7 @@
 """One target's result in a comparison of a user's graph."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
@@ -8,10 +9,10 @@ from packaging.version import InvalidVersion, Version
 from verify_claims._durability import timeline
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging.equivalence import without_reference
-from verify_claims._own import remarks
+from verify_claims._own import doubts, remarks
 from verify_claims._own.comparison import Comparison
 from verify_claims._own.judging import Side, Sides
-from verify_claims._own.observing import masked
+from verify_claims._own.observing import Run, masked
 from verify_claims._own.reproducer.writing import Writer
 from verify_claims._own.restarting import missed_fault
 from verify_claims._own.runs import RUNS, Runs
@@ -27,22 +28,27 @@ class EquivalenceTrial:
         self._comparison, self._models, self._runs = comparison, check.session.models, Runs(comparison, check)
         self._target, self._peers = check.item.target, check.item.peers
         self._reference, self._writer = self._peers[0], Writer(comparison, check)
+        self._seen: dict[Target, list[Run]] = {}
+        """The runs of each side that the verdict rests on."""
+        self._doubts: list[doubts.Doubt] = []
 
     def verdict(self) -> Verdict:
         target, performer = self._target, self._runs.performer(self._target)
         run, verdict = self._runs.numbered(target, 0), self._judged()
         assert verdict.observed is not None
+        observed, seen = verdict.observed, [run, *(one for runs in self._seen.values() for one in runs)]
+        verdict = doubts.doubted(verdict, [*doubts.refusals(seen), *self._other_doubts(run)])
         findings = [*verdict.findings, *self._deprecations()]
-        # The reference does the same, so these are said once.
-        if verdict.status == "holds" and target != self._reference:
-            findings += remarks.warnings(run, self._comparison)
+        if self._speaks_for_both:
+            findings += remarks.untried(seen, self._comparison.terms)
+            findings += remarks.failed_steps(run, self._comparison.turns) if verdict.status == "holds" else ()
         facts: dict[str, Any] = {"own_graph": performer.app.reference, "model": self._models.use(target.name)}
         if self._runs.recorder(target) == target and (self._comparison.record or facts["model"]):
             facts["model"] = facts["model"] or ModelUse(name="fake", source="stand-in")
             facts["recording"] = run.recorded.model_dump(exclude_defaults=True)
         return verdict.model_copy(
             update={
-                "observed": verdict.observed.model_copy(update=facts),
+                "observed": observed.model_copy(update=facts),
                 "findings": findings,
                 "reference": self._reference.name,
                 "caveats": list(remarks.caveats(run, performer)),
@@ -50,26 +56,44 @@ class EquivalenceTrial:
             }
         )
 
+    @property
+    def _speaks_for_both(self) -> bool:
+        """What limits a comparison is said once, in the result of the side that is not the reference."""
+        return self._target != self._reference or len(self._peers) == 1
+
+    def _other_doubts(self, run: Run) -> Iterator[doubts.Doubt]:
+        if not self._speaks_for_both:
+            return
+        yield from self._doubts
+        yield from doubts.stray_inputs(self._comparison.turns, run.observed)
+        yield from doubts.idle_resumes(self._comparison.turns, run.observed, allow_repeats=False)
+        yield from doubts.unlike_checkpointers({side.name: runs[0] for side, runs in self._seen.items()})
+
     def _judged(self) -> Verdict:
-        target, reference, rules = self._target, self._reference, self._comparison.rules
+        target, reference = self._target, self._reference
         first = self._runs.numbered(target, 0)
         if first.got_nowhere and not first.lacks and not any(map(self._gets_somewhere, self._peers)):
             return self._runs.nowhere(first)
-        ours = self._side(target, RUNS)
-        if target == reference:
-            return self._unless_spared(Sides(rules, ours).verdict())
-        try:
-            theirs = self._side(reference, RUNS)
-        except _NO_VERDICT as why:
-            return without_reference(ours.first, reference.name, why)
-        if theirs.runs[0].lacks and not first.lacks:
-            summary = f"it keeps to the recording, and the reference {reference.name} does not"
-            return Verdict(status="inconclusive", summary=summary, observed=ours.first)
-        verdict = Sides(rules, theirs, ours).verdict()
-        if verdict.status == "refuted":
-            sides = Sides(rules, self._side(reference, 2 * RUNS), self._side(target, 2 * RUNS))
-            verdict = self._reproducible(sides.verdict(), sides)
-        return self._unless_spared(verdict)
+        self._add_runs(target, 0)
+        if target != reference:
+            try:
+                self._add_runs(reference, 0)
+            except _NO_VERDICT as why:
+                return without_reference(self._sides()[0].first, reference.name, why)
+            if self._seen[reference][0].lacks and not first.lacks:
+                summary = f"it keeps to the recording, and the reference {reference.name} does not"
+                return Verdict(status="inconclusive", summary=summary, observed=self._sides()[-1].first)
+        sides = Sides(self._comparison.rules, *self._sides())
+        verdict = sides.verdict()
+        if verdict.status == "refuted" and target != reference:
+            # The reference runs anew for each target. A time that is cut to the minute may be the same in all
+            # earlier runs of a side, and only runs from before and after the other side's show that it moves.
+            self._add_runs(reference, RUNS * self._peers.index(target))
+            self._add_runs(target, RUNS)
+            sides = Sides(self._comparison.rules, *self._sides())
+            verdict = sides.verdict()
+        self._doubts = sides.doubts
+        return self._unless_spared(self._reproducible(verdict, sides))
 
     def _reproducible(self, verdict: Verdict, sides: Sides) -> Verdict:
         if verdict.status != "refuted" or (expected := sides.expected()) is None:
@@ -112,6 +136,15 @@ class EquivalenceTrial:
                 return targets[a < b]
         return None
 
-    def _side(self, target: Target, count: int) -> Side:
-        runs = [self._runs.numbered(target, number) for number in range(count)]
-        return Side(target.name, self._runs.performer(target).adapter.name, *masked(runs))
+    def _add_runs(self, target: Target, first: int) -> None:
+        runs = [self._runs.numbered(target, number) for number in range(first, first + RUNS)]
+        self._seen.setdefault(target, []).extend(runs)
+
+    def _sides(self) -> list[Side]:
+        """Return the runs so far, masked together, with the reference's first."""
+        targets = list(reversed(self._seen))
+        sides, used = masked([self._seen[target] for target in targets])
+        return [
+            Side(target.name, self._runs.performer(target).adapter.name, runs, used)
+            for target, runs in zip(targets, sides, strict=True)
+        ]

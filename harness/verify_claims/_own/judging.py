@@ -1,14 +1,14 @@
 """Does a user's graph do on a target what it does on the reference? Each side is judged from several runs."""
 
-import re
 from dataclasses import dataclass
 
 from verify_claims._judging import wording
-from verify_claims._own import parting, remarks
+from verify_claims._own import doubts, parting, remarks
 from verify_claims._own.differences import Found, Judge
+from verify_claims._own.lookalikes import find_lookalike
 from verify_claims._own.masking import ID, TIME
 from verify_claims._own.observing import Run, racing_items
-from verify_claims._own.paths import written
+from verify_claims._own.paths import general, written
 from verify_claims._own.reproducer.expecting import SameAs, narrowed
 from verify_claims._own.rules import Comparer, Rules
 from verify_claims._results import Finding, Observation, Verdict
@@ -36,10 +36,13 @@ class Sides:
         self._rules, self._reference, self._target = rules, reference, target or reference
         runs = [*reference.runs, *self._target.runs]
         self._racing = racing_items(runs)
-        self._comparer = Comparer(rules, self._racing)
+        self.comparer = Comparer(rules, self._racing)
         concurrent = any(run.beats for run in runs)
-        self._judge = Judge(self._comparer, concurrent, reference.framework == self._target.framework)
+        self._judge = Judge(self.comparer, concurrent, reference.framework == self._target.framework)
         self._told: Found | None = None
+        self.doubts: list[doubts.Doubt] = []
+        """What `verdict` could not compare."""
+        self._first_refusal = min((moment for run in runs for _, moment in run.refusals), default=None)
 
     def expected(self) -> SameAs | None:
         """What a reproducer looks for, once `verdict` has found a difference."""
@@ -52,8 +55,13 @@ class Sides:
 
     def verdict(self) -> Verdict:
         verdict = self._decided()
+        runs = [*self._reference.runs, *self._target.runs]
+        self.doubts = [
+            *doubts.dropped_keys(runs, self.comparer.ignores),
+            *doubts.opaque_values(self.comparer.opaque),
+        ]
         observed = self._target.first.model_copy(update={"ignored": self._ignored()})
-        unused = [pattern.text for pattern in self._rules.ignore if pattern not in self._comparer.ignored]
+        unused = [pattern.text for pattern in self._rules.ignore if pattern not in self.comparer.ignored]
         warnings = [
             Finding(
                 id=f"unused {text}", severity="warning", message=f'the ignored path "{text}" matches nothing'
@@ -76,6 +84,23 @@ class Sides:
             self._told, lack = None, target.runs[0].lacks[0]  # a reproducer has no recording to fall short of
             findings = [remarks.unrecorded(lack), *findings]
             findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
+        if not findings and target is not reference:
+            lookalike = find_lookalike(
+                reference.runs,
+                target.runs,
+                reference.name,
+                self.comparer.ignores,
+                one_framework=self._judge.one_framework,
+            )
+            findings = [lookalike] if lookalike else []
+        # With what was refused, the app would have taken another path, on which the sides may agree.
+        if (
+            findings
+            and self._first_refusal
+            and not (self._told and self._told.precedes(*self._first_refusal))
+        ):
+            summary = f"the runs differ only after a refusal ({findings[0].message})"
+            return Verdict(status="inconclusive", summary=summary)
         if findings:
             return Verdict(
                 status="refuted", summary=findings[0].observed or findings[0].message, findings=findings
@@ -92,7 +117,7 @@ class Sides:
         one, two = parting.values(found)
         lead = wording.in_step(side.first, found.difference.step)
         where = f"{lead}{side.name} differs from itself in {found.path}"
-        advice = "" if found.path == "outcome" else f". If that is no matter, ignore {_general(found.path)}"
+        advice = "" if found.path == "outcome" else f". If that is no matter, ignore {general(found.path)}"
         return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
 
     def _findings(self, unsteady: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
@@ -108,6 +133,8 @@ class Sides:
             found = [item for item in found if item.key in again]
         if not found:
             return []
+        if refusal := self._first_refusal:
+            found = [item for item in found if item.precedes(*refusal)] or found
         runs, names = (reference.first, target.first), (reference.name, target.name)
         step = found[0].difference.step
         self._told = told = next(
@@ -128,22 +155,15 @@ class Sides:
         return [finding]
 
     def _ignored(self) -> list[str]:
-        comparer = self._comparer
+        comparer = self.comparer
         masked = self._reference.masked | self._target.masked
-        tolerated = {
-            f"{_general(written(path))} within {limit}" for path, limit in comparer.tolerated.items()
-        }
+        tolerated = {f"{general(written(path))} within {limit}" for path, limit in comparer.tolerated.items()}
         return [
             *(words for mark, words in ((ID, "generated ids"), (TIME, "timestamps")) if mark in masked),
             *(pattern.text for pattern in self._rules.ignore if pattern in comparer.ignored),
             *sorted(tolerated),
-            *sorted({f"the order of {_general(written(path))}" for path in comparer.reordered}),
+            *sorted({f"the order of {general(written(path))}" for path in comparer.reordered}),
         ]
-
-
-def _general(path: str) -> str:
-    """The path for every item of its lists."""
-    return re.sub(r"\[\d+\]", "[*]", path)
 
 
 def _summary(observed: Observation) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,14 +11,23 @@ from verify_claims._errors import NoVerdict
 from verify_claims._judging.values import brief, canonical
 from verify_claims._models.chat import Reply, Request
 from verify_claims._models.recording import Recorded, RecordedCall, RecordedRun
-from verify_claims._own.masking import Mask
+from verify_claims._own.masking import Masks, Sample
 from verify_claims._results import Call, Entry, Exchange, NodeError, Observation, Step
 from verify_claims._running.observing import summed
 from verify_claims_worker.protocol import Message
 
 # What a client sends when it was told nothing, which releases spell out or leave out as they please.
 _DEFAULTS = {"n": 1, "logprobs": False, "stop": [], "tool_choice": "auto"}
-_STUB_OR_ALLOW = "If a tool did that, stub it with --tools. To reach a test service, give --allow HOST:PORT."
+_ADVICE = {
+    "a write": "An app may write only in the copy of its folder, in HOME and in TMPDIR. "
+    "Point the path there, for example with a relative path in --env.",
+    "a read": "Your home folder is hidden from the app. To let it read a path there, give --allow-read PATH.",
+    "a signal": "An app may signal only the processes that it started.",
+}
+_STUB_OR_ALLOW = (
+    "Checks run offline. If a tool did that, stub it with --tools. "
+    "To reach a test service, give --allow HOST:PORT."
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,7 @@ class Run:
     journal: list[Message] = field(repr=False)
     history: History | None = field(default=None, repr=False)
     """Where each step had a process of its own."""
+    unmasked: Observation | None = field(default=None, repr=False)
 
     def events(self, name: str) -> list[Message]:
         return [entry for entry in self.journal if entry["event"] == name]
@@ -36,13 +46,31 @@ class Run:
         return _by_step(self.journal)
 
     @property
-    def shown(self) -> list[Any]:
-        """All the data in it that is compared."""
-        return [self.observed.model_dump(), [event["lists"] for event in self.events("returned")]]
+    def sample(self) -> Sample:
+        """All the data in it that is compared, and when it ran."""
+        times = [entry["at"] for entry in self.journal if entry.get("at")]
+        data = [self.observed.model_dump(), [event["lists"] for event in self.events("returned")]]
+        return Sample(data, (min(times), max(times)))
+
+    @property
+    def refusals(self) -> Iterator[tuple[Message, tuple[int, int]]]:
+        """Each refused attempt or unserved request, with its step and how many nodes had begun in that step.
+
+        The event log of steps that each have a process does not tell the step, so all count as the first.
+        """
+        step = entered = 0
+        for event in self.journal:
+            if event["event"] in ("refused", "unserved"):
+                yield event, (0, 0) if self.history else (step, entered)
+            elif event["event"] == "step":
+                step, entered = step + 1, 0
+            entered += event["event"] == "entered"
 
     def masked(self, mask: Callable[[Any], Any]) -> "Run":
         journal = [e | {"lists": mask(e["lists"])} if e["event"] == "returned" else e for e in self.journal]
-        return Run(Observation.model_validate(mask(self.observed.model_dump())), journal)
+        return Run(
+            Observation.model_validate(mask(self.observed.model_dump())), journal, self.history, self.observed
+        )
 
     @property
     def recorded(self) -> RecordedRun:
@@ -80,11 +108,17 @@ class Run:
         )
 
 
-def masked(runs: list[Run]) -> tuple[list[Run], set[str]]:
-    """The runs of one side without generated ids and timestamps, and the placeholders that were used."""
-    times = [entry["at"] for run in runs for entry in run.journal if entry.get("at")]
-    mask = Mask([run.shown for run in runs], min(times), max(times))
-    return [run.masked(mask) for run in runs], mask.used
+def masked(sides: list[list[Run]], earlier: Any = None) -> tuple[list[list[Run]], set[str]]:
+    """Return each side's runs with placeholders for generated ids and times, and which kinds were masked."""
+    masks = Masks([[run.sample for run in runs] for runs in sides], earlier)
+    return [
+        [run.masked(masks.of_run(side, number)) for number, run in enumerate(runs)]
+        for side, runs in enumerate(sides)
+    ], masks.used
+
+
+def refusal_advice(attempt: str) -> str:
+    return next((advice for start, advice in _ADVICE.items() if attempt.startswith(start)), _STUB_OR_ALLOW)
 
 
 def racing_items(runs: list[Run]) -> dict[str, list[set[str]]]:
@@ -171,13 +205,13 @@ def _request(event: Message, after: int) -> Call:
 
 def _blame_environment(step: Step, events: list[Message]) -> None:
     failures = [failure for failure in (*step.node_errors, step.error) if failure]
-    refused = [event["attempt"] for event in events if event["event"] == "refused"]
+    refused = list(dict.fromkeys(event["attempt"] for event in events if event["event"] == "refused"))
     for failure in failures:
         if failure.needs:
             raise NoVerdict(f'the run needs "{failure.needs}": give --project, or add it to the target.')
     if failures and (unserved := [event["why"] for event in events if event["event"] == "unserved"]):
         raise NoVerdict(f"the run failed after a request got no reply: {unserved[0]}")
     if failures and refused:
-        raise NoVerdict(
-            f"checks run offline, and the run failed after {refused[0]} was refused. {_STUB_OR_ALLOW}"
-        )
+        attempts = f"{' and '.join(refused)} {'were' if refused[1:] else 'was'} refused"
+        advice = " ".join(dict.fromkeys(map(refusal_advice, refused)))
+        raise NoVerdict(f"the run failed after {attempts}. {advice}")

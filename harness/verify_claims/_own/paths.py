@@ -13,6 +13,11 @@ def written(path: Path) -> str:
     return "".join(map(_written_part, path)).removeprefix(".")
 
 
+def general(path: str) -> str:
+    """Return the written path for every item of its lists."""
+    return re.sub(r"\[\d+\]", "[*]", path)
+
+
 def _written_part(part: str | int) -> str:
     if isinstance(part, int):
         return f"[{part}]"

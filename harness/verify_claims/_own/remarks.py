@@ -1,17 +1,21 @@
 """What a reader should know beside a verdict: new deprecations, and what the run left untried."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verify_claims._errors import shown
 from verify_claims._judging import wording
-from verify_claims._own.comparison import Comparison
 from verify_claims._own.launching import Terms
 from verify_claims._own.observing import Run
 from verify_claims._own.performer import Performer
+from verify_claims._own.turns import Turn
 from verify_claims._results import Finding
 from verify_claims_worker.protocol import Message
 
 _LISTED = 6
+_CHECKPOINTER = {
+    "steps": "The graph has no checkpointer. These steps need one, so the check added it.",
+    "none": "The graph has no checkpointer, so each step starts from its input alone.",
+}
 
 
 def new_deprecations(run: Run, other: Run, performer: Performer) -> Iterator[Finding]:
@@ -45,31 +49,29 @@ def unrecorded(lack: str) -> Finding:
     return Finding(id="unrecorded", message=lack, harm="silent")
 
 
-def warnings(run: Run, comparison: Comparison) -> Iterator[Finding]:
-    """Where a comparison that holds has compared less than it seems to."""
-    waiting = dict[str, bool]()
-    for index, (turn, step) in enumerate(zip(comparison.turns, run.observed.steps, strict=False)):
-        if turn.verb == "resume" and not step.skipped and not waiting.get(turn.thread):
-            yield _warning(f"idle {index}", f"step {index + 1} resumes, but the run was not paused")
-        if turn.verb not in ("inspect", "edit"):
-            waiting[turn.thread] = step.outcome != "completed"
+def failed_steps(run: Run, turns: Sequence[Turn]) -> Iterator[Finding]:
+    """Yield a warning for each step that failed unasked, since little of it was compared."""
+    for index, (turn, step) in enumerate(zip(turns, run.observed.steps, strict=False)):
         if not turn.fault and (step.error or wording.swallowed(run.observed, index)):
             yield _warning(f"failed {index}", f"step {index + 1} {wording.ending(run.observed, index)}")
-    yield from untried(run, comparison.terms)
 
 
-def untried(run: Run, terms: Terms) -> Iterator[Finding]:
-    """What the app would have done, had it not been in a check."""
-    for attempt in dict.fromkeys(event["attempt"] for event in run.events("refused")):
-        yield _warning(f"refused {attempt}", f"{attempt} was refused, and the app went on without it")
-    for why in dict.fromkeys(event["why"] for event in run.events("unserved")):
-        yield _warning(f"unserved {why}", f"the app went on after a request got no reply: {why}")
-    if spared := ", ".join(dict.fromkeys(event["name"] for event in run.events("spared"))):
+def untried(runs: Sequence[Run], terms: Terms) -> Iterator[Finding]:
+    """Yield a warning for each tool whose code did not run, and for each stub that was not used."""
+
+    def names(event: str) -> list[str]:
+        return list(dict.fromkeys(entry["name"] for run in runs for entry in run.events(event)))
+
+    if spared := ", ".join(names("spared")):
         message = f"the code of {spared} was not run or compared, as its calls were made up"
         yield _warning("spared", f"{message}. Script the calls with --replies, or give --run-tools")
-    called = {event["name"] for event in run.events("gave")}
+    for name in names("replaced"):
+        source = "a stub" if name in terms.stubs else "its recorded results"
+        yield _warning(
+            f"replaced {name}", f"the code of {name} was replaced by {source}, and was not compared"
+        )
     for name in terms.stubs:
-        if name not in called:
+        if name not in (*names("gave"), *names("lacking")):
             yield _warning(f"stub {name}", f'no tool named "{name}" was called, so its stub was not used')
 
 
@@ -81,6 +83,9 @@ def caveats(run: Run, performer: Performer) -> Iterator[str]:
     requests = run.events("model")
     if made_up := sum("made_up" in event for event in requests):
         yield f"The stand-in made up {made_up} of the model's {len(requests)} replies."
+    for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
+        if source in _CHECKPOINTER:
+            yield _CHECKPOINTER[source]
     if moved := performer.runner.environment.moved:
         which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
         yield f"To suit this target, {len(moved)} of the app's versions moved{which}."

@@ -68,7 +68,8 @@ class _Subject:
         turn = action if isinstance(action, Turn) else Turn(action.verb, thread=action.thread)
         if turn.verb == "recover":  # with the settings of the thread's first turn, unless it has its own
             first = next(other for other in self._restarts.turns if other.thread == turn.thread)
-            settings = {name: getattr(turn, name) or getattr(first, name) for name in ("config", "context")}
+            names = ("config", "context", "factory_config", "served", "needs_checkpointer")
+            settings = {name: getattr(turn, name) or getattr(first, name) for name in names}
             waits = first.waits if turn.waits is None else turn.waits
             turn = replace(turn, **settings, waits=waits, durability=turn.durability or first.durability)
         job = self._launcher.job([turn], seed, runs)

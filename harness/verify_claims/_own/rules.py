@@ -9,6 +9,7 @@ from typing import Any
 
 from verify_claims._judging.values import ABSENT, canonical
 from verify_claims._own.paths import Path, Pattern
+from verify_claims_worker.own.values import OPAQUE
 
 Gap = tuple[Path, Any, Any]
 """A path, with the two values there."""
@@ -46,6 +47,8 @@ class Comparer:
         self.ignored: set[Pattern] = set()
         self.tolerated: dict[Path, Tolerance] = {}
         self.reordered: set[Path] = set()
+        self.opaque: dict[Path, str] = {}
+        """Where a value could not be compared by content, with its mark."""
 
     def ignores(self, path: Path) -> bool:
         found = [pattern for pattern in self._rules.ignore if pattern.matches(path)]
@@ -58,6 +61,9 @@ class Comparer:
     def gaps(self, path: Path, one: Any, other: Any) -> Iterator[Gap]:
         if self.ignores(path):
             return
+        for value in (one, other):
+            if isinstance(value, str) and OPAQUE.fullmatch(value):
+                self.opaque[path] = value
         if isinstance(one, dict) and isinstance(other, dict):
             for key in one | other:
                 yield from self.gaps((*path, key), one.get(key, ABSENT), other.get(key, ABSENT))
@@ -75,6 +81,8 @@ class Comparer:
             path, one, other, states = (*path, "update"), one["update"], other["update"], True
         if not states:
             yield from self.gaps(path, one, other)
+            return
+        if any(self.ignores(path[:n]) for n in range(1, len(path) + 1)):
             return
         for inner, a, b in self.gaps(("state",), one, other):
             whole = (*path, *inner[1:])

@@ -4,8 +4,10 @@ import contextlib
 import difflib
 import importlib
 import inspect
+import re
 import sys
 import traceback
+import typing
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +20,20 @@ from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 Wait = Callable[[Awaitable[Any]], Any]
 """Runs a coroutine on the run's one event loop."""
 
+# The words in a type such as `dict[str, Any] | None`, as `str` gives it.
+_VAGUE_TYPE = {
+    "class",
+    "dict",
+    "Dict",
+    "Mapping",
+    "MutableMapping",
+    "str",
+    "Any",
+    "object",
+    "None",
+    "Optional",
+    "Union",
+}
 _held = contextlib.AsyncExitStack()  # what a factory opened stays open for the run
 
 
@@ -55,23 +71,57 @@ def _blame_environment(error: Exception, reference: Message) -> None:
         raise CannotObserve(f"{lead} {broken} cannot be imported here. {TRY_AS_OF}") from error
 
 
-def call_factory(factory: Any, supplies: Callable[[str], Any], wait: Wait, shown: str) -> Any:
-    """Calls it as a server would. `supplies(name)` gives an argument such as `config`, or raises KeyError."""
+def takes_config(found: Any) -> bool:
+    """Return whether it is a factory with a parameter that may be for the framework's config."""
+    return callable(found) and any(_is_for_config(one, found, configured=True) for one in _parameters(found))
+
+
+def _parameters(factory: Any) -> list[inspect.Parameter]:
+    parameters = inspect.signature(factory).parameters.values()
+    return [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
+
+
+def _is_for_config(parameter: inspect.Parameter, factory: Any, *, configured: bool) -> bool:
+    """Return whether it takes the framework's config, and not the app's own settings.
+
+    An optional `config` that is a plain dict or has no type may be either. It counts only if `configured`.
+    """
+    hint, required = parameter.annotation, parameter.default is parameter.empty
+    if isinstance(hint, str):
+        with contextlib.suppress(Exception):  # it may be imported for type checkers only
+            hint = eval(hint, vars(sys.modules[getattr(factory, "func", factory).__module__]))
+    classes = (hint, *typing.get_args(hint))
+    if "RunnableConfig" in str(hint) or any(
+        "configurable" in getattr(one, "__annotations__", ()) for one in classes
+    ):
+        return True
+    is_vague = hint is parameter.empty or _VAGUE_TYPE.issuperset(re.findall(r"(\w+)\b(?!\.)", str(hint)))
+    if required:
+        return is_vague and parameter.name == "config"
+    return is_vague and parameter.name == "config" and configured and parameter.default in (None, {})
+
+
+def call_factory(
+    factory: Any, supplies: Callable[[str], Any], wait: Wait, shown: str, *, configured: bool
+) -> Any:
+    """Call it as a server would. `supplies(name)` gives an argument such as `config`, or raises KeyError.
+
+    `configured` says that the step has a config, or that the app is written for a server.
+    """
     positional, named = [], {}
-    for name, parameter in inspect.signature(factory).parameters.items():
-        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            continue
-        required = parameter.default is parameter.empty
-        try:
-            value = supplies("config" if "Config" in str(parameter.annotation) and required else name)
-        except KeyError:
-            if not required:
-                continue
+    for parameter in _parameters(factory):
+        name, value = parameter.name, parameter.default
+        with contextlib.suppress(KeyError):
+            if _is_for_config(parameter, factory, configured=configured):
+                value = supplies("config")
+            elif name != "config":
+                value = supplies(name)
+        if value is parameter.empty:
             advice = "Name a function that needs no argument."
-            raise CannotObserve(f'{shown} needs the argument "{name}". {advice}') from None
+            raise CannotObserve(f'{shown} needs the argument "{name}". {advice}')
         if parameter.kind is parameter.POSITIONAL_ONLY:
             positional.append(value)
-        elif required or name != "config":
+        elif value is not parameter.default:
             named[name] = value
     made = factory(*positional, **named)
     if inspect.isawaitable(made):

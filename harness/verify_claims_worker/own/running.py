@@ -1,6 +1,7 @@
 """The operation: load a user's graph, and take a list of actions on it."""
 
 import asyncio
+import json
 import os
 import sys
 import time
@@ -25,7 +26,13 @@ class Setting:
     store: Path | None
     """The folder for the checkpointer's files. Without one, it is kept in memory."""
     revisits: bool
-    """Whether a thread is used again, so that even a graph with no checkpointer needs one."""
+    """Whether a thread is used again."""
+    needs_checkpointer: bool = False
+    """Whether some step, such as a resume, cannot be taken without a checkpointer."""
+    served: bool = False
+    """Whether the app is written for the framework's server, which supplies a checkpointer and a store."""
+    racing: bool = False
+    """Whether another process writes to the thread meanwhile, so the store cannot tell how a run ended."""
 
 
 class Own(Protocol):
@@ -48,15 +55,16 @@ def observe(payload: Message) -> Message:
     shielding.redirect_chats(payload["stand_in"], payload["allow"])
     watch, loop = Watch(payload), asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
-    own = _own(payload["driver"], Setting(watch, loop.run_until_complete, store, payload["revisits"]))
+    first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
+    facts = payload["revisits"], first["needs_checkpointer"], first["served"], racing
+    own = _own(payload["driver"], Setting(watch, loop.run_until_complete, store, *facts))
     _note_deprecations(watch, root)
     watch.write("began")
-    graph = None
+    graphs = _Graphs(payload["graph"], own, loop.run_until_complete)
     for action in payload["actions"]:
         started, outcome = time.perf_counter(), "rejected"
         try:
-            if graph is None:
-                graph = _graph(payload["graph"], own, action, loop.run_until_complete)
+            graph = graphs.for_action(action)
             if watch.disturber:
                 watch.disturber.await_release()
             if action["async"] is None:
@@ -67,6 +75,7 @@ def observe(payload: Message) -> Message:
             raise
         except Exception as error:
             result = {"outcome": outcome, "error": failures.describe(error)}
+        watch.note_types(result.get("state"))
         watch.write("step", result=watch.data(result), seconds=time.perf_counter() - started)
     return {}
 
@@ -80,16 +89,36 @@ def _own(path: str, setting: Setting) -> Own:
     return own
 
 
-def _graph(reference: Message, own: Own, action: Message, wait: loading.Wait) -> Any:
-    found, shown = loading.find(reference), reference["shown"]
-    graph = own.graph(found)
-    if graph is None and callable(found):
-        found = loading.call_factory(found, lambda name: own.supply(name, action), wait, shown)
+class _Graphs:
+    """The app's graph. A factory that takes `config` builds one for each config, as on a server."""
+
+    def __init__(self, reference: Message, own: Own, wait: loading.Wait) -> None:
+        self._reference, self._own, self._wait = reference, own, wait
+        self._built: dict[str, Any] = {}
+        self._found: Any = None
+
+    def for_action(self, action: Message) -> Any:
+        if self._found is None:
+            self._found = loading.find(self._reference)
+        config = action["factory_config"]
+        key = json.dumps(config if loading.takes_config(self._found) else None, sort_keys=True)
+        if key not in self._built:
+            self._built[key] = self._build(action | {"config": config})
+        return self._built[key]
+
+    def _build(self, action: Message) -> Any:
+        found, own, shown = self._found, self._own, self._reference["shown"]
         graph = own.graph(found)
-    if graph is None:
-        kind = f"{type(found).__module__}.{type(found).__qualname__}".removeprefix("builtins.")
-        raise CannotObserve(f"{shown} gives a {kind}, which is not a graph of this target's framework.")
-    return graph
+        if graph is None and callable(found):
+            configured = bool(action["config"]) or action["served"]
+            found = loading.call_factory(
+                found, lambda name: own.supply(name, action), self._wait, shown, configured=configured
+            )
+            graph = own.graph(found)
+        if graph is None:
+            kind = f"{type(found).__module__}.{type(found).__qualname__}".removeprefix("builtins.")
+            raise CannotObserve(f"{shown} gives a {kind}, which is not a graph of this target's framework.")
+        return graph
 
 
 def _note_deprecations(watch: Watch, root: Path) -> None:

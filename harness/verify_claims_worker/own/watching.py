@@ -2,14 +2,11 @@
 
 import contextlib
 import contextvars
-import datetime
-import decimal
 import json
 import pathlib
 import re
 import threading
 import time
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,6 +14,7 @@ from typing import Any
 
 from verify_claims_worker import failures, journal
 from verify_claims_worker.disturbing import Disturber
+from verify_claims_worker.own.values import content_of, hidden_types
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
 
@@ -50,7 +48,23 @@ class Watch:
         self._lock = threading.Lock()
 
     def data(self, value: Any) -> Any:
-        return plain(value, convert=lambda item: _standard(self.convert(item)))
+        return plain(value, convert=self._content)
+
+    def _content(self, value: Any) -> Any:
+        converted = self.convert(value)
+        return content_of(value) if converted is value else converted
+
+    def note_types(self, state: Any) -> None:
+        """Report the types in a step's state that its JSON data does not show, such as a set."""
+        if types := list(hidden_types(state, self.convert)):
+            self.write("types", types=types)
+
+    def note_input(self, value: Any, known: Iterable[str]) -> None:
+        """Report each key of an input or an edit that the graph drops, since it is not among `known`."""
+        keys = list(known)
+        for key in value if isinstance(value, dict) else ():
+            if key not in keys:
+                self.write("dropped", key=key, known=keys)
 
     def write(self, event: str, **facts: Any) -> None:
         # The host puts the model's requests among these by the clock.
@@ -133,7 +147,10 @@ class Watch:
         with self._lock:
             self._given[key := self._loosely([name, arguments])] += 1
             canned: Message = found[min(self._given[key], len(found)) - 1]
-        return None if canned.get("live") else canned
+        if canned.get("live"):
+            return None
+        self.write("replaced", name=name)
+        return canned
 
     def _spared(self, name: str) -> Message | None:
         """Nobody asked for a call that the stand-in made up, and the tool might do harm."""
@@ -193,17 +210,3 @@ def _is_json(value: Any) -> bool:
     if type(value) is list:
         return all(map(_is_json, value))
     return value is None or type(value) in (bool, int, float, str)
-
-
-def _standard(value: Any) -> Any:
-    if isinstance(value, (datetime.date, datetime.time)):
-        return value.isoformat()
-    if isinstance(value, (uuid.UUID, decimal.Decimal, pathlib.PurePath)):
-        return str(value)
-    if isinstance(value, BaseException):
-        return failures.sentence(value)
-    # The repr of a large array or table leaves most of it out.
-    for method in ("tolist", "to_dict") if hasattr(type(value), "__array__") else ():
-        if hasattr(value, method):
-            return getattr(value, method)()
-    return value

@@ -22,6 +22,7 @@ class Own:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
         self._scratch = scratch.Scratch(setting.store)
+        self._shared: dict[str, Any] = {}
         self._nodes = watching.Nodes(setting.watch)
         setting.watch.convert = watching.as_data
         watching.watch_tools(setting.watch)
@@ -44,17 +45,32 @@ class Own:
         return supplies[parameter]()
 
     def graph(self, found: Any) -> Any | None:
-        if not isinstance(found, (Pregel, type)) and hasattr(found, "compile") and hasattr(found, "branches"):
+        # Whoever runs a builder compiles it, and gives it a checkpointer and a store as the server does.
+        is_builder = (
+            not isinstance(found, (Pregel, type)) and hasattr(found, "compile") and hasattr(found, "branches")
+        )
+        if is_builder:
             found = found.compile()
         if not isinstance(found, Pregel):
             return None
-        self._setting.watch.has_nodes(_names(found))
+        setting, served = self._setting, self._setting.served or is_builder
+        setting.watch.has_nodes(_names(found))
         self._scratch.swap(found)
-        # LangGraph's server supplies both, so an app that is written for it has neither.
-        if self._setting.revisits and found.checkpointer in (None, True, False):
-            found.checkpointer = self._scratch.checkpointer()
-        if found.store is None:
+        source = "own"
+        if found.checkpointer in (None, True, False):
+            # Without a checkpointer, nothing shows that a run stopped at a breakpoint.
+            stops = setting.revisits and (found.interrupt_before_nodes or found.interrupt_after_nodes)
+            source = "server" if served else "steps" if setting.needs_checkpointer or stops else "none"
+            if setting.revisits and source != "none":
+                found.checkpointer = self._scratch.checkpointer()
+        if setting.revisits:
+            setting.watch.write("checkpointer", source=source)
+        if found.store is None and served:
             found.store = self._scratch.store()
+        # The graphs that a factory builds for different configs share their threads.
+        for name in ("checkpointer", "store"):
+            if getattr(found, name) not in (None, True, False):
+                setattr(found, name, self._shared.setdefault(name, getattr(found, name)))
         return found
 
     def perform(self, graph: Any, action: Message) -> Message:
@@ -66,6 +82,8 @@ class Own:
                 return self._setting.wait(getattr(graph, f"a{method}")(*arguments, **keywords))
             return getattr(graph, method)(*arguments, **keywords)
 
+        if verb in ("run", "edit") and (known := _input_keys(graph, verb)) is not None:
+            self._setting.watch.note_input(value, known)
         if verb == "edit":
             call("update_state", thread, value)
             return {"outcome": "completed"}
@@ -82,6 +100,15 @@ class Own:
         if verb == "rewind":
             given = Command(resume=value[1])
             config["configurable"] = thread["configurable"] | {"checkpoint_id": value[0]}
+        if self._setting.racing:
+            chunks = self._stream(graph, given, config, action | {"mode": "updates"}, options)
+            stops = [chunk[_PAUSE] for chunk in chunks if _PAUSE in chunk]
+            facts = {
+                "state": _state(self._nodes.output),
+                "pauses": [one.value for stop in stops for one in stop],
+            }
+            return {"outcome": "paused" if stops else "completed", **facts}
+        self._nodes.pauses = []
         if action["mode"] is None:
             returned = call("invoke", given, config, **options)
             result: Message = {"state": _state(returned)}
@@ -90,7 +117,8 @@ class Own:
             chunks = self._stream(graph, given, config, action, options)
             result = {"events": _events(chunks, action["mode"]), "state": _state(self._nodes.output)}
             pauses = [one for chunk in chunks if isinstance(chunk, dict) for one in chunk.get(_PAUSE, ())]
-        result |= {"outcome": "paused" if pauses else "completed", "pauses": [one.value for one in pauses]}
+        pauses = [one.value for one in pauses] or sorted(self._nodes.pauses, key=repr)
+        result |= {"outcome": "paused" if pauses else "completed", "pauses": pauses}
         if graph.checkpointer:
             saved = call("get_state", thread)
             result |= {"outcome": "paused" if saved.tasks else "completed", "pauses": _questions(saved)}
@@ -116,6 +144,21 @@ def _names(graph: Any) -> list[str]:
     """Its nodes, and those of its subgraphs."""
     inner = [f"{outer}/{name}" for outer, subgraph in graph.get_subgraphs() for name in _names(subgraph)]
     return [*graph.nodes, *inner]
+
+
+def _input_keys(graph: Any, verb: str) -> list[str] | None:
+    """Return the keys that a run or an edit may set, or None if the graph takes any value."""
+    builder: Any = getattr(graph, "builder", None)
+    if not hasattr(builder, "schemas"):
+        channels = graph.input_channels
+        return None if isinstance(channels, str) or verb == "edit" else list(channels)
+    schema = getattr(builder, "input_schema", None) or builder.input  # its name before LangGraph 0.5
+    keys = [
+        key
+        for key in (builder.schemas[schema] if verb == "run" else builder.channels)
+        if key in builder.channels
+    ]
+    return None if "__root__" in keys else keys
 
 
 def _options(graph: Any, action: Message) -> Message:

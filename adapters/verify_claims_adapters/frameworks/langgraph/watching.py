@@ -11,6 +11,7 @@ from uuid import UUID
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
+from langgraph.errors import GraphInterrupt
 from langgraph.types import Command, Send
 
 from verify_claims_worker.own.watching import ToolRun, Watch
@@ -59,6 +60,8 @@ class Nodes(BaseCallbackHandler):
     def __init__(self, watch: Watch) -> None:
         self.output: Any = None
         """What the latest run of the whole graph ended with, which a stream does not return."""
+        self.pauses: list[Any] = []
+        """What the nodes that paused ask. Not every release and stream mode tells the caller."""
         self._watch = watch
         self._spaces: dict[str, UUID] = {}
         self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
@@ -89,7 +92,10 @@ class Nodes(BaseCallbackHandler):
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running:
-            self._ended(run_id)[2].__exit__(type(error), error, error.__traceback__)
+            node, _beat, run = self._ended(run_id)
+            if isinstance(error, GraphInterrupt) and "/" not in node:
+                self.pauses += [one.value for one in error.args[0]]
+            run.__exit__(type(error), error, error.__traceback__)
 
     def _ended(self, run_id: UUID) -> tuple[str, str, contextlib.AbstractContextManager[int]]:
         for space in [space for space, owner in list(self._spaces.items()) if owner == run_id]:

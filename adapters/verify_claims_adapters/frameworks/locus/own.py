@@ -62,8 +62,11 @@ class Own:
             return None
         self._setting.watch.has_nodes(_names(found))
         self._swap(found.config)
-        if self._setting.revisits:
+        if self._setting.needs_checkpointer and found.config.checkpointer is None:
             found.config.checkpointer = self._scratch["checkpointer"]
+            self._setting.watch.write("checkpointer", source="steps")
+        elif found.config.checkpointer is not None:
+            self._setting.watch.write("checkpointer", source="own")
         return found
 
     def perform(self, graph: Any, action: Message) -> Message:

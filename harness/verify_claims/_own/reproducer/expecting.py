@@ -96,7 +96,8 @@ class SameAs:
     runs: ClassVar[int] = 2
 
     def sight(self, history: History, runs: list[Run]) -> Sight:
-        step = narrowed(masked(runs)[0][-1].observed.steps[self.step], self.aspect, self.name)
+        (side,), _ = masked([runs], earlier=self.reference.model_dump())
+        step = narrowed(side[-1].observed.steps[self.step], self.aspect, self.name)
         both = summed([self.reference]), summed([step])
         judge = Judge(Comparer(self.rules, self.racing), self.concurrent, self.one_framework)
         if found := judge.differences(*both):
