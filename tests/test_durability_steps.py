@@ -200,13 +200,13 @@ def test_steps_on_own_workflows(run):
     """One test, so that pytest-xdist does not make the run once for each claim."""
     statuses = {result["claim"]: result["status"] for result in run.report["results"]}
     assert statuses == {
-        **dict.fromkeys(("rounds-are-no-reruns", "lost-requests", "asynchronous", "dials", "alike"), "holds"),
+        **dict.fromkeys(("rounds-are-no-reruns", "lost-requests", "asynchronous", "alike"), "holds"),
         **dict.fromkeys(("loop-sweep", "rounds-run-again", "approval-is-no-rejection"), "refuted"),
         **dict.fromkeys(
             ("wrong-count", "safe-after-all", "false-cure", "other-framework", "unlike"), "refuted"
         ),
         **dict.fromkeys(("check-without-lock", "cure-that-harms"), "refuted"),
-        **dict.fromkeys(("never-reached", "random", "never-built"), "inconclusive"),
+        **dict.fromkeys(("never-reached", "random", "never-built", "dials"), "inconclusive"),
         **dict.fromkeys(("approval-cut-short", "approval-that-raised"), "inconclusive"),
         **dict.fromkeys(("counts-without-the-kill", "alike-without-the-kill"), "inconclusive"),
         "dies-by-itself": "error",
@@ -217,7 +217,7 @@ def test_steps_on_own_workflows(run):
     assert swept["properties"][0]["cure"]["cured"] is True
     assert any(point["sent_again"] for point in run.result("lost-requests")["safety"]["points"])
     assert "AsyncSqliteSaver(" in run.result("asynchronous")["program"]
-    assert run.result("dials")["network_attempts"] > 0
+    assert "went on after a connection to 127.0.0.1" in run.result("dials")["summary"]
     assert len(run.result("approval-is-no-rejection")["findings"]) == 2
     assert run.result("safe-after-all")["safety"]["as_documented"] is False
     for claim, counts in {

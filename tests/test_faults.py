@@ -1,5 +1,6 @@
 """Signals, kills, a full disk and a crowded --out lose nothing, and leave nothing behind."""
 
+import contextlib
 import json
 import shutil
 import signal
@@ -27,18 +28,30 @@ sleep = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
 apart = dict(start_new_session=True)
 ways = [dict(), dict(apart, stderr=subprocess.DEVNULL), dict(apart, env=dict())]
 pids = [os.getpid(), *(subprocess.Popen(sleep, **way).pid for way in ways)]
-with open({file!r} + ".new", "w") as file:
+with open("pids.new", "w") as file:
     print(*pids, file=file)
-os.rename({file!r} + ".new", {file!r})
-time.sleep({seconds})
+os.rename("pids.new", "pids")
+while os.path.exists("pids"):
+    time.sleep(0.05)
 """
 
 
-def with_strays(cwd, seconds):
-    snippet = STRAYS.format(file=str(cwd / "pids"), seconds=seconds)
-    claims = [{"id": "first", "import": "os"}, {"id": "strays", "snippet": snippet}]
+def with_strays(cwd):
+    claims = [{"id": "first", "import": "os"}, {"id": "strays", "snippet": STRAYS}]
     python = str(toy_environment(cwd / "env", {}))
     write(cwd, {"claims/c.json": json.dumps({"targets": {"t": {"python": python}}, "claims": claims})})
+
+
+def strays_started(cwd):
+    """Return the file of their ids in the scratch folder. The check goes on until that file is gone."""
+
+    def find():
+        with contextlib.suppress(FileNotFoundError):  # an earlier check's folder was removed meanwhile
+            return next((cwd / "tmp").glob("*/*/work/pids"), None)
+
+    eventually(find)
+    shutil.copy(file := find(), cwd)
+    return file
 
 
 def nothing_is_left(cwd):
@@ -47,17 +60,18 @@ def nothing_is_left(cwd):
 
 
 def test_a_grandchild_in_a_session_of_its_own_ends_with_the_run(tmp_path):
-    with_strays(tmp_path, 0)
-    with running(tmp_path) as process:
+    with_strays(tmp_path)
+    with running(tmp_path, "--jobs=1") as process:
+        strays_started(tmp_path).unlink()
         assert ended(process, tmp_path).status == 0
     nothing_is_left(tmp_path)
 
 
 @pytest.mark.parametrize(("number", "isolation"), [(signal.SIGINT, "fork"), (signal.SIGTERM, "spawn")])
 def test_a_signal_keeps_what_was_finished_even_if_it_is_repeated(tmp_path, number, isolation):
-    with_strays(tmp_path, 600)
+    with_strays(tmp_path)
     with running(tmp_path, "--jobs=1", f"--isolation={isolation}") as process:
-        eventually((tmp_path / "pids").exists)
+        strays_started(tmp_path)
         for _ in range(20):
             process.send_signal(number)
             time.sleep(0.001)
@@ -69,9 +83,9 @@ def test_a_signal_keeps_what_was_finished_even_if_it_is_repeated(tmp_path, numbe
 
 @pytest.mark.parametrize("isolation", ["fork", "spawn"])
 def test_nothing_outlives_a_host_that_is_killed(tmp_path, isolation):
-    with_strays(tmp_path, 600)
+    with_strays(tmp_path)
     with running(tmp_path, f"--isolation={isolation}"):
-        eventually((tmp_path / "pids").exists)
+        strays_started(tmp_path)
     nothing_is_left(tmp_path)
 
 
@@ -189,7 +203,7 @@ def test_the_run_after_a_kill_during_an_install_builds_again(tmp_path):
     write(tmp_path, files)
     env = {"VERIFY_CLAIMS_CACHE": str(tmp_path / "cache"), "UV_CACHE_DIR": str(tmp_path / "uv")}
     with running(tmp_path, env=env):
-        eventually((tmp_path / "pids").exists)
+        strays_started(tmp_path)
     eventually(lambda: all(map(is_gone, (tmp_path / "pids").read_text().split())))
     assert cli(cwd=tmp_path, env=env).statuses == {"a": "holds"}
 

@@ -29,10 +29,9 @@ def check(folder, claims, *options, env=None):
 
 @pytest.mark.parametrize("isolation", ["fork", "spawn"])
 def test_a_check_that_misbehaves_is_one_error(tmp_path, isolation):
-    child = f"""
+    child = """
 import subprocess, sys
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
+raise ValueError(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"]).pid)
 """
     cases = {
         "pollutes": ({"snippet": "import shared\nshared.value = 1"}, "holds", ""),
@@ -47,7 +46,7 @@ open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
             "holds",
             "",
         ),
-        "leaves-a-child": ({"snippet": child}, "holds", ""),
+        "leaves-a-child": ({"snippet": child}, "refuted", "ValueError"),
         "unpolluted": ({"snippet": "import shared\nassert shared.value == 0"}, "holds", ""),
     }
     claims = {name: claim for name, (claim, _, _) in cases.items()}
@@ -55,7 +54,7 @@ open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
     assert run.statuses == {name: status for name, (_, status, _) in cases.items()}
     assert all(words in run.result(name)["summary"] for name, (_, _, words) in cases.items())
     assert run.status == 3
-    eventually(lambda: is_gone((tmp_path / "pid").read_text()), seconds=5)
+    eventually(lambda: is_gone(int(run.result("leaves-a-child")["summary"].split()[-1])), seconds=5)
 
 
 @pytest.mark.slow
@@ -66,8 +65,11 @@ def test_a_module_that_hangs_on_import_costs_only_its_own_claim(tmp_path):
 
 def test_the_checks_after_one_that_kills_the_worker_go_on(tmp_path):
     killer = "import os, time\nos.kill(os.getppid(), 9)\ntime.sleep(600)"
-    run = check(tmp_path, {"kills": {"snippet": killer}, "next": {"import": "shared"}}, "--jobs=1")
+    run = check(
+        tmp_path, {"kills": {"snippet": killer}, "next": {"import": "shared"}}, "--jobs=1", "--no-sandbox"
+    )
     assert run.statuses == {"kills": "error", "next": "holds"}
+    assert run.result("kills")["summary"] == "the worker died"
 
 
 def test_checks_run_offline_and_without_credentials(tmp_path):
@@ -86,5 +88,9 @@ def test_checks_run_offline_and_without_credentials(tmp_path):
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
-    assert run.statuses == {name: "error" if name in ("connects", "looks-up") else "holds" for name in claims}
+    assert run.statuses == dict.fromkeys(claims, "holds") | {
+        "connects": "error",
+        "looks-up": "error",
+        "tries": "inconclusive",
+    }
     assert [run.result(name)["network_attempts"] for name in ("connects", "tries", "bare")] == [1, 1, 0]

@@ -126,11 +126,11 @@ def test_secret_files_reach_no_process_of_the_app(tmp_path):
 
 def test_what_is_too_large_to_copy_is_read_only(tmp_path):
     nodes = {
-        "beside": "[open('orders.txt', 'w').write('gone'), open('model.bin').read(1), len(os.listdir('many'))]",
+        "beside": "[open('orders', 'w').write('gone'), open('model.bin').read(1), len(os.listdir('many'))]",
         "large": "shell('echo x > model.bin')",
         "among_many": "shell('rm many/0')",
     }
-    write(tmp_path, {"app.py": app(**nodes), "orders.txt": "precious", "model.bin": "m"})
+    write(tmp_path, {"app.py": app(**nodes), "orders": "precious", "model.bin": "m"})
     write(tmp_path, {f"many/{number}": "" for number in range(5001)})
     os.truncate(tmp_path / "model.bin", 210 << 20)
     run = check(tmp_path, [claim(name, name) for name in nodes])
@@ -138,7 +138,7 @@ def test_what_is_too_large_to_copy_is_read_only(tmp_path):
     assert run.result("beside", "b")["observed"]["state"] == {"out": [4, "m", 5001]}
     unprotected = compare(tmp_path, "app.py:large", "--no-sandbox")
     assert "Move many out of the folder" in only(unprotected)["summary"]
-    assert (tmp_path / "orders.txt").read_text() == "precious"
+    assert (tmp_path / "orders").read_text() == "precious"
     assert (tmp_path / "model.bin").stat().st_size == 210 << 20 and (tmp_path / "many/0").exists()
 
 

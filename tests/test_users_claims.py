@@ -69,7 +69,6 @@ CASES = {
         "holds",
     ),
     "own-file": (behaviour(chain({"call": "nodes.py:reads"}), outcome="completed"), "error"),
-    "coin": (behaviour(chain({"call": "coin.py:toss"}), state={"x": True}), "inconclusive"),
     "order-in-a-literal": (
         behaviour(chain({"set": {"log": [1, 2]}}, {}, edges=FORK), state={"log": [2, 1]}),
         "refuted",
@@ -111,6 +110,13 @@ def run(tmp_path_factory):
 def test_each_case_gets_its_status(run):
     assert run.statuses == {name: status for name, (_, status) in CASES.items()}
     assert "empty folder" in run.result("own-file")["summary"]
+
+
+def test_a_coin_that_falls_the_same_way_three_times_is_still_inconclusive(tmp_path):
+    save(tmp_path, {"coin": (behaviour(chain({"call": "coin.py:toss"}), state={"x": True}), None)})
+    # The coin counts its tosses in a file that outlives each run.
+    run = cli("check", "c.yaml", *targets(LANGGRAPH), "--no-sandbox", cwd=tmp_path)
+    assert run.statuses == {"coin": "inconclusive"}
 
 
 @pytest.mark.slow
