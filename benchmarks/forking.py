@@ -18,6 +18,12 @@ def warm_run(folder: Path) -> None:
     print(f"check locus-parity {ours:.2f} s, import langgraph.graph {bare:.2f} s: {ours / bare:.2f}x")
 
 
+def sandbox_cost(folder: Path) -> None:
+    command = [*COMMAND, "check", "locus-parity"]
+    inside, outside = medians([command, [*command, "--no-sandbox"]], folder, repeats=21)
+    print(f"check locus-parity {inside:.2f} s, with --no-sandbox {outside:.2f} s: {inside / outside:.2f}x")
+
+
 def against_spawn(label: str, pack: str, folder: Path) -> None:
     (forked,) = medians([[*COMMAND, "check", pack, "--out=fork"]], folder, repeats=3)
     spawned = seconds([*COMMAND, "check", pack, "--out=spawn", "--isolation=spawn"], folder)
@@ -51,6 +57,7 @@ def main() -> None:
         folder = Path(name)
         parts = {
             "warm": lambda: warm_run(folder),
+            "sandbox": lambda: sandbox_cost(folder),
             "api": lambda: against_spawn("500 import and shape claims", api_claims(folder), folder),
             "behaviours": lambda: against_spawn("the behaviours pack", "behaviours", folder),
         }

@@ -203,7 +203,7 @@ def test_the_run_after_a_kill_during_an_install_builds_again(tmp_path):
     write(tmp_path, files)
     env = {"VERIFY_CLAIMS_CACHE": str(tmp_path / "cache"), "UV_CACHE_DIR": str(tmp_path / "uv")}
     with running(tmp_path, env=env):
-        strays_started(tmp_path)
+        eventually((tmp_path / "pids").exists)
     eventually(lambda: all(map(is_gone, (tmp_path / "pids").read_text().split())))
     assert cli(cwd=tmp_path, env=env).statuses == {"a": "holds"}
 
