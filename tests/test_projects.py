@@ -1,21 +1,16 @@
 """Installing a target over an app's own versions, with toy wheels and no network."""
 
 import json
-import os
 import re
 import subprocess
-from dataclasses import replace
 
 import pytest
 import uv
 
 from support import AS_OF, git, write
 from toy_claims import wheel
+from toy_indexes import OURS, build_over, local_package, publish, use_toy_index, whose
 from verify_claims._projects.installing import installed
-from verify_claims._projects.project import read_project
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import read_given
 
 # frame 2 needs a newer core, and plugin forbids frame 2. Nothing needs another extra.
 WHEELS = {
@@ -34,30 +29,15 @@ POETRY = '[tool.poetry.dependencies]\npython = "^3.10"\nframe = "^1"\nextra = "*
 PIPENV = json.dumps({"default": {name: {"version": f"=={version}"} for name, version in PINS.items()}})
 
 
-def publish(index, stem, needs=(), code=""):
-    name, version = stem.split("-")
-    file = wheel(index / name, name, version, code, "".join(f"Requires-Dist: {need}\n" for need in needs))
-    links = (f'<a href="{one.name}">{one.name}</a>' for one in file.parent.glob("*.whl"))
-    file.with_name("index.html").write_text("\n".join(links))
-
-
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     for stem, needs in WHEELS.items():
         publish(tmp_path / "public", stem, needs)
-    write(tmp_path, {"uv.toml": ""})
-    for name in [name for name in os.environ if name.startswith("UV_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("UV_DEFAULT_INDEX", (tmp_path / "public").as_uri())
-    monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
-    monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "uv"))
-    monkeypatch.setenv("VERIFY_CLAIMS_CACHE", str(tmp_path / "the cache"))
+    use_toy_index(tmp_path, monkeypatch)
 
     def build(files, requirement, as_of=None):
         write(tmp_path / "app", files)
-        (target,) = read_given([requirement]).targets.values()
-        target = replace(target, as_of=as_of, project=read_project(tmp_path / "app"))
-        return Builder(Processes(), lambda _: None, refresh=False).environment(target, [])
+        return build_over(tmp_path / "app", requirement, as_of=as_of)
 
     return build
 
@@ -95,30 +75,6 @@ def test_a_target_is_tried_even_if_another_package_forbids_it(build):
 def test_a_changed_lock_file_gives_a_new_environment(build):
     assert build({"requirements.txt": "extra==1"}, "frame==1").packages["extra"] == "1"
     assert build({"requirements.txt": "extra==2"}, "frame==1").packages["extra"] == "2"
-
-
-# A build backend in the package's own folder, so that nothing has to be fetched to build it.
-BACKEND = """
-    import pathlib, shutil
-
-    def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
-        return pathlib.Path(shutil.copy(*pathlib.Path().glob("*.whl"), wheel_directory)).name
-
-    build_editable = build_wheel
-"""
-BUILD = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
-OURS = "WHOSE = 'ours'"
-
-
-def local_package(folder, name, more=""):
-    wheel(folder, name, "1", OURS)
-    project = f'[project]\nname = "{name}"\nversion = "1"\n{more}\n'
-    write(folder, {"backend.py": BACKEND, "pyproject.toml": project + BUILD})
-
-
-def whose(environment, name):
-    code = f"import {name}; print({name}.WHOSE)"
-    return subprocess.check_output([environment.interpreter, "-I", "-c", code], text=True).strip()
 
 
 @pytest.fixture

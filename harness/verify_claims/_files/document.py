@@ -97,6 +97,8 @@ def parse_document(text: str, path: Path) -> Document:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         if len(text) > _LONG:
+            if path.suffix == ".json" and _JSON_STRING.sub("", text).count(",") >= MAX_VALUES:
+                raise InputError(_too_many(), Place(path))
             _refuse_early(path, loader(text))
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
     except yaml.MarkedYAMLError as error:
@@ -109,7 +111,7 @@ def parse_document(text: str, path: Path) -> Document:
 
 
 def _refuse_early(path: Path, parser: Any) -> None:
-    """Raise for too many values or too deep a nesting, in a tenth of the time that building them takes."""
+    """Raise for too many values or too deep a nesting, much sooner than building the values would."""
     size, above, anchors = 0, list[tuple[str | None, int, int]](), dict[str | None, int]()
     is_key = in_mapping = 0
     scalar, alias, mapping = yaml.ScalarEvent, yaml.AliasEvent, yaml.MappingStartEvent
@@ -136,6 +138,7 @@ def _too_many() -> str:
     return f"this expands to more than the limit of {MAX_VALUES:,} values."
 
 
+_JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"')
 # A JSON string may hold these as they are. YAML refuses them, or takes them for line ends.
 _NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 # JSON escapes a character above U+FFFF as two halves, which YAML does not allow.

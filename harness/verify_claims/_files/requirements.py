@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 _HASH = re.compile(r"--hash[= ]+(\S+)")
 
@@ -19,6 +20,12 @@ def hashed_lines(text: str) -> Iterator[tuple[str, list[str]]]:
         written = re.sub(r"(^|\s)#.*|--require-hashes", "", line)
         if bare := _HASH.sub("", written).strip():
             yield bare, _HASH.findall(written)
+
+
+def name_in(line: str) -> str:
+    """Return the name of the package that a requirement, or the path or URL of an archive, stands for."""
+    item = None if re.fullmatch(r"[\w.-]+\.(whl|tar\.gz)", line) else as_requirement(line)
+    return canonicalize_name(item.name if item else re.split(r"-\d", line.rpartition("/")[2])[0])
 
 
 def exact_version(item: Requirement) -> str | None:

@@ -43,9 +43,9 @@ def find_node() -> Node:
     return Node(Path(probed.facts), probed.version)
 
 
-def install(folder: Path, target: Target, extras: list[str], run: Run, *, refresh: bool) -> Environment:
+def install(folder: Path, target: Target, extras: list[str], run: Run) -> Environment:
     node, asked = find_node(), [*(item.text for item in target.install), *extras]
-    _npm_install(folder, target, extras, run, ["--no-package-lock", *["--prefer-online"] * refresh])
+    _npm_install(folder, target, extras, run, ["--no-package-lock", "--prefer-online"])
     packages = dict(sorted(_installed(folder / "node_modules")))
     return Environment(node.path, "", packages, tuple(asked), node=node.version, folder=folder)
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, quote_plus, unquote
 
-_SECRET_WORDS = r"""KEY|SECRET|TOKEN(?!S|IZER|_?(LIMIT|BUDGET|COUNT))|PASS(?!ES|AGE|THROUGH)|PWD|CREDENTIAL
-    |CREDS|AUTH(?!OR(?!IZ))|DSN|HOOK|CONN(ECTION)?(_?STR|$)|SIGNATURE|PRIVATE|COOKIE|BEARER
+_SECRET_WORDS = r"""KEY(?!WORD)|SECRET|TOKEN(?!S|IZER|_?(LIMIT|BUDGET|COUNT))|PASS(?!ES|AGE|THROUGH)|PWD
+    |CREDENTIAL|CREDS|AUTH(?!OR(?!IZ))|DSN|HOOK|CONN(ECTION)?(_?STR|$)|SIGNATURE|PRIVATE|COOKIE|BEARER
     |(?<![A-Z])(PW|PIN|OTP|CVV|PAT|SIG|SALT|JWT|PEPPER)(?![A-Z])"""
 _SECRET_NAME = re.compile(_SECRET_WORDS, re.IGNORECASE | re.VERBOSE)
 _SETTING_WORDS = """BACKEND|CHANNEL|COLOU?R|COUNTRY|CURRENCY|DEBUG|DEPLOYMENT|EFFORT|ENCODING|ENGINE|ENV
@@ -16,7 +16,10 @@ _SETTING_WORDS = """BACKEND|CHANNEL|COLOU?R|COUNTRY|CURRENCY|DEBUG|DEPLOYMENT|EF
     |PLAN|POLICY|PROFILE|PROVIDER|REGION|ROLE|STAGE|STATUS|STRATEGY|STYLE|THEME|TIER|TIMEZONE|TOKENIZER|TONE
     |TYPE|TZ|UNITS?|VARIANT|VERSION|ZONE"""
 _SETTING_NAME = re.compile(rf"(?<![A-Z])({_SETTING_WORDS})(_(NAME|ID))?$", re.IGNORECASE | re.VERBOSE)
-_AMOUNT_NAME = re.compile(r"MAX|MIN|LIMIT|SIZE|BYTES|TIMEOUT|SEED|BUDGET|TOKENS|COUNT|_MS$", re.IGNORECASE)
+_AMOUNT_WORDS = "MAX|MIN|LIMIT|SIZE|BYTES|TIMEOUT|TTL|SECONDS|MS|SEED|BUDGET|THRESHOLD|TOKENS|COUNT"
+_AMOUNT_NAME = re.compile(rf"(?<![A-Z])({_AMOUNT_WORDS})(?![A-Z])", re.IGNORECASE)
+# As in AUTH_MODE, these say how a secret is used, and do not hold it.
+_KIND_NAME = re.compile(r"_(MODE|TYPE|METHOD|PROVIDER)$", re.IGNORECASE)
 _SWITCH = re.compile(r"|true|false|yes|no|on|off|none|null|0|1", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,5}(\.\d{1,6})?(e-?\d)?(ms|[smhd%])?")
 _WORDS = re.compile(r"(?!.*://)(?:(?:[A-Za-z]{1,14}|[A-Za-z]{0,5}\d{1,8}[A-Za-z]{0,2})(?:[-_.:/, ]+|$)){1,8}")
@@ -36,9 +39,9 @@ _LONG_TOKEN = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20,}")
 
 def is_harmless(name: str, value: str) -> bool:
     """Return whether both the name and the value show that the variable is no secret."""
-    if _SWITCH.fullmatch(value):
+    if _SWITCH.fullmatch(value) or (_AMOUNT_NAME.search(name) and _NUMBER.fullmatch(value)):
         return True
-    if _SECRET_NAME.search(name):
+    if _SECRET_NAME.search(name) and not _KIND_NAME.search(name):
         return False
     return bool(
         _NUMBER.fullmatch(value)

@@ -7,7 +7,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import tomli_w
+
 from verify_claims._files.atomic import write_atomically
+from verify_claims._files.text import read_text
+from verify_claims._files.toml import parse_toml, read_toml, table, tables
 from verify_claims._targets import cache
 
 _LARGE = 8 << 20
@@ -40,8 +44,7 @@ class Copies:
             self._copy(folder)
         for folder in self._folders:
             self._link_surroundings(folder)
-            if (settings := self.of(folder / "pyproject.toml")).is_file():
-                write_atomically(settings, self.redirected(settings.read_text(encoding="utf-8")))
+            self._redirect_sources(folder)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -72,6 +75,17 @@ class Copies:
         if generated := dict(self._generated()):
             write_atomically(site / "_generated_modules.py", f"{_FINDER}{generated!r}\n")
             write_atomically(site / "_generated_modules.pth", "import _generated_modules\n")
+
+    def _redirect_sources(self, folder: Path) -> None:
+        """Name each local source by its copy's absolute path, as uv prints a relative one with no base."""
+        if not (file := self.of(folder / "pyproject.toml")).is_file():
+            return
+        settings = parse_toml(self.redirected(read_text(file)), folder / file.name)
+        for source in table(settings, "tool", "uv", "sources").values():
+            for entry in (entry for entry in tables(source) if "path" in entry):
+                entry["path"] = os.path.normpath(file.parent / entry["path"])
+        if settings != read_toml(file):
+            write_atomically(file, tomli_w.dumps(settings))
 
     def _original(self, found: re.Match[str]) -> str:
         real = found[0].removeprefix(str(self._home))

@@ -5,9 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from packaging.utils import canonicalize_name
-
-from verify_claims._files.requirements import as_requirement, exact_version, requirement_lines
+from verify_claims._files.requirements import as_requirement, exact_version, name_in, requirement_lines
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import read_toml, table, tables
 from verify_claims._projects.copies import Copies
@@ -75,12 +73,12 @@ def installed(environment: Environment) -> list[str] | None:
 
 def _to_install(line: str, resolver: Resolver) -> str:
     """Return a resolved line with the hashes that the app gives for it. A local folder becomes editable."""
-    if (item := as_requirement(line)) is None:
-        return line
-    name, version = canonicalize_name(item.name), exact_version(item)
-    if item.url and isinstance(place := locate(item.url, Path()), Path) and place.is_dir():
-        return f"-e {item.url}"
-    if item.url and (name in resolver.named or item.url.startswith("git+")):
+    item = as_requirement(line)
+    url = item.url if item else None if line.startswith("-") else line
+    if url and isinstance(place := locate(url, Path()), Path) and place.is_dir():
+        return f"-e {place.as_uri()}"
+    name, version = name_in(line), exact_version(item) if item else None
+    if not (url or version) or (url and (name in resolver.named or url.startswith("git+"))):
         return line
     releases = [release for release in resolver.project.releases if release.name == name]
     if version:  # a hash that is given with no version is for the app's own file, and not for a target

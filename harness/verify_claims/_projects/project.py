@@ -9,7 +9,13 @@ from packaging.markers import InvalidMarker
 from packaging.utils import canonicalize_name
 
 from verify_claims._errors import InputError, Place
-from verify_claims._files.requirements import as_requirement, exact_version, hashed_lines, with_extras
+from verify_claims._files.requirements import (
+    as_requirement,
+    exact_version,
+    hashed_lines,
+    name_in,
+    with_extras,
+)
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import Table, read_toml, table, tables
 from verify_claims._naming import digest
@@ -201,11 +207,9 @@ class _Reader:
         return []
 
     def _hashed(self, line: str, hashes: list[str]) -> None:
-        item = None if line.endswith(".whl") and "@" not in line else as_requirement(line)
-        name = item.name if item else re.split(r"-\d", line.rpartition("/")[2])[0]
         if hashes:
-            version = exact_version(item) if item else None
-            self.releases.append(Release(canonicalize_name(name), version, tuple(hashes)))
+            version = exact_version(item) if (item := as_requirement(line)) else None
+            self.releases.append(Release(name_in(line), version, tuple(hashes)))
 
     def _list(self, path: Path, base: Path, into: list[str]) -> None:
         if path.resolve() in self.seen:

@@ -98,7 +98,11 @@ class Resolver:
             try:
                 return self._compile(lines, needed, kept)
             except NoVerdict as error:
-                if not self._target.project or "No solution found" not in str(error):
+                # An override loses its package's index, so it cannot reach a default that the app replaced.
+                is_last = gives_way and any(
+                    self.sources.origin(name) == self.sources.default for name in _names(self.own)
+                )
+                if is_last or not self._target.project or "No solution found" not in str(error):
                     raise
         # Another package forbids the target's version. To try that version is the point of the run.
         overrides = self.sources.write("overrides.txt", self.own)

@@ -127,14 +127,15 @@ class Builder:
             if python == sys.executable:
                 raise
             advice = 'Install it and put it on PATH, or give the target another "python" in a claim file'
-            raise NoVerdict(f"Python {python.removeprefix('==')} is needed. {advice}. ({error})") from None
+            version = python.removeprefix("==").removesuffix(".*")
+            raise NoVerdict(f"Python {version} is needed. {advice}. ({error})") from None
         return folder
 
     def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._node import installing
 
         run = functools.partial(self._run, tidy=installing.complaint)
-        return installing.install(slot.folder, target, extras, run, refresh=self._refresh)
+        return installing.install(slot.folder, target, extras, run)
 
     def _options(self, target: Target, folder: Path, venv: Path) -> list[str]:
         """Return the options for resolving the target, when uv runs in `folder`."""
