@@ -7,6 +7,7 @@ from pathlib import Path
 
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims._models.script import Script
+from verify_claims._own.environment import Variables
 from verify_claims._own.improvising import improvise
 from verify_claims_worker.protocol import Message
 
@@ -22,7 +23,14 @@ def following(script: Script) -> Scripted:
 class Model:
     """`source` is a recording's player or a live provider. Without one, the script answers what it can."""
 
-    def __init__(self, source: Answerer | None, script: Scripted | None, made_up_calls: Path | None) -> None:
+    def __init__(
+        self,
+        source: Answerer | None,
+        script: Scripted | None,
+        made_up_calls: Path | None,
+        variables: Variables | None = None,
+    ) -> None:
+        self._variables = variables or Variables()
         self.events: list[Message] = []
         """In the form of a job's journal."""
         self._source, self._script = source, script
@@ -32,7 +40,7 @@ class Model:
     def answer(self, request: Request) -> Reply:
         event: Message = {"event": "model", "at": time.time(), "request": request.model_dump()}
         try:
-            reply = self._source(request) if self._source else self._scripted(request, event)
+            reply = self._replayed(self._source, request) if self._source else self._scripted(request, event)
         except Unanswered as miss:
             self.events.append(event | {"lacking": str(miss)})
             raise
@@ -41,7 +49,14 @@ class Model:
             self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})
         else:
             self.events.append(event | {"reply": reply.model_dump()})
-        return reply
+        return Reply.model_validate(self._variables.restored(reply.model_dump()))
+
+    def _replayed(self, source: Answerer, request: Request) -> Reply:
+        """Ask the source. A recording holds labels in place of the variables' secrets."""
+        try:
+            return source(request)
+        except Unanswered:
+            return source(Request.model_validate(self._variables.blanked(request.model_dump())))
 
     def _scripted(self, request: Request, event: Message) -> Reply:
         if self._script and (reply := self._script(request)):

@@ -52,6 +52,22 @@ class Variables:
         """Return the value with a label in place of each secret."""
         return self._blank(value) if self._labels else value
 
+    def restored(self, value: Any) -> Any:
+        """Return the value with each label replaced by its secret, for a replay of what was blanked."""
+        if not self._labels:
+            return value
+        if isinstance(value, dict):
+            return {self.restored(key): self.restored(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self.restored(part) for part in value]
+        if not isinstance(value, str) or "***" not in value:
+            return value
+        for text, label in self._labels.items():
+            if value == f"int({label})" and text.isdecimal():
+                return int(text)
+            value = value.replace(label, text)
+        return value
+
     @functools.cached_property
     def _labels(self) -> dict[str, str]:
         """Each text has a label of its own, so that two runs which differ still differ once blanked."""
