@@ -7,9 +7,10 @@ from typing import Any
 from verify_claims._files import bundled
 from verify_claims._files.document import Document, read_document
 from verify_claims._files.schema import validate, validate_as
+from verify_claims._files.toml import table
 from verify_claims._workflows import caching, sizes, validation
 from verify_claims._workflows.disturbances import Setup
-from verify_claims._workflows.language import Step, Steps, WorkflowFile
+from verify_claims._workflows.language import MAX_NODES, Step, Steps, WorkflowFile
 from verify_claims._workflows.scenario import Action, Scenario, Verb, WrittenVerb
 from verify_claims._workflows.step_options import with_options
 from verify_claims._workflows.workflow import Workflow
@@ -26,6 +27,8 @@ def read_workflow(document: Document, size: int | None = None) -> Workflow:
         document = sizes.expanded(document, chosen)
     elif size:
         raise reference.error('this workflow has no "size", so it cannot be given another.')
+    if len(table(document.data, "nodes")) > MAX_NODES:  # validating them first would take seconds
+        raise document.error(f"there are more than the limit of {MAX_NODES:,} nodes.", "nodes")
     workflow = Workflow(validate(WorkflowFile, document).model_copy(update={"size": chosen}), document)
     validation.check(workflow)
     cache = workflow.file.cache
