@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verify_claims._own.app import App, settings_in
+from verify_claims._own.app import App
+from verify_claims._own.settings import settings_in
 from verify_claims._own.turns import Turn
 
 
@@ -20,7 +21,7 @@ def with_persistence(turns: list[Turn], apps: Iterable[App], *, file_store: bool
 def _is_served(app: App) -> bool:
     """Return whether the app's settings file lists this graph, however the claim names it."""
     settings = settings_in(app.root)
-    for entry in settings.data.get("graphs", {}).values() if settings else ():
+    for entry in settings.graphs.values() if settings else ():
         source, _, name = str(entry.get("path") if isinstance(entry, dict) else entry).rpartition(":")
         files = [app.root / source, *(top / f"{source.replace('.', '/')}.py" for top in app.paths)]
         module = source.removesuffix(".py").removeprefix("./").removeprefix("src/").replace("/", ".")
