@@ -137,3 +137,32 @@ def test_record_replaces_a_recording(tmp_path):
     write(tmp_path, {"app.py": APP, "in.json": "{}", "old.json": '{"format": 1, "runs": []}'})
     assert cli(*COMPARE, "--record=old.json", "--env=PG=1", cwd=tmp_path).status == 0
     assert json.loads((tmp_path / "old.json").read_text())["runs"]
+
+
+ASKING = """
+    import os
+    from langchain_core.tools import tool
+    from langchain_openai import ChatOpenAI
+    from langgraph.graph import START, StateGraph
+
+    @tool
+    def look_up(company: str) -> str:
+        "Look up a company."
+        return company
+
+    def node(state):
+        company = os.environ["COMPANY"]
+        reply = ChatOpenAI(model="m").invoke(f"Who is {company}?").content
+        return {"sizes": [len(reply), len(look_up.invoke({"company": company}))]}
+
+    old = StateGraph(dict).add_node("n", node).add_edge(START, "n").compile()
+"""
+
+
+def test_a_recording_with_blanked_values_replays(tmp_path):
+    write(tmp_path, {"app.py": ASKING, "in.json": "{}", "requirements.txt": "langchain-openai"})
+    options = [*COMPARE, "--project=.", "--env=COMPANY=Planted Ltd"]
+    recorded = cli(*options, "--record=kept.json", cwd=tmp_path).report["results"][-1]["observed"]["state"]
+    assert "Planted" not in (tmp_path / "kept.json").read_text()
+    run = cli(*options, "--model=replay:kept.json", "--tools=kept.json", cwd=tmp_path)
+    assert run.status == 0 and run.report["results"][-1]["observed"]["state"] == recorded

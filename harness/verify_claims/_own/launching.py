@@ -108,7 +108,7 @@ class Launcher:
         assert job.work is not None
         terms, work = self.terms, job.work.resolve()
         made_up = None if terms.run_tools else work / "made-up-calls"
-        model = Model(source, self.scripted, made_up)
+        model = Model(source, self.scripted, made_up, terms.variables)
         placed = self._placed(work, shared=job.payload["store"] is not None)
         with StandIn(model.answer) as stand_in:
             more = {"stand_in": int(stand_in.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
@@ -117,7 +117,7 @@ class Launcher:
             reply = self.execute(
                 replace(
                     job,
-                    payload=job.payload | placed | more,
+                    payload=terms.variables.restored(job.payload) | placed | more,
                     work=work,
                     env=env | terms.variables.values,
                     allow=(stand_in.address, *terms.allow),
