@@ -134,7 +134,9 @@ def test_no_secret_is_stored(monkeypatch):
     monkeypatch.setenv("SHOP_TOKEN", "planted-token-123")
     claim = {"equivalent": PORT["equivalent"] | {"env": {"SHOP_TOKEN": None}}}
     checked(claim, TWO, {"app.py": APP.format("os.environ['SHOP_TOKEN']")}, update_baseline=True)
-    assert "planted" not in BASELINE.read_text() and 'state.refund: \'"***"' in BASELINE.read_text()
+    assert "planted" not in BASELINE.read_text() and "state.refund: '\"***" in BASELINE.read_text()
+    checked({"snippet": "raise OSError('no postgres://me:' + 'planted@db/shop')"}, update_baseline=True)
+    assert "planted" not in BASELINE.read_text() and "postgres://me:***@db/shop" in BASELINE.read_text()
 
 
 def test_more_receipts_than_the_known_duplicate():

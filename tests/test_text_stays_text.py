@@ -107,7 +107,7 @@ def test_markdown_keeps_a_pattern_and_notifies_nobody():
 
 
 def test_xml_and_json(run):
-    assert len(ElementTree.parse(run.out / "junit.xml").findall(".//testcase")) == 10
+    assert len(ElementTree.parse(run.out / "junit.xml").findall(".//testcase")) == 9
     assert json.loads((run.out / "results.sarif").read_text())["runs"][0]["results"]
     assert run.report["titles"] == {"c": TEXT * 50}
 

@@ -19,7 +19,7 @@ from verify_claims._files.atomic import write_atomically
 from verify_claims._files.document import Document, WrittenFloat, parse_document
 from verify_claims._files.dumping import as_yaml
 from verify_claims._files.text import read_text
-from verify_claims._judging.stable import DATE
+from verify_claims._judging.stable import DATE, without_passwords
 from verify_claims._reports.plain import one_line
 from verify_claims._results import Finding, Result, Results
 
@@ -76,7 +76,7 @@ def _observed(finding: Finding, values: dict[str, str]) -> Written:
     return {
         **({"observed-values": values} if values else {}),
         **({"observed-on": datetime.date.today().isoformat()} if has_date else {}),
-        "message": one_line(unmarked(finding))[:300],
+        "message": without_passwords(one_line(unmarked(finding)))[:300],
     }
 
 

@@ -25,6 +25,7 @@ _GENERATED = {
     "<address>": r"\b0x[0-9a-f]{8,16}\b",
     "<duration>": r"(\b\d+\.\d+|(?:(?<=\bin )|(?<=\btook ))\d+) ?([mnµ]?s|secs?|seconds?)\b",
 }
+_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^@\s/]+@")
 _TOKEN = re.compile(r"[\w.+-]+|.")
 
 
@@ -85,7 +86,13 @@ def _without_folders(text: str) -> str:
     return re.sub(rf"(?:{known})(?![\w.-])(?:/[^\s'\"\\]*(?=/))?", "<folder>", text)
 
 
+def without_passwords(text: str) -> str:
+    """Return the text without the passwords in URLs. The secrets that a run was given are blanked already."""
+    return _PASSWORD.sub(r"\1***@", text)
+
+
 def _bounded(text: str) -> str:
+    text = without_passwords(text)
     if len(text) <= _LONGEST:
         return text
     return f"{text[:_LONGEST]}... (hash {digest(DATE.sub('', text))})"
