@@ -210,3 +210,13 @@ def test_a_reproducer_does_not_ask_an_index_for_a_local_package(index, tmp_path)
     file = str(tmp_path / "private" / FILE.removeprefix("INDEX/"))
     pins = header(target_over(None, file), build_over(None, file), TargetFacts(distribution="lib"))
     assert "dependencies = []" in pins and "lib came from local files" in pins
+
+
+@pytest.mark.parametrize("kind", ["uv.toml", "index-url"])
+def test_a_mirror_in_uvs_older_variable_is_only_the_default(app, index, tmp_path, monkeypatch, kind):
+    monkeypatch.delenv("UV_DEFAULT_INDEX")
+    monkeypatch.setenv("UV_INDEX_URL", (tmp_path / "public").as_uri())
+    assert whose(build_over(app(APPS[kind]), "frame==2"), "lib") == "ours"
+    index.status = 404
+    with pytest.raises(NoVerdict, match="lib"):
+        build_over(app(APPS["index-url"]), "frame==2", pins=("core==1",))
