@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify_claims._errors import InputError, Place, shown, suggest
-from verify_claims._own.settings import Settings
-from verify_claims._own.settings import settings_in
+from verify_claims._own.settings import Settings, settings_in
 from verify_claims._projects.project import Project, read_project
 
 REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d][\w.]*)")
