@@ -33,8 +33,8 @@ def _answer(syscall, error):
     """From now on the kernel answers `syscall` with `error`, and does not carry it out."""
     code = [(0x20, 0, 0, 0), (0x15, 0, 1, syscall), (0x06, 0, 0, 0x50000 | error), (0x06, 0, 0, 0x7FFF0000)]
     program = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *line) for line in code))
-    assert landlock.libc().prctl(38, 1, 0, 0, 0) == 0
-    assert landlock.libc().prctl(22, 2, struct.pack("HP", len(code), ctypes.addressof(program))) == 0
+    assert landlock.libc.prctl(38, 1, 0, 0, 0) == 0
+    assert landlock.libc.prctl(22, 2, struct.pack("HP", len(code), ctypes.addressof(program))) == 0
 
 
 def without_landlock():

@@ -233,7 +233,7 @@ def test_landlock_holds_by_itself(tmp_path):
     with listening() as allowed, listening() as forbidden:
 
         def permitted():
-            landlock.libc().prctl(38, 1, 0, 0, 0)
+            landlock.libc.prctl(38, 1, 0, 0, 0)
             landlock.restrict([f"{tmp_path}/own"], [f"{tmp_path}/read"], [allowed.getsockname()[1]])
             for name in ("own", "read", "hidden"):
                 for mode in "rw":

@@ -16,6 +16,8 @@ from typing import Any
 from verify_claims_worker import journal
 
 refused: list[str] = []
+started: list[str] = []
+"""An entry for each process that was started, whose reads this guard cannot see."""
 _allowed: list[tuple[str, int]] = []
 _resolved: dict[str, set[str]] = {}
 _scratch: list[Path] = []
@@ -51,6 +53,23 @@ def allow(addresses: Iterable[str], scratch: Path) -> None:
         host, _, port = address.rpartition(":")
         _allowed.append((host.strip("[]").lower(), int(port)))
     _scratch.append(scratch.resolve())
+
+
+def refuse_reads_outside(readable: tuple[str, ...]) -> None:
+    """Report Python's reads that Landlock would refuse silently. Each of `readable` ends in a slash."""
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in ("open", "os.listdir", "os.scandir") or not isinstance(
+            arguments[0], (str, os.PathLike)
+        ):
+            return
+        is_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if not is_write and not f"{arguments[0]}/".startswith(readable):
+            path = Path(arguments[0]).resolve()
+            if not f"{path}/".startswith(readable) and os.access(path, os.F_OK):
+                _refuse(f"a read of {path}")
+
+    sys.addaudithook(audit)
 
 
 def refuse_writes_outside(folders: list[Path]) -> None:
@@ -92,6 +111,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         host = _text(arguments[0] or "")
         if host and not _is_numeric(host) and all(host != name for name, _ in _allowed):
             _refuse(f"a look-up of {host}")
+    elif event in ("subprocess.Popen", "os.system", "os.posix_spawn"):
+        started.append(event)
     elif event in ("socket.gethostbyaddr", "socket.getnameinfo"):
         _refuse(f"a reverse look-up of {arguments[0]}")
 

@@ -1,12 +1,9 @@
 """Landlock: Linux limits which files and TCP ports a process and all its children may use."""
 
-import contextlib
 import ctypes
-import functools
 import os
 import stat
 import struct
-from collections.abc import Iterable
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _PATH_RULE, _PORT_RULE = 1, 2
@@ -25,16 +22,12 @@ OLDEST, _HAS_TRUNCATE, _HAS_TCP, _HAS_SIGNALS = 2, 3, 4, 6
 _SUBREAPER = 36
 
 
-@functools.cache
-def libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None, use_errno=True)
+libc = ctypes.CDLL(None, use_errno=True) if os.name == "posix" else ctypes.cdll.msvcrt
 
 
 def syscall(number: int, *arguments: int | bytes | None) -> int:
     """Make a system call and return its result. Raise OSError if it fails."""
-    result: int = libc().syscall(
-        *(ctypes.c_long(a) if isinstance(a, int) else a for a in (number, *arguments))
-    )
+    result: int = libc.syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in (number, *arguments)))
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
@@ -42,12 +35,13 @@ def syscall(number: int, *arguments: int | bytes | None) -> int:
 
 def version() -> int:
     """Return the kernel's version of Landlock, or 0 if Landlock is missing or switched off."""
-    with contextlib.suppress(OSError):
+    try:
         return syscall(_CREATE_RULESET, None, 0, 1)
-    return 0
+    except OSError:
+        return 0
 
 
-def restrict(writable: list[str], readable: list[str] | None, ports: Iterable[int] | None) -> None:
+def restrict(writable: list[str], readable: list[str] | None, ports: list[int] | None) -> None:
     """Limit this thread and its future children for good. None leaves reads or ports as they are."""
     known = version()
     files = _WRITE | (_TRUNCATE if known >= _HAS_TRUNCATE else 0) | (0 if readable is None else _READ)
@@ -68,7 +62,7 @@ def restrict(writable: list[str], readable: list[str] | None, ports: Iterable[in
 
 def adopt_orphans() -> None:
     """Stay the ancestor of every process started from here, since the supervisor tells jobs apart by that."""
-    libc().prctl(_SUBREAPER, ctypes.c_ulong(1))
+    libc.prctl(_SUBREAPER, ctypes.c_ulong(1))
 
 
 def _grant(ruleset: int, path: str, rights: int) -> None:

@@ -54,6 +54,8 @@ class _Server:
 
     def _handle(self, request: protocol.Message) -> None:
         if "preload" in request:
+            if readable := request.get("readable"):
+                guard.refuse_reads_outside(tuple(readable))
             self._preload(request["preload"])
         else:
             self._fork(request["job"])

@@ -5,7 +5,7 @@ import os
 import traceback
 from collections.abc import Iterator
 
-from verify_claims_worker import failures, job
+from verify_claims_worker import failures, guard, job
 from verify_claims_worker.claim_code import Script
 from verify_claims_worker.introspection import borrowing, missing
 from verify_claims_worker.leftovers import Leftovers
@@ -14,9 +14,11 @@ from verify_claims_worker.protocol import CannotObserve, Message
 
 def observe(payload: Message) -> Message:
     script = Script(payload["setup"], payload["code"])
+    guard.started.clear()
     script.set_up()
     facts = _run(script, payload)
-    return {**facts, "borrowed": borrowing.borrows([payload["setup"], payload["code"]], script.namespace)}
+    borrowed = borrowing.borrows([payload["setup"], payload["code"]], script.namespace)
+    return {**facts, "borrowed": borrowed, "started_process": bool(guard.started)}
 
 
 def _run(script: Script, payload: Message) -> Message:

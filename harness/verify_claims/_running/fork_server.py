@@ -84,7 +84,7 @@ class _Connection:
     def preload(self, modules: list[str], timeout: float) -> str | None:
         """Return None once ready, or the module that hung, crashed, started a thread or met a refusal."""
         self._is_preloading = True
-        self.send(preload=modules)
+        self.send(preload=modules, readable=self.supervisor and self.supervisor.readable)
         current: str | None = None
         while "preloading" in (reply := self.next(self._listeners[None], timeout)):
             current = reply["preloading"]

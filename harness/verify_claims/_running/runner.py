@@ -110,7 +110,8 @@ class Runner:
         preload = [module for extras in self._extras(adapter) for module in extras.preload]
         modules = list(dict.fromkeys(preload + ([] if environment.node else self._needs.modules)))
         env = adapter.manifest.env if adapter else {}
-        worker = Worker(environment, modules, env, self._reads(adapter), session.options, session.sandbox)
+        reads, apps = self._reads(adapter), "own-graph" in self._needs.features
+        worker = Worker(environment, modules, env, reads, session.options, session.sandbox, runs_apps=apps)
         self._built = _Built(environment, adapter, worker)
         return self._built
 

@@ -60,6 +60,8 @@ class Worker:
         reads: list[Path],
         options: Options,
         sandbox: Sandbox,
+        *,
+        runs_apps: bool,
     ) -> None:
         """`reads` are the user's files that the jobs need, beside the environment."""
         boot = [_NODE_BOOT, environment.folder] if environment.node else ["-B", "-s", _BOOT]
@@ -69,6 +71,8 @@ class Worker:
         self._sandbox = sandbox
         self._scratch = sandbox.scratch
         self._is_node = environment.node is not None
+        # In any other fork server, the guard reports Python's own refused reads at no cost.
+        self._watches_reads = runs_apps or self._is_node
         self._reads = [
             *reads,
             *options.allow_read,
@@ -119,7 +123,8 @@ class Worker:
                 Permit([self._scratch], (lambda _: None) if self._is_node else report),
                 subprocess.PIPE,
             )
-            return self._start(["serve"], seed, permit, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            streams = {"stdin": pipe, "stdout": pipe, "stderr": subprocess.DEVNULL}
+            return self._start(["serve"], seed, permit, watch_reads=self._watches_reads, **streams)
 
         with self._lock:
             if seed not in self._servers:
@@ -129,10 +134,10 @@ class Worker:
 
     @contextlib.contextmanager
     def _spawn(self, folder: Path, job: Job, permit: Permit) -> Iterator[tuple[int, Wait]]:
-        arguments, timed = ["once", str(folder)], job.operation == "timing"
+        arguments, watch = ["once", str(folder)], job.operation != "timing"
         with (
             (folder / protocol.OUTPUT).open("ab") as output,
-            self._start(arguments, job.seed, permit, timed=timed, stdout=output, stderr=output) as (
+            self._start(arguments, job.seed, permit, watch_reads=watch, stdout=output, stderr=output) as (
                 process,
                 _,
             ),

@@ -45,17 +45,18 @@ def is_own_work(entry: Path) -> bool:
 def readable(needed: Iterable[Path]) -> list[Path]:
     """Return the files and folders to grant. Landlock cannot deny, so the home's neighbours are listed."""
     hidden = homes()
-    needed = {path.resolve() for path in (*needed, *_from_variables())}
-    granted = {entry for path in (Path("/"), *needed) for entry in _around(path, hidden)}
-    for home in hidden & needed:
+    above = {parent for home in hidden for parent in home.parents} - hidden
+    wanted = {path.resolve() for path in {*needed, *_from_variables()} if os.access(path, os.F_OK)}
+    granted = {entry for path in (Path("/"), *wanted) for entry in _around(path, hidden, above)}
+    for home in hidden & wanted:
         granted.update(entry for entry in _entries(home) if is_own_work(entry))
-    return sorted(path for path in granted if granted.isdisjoint(path.parents))
+    return list(granted)
 
 
-def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    if any(path in home.parents for home in hidden) and path not in hidden:
+def _around(path: Path, hidden: set[Path], above: set[Path]) -> Iterator[Path]:
+    if path in above or path == path.parent:
         for entry in _entries(path):
-            yield from _around(entry, hidden)
+            yield from _around(entry, hidden, above)
     elif path not in hidden:
         yield path
 

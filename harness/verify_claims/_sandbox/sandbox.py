@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import marshal
 import os
 import socket
 import subprocess
@@ -84,23 +85,28 @@ class Sandbox:
         permit: Permit,
         reads: Iterable[Path],
         *,
-        timed: bool = False,
+        watch_reads: bool = True,
         **options: Any,
     ) -> Iterator[Started]:
         """Start a process that ends with the block. `reads` is what it needs of the user's home.
 
-        A `timed` process is not slowed by reporting its refused reads.
+        Landlock refuses reads either way. `watch_reads` also reports them, and slows imports.
         """
         if self.problem:
             with self.processes.started(command, **options) as process:
                 yield process, None
         else:
-            with self._confined(command, permit, reads, timed, options) as started:
+            with self._confined(command, permit, reads, watch_reads, options) as started:
                 yield started
 
     @contextlib.contextmanager
     def _confined(
-        self, command: list[str], permit: Permit, reads: Iterable[Path], timed: bool, options: dict[str, Any]
+        self,
+        command: list[str],
+        permit: Permit,
+        reads: Iterable[Path],
+        watch_reads: bool,
+        options: dict[str, Any],
     ) -> Iterator[Started]:
         readable = paths.readable([*reads, *permit.writable])
         plan = {"command": command, "readable": list(map(str, readable)), "writable": _writable(permit)}
@@ -110,8 +116,8 @@ class Sandbox:
                 yield process, None
             return
         processor = os.uname().machine
-        code = seccomp.compile_filter(processor, network=permit.allow is not None, reads=not timed)
-        more = {"filter": code.hex(), "seccomp": seccomp.PROCESSORS[processor][1]}
+        code = seccomp.compile_filter(processor, network=permit.allow is not None, reads=watch_reads)
+        more = {"filter": code, "seccomp": seccomp.PROCESSORS[processor][1]}
         ours, theirs = socket.socketpair()
         launch = [
             sys.executable,
@@ -128,9 +134,7 @@ class Sandbox:
                 with theirs:
                     starting = self.processes.started(launch, pass_fds=[theirs.fileno()], **options)
                     process = stack.enter_context(starting)
-                ours.sendall(
-                    json.dumps(plan | more | {"has_ctype": "LC_CTYPE" in options["env"]}).encode() + b"\n"
-                )
+                ours.sendall(marshal.dumps(plan | more | {"has_ctype": "LC_CTYPE" in options["env"]}))
                 failure, listeners, _, _ = socket.recv_fds(ours, 1000, 1)
                 if not listeners:
                     raise OSError(failure.decode() or "the sandbox's launcher ended early")
@@ -155,7 +159,7 @@ class Sandbox:
                 reads, quiet = paths.installation(Path(sys.executable)), subprocess.DEVNULL
                 env = {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"}
                 options = {"cwd": work, "env": env, "stdout": quiet, "stderr": quiet}
-                with self._confined(command, permit, reads, True, options) as (process, _):
+                with self._confined(command, permit, reads, False, options) as (process, _):
                     process.wait(_PROBE_SECONDS)
                 faults = {
                     "a test file outside the scratch folder could be changed": canary.stat().st_size,

@@ -23,7 +23,7 @@ class Supervisor:
 
     def __init__(self, listener: int, leader: int, permit: Permit, readable: list[Path]) -> None:
         self._listener, self._leader = listener, leader
-        self._readable = prefixes(readable)
+        self.readable = prefixes(readable)
         self._calls = seccomp.by_number(os.uname().machine)
         self._permits = {leader: permit}
         """By the session that the leader or a job leads."""
@@ -73,7 +73,7 @@ class Supervisor:
                 if path in self._expected and call.syscall.kind == "open":
                     self._permits[os.getsid(call.pid)] = self._expected.pop(path)
                 else:
-                    call.check_file(path, permit, self._readable)
+                    call.check_file(path, permit, self.readable)
         except Refused as refusal:
             if refusal.attempt:
                 permit.report(refusal.attempt)
