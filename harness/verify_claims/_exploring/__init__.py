@@ -1,1 +1,1 @@
-"""Finding differences that nobody thought of: generate workflows, compare, shrink, group by cause."""
+"""The `explore` command: generate workflows, compare runs, shrink differences, group by cause."""

@@ -1,4 +1,4 @@
-"""A generated workflow, in a form that is easy to take apart."""
+"""A generated workflow, in a form that is easy to edit and shrink."""
 
 import json
 import re
@@ -16,17 +16,17 @@ from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Workflow
 
 Spec = dict[str, Any]
-"""A part of a workflow file, as it is written."""
+"""A part of a workflow file, as raw YAML data."""
 Edge = tuple[tuple[str, ...], str]
 
 COUNTER = "n"
 GUARD = f"{COUNTER} < 2"
-"""The condition on the one kind of arrow that may close a cycle."""
+"""The condition that bounds a cycle. Only a route with this condition may close a cycle."""
 
 
 @dataclass(frozen=True)
 class Written:
-    """A workflow file, and the claim about it that is saved beside it."""
+    """The contents of a workflow file and of the claim that is saved beside it."""
 
     workflow: Spec
     kind: str = "equivalent"
@@ -41,12 +41,13 @@ class Case:
     edges: list[Edge]
     routes: dict[str, list[Spec]] = field(default_factory=dict)
     twist: str | None = None
-    """For a target that is checked against itself: what is done to its second run, at the node `mark`."""
+    """When a target is compared with itself: the name of the variation of its second run."""
     mark: str | None = None
+    """The node at which the variation pauses or kills the run."""
 
     @cached_property
     def data(self) -> Spec:
-        """The workflow file. It declares only the keys that are used."""
+        """Return the contents of the workflow file, declaring only the state keys in use."""
         words = set(re.findall(r"\w+", json.dumps([self.nodes, self.routes])))
         state = {name: key for name, key in self.state.items() if name in words} or {"x": {"default": 0}}
         edges = [f"{' & '.join(sources)} -> {target}" for sources, target in self.edges]
@@ -59,7 +60,7 @@ class Case:
 
     @property
     def plain(self) -> "Case":
-        """Without its twist."""
+        """Return the case without its variation."""
         return replace(self, twist=None, mark=None)
 
     @property
@@ -68,28 +69,28 @@ class Case:
 
     @cached_property
     def size(self) -> tuple[int, int, int]:
-        """What shrinking lowers. A route, goto, map or subgraph weighs more than a plain node."""
+        """Return the measure that shrinking reduces. Routes, gotos, maps and subgraphs weigh extra."""
         special = sum(bool({"goto", "map", "graph"} & set(spec)) for spec in self.nodes.values())
         arrows = sum(target != END for _, target, _ in self.arrows)
         return self.node_count + 2 * (special + len(self.routes)), arrows, len(self.key)
 
     @cached_property
     def scenario(self) -> Scenario:
-        """One run of it. Raises InputError if shrinking has made it invalid."""
+        """Return a scenario of one run. Raise InputError if shrinking made the workflow invalid."""
         return read_scenario(document_of(self.data))
 
     @cached_property
     def resumed(self) -> Spec:
-        """The workflow file, with the steps that resume it if a node pauses."""
+        """Return the workflow file's contents, with steps to resume the run if a node pauses."""
         pause = next((node.pause for node in self.scenario.nodes if node.pause), None)
         return self.data | {"steps": resuming(pause.at)} if pause else self.data
 
     @cached_property
     def arrows(self) -> list[tuple[str, str, bool]]:
-        """Each source and target, and whether the arrow is guarded by the counter."""
-        return list(self._arrows())
+        """Return (source, target, guarded by the counter) for every edge, route, goto and map."""
+        return list(self._transitions())
 
-    def _arrows(self) -> Iterator[tuple[str, str, bool]]:
+    def _transitions(self) -> Iterator[tuple[str, str, bool]]:
         yield from ((source, target, False) for sources, target in self.edges for source in sources)
         for source, cases in self.routes.items():
             counts = self.nodes.get(source, {}).get("count") == COUNTER
@@ -114,16 +115,16 @@ class Case:
         return True
 
     def redirected(self, to: Callable[[str], list[str]]) -> "Case":
-        """With each arrow's target replaced by those that `to` gives for it."""
+        """Return a copy in which each transition's target is replaced by `to(target)`."""
 
-        def spread(names: list[str]) -> list[str]:
+        def replaced(names: list[str]) -> list[str]:
             return [new for new in dict.fromkeys(new for old in names for new in to(old)) if new != END] or [
                 END
             ]
 
         def node(spec: Spec) -> Spec:
-            goto = {"goto": spread(spec["goto"])} if "goto" in spec else {}
-            mapped = {"map": spec["map"] | {"to": spread([spec["map"]["to"]])[0]}} if "map" in spec else {}
+            goto = {"goto": replaced(spec["goto"])} if "goto" in spec else {}
+            mapped = {"map": spec["map"] | {"to": replaced([spec["map"]["to"]])[0]}} if "map" in spec else {}
             return spec | goto | mapped
 
         return replace(
@@ -131,12 +132,12 @@ class Case:
             nodes={name: node(spec) for name, spec in self.nodes.items()},
             edges=[(sources, new) for sources, old in self.edges for new in to(old)],
             routes={
-                name: [c | {"to": spread(c["to"])} for c in cases] for name, cases in self.routes.items()
+                name: [c | {"to": replaced(c["to"])} for c in cases] for name, cases in self.routes.items()
             },
         )
 
     def tidied(self) -> "Case":
-        """Without what cannot be reached, with every branch led to END, and with nodes named a, b, c."""
+        """Return a copy without unreachable nodes, with every branch led to END and nodes named a, b, c."""
         reached = [START]
         for name in reached:
             reached += [target for target in self.after(name) if target not in reached]
@@ -154,12 +155,12 @@ class Case:
             mark=names.get(self.mark or ""),
         ).redirected(lambda old: [names[old]] if old in names else [])
         edges = [edge for edge in dict.fromkeys(case.edges) if edge[1] != END]
-        onward = replace(case, edges=edges)
-        return replace(case, edges=edges + [((name,), END) for name in nodes if not onward.after(name)])
+        without_ends = replace(case, edges=edges)
+        return replace(case, edges=edges + [((name,), END) for name in nodes if not without_ends.after(name)])
 
 
 def resuming(at: str) -> list[str | Spec]:
-    """The steps that run to a pause at this place of a node, and go on from it."""
+    """Return the steps that run to a pause before, inside or after a node, and then resume."""
     return ["run", {"resume": "yes"} if at == "inside" else "resume"]
 
 
@@ -167,8 +168,8 @@ def document_of(data: Spec) -> Document:
     return parse_document(json.dumps(data), Path("generated.json"))
 
 
-def case_of(workflow: Workflow) -> Case:
-    """A workflow of the catalogue as a case. Its input, limit and steps are left behind."""
+def case_from_workflow(workflow: Workflow) -> Case:
+    """Convert a workflow of the catalogue to a case, dropping its input, limit and steps."""
     data, links = workflow.file.model_dump(exclude_defaults=True), workflow.levels[-1].links
     edges: list[Edge] = [((source,), target) for source, target in links.edges]
     edges += [(tuple(sources), target) for sources, target in links.joins]

@@ -1,4 +1,4 @@
-"""Which behaviour of the bundled catalogue already shows a cause."""
+"""Finds the claim of the bundled `behaviours` pack (the catalogue) that already shows a cause."""
 
 import contextlib
 import functools
@@ -8,7 +8,7 @@ from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
 from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict, Unsupported
-from verify_claims._exploring.case import Case, case_of
+from verify_claims._exploring.case import Case, case_from_workflow
 from verify_claims._exploring.causes import Cause, Causes
 from verify_claims._exploring.oracles import Sighting
 from verify_claims._exploring.shrinking import without
@@ -29,8 +29,8 @@ class _Behaviour:
 
 
 @functools.cache
-def _behaviours() -> list[_Behaviour]:
-    """Those that the generator's language can say, the simplest first."""
+def _load_behaviours() -> list[_Behaviour]:
+    """Return the behaviours that can be expressed as a `Case`, simplest first."""
     (pack,) = read_packs([PACK], bundled.ROOT / "claims")
     found = []
     for claim in pack.claims:
@@ -41,37 +41,37 @@ def _behaviours() -> list[_Behaviour]:
             (file.tasks, file.limit, file.input, file.ordered)
         ):
             continue
-        with contextlib.suppress(InputError):  # those that are wired wrongly on purpose
-            if (case := case_of(scenario.workflow)).terminates:
+        with contextlib.suppress(InputError):  # some workflows are invalid on purpose
+            if (case := case_from_workflow(scenario.workflow)).terminates:
                 found.append(_Behaviour(claim, case, traits(case), "resume" in verbs))
     return sorted(found, key=lambda behaviour: len(behaviour.traits))
 
 
 def covers(cause: Cause) -> bool:
-    """No behaviour that could be compared with a case streams it or kills it."""
+    """Return whether the catalogue could show the cause. No comparable behaviour streams or is killed."""
     return cause.case.twist is None or cause.case.twist.startswith("pause-")
 
 
-def behaviour_with(cause: Cause, causes: Causes, session: Session) -> str | None:
-    """The first one that, on these targets, has the cause's symptom and shrinks to its traits."""
+def find_behaviour(cause: Cause, causes: Causes, session: Session) -> str | None:
+    """Return the id of the first behaviour that has the cause's symptom and shrinks to its traits."""
     targets = causes.oracle.targets
-    for behaviour in _behaviours():
-        case = _likeness(behaviour, cause)
-        sighting = _shown(case, cause, causes) if case else None
+    for behaviour in _load_behaviours():
+        case = _adapt_case(behaviour, cause)
+        sighting = _difference_with_cause(case, cause, causes) if case else None
         if sighting is None or ("steps" in sighting.written.workflow and not behaviour.resumes):
             continue
-        if len(targets) == 1:  # its own claim is a comparison, which takes two
+        if len(targets) == 1:  # the behaviour's own claim needs two targets, so it cannot be checked
             return behaviour.claim.id
-        # What was compared is only a likeness of the behaviour, so its own claim must differ too.
+        # The case only approximates the behaviour, so the behaviour's own claim must differ too.
         if session.check(Item(behaviour.claim, targets[-1], targets)).status in ("refuted", "inconclusive"):
             return behaviour.claim.id
     return None
 
 
-def _likeness(behaviour: _Behaviour, cause: Cause) -> Case | None:
-    """The behaviour as a case for the cause's oracle. With one target, its own pause becomes the twist."""
+def _adapt_case(behaviour: _Behaviour, cause: Cause) -> Case | None:
+    """Adapt the behaviour to the cause's oracle. With one target, its pause becomes the variation."""
     case, twist = behaviour.case, cause.case.twist
-    # Without routes, writes decide no run, but a difference in state would be the symptom in its place.
+    # Without routes, writes cannot change which nodes run, and a state difference would mask the symptom.
     if cause.symptom.endswith("-runs") and not case.routes:
         case = without(case, "set", "compute")
     if twist is None:
@@ -82,13 +82,13 @@ def _likeness(behaviour: _Behaviour, cause: Cause) -> Case | None:
     return replace(without(case, "pause"), twist=twist, mark=mark)
 
 
-def _shown(case: Case, cause: Cause, causes: Causes) -> Sighting | None:
-    """The case's difference, if it comes down to this cause."""
+def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> Sighting | None:
+    """Return the case's difference if it shrinks to this cause, else None."""
     if causes.out_of_time() or not cause.traits <= traits(case):
         return None
     with contextlib.suppress(Unsupported, NoVerdict):
         sighting = causes.oracle.sight(case)
         if isinstance(sighting, Sighting) and sighting.symptom in (cause.symptom, cause.sighting.symptom):
-            smallest = case if traits(case) == cause.traits else causes.shrunk(case, sighting)[0]
+            smallest = case if traits(case) == cause.traits else causes.shrink(case, sighting)[0]
             return sighting if traits(smallest) == cause.traits else None
     return None

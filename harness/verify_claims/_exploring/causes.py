@@ -1,4 +1,4 @@
-"""Grouping differences by cause, so that many hits of one fault neither repeat nor hide the next."""
+"""Groups differences by cause, so that a frequent bug is reported once and does not hide others."""
 
 import contextlib
 import functools
@@ -13,26 +13,26 @@ from verify_claims._exploring.oracles import Oracle, Race, Sighting
 from verify_claims._exploring.shrinking import is_valid, simpler
 from verify_claims._exploring.traits import SIBLING_WRITE, named, traits
 
-# More runs of each side: before a case is shrunk, and before its smallest form is reported.
+# Extra runs of each side to rule out a race: before shrinking, and before reporting.
 _SCREENING, CONFIRMING = 2, 8
-# How many ways of taking a known cause out of a case are tried.
-_ESCAPES = 2
-# What is left then is mostly plain. Traits that have shown no difference this often are not run again.
-_CLEAN = 3
+# How many ways of removing a known cause from a case are tried.
+_REMOVAL_ATTEMPTS = 2
+# Removal mostly leaves trivial cases. A set of traits that passed this many times is not run again.
+_MAX_PASSES = 3
 
 
 @dataclass(eq=False)
 class Cause:
-    """A difference in its smallest case. Cases with its symptom that need its traits have the same cause."""
+    """A difference in its smallest case. A case with the same symptom and traits shares the cause."""
 
     case: Case
     sighting: Sighting
     traits: frozenset[str]
     hits: int = 1
-    hurried: bool = False
-    """Time ran out while it was being shrunk."""
+    timed_out: bool = False
+    """Whether time ran out during shrinking."""
     replaces: list["Cause"] = field(default_factory=list)
-    """Earlier causes that turned out to be cases of this one."""
+    """Earlier causes that turned out to be special cases of this cause."""
 
     @property
     def name(self) -> str:
@@ -40,8 +40,8 @@ class Cause:
 
     @property
     def symptom(self) -> str:
-        """A route that turns on a sibling's write changes the runs. What differs is the state that it saw."""
-        # The counter of a cycle is a write too, but there it only ends the cycle.
+        """Return the root symptom. If a route reads a sibling's write, that is the state, not the runs."""
+        # A cycle's counter is a write too, but it only ends the cycle.
         routed = {SIBLING_WRITE, "routes"} <= self.traits and "cycles" not in self.traits
         return "other-state" if routed and self.sighting.symptom.endswith("-runs") else self.sighting.symptom
 
@@ -50,8 +50,8 @@ class Cause:
 
 
 @dataclass
-class Racing:
-    """A target's smallest case that differs from itself, and how many such cases there were."""
+class RaceCount:
+    """A target's smallest nondeterministic case, and the number of such cases."""
 
     case: Case
     race: Race
@@ -64,53 +64,53 @@ def _largest_first(case: Case) -> list[Case]:
 
 
 class Causes:
-    """What one oracle has found."""
+    """The causes and races that one oracle has found."""
 
     def __init__(self, oracle: Oracle, out_of_time: Callable[[], bool]) -> None:
         self.oracle = oracle
         self.found: list[Cause] = []
-        self.races: dict[str, Racing] = {}
+        self.races: dict[str, RaceCount] = {}
         self.out_of_time = out_of_time
-        self._clean: Counter[frozenset[str]] = Counter()
+        self._passes: Counter[frozenset[str]] = Counter()
 
-    def take(self, case: Case, sighting: Sighting) -> None:
-        case, sighting = self._escaped(case, sighting)
+    def add(self, case: Case, sighting: Sighting) -> None:
+        case, sighting = self._remove_known_causes(case, sighting)
         if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
-        case, sighting = self.shrunk(case, sighting)
-        cause = Cause(case, sighting, traits(case), hurried=self.out_of_time())
+        case, sighting = self.shrink(case, sighting)
+        cause = Cause(case, sighting, traits(case), timed_out=self.out_of_time())
         symptoms = dict.fromkeys((sighting.symptom, cause.symptom))
-        if any(self._count_hit(one, cause.traits) for one in symptoms) or self._is_race(case, CONFIRMING):
+        if any(self._count_hit(each, cause.traits) for each in symptoms) or self._is_race(case, CONFIRMING):
             return
         cause.replaces = [
             old
             for old in self.found
-            if any(cause.explains(one, old.traits) for one in (old.sighting.symptom, old.symptom))
+            if any(cause.explains(symptom, old.traits) for symptom in (old.sighting.symptom, old.symptom))
         ]
         cause.hits += sum(old.hits for old in cause.replaces)
         self.found = [*(old for old in self.found if old not in cause.replaces), cause]
 
     def count_race(self, case: Case, race: Race, hits: int = 1) -> None:
-        racing = self.races.setdefault(race.target, Racing(case, race))
-        racing.hits += hits
-        if case.size < racing.case.size:
-            racing.case, racing.race = case, race
+        race_count = self.races.setdefault(race.target, RaceCount(case, race))
+        race_count.hits += hits
+        if case.size < race_count.case.size:
+            race_count.case, race_count.race = case, race
 
     def withdraw(self, cause: Cause, race: Race) -> None:
-        """For a cause that did not show again when its saved claim was checked. Those that did, stand."""
+        """Count a cause that did not reproduce as a race, and restore the causes that it replaced."""
         self.found.remove(cause)
         self.found += cause.replaces
         self.count_race(cause.case, race, cause.hits - sum(old.hits for old in cause.replaces))
 
-    def shrunk(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
-        """The smallest case with the same symptom that gains no known cause on the way."""
+    def shrink(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+        """Return the smallest case that keeps the symptom and gains no other known cause."""
         while True:
-            alike = [cause for cause in self.found if cause.sighting.symptom == sighting.symptom]
-            foreign = [cause for cause in alike if not cause.traits <= traits(case)]
+            same_symptom = [cause for cause in self.found if cause.sighting.symptom == sighting.symptom]
+            other_causes = [cause for cause in same_symptom if not cause.traits <= traits(case)]
             candidates = (
                 c
                 for c in filter(is_valid, simpler(case))
-                if not any(old.traits <= traits(c) for old in foreign)
+                if not any(old.traits <= traits(c) for old in other_causes)
             )
             same = (pair for pair in self._differing(candidates) if pair[1].symptom == sighting.symptom)
             smaller = next((pair for pair in same if not self.oracle.race(pair[0], 1)), None)
@@ -118,21 +118,21 @@ class Causes:
                 return case, sighting
             case, sighting = smaller
 
-    def _escaped(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
-        """Takes known causes out of the case for as long as it still differs without them."""
+    def _remove_known_causes(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+        """Remove known causes from the case for as long as a difference remains."""
         for cause in sorted(self.found, key=lambda cause: -cause.hits):
             if cause.traits <= traits(case):
                 free = (c for c in _largest_first(case) if is_valid(c) and not cause.traits <= traits(c))
-                case, sighting = self._first_escape(free) or (case, sighting)
+                case, sighting = self._first_still_differing(free) or (case, sighting)
         return case, sighting
 
-    def _first_escape(self, cases: Iterator[Case]) -> tuple[Case, Sighting] | None:
-        for case in itertools.islice(cases, _ESCAPES):
-            if self._clean[traits(case)] < _CLEAN:
+    def _first_still_differing(self, cases: Iterator[Case]) -> tuple[Case, Sighting] | None:
+        for case in itertools.islice(cases, _REMOVAL_ATTEMPTS):
+            if self._passes[traits(case)] < _MAX_PASSES:
                 if differing := next(self._differing(iter([case])), None):
-                    self._clean[traits(case)] = 0
+                    self._passes[traits(case)] = 0
                     return differing
-                self._clean[traits(case)] += 1
+                self._passes[traits(case)] += 1
         return None
 
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from verify_claims._errors import InputError, suggest
 
-# Each can be generated where all the targets have any one of its features.
+# A family can be generated if all the targets share at least one of its features.
 FAMILIES = {
     "branches": ["fan-out"],
     "joins": ["fan-out"],
@@ -20,7 +20,7 @@ FAMILIES = {
 
 
 def read_families(options: Iterable[str]) -> list[str]:
-    """Each option is a list with commas. A name may be cut short, as in `map` or `fail`."""
+    """Parse comma-separated `--features` values. A unique prefix such as `map` or `fail` is enough."""
     chosen = set()
     for word in filter(None, (part.strip() for option in options for part in option.split(","))):
         matches = [family for family in FAMILIES if family.startswith(word)]

@@ -1,4 +1,4 @@
-"""Turning causes, races and errors into saved files and results."""
+"""Turns causes, races and errors into saved files and results."""
 
 import contextlib
 from collections.abc import Callable
@@ -25,22 +25,22 @@ from verify_claims._workflows import features
 if TYPE_CHECKING:
     from verify_claims._baseline.reading import Baseline
 
-_GONE = "a difference did not show again when it was replayed"
+_NOT_REPRODUCED = "a difference did not reproduce when its saved claim was checked"
 
 
 @dataclass
 class _Checked:
     claim: Claim
     results: list[Result]
-    imitated: list[str]
-    """The features of the case that an adapter supplies in place of its framework."""
+    emulated: list[str]
+    """The features of the case that an adapter emulates because its framework lacks them."""
     behaviour: str | None = None
     searched: bool = False
-    """Whether the whole catalogue was searched for it, before time ran out or the run was stopped."""
+    """Whether the catalogue search finished before time ran out or the user stopped the run."""
 
 
 class Findings:
-    """Each cause is saved and checked as soon as it is found, so stopping the run loses none."""
+    """Saves and checks each cause as soon as it is found, so an interrupted run loses no finding."""
 
     def __init__(
         self, session: Session, folder: Path, baseline: "Baseline | None", say: Callable[[str], None]
@@ -55,31 +55,31 @@ class Findings:
         checked = self._checked.setdefault(causes, {})
         for cause in [cause for cause in causes.found if cause not in checked]:
             checked[cause] = entry = self._check(cause, causes)
-            if race := _unconfirmed(cause, causes, entry):
+            if race := _race_if_unconfirmed(cause, causes, entry):
                 causes.withdraw(cause, race)
                 continue
             self._say(f"found on {causes.oracle.targets[-1].name}: {cause.name}")
-            if catalogue.covers(cause) and not cause.hurried:
-                entry.behaviour = catalogue.behaviour_with(cause, causes, self._session)
+            if catalogue.covers(cause) and not cause.timed_out:
+                entry.behaviour = catalogue.find_behaviour(cause, causes, self._session)
                 entry.searched = not causes.out_of_time()
         for cause in [cause for cause in checked if cause not in causes.found]:
             saving.discard(checked.pop(cause).claim)
 
     def results(self, causes: Causes) -> list[Result]:
         found = [
-            result.model_copy(update={"says": self._wording(cause, entry, causes)})
+            result.model_copy(update={"says": self._describe(cause, entry, causes)})
             for cause, entry in self._checked.get(causes, {}).items()
             for result in entry.results
         ]
         for target, racing in causes.races.items():
             summary = f"a race, seen in {counted(racing.hits, 'case')}: {racing.race.text}"
-            found.append(self.aside("race", target, "inconclusive", summary, racing.race.written, causes))
+            found.append(self.unjudged("race", target, "inconclusive", summary, racing.race.written, causes))
         return found
 
-    def aside(
+    def unjudged(
         self, name: str, target: str, status: Status, summary: str, written: Written, causes: Causes
     ) -> Result:
-        """A result with no verdict. Its case is saved too, so that it can be looked into."""
+        """Return a result for a race or an error, and save its case so that the user can investigate."""
         own = [other for other in causes.oracle.targets if other.name == target]
         claim = saving.save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
         assert claim.place is not None
@@ -94,15 +94,15 @@ class Findings:
         results = [self._session.check(Item(claim, target, targets)) for target in targets]
         assert isinstance(claim.question, ScenarioQuestion)
         needed = features.needed(claim.question.scenario)
-        imitated = [
-            one for target in targets for one in self._session.runner(target).adapter.imitated(needed)
+        emulated = [
+            name for target in targets for name in self._session.runner(target).adapter.imitated(needed)
         ]
-        # A `behaviour` claim is about the program as a whole. An exploration is about the framework alone.
-        return _Checked(claim, [excused(result, imitated) for result in results], imitated)
+        # A `behaviour` claim judges the whole program. Exploration must blame only the framework.
+        return _Checked(claim, [excused(result, emulated) for result in results], emulated)
 
-    def _wording(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
+    def _describe(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
         text = f"{_title(cause)}. Seen in {counted(cause.hits, 'case')}"
-        if cause.hurried:
+        if cause.timed_out:
             return f"{text}; time ran out before it was fully shrunk, so it may repeat another finding"
         if entry.behaviour is None:
             return f"{text}; not in the catalogue" if entry.searched else text
@@ -115,16 +115,16 @@ class Findings:
         return f"{text}; {has} it as `{catalogue.PACK}/{entry.behaviour}`"
 
 
-def _unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Race | None:
+def _race_if_unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Race | None:
     written = cause.sighting.written
     if all(result.status == "holds" for result in checked.results):
-        return Race(checked.results[-1].target, _GONE, written)
-    unsure = next((result for result in checked.results if result.status == "inconclusive"), None)
-    if unsure is None or any(result.status == "error" for result in checked.results):
+        return Race(checked.results[-1].target, _NOT_REPRODUCED, written)
+    inconclusive = next((result for result in checked.results if result.status == "inconclusive"), None)
+    if inconclusive is None or any(result.status == "error" for result in checked.results):
         return None
-    if not checked.imitated:
-        return Race(unsure.target, unsure.summary, written)
-    with contextlib.suppress(NoVerdict):  # it is inconclusive either way, and only more runs can tell why
+    if not checked.emulated:
+        return Race(inconclusive.target, inconclusive.summary, written)
+    with contextlib.suppress(NoVerdict):  # emulation makes it inconclusive too, so rerun to detect a race
         return causes.oracle.race(cause.case, CONFIRMING)
     return None
 
@@ -135,5 +135,5 @@ def _title(cause: Cause) -> str:
         f" ({', '.join(made_of)})" if made_of else ""
     )
     if cause.case.twist:
-        return f"{subject} ends as its plain run does when {TWISTS[cause.case.twist].words}"
+        return f"{subject} gives the same result when {TWISTS[cause.case.twist].words}"
     return f"{subject} does the same on each target"

@@ -1,4 +1,4 @@
-"""Saving what was found as an ordinary workflow and claim file."""
+"""Saves a finding as an ordinary workflow file and claim file."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from verify_claims._targets.written import entry_of
 
 
 def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:
-    """The claim, as `check` will read it. Its pack has its name."""
+    """Write both files, and return the claim as `check` reads it. The pack is named after the claim."""
     name = saved_name(name)
     claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}
     files = {
@@ -27,7 +27,7 @@ def save(folder: Path, name: str, title: str, written: Written, targets: Sequenc
 
 
 def discard(claim: Claim) -> None:
-    """Removes the files of a finding that a smaller one has replaced."""
+    """Delete the files of a finding that a smaller finding has replaced."""
     assert claim.place is not None
     for name in (f"{claim.id}.yaml", f"{claim.id}.claims.yaml"):
         claim.place.file.with_name(name).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""One exploration, from the targets to the results."""
+"""Runs one exploration: draws cases, compares them on the targets, and collects the results."""
 
 import contextlib
 import itertools
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from verify_claims._running.check import Check
 
 PACK = "explore"
-_AHEAD = 16
-# A case that a target cannot express does not count, so more are drawn, up to a point.
+_BATCH_SIZE = 16
+# Cases that a target cannot express do not count, so draw up to this many for each case wanted.
 _DRAWS_PER_CASE = 20
 
 _Outcome = Sighting | Race | Unsupported | NoVerdict | None
@@ -42,12 +42,12 @@ class Bounds:
     cases: int | None
     seconds: float | None
     families: list[str]
-    """Empty means all that the targets support."""
+    """An empty list means every family that the targets support."""
 
 
 @dataclass(eq=False)
 class Readiness(Question):
-    """The plan's one claim. It tells the session what to prepare, and fails if a target has no adapter."""
+    """The plan's only claim. It tells the session what to install, and fails if a target has no adapter."""
 
     alone: bool
 
@@ -55,12 +55,12 @@ class Readiness(Question):
         return [OPERATIONS["workflow"]]
 
     def features(self) -> list[str]:
-        twisted = (
+        for_variations = (
             [feature for twist in TWISTS.values() for feature in (*twist.needs, "recover")]
             if self.alone
             else []
         )
-        return ["state", "resume", *itertools.chain(*FAMILIES.values()), *twisted]
+        return ["state", "resume", *itertools.chain(*FAMILIES.values()), *for_variations]
 
     def answer(self, check: "Check") -> Verdict:
         return Verdict(status="holds", summary=check.runner.adapter.name)
@@ -71,9 +71,9 @@ class _Tally:
     causes: Causes
     run: int = 0
     differing: int = 0
-    """Races count too."""
+    """The number of cases with a difference, including races."""
     failed: int = 0
-    """The cases that got no verdict."""
+    """The number of cases that got no verdict."""
     first_failure: tuple[Case, str] | None = None
 
     @property
@@ -123,10 +123,10 @@ class Search:
         possible = [family for family, needs in FAMILIES.items() if shared.intersection(needs)]
         if lacking := [family for family in self._bounds.families if family not in possible]:
             raise InputError(
-                f"--features: a target lacks {lacking[0]}. They all have: {', '.join(possible)}."
+                f"--features: a target lacks {lacking[0]}. All the targets support: {', '.join(possible)}."
             )
         families, twists = self._bounds.families or possible, []
-        if len(targets) == 1:  # the plain run must complete, and the twist brings the pause
+        if len(targets) == 1:  # the first run must complete, and the variation adds the pause
             families = [family for family in families if family not in ("failures", "pauses")]
             twists = twists_within(shared)
             if not twists:
@@ -139,19 +139,19 @@ class Search:
 
     def _has(self, target: Target, feature: str) -> bool:
         runner = self._session.runner(target)
-        with contextlib.suppress(NoVerdict):  # its manifest does not say
+        with contextlib.suppress(NoVerdict):  # the manifest does not list the feature
             return runner.adapter.offers(feature, runner.environment.packages)
         return False
 
     def _explore(self, cases: Iterator[Case], pool: ThreadPoolExecutor) -> None:
-        """Cases are screened in parallel, and looked into in their order, so a seed decides the findings."""
+        """Run cases in parallel but examine them in order, so that the seed determines the findings."""
         done, wanted = 0, self._bounds.cases or sys.maxsize
         while not self._out_of_time() and (
-            batch := list(itertools.islice(cases, min(_AHEAD, wanted - done)))
+            batch := list(itertools.islice(cases, min(_BATCH_SIZE, wanted - done)))
         ):
             for case, outcomes in zip(batch, pool.map(self._screen, batch), strict=True):
                 for tally, outcome in zip(self._tallies, outcomes, strict=True):
-                    self._take(tally, case, outcome)
+                    self._record(tally, case, outcome)
                 if not all(isinstance(outcome, Unsupported) for outcome in outcomes):
                     done += 1
                     self._progress(done, sum(len(tally.causes.found) for tally in self._tallies))
@@ -167,12 +167,12 @@ class Search:
 
         return [screen(tally) for tally in self._tallies]
 
-    def _take(self, tally: _Tally, case: Case, outcome: _Outcome) -> None:
+    def _record(self, tally: _Tally, case: Case, outcome: _Outcome) -> None:
         if isinstance(outcome, Sighting):
-            if self._out_of_time() and tally.causes.found:  # it could not be told from those
+            if self._out_of_time() and tally.causes.found:  # no time is left to tell it from the known causes
                 return
             try:
-                tally.causes.take(case, outcome)
+                tally.causes.add(case, outcome)
                 tally.differing += 1
             except NoVerdict as error:
                 outcome = error
@@ -192,7 +192,9 @@ class Search:
         if tally.first_failure:
             case, why = tally.first_failure
             summary = f"{tally.failed} of the cases got no verdict. The first: {why}"
-            yield self._findings.aside("error", target, "error", summary, Written(case.resumed), tally.causes)
+            yield self._findings.unjudged(
+                "error", target, "error", summary, Written(case.resumed), tally.causes
+            )
         compared = tally.run - (tally.differing - tally.races)
         if compared and not any(result.status == "refuted" for result in found):
             summary = f"no difference in {compared} cases, with seed {self._bounds.seed}"

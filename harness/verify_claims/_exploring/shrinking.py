@@ -1,6 +1,6 @@
-"""The cases that are one step simpler than a given one.
+"""Lists the cases that are one step simpler than a given case.
 
-Hypothesis's own shrinker would slip from a rare fault to a common one, and spend hundreds of runs on each.
+Hypothesis's own shrinker would slip from a rare bug to a common bug, and spend hundreds of runs on each.
 """
 
 from collections.abc import Iterator
@@ -12,10 +12,10 @@ from verify_claims._workflows.language import END
 
 
 def simpler(case: Case) -> Iterator[Case]:
-    """The boldest first. Each is smaller, so shrinking ends. Some are not valid."""
+    """Yield strictly smaller cases, biggest reductions first. Some may be invalid."""
     seen = set()
-    moves = (_without_kinds, _without_nodes, _without_choices, _without_edges, _with_plainer_nodes)
-    for candidate in (changed.tidied() for move in moves for changed in move(case)):
+    reductions = (_without_kinds, _without_nodes, _without_choices, _without_edges, _with_simpler_nodes)
+    for candidate in (changed.tidied() for reduce in reductions for changed in reduce(case)):
         if candidate.size < case.size and candidate.key not in seen:
             seen.add(candidate.key)
             yield candidate
@@ -29,14 +29,16 @@ def is_valid(case: Case) -> bool:
 
 
 def _without(spec: Spec, *keys: str) -> Spec:
-    plainer = {key: value for key, value in spec.items() if key not in keys}
-    if graph := plainer.get("graph"):
-        plainer["graph"] = graph | {"nodes": {name: _without(s, *keys) for name, s in graph["nodes"].items()}}
-    return plainer
+    simplified = {key: value for key, value in spec.items() if key not in keys}
+    if graph := simplified.get("graph"):
+        simplified["graph"] = graph | {
+            "nodes": {name: _without(s, *keys) for name, s in graph["nodes"].items()}
+        }
+    return simplified
 
 
 def without(case: Case, *keys: str) -> Case:
-    """With these keys taken out of every node."""
+    """Return the case with these keys removed from every node."""
     return replace(case, nodes={name: _without(spec, *keys) for name, spec in case.nodes.items()})
 
 
@@ -46,18 +48,18 @@ def _without_kinds(case: Case) -> Iterator[Case]:
 
 
 def _without_nodes(case: Case) -> Iterator[Case]:
-    for name in case.nodes:  # with all that only it leads to
+    for name in case.nodes:  # also drops the nodes that only this node leads to
         yield _bypassing(case, name, [])
     for name in case.nodes:
         yield _bypassing(case, name, [target for target in case.after(name) if target not in (name, END)])
 
 
-def _bypassing(case: Case, name: str, onward: list[str]) -> Case:
-    return case.redirected(lambda target: onward if target == name else [target])
+def _bypassing(case: Case, name: str, successors: list[str]) -> Case:
+    return case.redirected(lambda target: successors if target == name else [target])
 
 
 def _without_choices(case: Case) -> Iterator[Case]:
-    """A route, a goto or a map as plain edges."""
+    """Yield cases in which a route, a goto or a map becomes plain edges."""
     for source, cases in case.routes.items():
         others = {name: kept for name, kept in case.routes.items() if name != source}
         for chosen in cases:
@@ -77,7 +79,7 @@ def _without_edges(case: Case) -> Iterator[Case]:
         yield from (replace(case, edges=[*others, ((source,), target)]) for source in sources)
 
 
-def _with_plainer_nodes(case: Case) -> Iterator[Case]:
+def _with_simpler_nodes(case: Case) -> Iterator[Case]:
     for name, spec in case.nodes.items():
         inner = list(spec["graph"]["nodes"].values()) if "graph" in spec else []
         writing = [{"set": {key: 1}} for key in ("x", "y")] if inner else []  # a subgraph writes every key
@@ -86,8 +88,8 @@ def _with_plainer_nodes(case: Case) -> Iterator[Case]:
             if "compute" in spec
             else []
         )
-        always = [spec | {"fail": {"error": "ValueError"}}] if "fail" in spec else []
-        forgetful = [spec | {"pause": {"at": "inside"}}] if "into" in spec.get("pause", ()) else []
+        always_failing = [spec | {"fail": {"error": "ValueError"}}] if "fail" in spec else []
+        answer_dropped = [spec | {"pause": {"at": "inside"}}] if "into" in spec.get("pause", ()) else []
         fewer = [_without(spec, key) for key in spec]
-        for plainer in (*inner, *writing, *fewer, *constant, *always, *forgetful):
-            yield replace(case, nodes=case.nodes | {name: plainer})
+        for simplified in (*inner, *writing, *fewer, *constant, *always_failing, *answer_dropped):
+            yield replace(case, nodes=case.nodes | {name: simplified})

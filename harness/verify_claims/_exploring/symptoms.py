@@ -1,4 +1,4 @@
-"""How two runs differ, in a word that is the same wherever the same fault shows."""
+"""Gives the difference between two runs a short label that is the same wherever the same bug shows."""
 
 from collections import Counter
 
@@ -9,21 +9,21 @@ _ASPECTS = {"state": "other-state", "events": "other-events", "saw": "other-stat
 
 
 def between(reference: Observation, other: Observation, first: Difference, order: Order) -> str:
-    """It names where the runs part, not what follows from that."""
-    ours, theirs = reference.steps[first.step], other.steps[first.step]
-    if own_error := _own_error(theirs):
-        return f"raises-{own_error}"
-    if own_error := _own_error(ours):
-        return f"without-{own_error}"
-    one, two = (Counter((e.node, order.sorted(e.state)) for e in step.entries) for step in (ours, theirs))
-    if one != two:
-        return "fewer-runs" if two <= one else "more-runs" if one <= two else "other-state"
-    return of(first, theirs)
+    """Return the label of the first divergence between the runs, ignoring its consequences."""
+    left, right = reference.steps[first.step], other.steps[first.step]
+    if error_type := _framework_error(right):
+        return f"raises-{error_type}"
+    if error_type := _framework_error(left):
+        return f"without-{error_type}"
+    wanted, got = (Counter((e.node, order.sorted(e.state)) for e in step.entries) for step in (left, right))
+    if wanted != got:
+        return "fewer-runs" if got <= wanted else "more-runs" if wanted <= got else "other-state"
+    return of(first, right)
 
 
 def of(difference: Difference, step: Step) -> str:
-    if own_error := _own_error(step):
-        return f"raises-{own_error}"
+    if error_type := _framework_error(step):
+        return f"raises-{error_type}"
     if difference.aspect == "outcome":
         return f"{difference.observed}-not-{difference.expected}"
     if difference.aspect == "runs":
@@ -31,6 +31,6 @@ def of(difference: Difference, step: Step) -> str:
     return _ASPECTS.get(difference.aspect, f"other-{difference.aspect}")
 
 
-def _own_error(step: Step) -> str | None:
-    """The type of an exception that comes from the framework, not from a node."""
+def _framework_error(step: Step) -> str | None:
+    """Return the type of the step's exception if the framework raised it, not a node."""
     return step.error.type if step.error and not step.node_errors else None

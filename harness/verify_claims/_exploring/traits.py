@@ -1,4 +1,4 @@
-"""What a case is made of. The traits of a case that cannot be shrunk further are its cause's ingredients."""
+"""The constructs (traits) that a case uses. The traits of a fully shrunk case identify its cause."""
 
 import functools
 import itertools
@@ -9,30 +9,30 @@ from verify_claims._workflows import features
 from verify_claims._workflows.language import END, START, Node
 from verify_claims._workflows.workflow import Level
 
-# Every case has the first. The second only makes other things visible.
-_PLAIN = {"state", "reducers"}
+# Every case has state, and reducers only make other differences visible.
+_IGNORED = {"state", "reducers"}
 SIBLING_WRITE = "sibling-write"
-"""A node writes while another may run."""
+"""A node writes while another node may be running."""
 
 
 @functools.lru_cache(maxsize=64)
 def traits(case: Case) -> frozenset[str]:
     scenario = case.scenario
     level = scenario.workflow.levels[-1]
-    found = set(features.needed(scenario)) - _PLAIN - {"fan-out", "route-to-many"}
+    found = set(features.needed(scenario)) - _IGNORED - {"fan-out", "route-to-many"}
     parallel = bool(level.links.forks) and any(
         name == START or "map" not in case.nodes[name] for name in level.links.forks
     )
     entries = Counter(target for source, target, guarded in case.arrows if target != END and not guarded)
-    racing = level.links.reachable(level.links.forks) - {END} if parallel else set()
-    collide = _writes_collide(level, racing)
+    concurrent = level.links.reachable(level.links.forks) - {END} if parallel else set()
+    collide = _writes_collide(level, concurrent)
     flags = {
         "branches": parallel,
         # Frameworks count the steps of a cycle or a map in their own ways.
         "uneven": parallel and (level.links.cyclic or "map" in found or len(_depths(case)) > 1),
         "plain-join": parallel and not level.links.joins and max(entries.values()) > 1,
         "parallel-write": collide,
-        SIBLING_WRITE: collide or any(_writes(level.graph.nodes[name]) for name in racing),
+        SIBLING_WRITE: collide or any(_writes(level.graph.nodes[name]) for name in concurrent),
         "fail": any(node.fail for node in scenario.nodes),
     }
     twist = [f"then-{case.twist}"] if case.twist else []
@@ -40,12 +40,12 @@ def traits(case: Case) -> frozenset[str]:
 
 
 def named(found: frozenset[str]) -> list[str]:
-    """Those that a reader needs."""
+    """Return the traits to show in a name, without `sibling-write` if `parallel-write` implies it."""
     return sorted(found - {SIBLING_WRITE} if "parallel-write" in found else found)
 
 
 def _depths(case: Case) -> set[int]:
-    """The lengths of the paths from START to END."""
+    """Return the lengths of the paths from START to END."""
     forward = [(source, target) for source, target, guarded in case.arrows if not guarded]
     depths, row = set(), {START}
     for depth in range(len(case.nodes) + 1):
@@ -60,9 +60,9 @@ def _writes(node: Node) -> bool:
     return bool(node.written_keys) or any(map(_writes, inner))
 
 
-def _writes_collide(level: Level, racing: set[str]) -> bool:
+def _writes_collide(level: Level, concurrent: set[str]) -> bool:
     plain = {name for name, key in level.state.items() if not key.reducer}
     nodes = level.graph.nodes
-    # A subgraph hands back every key.
+    # A subgraph writes back every key.
     writes = {name: plain if node.graph else plain & set(node.written_keys) for name, node in nodes.items()}
-    return any(writes[one] & writes[other] for one, other in itertools.combinations(racing, 2))
+    return any(writes[one] & writes[other] for one, other in itertools.combinations(concurrent, 2))

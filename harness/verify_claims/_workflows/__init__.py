@@ -1,1 +1,1 @@
-"""The workflow language: what a graph does, in no framework's words."""
+"""The workflow language, which describes a graph independently of any framework."""

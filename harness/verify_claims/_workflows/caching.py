@@ -1,4 +1,4 @@
-"""A cache on every node of a workflow, in each of the ways that frameworks offer."""
+"""Adds a cache to every node of a workflow, in each of the modes that frameworks offer."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,18 +8,18 @@ from verify_claims._workflows.language import Caching
 from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Workflow
 
-_PLAIN = {"set_", "compute", "count", "wait", "cache", "async_"}
+_CACHEABLE_FIELDS = {"set_", "compute", "count", "wait", "cache", "async_"}
 
 
 def possible(workflow: Workflow) -> list[Caching]:
-    """Those that can skip the most come first."""
+    """Return the cache modes that the workflow allows, starting with the mode that skips the most."""
     modes: list[Caching] = ["input", "key", "default", "none"]
-    return [mode for mode in modes if _obstacle(workflow, mode) is None]
+    return [mode for mode in modes if _why_unusable(workflow, mode) is None]
 
 
 def cached(workflow: Workflow, mode: Caching, where: Document) -> Workflow:
-    if obstacle := _obstacle(workflow, mode):
-        raise where.error(f'"cache: {mode}" {obstacle}.')
+    if reason := _why_unusable(workflow, mode):
+        raise where.error(f'"cache: {mode}" {reason}.')
     nodes = {
         name: node.model_copy(update={"cache": mode != "none"}) for name, node in workflow.file.nodes.items()
     }
@@ -31,18 +31,20 @@ def with_cache(scenario: Scenario, mode: Caching, where: Document) -> Scenario:
 
 
 def rewritten(scenario: Scenario, change: Callable[[Workflow], Workflow]) -> Scenario:
-    flows = {workflow: change(workflow) for workflow in scenario.workflows}
-    actions = tuple(replace(action, workflow=flows[action.workflow]) for action in scenario.actions)
-    return replace(scenario, workflow=flows[scenario.workflow], actions=actions)
+    changed = {workflow: change(workflow) for workflow in scenario.workflows}
+    actions = tuple(replace(action, workflow=changed[action.workflow]) for action in scenario.actions)
+    return replace(scenario, workflow=changed[scenario.workflow], actions=actions)
 
 
-def _obstacle(workflow: Workflow, mode: Caching) -> str | None:
+def _why_unusable(workflow: Workflow, mode: Caching) -> str | None:
     if mode not in ("key", "input"):
         return None
     nodes = workflow.file.nodes
     if workflow.file.tasks:
         return 'is for a graph, not for "tasks". Use "default"'
-    if other := next((name for name, node in nodes.items() if node.model_fields_set - _PLAIN), None):
+    if other := next(
+        (name for name, node in nodes.items() if node.model_fields_set - _CACHEABLE_FIELDS), None
+    ):
         return (
             f'must know which keys each node reads, and "{other}" does more than set, compute, count and wait'
         )

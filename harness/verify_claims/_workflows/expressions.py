@@ -1,4 +1,4 @@
-"""Conditions and computed values. They are parsed against a short list of forms, and never evaluated here."""
+"""Parses conditions and computed values against a list of allowed syntax. Nothing is evaluated here."""
 
 import ast
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ class StateKey(ast.Name):
 
 
 def parse(text: str) -> ast.expr:
-    """Raises ValueError with a message for the user."""
+    """Parse an expression, or raise ValueError with a message for the user."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an expression is limited to {MAX_LENGTH} characters. Use `call` for more.")
     try:

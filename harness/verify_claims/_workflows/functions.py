@@ -1,4 +1,4 @@
-"""The Python files that nodes call. They are parsed here, and run only in a target."""
+"""Inspects the Python files that nodes call. The host only parses them, and a target runs them."""
 
 import ast
 import functools
@@ -26,7 +26,7 @@ class Module:
         return isinstance(self.definition(name), ast.AsyncFunctionDef)
 
     def definition(self, name: str, _hops: int = 10) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-        """The `def` that the name stands for, also under another name or in a file beside this one."""
+        """Return the `def` that the name refers to, following aliases and imports of sibling files."""
         last = next((item for item in reversed(self.tree.body) if name in names_bound(item)), None)
         match last if _hops else None:
             case ast.FunctionDef() | ast.AsyncFunctionDef() as function:
@@ -51,20 +51,20 @@ class Module:
 
     @functools.cached_property
     def makes_objects(self) -> bool:
-        """Whether it may return more than JSON data: a tuple, a set, an instance. If in doubt, it may."""
+        """Return whether the file may return non-JSON data such as a tuple or an object. True if unsure."""
         return not set(self.imports) <= {"asyncio", "time"} or not all(map(_is_data, ast.walk(self.tree)))
 
     def siblings(self) -> list[Path]:
-        """The files beside it that it imports."""
+        """Return the files in the same folder that this file imports."""
         paths = (self.path.with_name(f"{name}.py") for name in self.imports)
         return [path for path in paths if path.is_file() and path != self.path]
 
     def uses_context(self, method: str) -> bool:
-        """Whether it, or a file that it imports, may call that method of a node's `context`."""
+        """Return whether this file or an imported sibling may call `method` on a node's `context`."""
         return any(method in module.attributes for module in self.with_siblings())
 
     def draws_lots(self) -> bool:
-        """Whether it, or a file that it imports, uses `random` or `secrets`, also as in `numpy.random`."""
+        """Return whether this file or an imported sibling uses `random`, `numpy.random` or `secrets`."""
         return any(
             "random" in module.attributes or not {"random", "secrets"}.isdisjoint(module.imported_words)
             for module in self.with_siblings()
@@ -80,7 +80,7 @@ class Module:
         return {word for name in (*self.imports, *names) for word in name.split(".")}
 
     def with_siblings(self, _seen: set[Path] | None = None) -> Iterator["Module"]:
-        """Itself, after everything that it imports from its folder."""
+        """Yield the sibling modules that this module imports, recursively, and then this module."""
         seen = _seen if _seen is not None else set()
         seen.add(self.path)
         for path in self.siblings():
@@ -105,11 +105,11 @@ def _is_data(part: ast.AST) -> bool:
 
 
 def read(path: Path) -> Module:
-    return _parsed(path.resolve(), read_text(path))
+    return _parse(path.resolve(), read_text(path))
 
 
 @functools.lru_cache(maxsize=64)
-def _parsed(path: Path, text: str) -> Module:
+def _parse(path: Path, text: str) -> Module:
     try:
         return Module(path, text, parse_module(text))
     except SyntaxError as error:
@@ -117,7 +117,7 @@ def _parsed(path: Path, text: str) -> Module:
 
 
 def find(path: Path, name: str, place: Place) -> None:
-    """Raises InputError unless the file defines `name`, as something that a node can call."""
+    """Raise InputError unless the file defines `name` as something that a node can call."""
     if path.suffix != ".py":
         raise InputError('write "call" as "file.py:function".', place)
     if not path.is_file():
@@ -127,11 +127,11 @@ def find(path: Path, name: str, place: Place) -> None:
     if name not in module.names:
         raise InputError(f'{path.name} does not define "{name}".{suggest(name, sorted(module.names))}', place)
     function = module.definition(name)
-    if function and not function.decorator_list and not _takes_two(function.args):
+    if function and not function.decorator_list and not _accepts_two_arguments(function.args):
         raise InputError(f'a node calls "{name}" with two arguments. Define {name}(state, context).', place)
 
 
-def _takes_two(arguments: ast.arguments) -> bool:
+def _accepts_two_arguments(arguments: ast.arguments) -> bool:
     positional = len(arguments.posonlyargs) + len(arguments.args)
     return (
         positional - len(arguments.defaults) <= 2
@@ -141,7 +141,7 @@ def _takes_two(arguments: ast.arguments) -> bool:
 
 
 def names_bound(part: ast.AST) -> Iterator[str]:
-    """The names that a statement binds in its own scope."""
+    """Yield the names that a statement binds in its own scope."""
     if isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         yield part.name
     elif isinstance(part, ast.alias):

@@ -1,4 +1,4 @@
-"""A workflow file as it is written."""
+"""The schema of a workflow file."""
 
 from typing import Annotated, Any, Literal
 
@@ -55,7 +55,7 @@ class Map(FileModel):
 
 
 class Node(FileModel):
-    """What a node does, in this order: wait, fail, emit, have its effect, pause, return its update, go on."""
+    """A node. In order, it waits, fails, emits, has its effect, pauses, returns its update, and jumps."""
 
     wait: float = Field(0, ge=0)
     fail: Annotated[Fail, shorthand("error", Fail | ErrorName)] | None = None
@@ -76,7 +76,7 @@ class Node(FileModel):
 
     @property
     def written_keys(self) -> list[str]:
-        """The keys that its built-in steps write."""
+        """Return the keys that the node writes, apart from those that its `call` function writes."""
         into = self.pause.into if self.pause else None
         receipt = self.effect.into if self.effect else None
         return [key for key in (*self.set_, *self.compute, self.count, into, receipt) if key is not None]
@@ -90,14 +90,14 @@ def _or_empty(value: Any) -> Any:
 
 
 class Case(FileModel):
-    """One branch of a route. The first whose condition is true is taken; if none is, the branch ends."""
+    """One branch of a route. The first true condition wins. If no condition is true, the path ends."""
 
     if_: Text | None = None
     to: Texts = Field(min_length=1)
 
 
 class Graph(FileModel):
-    """Nodes and what connects them. A subgraph that declares no state has its parent's."""
+    """Nodes and the edges and routes between them. A subgraph with no `state` shares its parent's."""
 
     state: dict[str, Annotated[Key, BeforeValidator(_or_empty)]] = Field(default_factory=dict)
     nodes: dict[str, Annotated[Node, BeforeValidator(_or_empty)]] = Field(min_length=1)
@@ -105,12 +105,12 @@ class Graph(FileModel):
     routes: dict[str, Annotated[list[Case], Field(min_length=1)]] = Field(default_factory=dict)
 
 
-def _bare_action(value: Any) -> Any:
+def _expand_bare_step(value: Any) -> Any:
     return {value: None} if isinstance(value, str) else value
 
 
 class Step(FileModel):
-    """One action on a thread: `run`, `stream`, `resume`, `inspect`, `edit`, `retry`, `race` or `damage`."""
+    """One step on a thread: `run`, `stream`, `resume`, `inspect`, `edit`, `retry`, `race` or `damage`."""
 
     run: dict[str, Json] | None = None
     stream: StreamMode | None = None
@@ -134,13 +134,13 @@ class Step(FileModel):
 
 
 Steps = Annotated[
-    list[Annotated[Step, BeforeValidator(_bare_action, json_schema_input_type=Step | str)]],
+    list[Annotated[Step, BeforeValidator(_expand_bare_step, json_schema_input_type=Step | str)]],
     Field(min_length=1),
 ]
 
 
 class WorkflowFile(Graph):
-    """A graph, its first input, and what is done with it."""
+    """A graph, its first input, and the steps to take on it."""
 
     title: Text = ""
     size: int | None = Field(None, ge=1, le=MAX_NODES)

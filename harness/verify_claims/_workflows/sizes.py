@@ -1,4 +1,4 @@
-"""Sized workflows: a key, or a text in a list, that holds `$i` is repeated from 1 to the size."""
+"""Expands a sized workflow: a key or list item that contains `$i` is repeated for i from 1 to `size`."""
 
 import re
 from collections.abc import Iterator
@@ -12,31 +12,31 @@ _EVERY = re.compile(r"[^\s&>]*(?<!\$)\$\*(?:(?!->)[^\s&])*")
 
 
 def size_of(workflow: Document, chosen: int | None) -> int | None:
-    """None for a workflow that has no size."""
-    own = workflow.data.get("size") if isinstance(workflow.data, dict) else None
-    if own is None:
+    """Return the chosen size or the workflow's default, or None if the workflow has no `size`."""
+    default = workflow.data.get("size") if isinstance(workflow.data, dict) else None
+    if default is None:
         return None
-    if type(own) is not int or not 1 <= own <= MAX_NODES:
+    if type(default) is not int or not 1 <= default <= MAX_NODES:
         raise workflow.error(f'"size" must be a whole number from 1 to {MAX_NODES}.', "size")
-    return chosen or own
+    return chosen or default
 
 
 def expanded(document: Document, size: int) -> Document:
-    return _Expander(size).whole(document, None)
+    return _Expander(size).expand(document, None)
 
 
 class _Expander:
     def __init__(self, size: int) -> None:
         self._size = size
 
-    def whole(self, document: Document, number: int | None) -> Document:
+    def expand(self, document: Document, number: int | None) -> Document:
         data = document.data
         if isinstance(data, dict):
             return document.holding(dict(self._entries(document, number)))
         if isinstance(data, list):
             items = (document.at(index) for index in range(len(data)))
             return document.holding(
-                [self.whole(one, i) for one in items for i in self._numbers(one.data, number)]
+                [self.expand(item, i) for item in items for i in self._numbers(item.data, number)]
             )
         if not isinstance(data, str) or "$" not in data:
             return document
@@ -49,16 +49,18 @@ class _Expander:
             value = mapping.at(key)
             for i in self._numbers(key, number):
                 if (name := self._text(key, i, value)) in seen:
-                    raise value.error(f'at size {self._size}, "{name}" is here twice. Rename one.')
+                    raise value.error(
+                        f'at size {self._size}, "{name}" appears twice. Rename one of the keys.'
+                    )
                 seen.add(name)
-                yield name, self.whole(value, i)
+                yield name, self.expand(value, i)
 
     def _numbers(self, text: Any, number: int | None) -> list[int | None]:
-        """In an edge, `n$i -> n$(i+1)` stops where the nodes do."""
+        """Return the values of `$i` for a text. An edge such as `n$i -> n$(i+1)` stops at the last node."""
         if number is not None or not isinstance(text, str):
             return [number]
         offsets = [
-            offset for found in _VARIABLE.finditer(text) for name, offset in [_parts(found)] if name == "i"
+            offset for match in _VARIABLE.finditer(text) for name, offset in [_parts(match)] if name == "i"
         ]
         if not offsets:
             return [None]
@@ -67,19 +69,19 @@ class _Expander:
         return list(range(1 - min(0, *offsets), self._size + 1 - max(0, *offsets)))
 
     def _text(self, text: str, number: int | None, where: Document) -> str:
-        def value(found: re.Match[str]) -> str:
-            name, offset = _parts(found)
+        def value(match: re.Match[str]) -> str:
+            name, offset = _parts(match)
             if name == "i" and number is None:
                 raise where.error(
-                    "$i stands outside of anything that is repeated. Put it in the key above too."
+                    "$i is used outside a repeated key or list item. Put $i in the parent key too."
                 )
             return str((number or 0 if name == "i" else self._size) + offset) if name else "$"
 
-        def joined(found: re.Match[str]) -> str:
-            return " & ".join(found[0].replace("$*", str(i)) for i in range(1, self._size + 1))
+        def joined(match: re.Match[str]) -> str:
+            return " & ".join(match[0].replace("$*", str(i)) for i in range(1, self._size + 1))
 
         return _VARIABLE.sub(value, _EVERY.sub(joined, text) if "->" in text else text)
 
 
-def _parts(found: re.Match[str]) -> tuple[str | None, int]:
-    return found[1] or found[2], int(found[3] + found[4]) if found[3] else 0
+def _parts(match: re.Match[str]) -> tuple[str | None, int]:
+    return match[1] or match[2], int(match[3] + match[4]) if match[3] else 0

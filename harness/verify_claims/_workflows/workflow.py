@@ -1,4 +1,4 @@
-"""A workflow that has been read and checked."""
+"""A parsed and validated workflow."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from verify_claims._workflows.links import Links
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """The workflow's own graph, or a subgraph."""
+    """The workflow's top-level graph, or a subgraph."""
 
     path: tuple[str, ...]
     graph: Graph
@@ -29,14 +29,14 @@ class Level:
         return "/".join((*self.path, node))
 
     def keys_read(self, name: str) -> list[str]:
-        """By a node's `compute` and `count`, and by the route that leaves it."""
+        """Return the state keys read by a node's `compute` and `count`, and by its outgoing route."""
         node = self.graph.nodes[name]
         texts = [*node.compute.values(), *(case.if_ for case in self.graph.routes.get(name, []) if case.if_)]
         keys = [key for text in texts for key in expressions.keys_read(expressions.parse(text))]
         return [key for key in dict.fromkeys([*keys, node.count]) if key is not None and key in self.state]
 
     def walk(self) -> Iterator["Level"]:
-        """Subgraphs before the graph that holds them."""
+        """Yield each subgraph, and then the graph that contains it."""
         for name, node in self.graph.nodes.items():
             if node.graph:
                 document = self.document.at("nodes", name, "graph")
@@ -57,7 +57,7 @@ class Workflow:
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
-        """Every node that has a body, by the name that traces give it."""
+        """Return every node except subgraphs, keyed by its path as traces show it."""
         return {
             level.path_of(name): node
             for level in self.levels
@@ -67,7 +67,7 @@ class Workflow:
 
     @cached_property
     def keys(self) -> list[str]:
-        """The keys that a node may be given."""
+        """Return the keys that a node may receive: state keys and map items."""
         declared = [key for level in reversed(self.levels) for key in level.state]
         return list(dict.fromkeys(declared + [node.map_.as_ for node in self.nodes.values() if node.map_]))
 
@@ -76,6 +76,6 @@ class Workflow:
         return {name: key.initial for name, key in self.file.state.items()} | self.file.input
 
     def function(self, call: str) -> tuple[Path, str]:
-        """The file and the name that a node's `call` gives."""
+        """Return the file and the function name in a node's `call`."""
         file, _, name = call.rpartition(":")
         return self.document.path.parent / file, name
