@@ -1,1 +1,1 @@
-"""Reading the Python out of documentation, and wording what a worker finds in it."""
+"""Extracts Python snippets from documentation, and reports the faults that a worker finds in them."""

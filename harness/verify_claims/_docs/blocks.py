@@ -1,4 +1,4 @@
-"""From a block of a page to Python: prompts, output, magics and shell lines are blanked. No line moves."""
+"""Turns a code block into Python by blanking prompts, output, magics and shell lines. No line moves."""
 
 import itertools
 import re
@@ -22,7 +22,7 @@ _ERROR_OUTPUT = re.compile(r"\s*(Traceback \(|[\w.]+(Error|Exception)\b:)")
 def snippet_of(
     language: str, block: Sequence[Line], span: tuple[Line, Line], *, marked: bool = False
 ) -> Snippet | None:
-    """None unless the block is Python. One that names no language must show a prompt or an import."""
+    """Return the block as a snippet if it is Python. An unlabelled block needs a prompt or an import."""
     labelled = bool(_PYTHON.fullmatch(language))
     if not (labelled or language in _UNLABELLED):
         return None
@@ -31,17 +31,17 @@ def snippet_of(
     if not written or (written[0].startswith("%%") and written[0].split()[0] not in _PYTHON_CELL_MAGICS):
         return None
     if any(_PROMPT.match(text) for text in written) and (_PROMPT.match(written[0]) or not parses(lines)):
-        return _transcript(lines, span, marked)
+        return _parse_transcript(lines, span, marked)
     if not labelled and (language not in ("", "default") or not _IMPORT.match(written[0])):
         return None
     if any(_MAGIC.fullmatch(text) or text.startswith("%%") for text in written) and not parses(lines):
-        lines = [line.holding(_without_magic(line.text)) for line in lines]
+        lines = [line.with_text(_without_magic(line.text)) for line in lines]
     return Snippet(lines, span, marked=marked)
 
 
 def parses(lines: Sequence[Line]) -> bool:
     try:
-        # Without its backslashes, no escape in it can make Python print a warning.
+        # Remove backslashes, so that an invalid escape cannot make Python print a warning.
         parse_module(re.sub(r"\\.", "_", "\n".join(line.text for line in lines)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
@@ -49,23 +49,23 @@ def parses(lines: Sequence[Line]) -> bool:
 
 
 def _without_output(lines: list[Line]) -> list[Line]:
-    """For plain code that marks what it prints with `>>` or `>>>`, which is no transcript."""
+    """Blank the output in plain code that marks printed lines with `>>` or `>>>`."""
     marked = [index for index, line in enumerate(lines) if _OUTPUT.match(line.text)]
     lead = lines[: marked[0]] if marked else []
     if not _is_code(lead) or parses(lines):
         return lines
     if _PROMPT.match(lines[len(lead)].text) and not any("print(" in line.text for line in lead):
-        return lines  # the code prepares a transcript
-    # Output may go on without its mark, to the next blank line.
+        return lines  # this is setup code followed by a real transcript
+    # Output may continue without the marker until the next blank line.
     for output in (set(marked), set(_paragraphs_of_output(lines))):
-        code = [line.holding("") if index in output else line for index, line in enumerate(lines)]
+        code = [line.with_text("") if index in output else line for index, line in enumerate(lines)]
         if parses(code):
             break
     return code
 
 
 def _is_code(lines: list[Line]) -> bool:
-    """Unlike an interpreter's banner, or one word of a heading."""
+    """Return whether the lines are code, as opposed to an interpreter's banner or a one-word heading."""
     return any(re.match(r"[^#]*(\w\(|=|import )", line.text) for line in lines) and parses(lines)
 
 
@@ -85,7 +85,7 @@ def _without_magic(text: str) -> str:
     return "" if text.startswith("%%") else text
 
 
-def _transcript(block: list[Line], span: tuple[Line, Line], marked: bool) -> Snippet:
+def _parse_transcript(block: list[Line], span: tuple[Line, Line], marked: bool) -> Snippet:
     lead = list(itertools.takewhile(lambda line: not _PROMPT.match(line.text), block))
     lines = lead if _is_code(lead) else []
     statement: list[int] = []
@@ -98,22 +98,24 @@ def _transcript(block: list[Line], span: tuple[Line, Line], marked: bool) -> Sni
         elif follows and (more := _CONTINUATION.match(line.text)):
             code = line.text[more.end() :]
             statement.append(number)
-        elif follows and _is_open([lines[at - 1].text for at in statement]):  # typed without its dots
+        elif follows and _has_open_bracket(
+            [lines[at - 1].text for at in statement]
+        ):  # a continuation without `...`
             code = line.text
             statement.append(number)
         elif _ERROR_OUTPUT.match(line.text):
             raising.update(statement)
-        lines.append(line.holding(code))
+        lines.append(line.with_text(code))
     return Snippet(lines, span, is_transcript=True, marked=marked, raising=frozenset(raising))
 
 
-def _is_open(statement: list[str]) -> bool:
+def _has_open_bracket(statement: list[str]) -> bool:
     code = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", "\n".join(statement))
     return sum(map(code.count, "([{")) > sum(map(code.count, ")]}"))
 
 
 def reference(name: str, line: Line, *, marked: bool = False) -> Snippet:
-    return Snippet([line.holding(name)], (line, line), is_reference=True, marked=marked)
+    return Snippet([line.with_text(name)], (line, line), is_reference=True, marked=marked)
 
 
 def starts_code(text: str) -> bool:

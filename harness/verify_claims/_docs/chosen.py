@@ -1,4 +1,4 @@
-"""The one snippet of a page that a claim points at."""
+"""Finds the snippet that a claim points at by file and line."""
 
 from pathlib import Path
 
@@ -8,13 +8,13 @@ from verify_claims._errors import InputError, shown
 
 
 def snippet_at(file: Path, line: int, cell: int | None) -> Snippet:
-    """The Python block that holds this line, which may be one of its fences."""
+    """Return the Python block that contains this line. The fences count as part of the block."""
     page = read_page(file)
     if page.unreadable:
         raise InputError(f"{shown(file)} {page.problems[0].why}")
     own = [part for part in page.snippets if not part.is_reference and part.span[0].file == file]
     if cell is None and file.suffix == ".ipynb":
-        raise InputError('a notebook needs "cell" too, which counts from 0.')
+        raise InputError('a snippet in a notebook also needs "cell", the cell\'s index from 0.')
     for snippet in own:
         first, last = snippet.span
         if first.cell == cell and first.number <= line <= last.number:

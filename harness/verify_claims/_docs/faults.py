@@ -1,4 +1,4 @@
-"""What the worker's `docs` operation answers, and each fault in words."""
+"""The reply of the worker's `docs` operation, and the message for each fault."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ _HARMS: dict[Kind, Harm] = {"dropped": "silent", "rejected": "loud", "positional
 
 
 class Fault(Record):
-    """The fields are explained in the worker's `docs.notes`."""
+    """A misuse of an API in a snippet. The worker's `docs.notes` explains the fields."""
 
     snippet: int
     line: int
@@ -48,7 +48,7 @@ class Fault(Record):
 
     @property
     def short_owner(self) -> str:
-        """As a page writes it. Unlike the full name, it stays the same when a class moves."""
+        """Return the owner as a page writes it. Unlike the full name, it survives a move of the class."""
         if self.kind in ("module", "name", *_WARNINGS[1:]):
             return self.owner
         parts = self.owner.split(".")
@@ -75,9 +75,9 @@ class Fault(Record):
         if self.kind == "deprecated":
             joined = f"({self.name})" if self.name.endswith("=") else self.name and f".{self.name}"
             return f"`{self.short_owner}{joined}` is deprecated"
-        return self._miscount(owner) if self.kind == "positional" else titles[self.kind]
+        return self._positional_title(owner) if self.kind == "positional" else titles[self.kind]
 
-    def _miscount(self, owner: str) -> str:
+    def _positional_title(self, owner: str) -> str:
         if self.name:
             return f"{owner} is given `{self.name}` both by position and by keyword"
         limit = {"0": "no positional arguments", "1": "at most 1 positional argument"}
@@ -99,8 +99,8 @@ class Fault(Record):
         if self.lives_in:
             return f"; it is in `{self.lives_in}`"
         last = (self.decider or self.path).rpartition(":")[2].removesuffix(".__init__")
-        onward = self.decider and last.rpartition(".")[2] != self.owner.rpartition(".")[2]
-        route = f" (it is passed on to `{last}`)" if onward and last != "BaseModel" else ""
+        forwarded = self.decider and last.rpartition(".")[2] != self.owner.rpartition(".")[2]
+        route = f" (it is passed on to `{last}`)" if forwarded and last != "BaseModel" else ""
         return route + (f"; did you mean `{self.nearest}`?" if self.nearest else "")
 
 
@@ -109,7 +109,7 @@ class Unparsed(Record):
     line: int
     why: str
     abandoned: bool = False
-    """It is valid Python, and the checker broke off in it."""
+    """Whether the snippet is valid Python that the checker failed to finish."""
 
 
 class Answer(Record):
@@ -118,4 +118,4 @@ class Answer(Record):
     uses: int
     """How many names, keywords and calls could be checked."""
     passed: frozenset[str]
-    """The sites that were checked and are right, if they were asked for."""
+    """The use sites that were checked and found correct. Empty unless the host asked for them."""

@@ -8,24 +8,24 @@ from verify_claims._docs.page import Line, Problem, dedented, numbered
 from verify_claims._errors import InputError
 from verify_claims._files.text import read_text
 
-_SCISSORS = re.compile(r"""([\s>]*)-+8<-+(?:\s+(["'])(.+)\2)?\s*""")
+_INCLUDE = re.compile(r"""([\s>]*)-+8<-+(?:\s+(["'])(.+)\2)?\s*""")
 _SECTION = re.compile(r"-+8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]")
 _PART = re.compile(r"(.+?)(?::([A-Za-z][\w-]*)|:(\d*(?::\d*)?(?:,\d*(?::\d*)?)*))?")
 _MAX_LINES = 200_000
 
 
 def expanded(lines: list[Line], problems: list[Problem], within: tuple[Path, ...] = ()) -> list[Line]:
-    """The lines, with each include replaced by the lines that it names."""
+    """Return the lines with each include replaced by the lines that it names."""
     result: list[Line] = []
     in_block = False
     for line in lines:
-        scissors = _SCISSORS.fullmatch(line.text) if "8<" in line.text else None
-        if scissors and not scissors[3]:
+        include = _INCLUDE.fullmatch(line.text) if "8<" in line.text else None
+        if include and not include[3]:
             in_block = not in_block
-        elif scissors or (in_block and line.text.strip()):
-            margin = scissors[1] if scissors else line.text[: -len(line.text.lstrip())]
-            included = _included(scissors[3] if scissors else line.text.strip(), line, problems, within)
-            result += [part.holding(margin + part.text) for part in included]
+        elif include or (in_block and line.text.strip()):
+            margin = include[1] if include else line.text[: -len(line.text.lstrip())]
+            included = _read_include(include[3] if include else line.text.strip(), line, problems, within)
+            result += [part.with_text(margin + part.text) for part in included]
             if len(result) > _MAX_LINES:
                 raise InputError(f"its includes come to more than {_MAX_LINES} lines.")
         else:
@@ -33,8 +33,8 @@ def expanded(lines: list[Line], problems: list[Problem], within: tuple[Path, ...
     return result
 
 
-def _included(written: str, at: Line, problems: list[Problem], within: tuple[Path, ...]) -> list[Line]:
-    if written.startswith(";"):  # switched off
+def _read_include(written: str, at: Line, problems: list[Problem], within: tuple[Path, ...]) -> list[Line]:
+    if written.startswith(";"):  # a leading semicolon disables the include
         return []
     try:
         if "://" in written:
@@ -52,12 +52,12 @@ def _included(written: str, at: Line, problems: list[Problem], within: tuple[Pat
 
 
 def find(name: str, page: Path) -> Path:
-    """The base folder is set in the site's configuration. It is the page's own or one above it."""
+    """Find an included file. The site's base folder is unknown, so try the page's folder and its parents."""
     for folder in page.absolute().parents:
         try:
             if (file := folder / name.lstrip("/")).is_file():
                 return file
-        except OSError:  # too long for a file's name
+        except OSError:  # the name is too long for a file
             break
         if (folder / ".git").exists():
             break

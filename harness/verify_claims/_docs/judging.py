@@ -1,4 +1,4 @@
-"""From what a worker found in the pages to a verdict."""
+"""Turns the faults that a worker found in the pages into a verdict."""
 
 import os
 from collections import Counter
@@ -21,23 +21,23 @@ _NOT_INSTALLED = ("uninstalled", "separate", "needs", "broken")
 class Pages:
     pages: list[Page]
     base: Path
-    """A finding's id names its file from here, so that it is the same from any working directory."""
+    """Finding ids use paths relative to this folder, so they do not depend on the working directory."""
 
     @cached_property
     def checked(self) -> list[Snippet]:
-        """In the order in which the worker numbers them."""
+        """Return the snippets to check, in the order in which the worker numbers them."""
         return [snippet for page in self.pages for snippet in page.snippets if not snippet.skipped]
 
     @cached_property
     def own_modules(self) -> set[str]:
-        """What the programs among the pages may import from each other."""
+        """Return the names of local modules, which the .py files among the pages may import."""
         files = [page.file.absolute() for page in self.pages if page.is_program]
         beside = {other.stem for folder in {file.parent for file in files} for other in folder.glob("*")}
         return beside | {part for file in files for part in file.parent.parts}
 
 
 def broken_since(old: Answer, new: Answer) -> list[Fault]:
-    """The faults at sites that the old version is seen to get right, which also settles the doubtful ones."""
+    """Return the new version's faults, even uncertain faults, at sites that pass on the old version."""
     deprecated = {fault.site for fault in old.faults if fault.kind == "deprecated"}
     faults = [fault for fault in new.faults if fault.site in old.passed]
     return [
@@ -46,7 +46,7 @@ def broken_since(old: Answer, new: Answer) -> list[Fault]:
 
 
 def _as_drift(fault: Fault) -> Fault:
-    """A module that was there and is gone breaks its users, whichever distribution it was in."""
+    """Treat a module that has disappeared as an error, whichever distribution provided it."""
     if fault.kind not in ("uninstalled", "separate"):
         return fault
     owner, _, name = fault.owner.rpartition(".")
@@ -54,7 +54,7 @@ def _as_drift(fault: Fault) -> Fault:
 
 
 def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None = None) -> Verdict:
-    findings = [*_findings(pages, faults, since), *_gaps(pages, answer)]
+    findings = [*_findings(pages, faults, since), *_unread_warnings(pages, answer)]
     every = [snippet for page in pages.pages for snippet in page.snippets]
     reading = Reading(
         pages=len(pages.pages),
@@ -68,17 +68,17 @@ def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None
     if errors:
         symbols = len({finding.cause for finding in errors})
         found = f"{counted(len(errors), 'fault')} in {counted(symbols, 'symbol')}"
-        summary = f"{found}{f' since {since}' if since else ''}; {_account(reading)}"
+        summary = f"{found}{f' since {since}' if since else ''}; {_describe_coverage(reading)}"
         return Verdict(status="refuted", summary=summary, findings=findings, reading=reading)
-    if obstacle := _obstacle(pages, answer, faults):
-        summary = f"{obstacle}; {_account(reading)}"
+    if reason := _why_incomplete(pages, answer, faults):
+        summary = f"{reason}; {_describe_coverage(reading)}"
         return Verdict(status="error", summary=summary, findings=findings, reading=reading)
-    summary = f"{f'nothing breaks since {since}' if since else 'no fault'}; {_account(reading)}"
+    summary = f"{f'nothing breaks since {since}' if since else 'no fault'}; {_describe_coverage(reading)}"
     return Verdict(status="holds", summary=summary, findings=findings, reading=reading)
 
 
-def _obstacle(pages: Pages, answer: Answer, faults: list[Fault]) -> str | None:
-    """Why finding no fault is no pass."""
+def _why_incomplete(pages: Pages, answer: Answer, faults: list[Fault]) -> str | None:
+    """Return the reason why the claim cannot hold although no fault was found, or None."""
     if broken := next((fault for fault in faults if fault.kind == "broken"), None):
         return f"{broken.title}. If this is an old release, give the target an as-of date"
     if problem := next((problem for page in pages.pages for problem in page.problems), None):
@@ -91,7 +91,7 @@ def _obstacle(pages: Pages, answer: Answer, faults: list[Fault]) -> str | None:
     return None if answer.uses else "no snippet uses anything that is installed in the target"
 
 
-def _account(reading: Reading) -> str:
+def _describe_coverage(reading: Reading) -> str:
     readable = reading.pages - reading.unreadable
     parts = [
         f"read {counted(reading.snippets, 'snippet')} in {counted(readable, 'page')}",
@@ -104,7 +104,7 @@ def _account(reading: Reading) -> str:
 
 
 def _findings(pages: Pages, faults: list[Fault], since: str | None) -> Iterator[Finding]:
-    # A file that several pages include has its faults once.
+    # Report a fault once, even if several pages include its file.
     placed = {
         (line := pages.checked[fault.snippet].line(fault.line), fault.symbol, fault.kind): (fault, line)
         for fault in sorted(faults, key=lambda fault: (fault.snippet, fault.line))
@@ -154,9 +154,9 @@ def _finding(fault: Fault, line: Line, key: str, since: str | None, more: str = 
     )
 
 
-def _gaps(pages: Pages, answer: Answer) -> Iterator[Finding]:
-    """A warning for each page and snippet that was not read in full."""
-    gaps: list[tuple[Path, int | None, int | None, str]] = [
+def _unread_warnings(pages: Pages, answer: Answer) -> Iterator[Finding]:
+    """Yield a warning for each page or snippet that could not be read in full."""
+    unread: list[tuple[Path, int | None, int | None, str]] = [
         (problem.file, problem.line, None, f"this page {problem.why}" if page.unreadable else problem.why)
         for page in pages.pages
         for problem in page.problems
@@ -164,9 +164,9 @@ def _gaps(pages: Pages, answer: Answer) -> Iterator[Finding]:
     for unparsed in answer.unparsed:
         line = pages.checked[unparsed.snippet].line(unparsed.line)
         why = unparsed.why.partition(" on line")[0].partition(" (detected at")[0]
-        gaps.append((line.file, line.number, line.cell, f"this snippet could not be parsed in full: {why}"))
+        unread.append((line.file, line.number, line.cell, f"this snippet could not be parsed in full: {why}"))
     seen: Counter[str] = Counter()
-    for file, number, cell, message in dict.fromkeys(gaps):
+    for file, number, cell, message in dict.fromkeys(unread):
         seen[page := os.path.relpath(file, pages.base)] += 1
         key = f"unread {page} {seen[page]}"
         yield Finding(id=key, severity="warning", message=message, file=shown(file), line=number, cell=cell)

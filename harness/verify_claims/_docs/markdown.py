@@ -1,7 +1,7 @@
-"""Markdown and MDX.
+"""Finds snippets in Markdown and MDX.
 
-A CommonMark parser would miss most of what matters here: it takes a fence in a MkDocs tab or admonition for
-indented text, and one inside a JSX element for HTML. So fences are found by their own lines, at any depth.
+A CommonMark parser would miss many: it treats a fence in a MkDocs tab or admonition as indented text, and a
+fence in a JSX element as HTML. So this scanner finds fences line by line, at any depth.
 """
 
 import re
@@ -50,7 +50,7 @@ class _Scanner:
             self._marked = False
 
     def _prose(self, text: str) -> None:
-        """Passes over a comment that opens on this line, and notes a marker for the next block."""
+        """Skip a comment that opens on this line, and remember a skip marker for the next block."""
         self._marked |= bool(_LINK_COMMENT.match(text))
         text = _CODE_SPAN.sub("", text) if _COMMENT.search(text) else ""
         while opening := _COMMENT.search(text):
@@ -58,7 +58,7 @@ class _Scanner:
             text, end = text[opening.end() :], self._at
             while closing not in text and end < len(self._lines):
                 text, end = self._lines[end].text, end + 1
-            if closing not in text:  # it opens no comment, and must not hide the rest of the page
+            if closing not in text:  # an unclosed comment must not hide the rest of the page
                 return
             self._marked |= bool(re.match(rf"\s*{SKIP}", text))
             text, self._at = text.partition(closing)[2], end
@@ -75,7 +75,7 @@ class _Scanner:
             text = last.text[inside.end() :]
             if closing.fullmatch(text) and indentation(text) <= deepest:
                 break
-            body.append(last.holding(text))
+            body.append(last.with_text(text))
         yield from self._block(info, body, (opening, last))
 
     def _block(self, info: str, body: list[Line], span: tuple[Line, Line]) -> Iterator[Snippet]:
@@ -83,7 +83,7 @@ class _Scanner:
         braced = info.lstrip().startswith("{")
         if braced and first in (*_MYST_CODE, "testcode"):
             language = second or "python"
-            body = [line.holding("") if _OPTION.fullmatch(line.text) else line for line in body]
+            body = [line.with_text("") if _OPTION.fullmatch(line.text) else line for line in body]
         else:
             language = first if first else "other" if info.strip() and not braced else ""
         if snippet := blocks.snippet_of(language, body, span, marked=self._marked):
@@ -91,7 +91,7 @@ class _Scanner:
         elif first == "eval-rst":
             yield from rest.snippets(body, self._page)
         elif first == "mdx-code-block" or (braced and first not in _MYST_CODE and "." not in info[:3]):
-            yield from _Scanner(body, self._page).snippets()  # a box, whose content is Markdown again
+            yield from _Scanner(body, self._page).snippets()  # an admonition, which contains Markdown
 
     def _starts_bare_block(self, line: Line) -> bool:
         after_blank = self._at < 2 or not self._lines[self._at - 2].text.strip()
@@ -101,7 +101,7 @@ class _Scanner:
         return blocks.is_prompt(line.text) or (indentation(line.text) >= 4 and line.file.suffix != ".mdx")
 
     def _bare(self, first: Line) -> Iterator[Snippet]:
-        """Indented code, or a transcript with no fence."""
+        """Yield the snippet of an indented block, or of a transcript with no fence."""
         margin = indentation(first.text)
         body = [first, *self._following(margin, through_blanks=margin >= 4)]
         if snippet := blocks.snippet_of("", body, (first, body[-1]), marked=self._marked):
@@ -110,19 +110,19 @@ class _Scanner:
     def _following(self, margin: int, *, through_blanks: bool) -> Iterator[Line]:
         while self._at < len(self._lines):
             line = self._lines[self._at]
-            goes_on = indentation(line.text) >= margin if line.text.strip() else through_blanks
-            if not goes_on or _FENCE.fullmatch(line.text) or _DIRECTIVE.fullmatch(line.text):
+            continues = indentation(line.text) >= margin if line.text.strip() else through_blanks
+            if not continues or _FENCE.fullmatch(line.text) or _DIRECTIVE.fullmatch(line.text):
                 return
             self._at += 1
             yield line
 
     def _references(self, directive: Line, name: str) -> Iterator[Snippet]:
-        """A mkdocstrings directive, and the members that its options list."""
+        """Yield a reference for a mkdocstrings directive, and for each member that its options list."""
         options = list(self._following(indentation(directive.text) + 1, through_blanks=False))
         if "." not in name and not any(
             line.text.strip() in ("options:", "handler: python") for line in options
         ):
-            return  # `::: tip` opens a box
+            return  # `::: tip` opens an admonition
         if any(re.fullmatch(r"\s*handler: (?!python).*", line.text) for line in options):
             return
         yield blocks.reference(name, directive, marked=self._marked)

@@ -1,4 +1,4 @@
-"""Jupyter notebooks. A line counts from the top of its cell."""
+"""Finds snippets in Jupyter notebooks. Line numbers count from the top of each cell."""
 
 import json
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Pages and their snippets. Every line of code knows where it was written."""
+"""Pages and their snippets. Every line of code carries its file and line number."""
 
 import os
 import re
@@ -17,7 +17,7 @@ class Line(NamedTuple):
     number: int
     cell: int | None = None
 
-    def holding(self, text: str) -> "Line":
+    def with_text(self, text: str) -> "Line":
         return Line(text, self.file, self.number, self.cell)
 
 
@@ -27,12 +27,12 @@ class Snippet:
     span: tuple[Line, Line]
     """The first and last line of its block, fences included."""
     is_reference: bool = False
-    """It is one dotted name, from a directive of an API reference."""
+    """Whether the snippet is one dotted name from an API reference directive."""
     is_transcript: bool = False
     marked: bool = False
-    """A comment before it says to skip it."""
+    """Whether a skip comment precedes the snippet."""
     raising: frozenset[int] = frozenset()
-    """The lines, from 1, whose exception a transcript shows."""
+    """The line numbers, from 1, of the statements that a transcript shows raising an exception."""
 
     @property
     def code(self) -> str:
@@ -69,7 +69,7 @@ class Page:
 
     @property
     def is_program(self) -> bool:
-        """A program imports all that it uses, and a page need not."""
+        """Return whether this is a .py file, which unlike a page must import every name that it uses."""
         return self.file.suffix.lower() == ".py"
 
 
@@ -82,10 +82,10 @@ def indentation(text: str) -> int:
 
 
 def dedented(lines: Sequence[Line]) -> list[Line]:
-    """Comments have no say in the margin: they often stand to the left of a method's fragment."""
+    """Remove the common indentation. Ignore comments, which often sit left of a method fragment."""
     code = [line.text for line in lines if line.text.strip() and not line.text.lstrip().startswith("#")]
     if not code or not code[0][0].isspace():
         return list(lines)
     margin = os.path.commonprefix([text[: len(text) - len(text.lstrip())] for text in code])  # noqa: RUF071
     margin = margin or code[0][: len(code[0]) - len(code[0].lstrip())]
-    return [line.holding(line.text.removeprefix(margin)) for line in lines]
+    return [line.with_text(line.text.removeprefix(margin)) for line in lines]

@@ -1,4 +1,4 @@
-"""Which files a `docs` claim means, and reading each by its format."""
+"""Finds the files of a `docs` claim, and reads each file according to its format."""
 
 import contextlib
 import fnmatch
@@ -16,23 +16,23 @@ from verify_claims._files.text import read_text
 
 _REST = (".rst", ".rest")
 _SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".ipynb", ".py", *_REST)
-_NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build")
+_IGNORED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "_build")
 
 
 def files_at(pattern: str, base: Path) -> list[Path]:
-    """A file of any name, or the pages in a folder, or those that a glob matches."""
+    """Return the named file, the pages in the named folder, or the pages that a glob matches."""
     path = base / os.path.expanduser(pattern)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if os.path.isfile(path):  # noqa: PTH113 (and for a name that is too long)
         return [path]
     if os.path.isdir(path):  # noqa: PTH112
         if found := list(_pages_in(path)):
             return found
-        raise InputError(f'the folder "{pattern}" holds no page. Pages end in {", ".join(_SUFFIXES)}.')
+        raise InputError(f'the folder "{pattern}" contains no page. Pages end in {", ".join(_SUFFIXES)}.')
     if not glob.has_magic(pattern):
-        beside = []
+        siblings = []
         with contextlib.suppress(OSError):
-            beside = [str(Path(pattern).with_name(other.name)) for other in path.parent.iterdir()]
-        advice = suggest(pattern, beside)
+            siblings = [str(Path(pattern).with_name(other.name)) for other in path.parent.iterdir()]
+        advice = suggest(pattern, siblings)
         raise InputError(f'"{pattern}" does not exist.{advice if advice.endswith("?") else ""}')
     matches = [base / name for name in sorted(glob.glob(pattern, root_dir=base, recursive=True))]  # noqa: PTH207
     named = Path(pattern).suffix.lower() in (".txt", *_SUFFIXES)
@@ -43,23 +43,25 @@ def files_at(pattern: str, base: Path) -> list[Path]:
 
 
 def _pages_in(folder: Path) -> Iterator[Path]:
-    """A folder that cannot be listed is given too, so that it is reported as unreadable."""
-    closed: list[OSError] = []
-    for root, folders, names in os.walk(folder, onerror=closed.append):
-        folders[:] = sorted(name for name in folders if _is_ours(Path(root, name)))
+    """Yield the pages in a folder, and any subfolder that cannot be listed, to report it as unreadable."""
+    errors: list[OSError] = []
+    for root, folders, names in os.walk(folder, onerror=errors.append):
+        folders[:] = sorted(name for name in folders if _is_searched(Path(root, name)))
         visible = (Path(root, name) for name in sorted(names) if name[0] != ".")
         yield from (file for file in visible if file.suffix.lower() in _SUFFIXES)
-    yield from (Path(error.filename) for error in closed)
+    yield from (Path(error.filename) for error in errors)
 
 
-def _is_ours(folder: Path) -> bool:
-    """Not hidden, not an environment, and not a folder of our own reports."""
+def _is_searched(folder: Path) -> bool:
+    """Return whether to search the folder: it is not hidden, an environment or verify-claims output."""
     marks = (folder / name for name in ("pyvenv.cfg", ".verify-claims-files"))
-    return folder.name[0] != "." and folder.name not in _NOT_OURS and not any(map(os.path.exists, marks))
+    return (
+        folder.name[0] != "." and folder.name not in _IGNORED_FOLDERS and not any(map(os.path.exists, marks))
+    )
 
 
 def without(files: Iterable[Path], patterns: Iterable[str], base: Path) -> list[Path]:
-    """Each file once, but for those that a pattern matches: by path from `base`, by folder, or by name."""
+    """Deduplicate the files, and drop those whose relative path, folder or name matches a pattern."""
     wanted = [os.path.normpath(os.path.relpath(base / pattern, base)) for pattern in patterns]
 
     def excluded(file: Path) -> bool:
@@ -71,7 +73,7 @@ def without(files: Iterable[Path], patterns: Iterable[str], base: Path) -> list[
 
 
 def read_page(file: Path) -> Page:
-    """A page that cannot be read says so in its problems."""
+    """Read a page. Record a read error in `Page.problems` instead of raising it."""
     page = Page(file)
     try:
         if file.exists() and not file.is_file() and not file.is_dir():
@@ -88,7 +90,7 @@ def _program_text(file: Path) -> str:
     except InputError:
         with contextlib.suppress(OSError, SyntaxError, UnicodeError), file.open("rb") as stream:
             encoding, _ = tokenize.detect_encoding(stream.readline)
-            if not encoding.startswith("utf-8"):  # it declares another
+            if not encoding.startswith("utf-8"):  # the file declares another encoding
                 return io.TextIOWrapper(file.open("rb"), encoding).read()
         raise
 

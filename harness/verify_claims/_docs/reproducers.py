@@ -1,4 +1,4 @@
-"""A few lines that show a fault. They make no object and call nothing: a constructor may go online."""
+"""Short scripts that reproduce a docs fault. They call nothing, since a constructor may go online."""
 
 from verify_claims._docs.faults import Fault
 from verify_claims._kinds.imports import import_source
@@ -22,7 +22,7 @@ def script_for(fault: Fault) -> str | None:
     if fault.kind == "name":
         return scripts.attempt(f"from {fault.owner} import {fault.name}")
     path = fault.decider or fault.path
-    # A local class cannot be imported, and the other two are faults of the page alone.
+    # A local class cannot be imported. Misuse of a builtin and a missing `await` involve no library.
     if "<" in path or path.startswith("builtins:") or fault.kind == "unawaited":
         return None
     statement, value = import_source(path)

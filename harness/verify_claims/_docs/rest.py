@@ -1,4 +1,4 @@
-"""reStructuredText: code directives, literal blocks, transcripts, `literalinclude` and autodoc."""
+"""Finds snippets in reStructuredText: directives, literal blocks, transcripts, includes and autodoc."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def _end_of_block(lines: list[Line], start: int) -> int:
 
 
 def _literal(language: str, block: list[Line], marked: bool) -> Snippet | None:
-    """Sphinx shows such a block as Python if it parses as Python."""
+    """Return a `::` block as a snippet. Sphinx treats such a block as Python if it parses."""
     span = block[0], block[-1]
     if language == "default" and re.search(r"\w\(|\w = ", "".join(line.text for line in block[1:])):
         snippet = blocks.snippet_of("python", block[1:], span, marked=marked)
@@ -78,7 +78,7 @@ def _code(name: str, argument: str, block: list[Line], page: Page, marked: bool)
 
 
 def _included(name: str, at: Line, page: Page) -> list[Line]:
-    """The whole file, whatever part of it is shown: the part needs the rest's imports."""
+    """Return the whole included file, because the part that is shown needs the file's imports."""
     try:
         file = includes.find(name, at.file)
         return numbered(read_text(file), file)

@@ -1,1 +1,1 @@
-"""The `docs` operation: reads snippets against the live objects of the target. It executes none of them."""
+"""The `docs` operation: checks snippets against the target's installed objects without running them."""

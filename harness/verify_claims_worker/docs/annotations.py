@@ -1,4 +1,4 @@
-"""From an annotation, live or written, to the value that it declares."""
+"""Infers the value that a type annotation declares, from the annotation's object or its syntax tree."""
 
 import ast
 import collections.abc as abc
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify_claims_worker.docs.values import Instance, Live, OwnClass, OwnInstance, Value, either
+from verify_claims_worker.docs.values import Instance, Live, PageClass, PageInstance, Value, either
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.callees import is_class
 from verify_claims_worker.introspection.fields import typed_keys
@@ -21,7 +21,7 @@ _MAX_DEPTH = 8
 @dataclass(frozen=True)
 class Context:
     look_up: Callable[[ast.expr], Value]
-    """Gives what a name or dotted name stands for."""
+    """Resolves a name or a dotted name."""
     receiver: Value = None
     """What `Self` means."""
     variables: dict[Any, Value] = field(default_factory=dict)
@@ -45,13 +45,13 @@ def in_module(namespace: dict[str, Any], receiver: Value = None) -> Context:
 
 
 def in_class(home: type, receiver: Instance) -> Context:
-    """For an annotation in the body of `home`, which is the receiver's class or one of its bases."""
+    """Return the context for an annotation in `home`, the receiver's class or one of its bases."""
     context = in_module(source.namespace_of(home), receiver)
     return replace(context, variables=type_variables(receiver))
 
 
 def type_variables(instance: Instance) -> dict[Any, Value]:
-    """Those of the class itself. A base may use the same variable for something else, and then none count."""
+    """Map the class's type variables to their arguments. Return none if a base rebinds any of them."""
     parameters = vars(instance.kind).get("__parameters__", ())
     if not instance.arguments or not isinstance(parameters, tuple):
         return {}
@@ -64,7 +64,7 @@ def type_variables(instance: Instance) -> dict[Any, Value]:
 
 
 def declared(annotation: Any, context: Context) -> Value:
-    """`X | None` counts as `X`: whether a value is there is not what documentation gets wrong."""
+    """Return the value that an annotation declares. Treat `X | None` as `X`: None checks are not judged."""
     if context.depth > _MAX_DEPTH:
         return None
     if isinstance(annotation, typing.ForwardRef):
@@ -76,16 +76,16 @@ def declared(annotation: Any, context: Context) -> Value:
             return None
     if isinstance(annotation, typing.TypeVar):
         return context.variables.get(annotation)
-    if _form(annotation) == "Self":
+    if _special_form(annotation) == "Self":
         return context.receiver
     if type(annotation).__name__ == "TypeAliasType":
         return declared(annotation.__value__, context.deeper())
     if origin := typing.get_origin(annotation):
         present = [
-            part for part in typing.get_args(annotation) if part is not type(None) or not _unites(origin)
+            part for part in typing.get_args(annotation) if part is not type(None) or not _is_union(origin)
         ]
-        return _applied(origin, [declared(part, context.deeper()) for part in present])
-    return _applied(annotation, [])
+        return _apply(origin, [declared(part, context.deeper()) for part in present])
+    return _apply(annotation, [])
 
 
 def written(node: ast.expr | None, context: Context) -> Value:
@@ -101,12 +101,12 @@ def written(node: ast.expr | None, context: Context) -> Value:
             if origin is not generic.thing and typing.get_args(generic.thing):  # an alias with variables
                 return declared(generic.thing, replace(context, variables={}))
             parts = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-            present = [part for part in parts if not (_is_none(part) and _unites(origin))]
-            return _applied(origin, [written(part, context) for part in present])
+            present = [part for part in parts if not (_is_none(part) and _is_union(origin))]
+            return _apply(origin, [written(part, context) for part in present])
         case ast.Name() | ast.Attribute():
             found = context.look_up(node)
-            if isinstance(found, OwnClass):
-                return OwnInstance(found)
+            if isinstance(found, PageClass):
+                return PageInstance(found)
             return declared(found.thing, context.deeper()) if isinstance(found, Live) else None
     return None
 
@@ -115,23 +115,23 @@ def _is_none(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
 
 
-def _form(annotation: Any) -> str:
-    """The name of one of typing's special forms."""
+def _special_form(annotation: Any) -> str:
+    """Return the name of a special form of `typing`, or "" for anything else."""
     if source.package_of(annotation) not in ("typing", "typing_extensions"):
         return ""
     return str(getattr(annotation, "_name", None) or getattr(annotation, "__name__", ""))
 
 
-def _unites(origin: Any) -> bool:
-    return origin is types.UnionType or _form(origin) in ("Union", "Optional")
+def _is_union(origin: Any) -> bool:
+    return origin is types.UnionType or _special_form(origin) in ("Union", "Optional")
 
 
-def _applied(origin: Any, arguments: list[Value]) -> Value:
-    if _unites(origin):
+def _apply(origin: Any, arguments: list[Value]) -> Value:
+    if _is_union(origin):
         return either(arguments)
-    if _form(origin) in _TRANSPARENT:
+    if _special_form(origin) in _TRANSPARENT:
         return arguments[0] if arguments else None
-    if not is_class(origin) or _form(origin) or origin in (object, type, type(None), abc.Callable):
+    if not is_class(origin) or _special_form(origin) or origin in (object, type, type(None), abc.Callable):
         return None
     if typed_keys(origin) is not None:
         return Instance(dict)

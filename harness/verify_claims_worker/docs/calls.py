@@ -1,4 +1,4 @@
-"""Whether a call's arguments fit what it calls."""
+"""Checks a call's arguments against the callee's signature."""
 
 import ast
 import contextlib
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify_claims_worker.docs.notes import Fault, Notes
-from verify_claims_worker.docs.values import Instance, Live, Method, OwnClass, Value, is_standard, path_of
+from verify_claims_worker.docs.values import Instance, Live, Method, PageClass, Value, is_standard, path_of
 from verify_claims_worker.introspection import absence, callees, instances, keywords, source
 from verify_claims_worker.introspection.fields import model_config, model_fields
 from verify_claims_worker.introspection.source import NOTHING
@@ -22,15 +22,15 @@ class _Callee:
     path: str
     keywords: keywords.Keywords
     parameters: list[inspect.Parameter] | None
-    """Without `self`. None where a decorator or the like hides how arguments are counted."""
+    """Without `self`. None if a decorator or similar hides the real parameters."""
     fields: list[list[str]]
-    """The spellings of each required field of a model."""
+    """For each required field of a pydantic model, the keywords that set it."""
     declared_as: type | None = None
-    """The receiver's class, where it may in truth be of a subclass."""
+    """The receiver's declared class, if the actual receiver may be of a subclass."""
 
 
 def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> None:
-    if isinstance(value, OwnClass):
+    if isinstance(value, PageClass):
         _check_inherited(call, value, notes, abbreviated=abbreviated)
     callee = _callee(value)
     if callee is None:
@@ -38,18 +38,18 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
     misnamed = False
     for keyword in call.keywords:
         if keyword.arg:
-            fault = _keyword(callee, keyword.arg, call)
+            fault = _keyword_fault(callee, keyword.arg, call)
             if fault and fault.kind == "dropped" and isinstance(value, Method) and value.own:
                 fault = replace(fault, sure=False)
             misnamed |= fault is not None and fault.kind != "deprecated"
             notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
     if callee.parameters is None:
         return
-    fault = _positional(callee, callee.parameters, call)
-    # A name that is not imported may be the page's own helper. Only a near miss shows that it is not.
-    doubtful = isinstance(value, Live) and value.guessed and not misnamed
-    if fault is None and not abbreviated and not doubtful:
-        fault = _required(callee, callee.parameters, call)
+    fault = _positional_fault(callee, callee.parameters, call)
+    # A name that is not imported may be the page's own helper, unless a keyword is merely misspelt.
+    uncertain = isinstance(value, Live) and value.guessed and not misnamed
+    if fault is None and not abbreviated and not uncertain:
+        fault = _required_fault(callee, callee.parameters, call)
     if fault and isinstance(value, Method):
         fault = replace(
             fault, bound=value.binding == "instance", sure=not _may_be_overridden(callee, value.name)
@@ -57,33 +57,35 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
     notes.use(call.func.end_lineno or call.lineno, call.func.end_col_offset or 0, "()", fault)
 
 
-def _check_inherited(call: ast.Call, own: OwnClass, notes: Notes, *, abbreviated: bool) -> None:
-    """A page may leave out its class's constructor or fields, so only another version can show a fault."""
+def _check_inherited(call: ast.Call, own: PageClass, notes: Notes, *, abbreviated: bool) -> None:
+    """Check a call of an inherited constructor. A page may omit its own, so mark faults as uncertain."""
     if own.parent and not any({"__init__", "__new__"} & set(owner.members) for owner in own.owners()):
-        with notes.doubting():
+        with notes.uncertain():
             check(call, Live(own.parent, path_of(own.parent)), notes, abbreviated=abbreviated)
 
 
 def _callee(value: Value) -> _Callee | None:
-    with contextlib.suppress(TypeError, ValueError):  # it has no signature
+    with contextlib.suppress(TypeError, ValueError):  # the callee has no signature
         if isinstance(value, Method) and value.function:
-            return _of_method(value.function, value.name, value.receiver, value.binding)
+            return _method_callee(value.function, value.name, value.receiver, value.binding)
         if isinstance(value, Instance) and not is_standard(value.kind):
             function = callees.inherited(value.kind, "__call__")
             return (
-                _of_method(function, "__call__", value, "instance") if inspect.isfunction(function) else None
+                _method_callee(function, "__call__", value, "instance")
+                if inspect.isfunction(function)
+                else None
             )
         if isinstance(value, Live) and not source.is_standard(getattr(value.thing, "__module__", "sys")):
-            return _of_live(value.thing, value.path)
+            return _live_callee(value.thing, value.path)
     return None
 
 
 @functools.cache
-def _of_method(function: Any, name: str, receiver: Instance, binding: str) -> _Callee | None:
+def _method_callee(function: Any, name: str, receiver: Instance, binding: str) -> _Callee | None:
     kind = receiver.kind
     if source.is_standard(function.__module__) or keywords.is_model_constructor(function):
         return None
-    # Pages write `Class.method(x)` to speak of the method, and leave the instance out.
+    # Pages write `Class.method(x)` to refer to the method, and omit the instance.
     parameters = None if binding == "unbound" else _parameters(function, bound=binding != "static")
     found = keywords.keywords_of(function, kind)
     label, path = f"{absence.label(kind)}.{name}", f"{path_of(kind)}.{name}"
@@ -91,7 +93,7 @@ def _of_method(function: Any, name: str, receiver: Instance, binding: str) -> _C
 
 
 @functools.cache
-def _of_live(thing: Any, path: str) -> _Callee | None:
+def _live_callee(thing: Any, path: str) -> _Callee | None:
     label = absence.label(thing)
     label = path.replace(":", ".") if "<" in label else label
     if not callees.is_class(thing):
@@ -120,17 +122,17 @@ def _parameters(function: Any, *, bound: bool) -> list[inspect.Parameter] | None
     return parameters[1:] if bound and parameters and parameters[0].kind in _POSITIONAL else parameters
 
 
-def _keyword(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
+def _keyword_fault(callee: _Callee, name: str, call: ast.Call) -> Fault | None:
     found = callee.keywords
     fate = found.fate(name)
-    # A function that never looks at its `**kwargs` has them to fit an interface, which a page may be using.
+    # A function that never reads its `**kwargs` has them to fit an interface, which the page may be using.
     if fate in ("accepted", "collected", "unread"):
         notice = found.deprecated.get(name)
         return None if notice is None else Fault("deprecated", callee.label, f"{name}=", detail=notice)
     unused = found.named - {*found.deprecated, *(keyword.arg for keyword in call.keywords)}
     decider, judged_by = found.decision(name)
     kind = callee.declared_as
-    # On its way through `**kwargs` it may pass any method that a subclass has replaced.
+    # On its way through `**kwargs`, the keyword may reach a method that a subclass overrides.
     may_be_read = (
         kind
         and fate == "dropped"
@@ -166,7 +168,7 @@ def is_placeholder(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is ...
 
 
-def _positional(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
+def _positional_fault(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
     given = [node for node in call.args if not isinstance(node, ast.Starred) and not is_placeholder(node)]
     slots = [parameter for parameter in parameters if parameter.kind in _POSITIONAL]
     fault = Fault("positional", callee.label, "", callee.path, given=len(given))
@@ -177,7 +179,7 @@ def _positional(callee: _Callee, parameters: list[inspect.Parameter], call: ast.
     return replace(fault, name=twice[0]) if twice else None
 
 
-def _required(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
+def _required_fault(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:
     names = {keyword.arg for keyword in call.keywords}
     filled = [parameter.name for parameter in parameters if parameter.kind in _POSITIONAL][: len(call.args)]
     missing = [

@@ -1,4 +1,4 @@
-"""Reading expressions: what each gives, and what a condition tells about the names in it."""
+"""Infers the value of each expression, and how a condition narrows the names in it."""
 
 import ast
 import builtins
@@ -15,14 +15,14 @@ from verify_claims_worker.docs.scope import Scope, bind, dotted
 from verify_claims_worker.docs.values import (
     Instance,
     Live,
-    OwnClass,
-    OwnInstance,
+    PageClass,
+    PageInstance,
     Super,
     Value,
     class_in,
     either,
     is_standard,
-    of_the_page,
+    mark_as_page_value,
 )
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import bindings
@@ -35,7 +35,7 @@ class Expressions:
         self.notes = notes
         self.scope: Scope = {}
         self.lines: list[str] = []
-        self.inside: OwnClass | None = None
+        self.inside: PageClass | None = None
         """The class whose method is being read."""
         self._guess = guess
         self.memory = Memory()
@@ -50,19 +50,19 @@ class Expressions:
         return None
 
     def declared(self, annotation: ast.expr | None) -> Value:
-        return of_the_page(annotations.written(annotation, annotations.Context(self.value)))
+        return mark_as_page_value(annotations.written(annotation, annotations.Context(self.value)))
 
-    def noted(self, line: int, column: int, name: str, found: Found | None, holder: Value = None) -> Value:
+    def record(self, line: int, column: int, name: str, found: Found | None, holder: Value = None) -> Value:
         if found is None:
             return None
         value, fault = found
-        if not _is_beside_the_point(holder, found) and not (fault and self.memory.supplies(holder, name)):
+        if not _is_outside_target(holder, found) and not (fault and self.memory.supplies(holder, name)):
             self.notes.use(line, column, name, fault)
         return value
 
     @contextlib.contextmanager
     def branch(self, known: Scope | None = None) -> Iterator[Scope]:
-        """Reads the block in a copy of the scope, which it gives."""
+        """Yield a copy of the scope in which to analyse a branch, and restore the scope afterwards."""
         outer = self.scope
         self.scope = inner = outer | (known or {})
         try:
@@ -78,8 +78,8 @@ class Expressions:
             self.assign(target.value, None)
         elif isinstance(target, ast.Attribute):
             holder = self.value(target.value)
-            self.noted(*_end(target), target.attr, members.assignment(holder, target.attr))
-            if isinstance(holder, OwnInstance):
+            self.record(*_end(target), target.attr, members.assignment(holder, target.attr))
+            if isinstance(holder, PageInstance):
                 held = holder.kind.members
                 held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
             else:
@@ -106,10 +106,10 @@ class Expressions:
         if (
             fault
             and fault.kind == "attribute"
-            and self.memory.may_mean_another(ast.unparse(node.value), node.attr)
+            and self.memory.may_be_reused(ast.unparse(node.value), node.attr)
         ):
             found = None, replace(fault, sure=False)
-        return self.noted(*_end(node), node.attr, found, holder)
+        return self.record(*_end(node), node.attr, found, holder)
 
     def _subscript(self, node: ast.Subscript) -> Value:
         holder = self.value(node.value)
@@ -141,7 +141,7 @@ class Expressions:
             any(isinstance(node, ast.Starred) or calls.is_placeholder(node) for node in call.args)
             or any(keyword.arg is None or calls.is_placeholder(keyword.value) for keyword in call.keywords)
             or any(_ELISION.search(line) for line in lines[:-1])
-            or (len(lines) > 2 and not call.args and not call.keywords)  # it holds only comments
+            or (len(lines) > 2 and not call.args and not call.keywords)  # the call contains only comments
         )
 
     def _await(self, node: ast.Await) -> Value:
@@ -197,7 +197,7 @@ class Expressions:
     _setcomp = _generatorexp = _dictcomp = _listcomp
 
     def implied(self, test: ast.expr, holds: bool) -> Scope:
-        """What is known of names if `test`, which has been read, comes out as `holds`."""
+        """Return the narrowed names, given that the already analysed `test` evaluates to `holds`."""
         match test:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return self.implied(operand, not holds)
@@ -214,25 +214,25 @@ class Expressions:
         return {}
 
     def instance_of(self, kinds: ast.expr) -> Value:
-        """For the second argument of `isinstance`, or the class of a pattern."""
+        """Return an instance of the second argument of `isinstance`, or of a pattern's class."""
         if isinstance(kinds, ast.Tuple):
             return either(map(self.instance_of, kinds.elts))
-        with self.notes.repeating():
+        with self.notes.muted():
             return self.declared(kinds)
 
 
 def _end(node: ast.Attribute) -> tuple[int, int]:
-    """Where the attribute's own name is, which in a chain of calls may be many lines from the start."""
+    """Return the position of the attribute's name, which may be many lines into a chain of calls."""
     return node.end_lineno or node.lineno, node.end_col_offset or 0
 
 
-def _is_beside_the_point(holder: Value, found: Found) -> bool:
-    """Finding a name in Python's library or in the page's own class says nothing about the target."""
+def _is_outside_target(holder: Value, found: Found) -> bool:
+    """Return whether the name was found in the standard library or the page, not in the target."""
     if found[1] is not None:
         return False
     if isinstance(holder, Live) and not class_in(holder):
         return source.is_standard(holder.path.partition(":")[0])
     if isinstance(holder, Instance):
         return is_standard(holder.kind)
-    own = holder.kind if isinstance(holder, OwnInstance) else holder
-    return isinstance(own, OwnClass) and own.parent is None
+    own = holder.kind if isinstance(holder, PageInstance) else holder
+    return isinstance(own, PageClass) and own.parent is None

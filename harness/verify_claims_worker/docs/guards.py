@@ -1,4 +1,4 @@
-"""The faults that a block of code is ready for, and so is not reported for."""
+"""Finds the faults that a block of code already handles, which are therefore not reported."""
 
 import ast
 import re
@@ -24,7 +24,7 @@ def caught(node: ast.expr | None) -> frozenset[notes.Kind]:
 
 
 def of_condition(test: ast.expr) -> frozenset[notes.Kind]:
-    """Either branch of a test of versions may be meant for another one."""
+    """Return every kind of fault for a version check, as either branch may be for another version."""
     return notes.EVERYTHING if _OTHER_VERSION.search(ast.unparse(test)) else frozenset()
 
 

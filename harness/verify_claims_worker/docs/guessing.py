@@ -1,4 +1,4 @@
-"""What a page means by a name that it uses and has not imported."""
+"""Guesses what a page means by a name that it uses without importing."""
 
 import ast
 import contextlib
@@ -14,7 +14,7 @@ from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import bindings
 
 Origin = tuple[str, str | None]
-"""A module, and the name that is taken from it."""
+"""A module, and the name imported from it."""
 Origins = dict[str, set[Origin | None]]
 """For each name, the imports that bind it. None stands for any other binding."""
 
@@ -37,7 +37,7 @@ def _origin(name: str, node: ast.AST) -> Origin | None:
 
 
 class Guesser:
-    """Guesses only what has one meaning in all the pages, or is one class of the documented package."""
+    """Guesses a name only if it has one meaning across all pages or is a unique class of the package."""
 
     def __init__(self, pages: list[Origins], distributions: list[str]) -> None:
         self._distributions = distributions
@@ -50,21 +50,21 @@ class Guesser:
         self._guesses: dict[str, Value] = {}
 
     def guess(self, name: str, page: Origins) -> Value:
-        if name in page:  # further down
-            return _agreed(page[name])
+        if name in page:  # the page binds the name further down
+            return _resolve_if_unique(page[name])
         if "*" in page:
             return None
         if name not in self._guesses:
-            found = self._from_elsewhere(name)
+            found = self._guess_from_other_pages(name)
             self._guesses[name] = replace(found, guessed=True) if isinstance(found, Live) else None
         return self._guesses[name]
 
-    def _from_elsewhere(self, name: str) -> Value:
+    def _guess_from_other_pages(self, name: str) -> Value:
         if name in self._packages:
             return modules.module_named(name)[0]
         if name in self._everywhere:
-            found = _agreed(self._everywhere[name])
-            # A word such as `config` or `tools` is as likely a variable that the page leaves out.
+            found = _resolve_if_unique(self._everywhere[name])
+            # A word such as `config` or `tools` could just as well be a variable that the page omits.
             return found if name[0].isupper() or "_" in name or _is_alias(found, self._packages) else None
         if not name[0].isupper():
             return None
@@ -73,15 +73,15 @@ class Guesser:
             return None
         package = homes[0].partition(".")[0]
         found = (
-            _resolved((package, name)) if source.mentions(package, name) and _exports(package, name) else None
+            _resolve((package, name)) if source.mentions(package, name) and _exports(package, name) else None
         )
         if found is None and _SEVERAL_WORDS.fullmatch(name) and "._" not in homes[0]:
-            found = _resolved((homes[0], name))
+            found = _resolve((homes[0], name))
         return found if class_in(found) else None
 
     @functools.cached_property
     def _packages(self) -> list[str]:
-        """What the pages document: the target's own packages, or else the one that they import most."""
+        """Return the documented packages: the target's own, or else the package that is imported most."""
         names = [package for name in self._distributions for package in _packages_of(name)]
         names = [name for name in names if name in self._imports] or names
         imported = (name for name, _ in self._imports.most_common() if not source.is_standard(name))
@@ -90,7 +90,7 @@ class Guesser:
 
 
 def _is_alias(value: Value, packages: list[str]) -> bool:
-    """As `np` is."""
+    """Return whether the value is a documented package under another name, like `np`."""
     return isinstance(value, Live) and value.path in packages
 
 
@@ -99,13 +99,13 @@ def _exports(package: str, name: str) -> bool:
     return isinstance(module, Live) and name in {*vars(module.thing), *vars(module.thing).get("__all__", ())}
 
 
-def _agreed(origins: set[Origin | None]) -> Value:
+def _resolve_if_unique(origins: set[Origin | None]) -> Value:
     imports = sorted((origin for origin in origins if origin), key=str)
-    found = either(map(_resolved, imports)) if len(imports) == len(origins) else None
+    found = either(map(_resolve, imports)) if len(imports) == len(origins) else None
     return found if isinstance(found, Live) else None
 
 
-def _resolved(origin: Origin) -> Value:
+def _resolve(origin: Origin) -> Value:
     module, name = modules.module_named(origin[0])[0], origin[1]
     if name is None or not isinstance(module, Live):
         return module
@@ -122,7 +122,7 @@ def _packages_of(distribution: str) -> list[str]:
 
 @functools.cache
 def _classes(package: str) -> dict[str, list[str]]:
-    """The modules that define each class."""
+    """Map each class name in the package to the modules that define it."""
     homes = defaultdict(list)
     for module, text in source.texts(package).items():
         for name in set(re.findall(rb"\nclass (\w+)", b"\n" + text)):

@@ -1,4 +1,4 @@
-"""Import statements, and the dotted names of API reference directives."""
+"""Checks import statements, and the dotted names in API reference directives."""
 
 import ast
 import itertools
@@ -25,7 +25,7 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
             public = [name for name in vars(module.thing) if not name.startswith("_")]
             for name in vars(module.thing).get("__all__", public):
                 yield name, modules.member_named(module.thing, module.path, name)[0]
-        elif alias.name != "_":  # which stands in for `...`
+        elif alias.name != "_":  # `_` is the parser's placeholder for `...`
             value, fault = modules.member_named(module.thing, module.path, alias.name)
             if not source.is_standard(module.path):
                 notes.use(alias.lineno, alias.col_offset, alias.name, fault)
@@ -33,7 +33,7 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
 
 
 def _packages_of(name: str) -> Iterator[tuple[str, Value]]:
-    """What `import a.b` binds. A part that is missing is bound too, or each use would report it again."""
+    """Yield what `import a.b` binds. Bind a missing part too, or every use would report it again."""
     for part in itertools.accumulate(name.split("."), "{}.{}".format):
         module = modules.module_named(part)[0]
         if module is None or "." not in part:
@@ -50,10 +50,10 @@ def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> Value:
 def check_reference(name: str, notes: Notes) -> None:
     first, *rest = name.split(".")
     value, fault = modules.module_named(first)
-    if source.is_standard(first) or (value is None and not rest):  # `::: tip` opens a box
+    if source.is_standard(first) or (value is None and not rest):  # `::: tip` opens an admonition
         return
     for part in rest:
-        # Here a submodule goes before a function of the same name, which hides it in its package.
+        # Prefer a submodule to a function of the same name, which shadows it in the package.
         if isinstance(value, Live) and f"{value.path}.{part}" in sys.modules:
             value, fault = modules.module_named(f"{value.path}.{part}")
             continue

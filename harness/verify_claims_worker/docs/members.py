@@ -1,4 +1,4 @@
-"""`value.name`: what it gives, or that it is not there."""
+"""Resolves `value.name` to a value, or to a fault if the attribute does not exist."""
 
 import ast
 import collections.abc as abc
@@ -14,12 +14,12 @@ from verify_claims_worker.docs import annotations, modules
 from verify_claims_worker.docs.modules import UNKNOWN, Found
 from verify_claims_worker.docs.notes import Fault
 from verify_claims_worker.docs.values import (
-    Either,
     Instance,
     Live,
     Method,
-    OwnClass,
-    OwnInstance,
+    OneOf,
+    PageClass,
+    PageInstance,
     Super,
     Value,
     either,
@@ -31,26 +31,26 @@ from verify_claims_worker.introspection import absence, callees, deprecation, in
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.introspection.source import NOTHING
 
-# What a function is declared to return in place of a richer object, in the version that a page describes.
+# Return types that a function may have had instead of a richer object, in the version that a page describes.
 _PLAIN = (str, bytes, int, float, bool, list, set, dict)
 
 
 def member(value: Value, name: str) -> Found | None:
-    """None where nothing can be said, not even that the name is there."""
+    """Return the attribute's value and fault, or None if even its existence is unknown."""
     if isinstance(value, Live):
         return _of_live(value, name)
     if isinstance(value, Instance):
         return _of_instance(value, name)
-    if isinstance(value, Either):
+    if isinstance(value, OneOf):
         return _of_either(value, name)
     if isinstance(value, Super):
         return _of_instance(Instance(value.parent), name)
-    if isinstance(value, (OwnClass, OwnInstance)):
-        return _of_own(value, name)
+    if isinstance(value, (PageClass, PageInstance)):
+        return _of_page_class(value, name)
     return None
 
 
-def _of_either(value: Either, name: str) -> Found | None:
+def _of_either(value: OneOf, name: str) -> Found | None:
     found = [member(option, name) for option in value.options]
     known = [item for item in found if item is not None]
     if len(known) < len(found):
@@ -62,8 +62,8 @@ def _of_either(value: Either, name: str) -> Found | None:
     )
 
 
-def _of_own(value: OwnClass | OwnInstance, name: str) -> Found | None:
-    kind = value.kind if isinstance(value, OwnInstance) else value
+def _of_page_class(value: PageClass | PageInstance, name: str) -> Found | None:
+    kind = value.kind if isinstance(value, PageInstance) else value
     for owner in kind.owners():
         if name in owner.members:
             return owner.members[name], None
@@ -72,10 +72,10 @@ def _of_own(value: OwnClass | OwnInstance, name: str) -> Found | None:
     found = _of_instance(Instance(parent, exact=True), name) if kind is not value else _of_class(parent, name)
     if found is None:
         return None
-    # A page may leave out part of its class.
+    # A page may omit part of its class.
     result, fault = found
     if isinstance(result, Method):
-        result = replace(result, own=OwnInstance(kind))
+        result = replace(result, own=PageInstance(kind))
     return result, replace(fault, sure=False) if fault and fault.kind == "attribute" else fault
 
 
@@ -129,7 +129,7 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
         return _of_standard(instance, name)
     stored = callees.inherited(kind, name)
     if method := _method(stored, name, instance, "instance"):
-        # A constructor may put something else in a method's place.
+        # A constructor may replace a method with something else.
         replaced = name in instances.assigned(kind) and instances.set_by_constructor(kind, name)
         return UNKNOWN if replaced else method
     if issubclass(type(stored), (property, functools.cached_property)):
@@ -141,12 +141,12 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
             return as_read(annotations.declared(declared[name], annotations.in_class(base, instance))), None
     if stored is not NOTHING or _is_declared(kind, name):
         return _assigned_value(instance, name), None
-    hidden = instances.may_gain(kind, name) or (not instance.exact and _a_subclass_may_have(kind, name))
+    hidden = instances.may_gain(kind, name) or (not instance.exact and _subclass_may_have(kind, name))
     return None, _missing(kind, name, sure=not hidden and not name.startswith("__"))
 
 
 def as_read(declared: Value) -> Value:
-    """What an attribute gives that a class's body declares. A descriptor gives anything but itself."""
+    """Return the value of an attribute declared in a class body. It is unknown for a descriptor."""
     kinds = (option.kind for option in options_of(declared) if isinstance(option, Instance))
     return None if any(map(instances.is_descriptor, kinds)) else declared
 
@@ -186,7 +186,7 @@ def _deprecated(function: Any, kind: type, name: str) -> Fault | None:
 
 
 def _assigned_value(instance: Instance, name: str) -> Value:
-    """What the constructor puts there, as in `self.name: X = …`, `self.name = X(…)` or `self.name = x`."""
+    """Infer what the constructor assigns, from `self.name: X`, `self.name = X(…)` or `self.name = x`."""
     function = callees.unwrapped(callees.inherited(instance.kind, "__init__"))
     if (node := source.definition(function)) is None:
         return None
@@ -208,7 +208,7 @@ def _assigned_value(instance: Instance, name: str) -> Value:
     return either(values)
 
 
-def _a_subclass_may_have(kind: type, name: str) -> bool:
+def _subclass_may_have(kind: type, name: str) -> bool:
     return (
         instances.is_interface(kind)
         or instances.subclass_mentions(kind, name)
@@ -227,7 +227,7 @@ def _missing(kind: type, name: str, *, sure: bool = True) -> Fault:
 
 
 def assignment(value: Value, name: str) -> Found | None:
-    """For `value.name = …`, which only a pydantic model refuses."""
+    """Check `value.name = …`. Only a pydantic model rejects an assignment to an unknown attribute."""
     if isinstance(value, Instance) and instances.is_closed_model(value.kind) and not name.startswith("_"):
         return _of_instance(value, name)
     return None

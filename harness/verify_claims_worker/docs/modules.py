@@ -1,4 +1,4 @@
-"""Importing what a page imports, and telling drift from what is merely not installed."""
+"""Imports what a page imports, and distinguishes a removed name from a package that is not installed."""
 
 import functools
 import pkgutil
@@ -14,7 +14,7 @@ from verify_claims_worker.protocol import CannotObserve
 Found = tuple[Value, Fault | None]
 UNKNOWN: Found = (None, None)
 
-# Python's own library is not what is checked, and some of its modules act when they are imported.
+# The only standard modules to import. The standard library is not checked, and some imports have effects.
 _FOLLOWED = ("typing", "collections", "collections.abc", "asyncio", "contextlib", "dataclasses")
 
 
@@ -28,9 +28,9 @@ def module_named(name: str) -> Found:
         return None, _absent_module(absent, name)
     except (Exception, SystemExit) as error:
         return None, _failure(name, error)
-    # A module's body may be warned about something that it uses, which is no concern of the page.
-    about_it = re.compile(rf"\b({name.replace('.', '|')}|module|package|import\w*)\b", re.I)
-    notices = [notice for notice in loading.resolve(name)[1] if about_it.search(notice)]
+    # A module may trigger a warning about something that it uses, which does not concern the page.
+    relevant = re.compile(rf"\b({name.replace('.', '|')}|module|package|import\w*)\b", re.I)
+    notices = [notice for notice in loading.resolve(name)[1] if relevant.search(notice)]
     return Live(module, name), Fault("deprecated", name, detail=notices[0]) if notices else None
 
 
@@ -41,17 +41,17 @@ def member_named(module: types.ModuleType, path: str, name: str) -> Found:
     if source.is_standard(module.__name__):
         return (Live(getattr(module, name), f"{path}:{name}"), None) if hasattr(module, name) else UNKNOWN
     try:
-        with loading.deprecations() as heard:
+        with loading.deprecations() as warned:
             thing = loading.member(module, name)
     except loading.Absent:
         return None, _absent_member(module, path, name)
     except (Exception, SystemExit) as error:
-        # A module's `__getattr__` may refuse a name with advice on where it went.
+        # A module's `__getattr__` may raise ImportError to say where a name has moved.
         refused = isinstance(error, ImportError) and name in str(error) and error.name in (None, path)
         if refused and not failures.missing_dependency(error) and not failures.module_raising(error):
             return None, _absent_member(module, path, name)
         return None, _failure(f"{path}.{name}", error)
-    notice = heard[0] if heard else deprecation.of_object(thing)
+    notice = warned[0] if warned else deprecation.of_object(thing)
     fault = None if notice is None else Fault("deprecated", path, name, detail=notice)
     return Live(thing, thing.__name__ if is_module(thing) else f"{path}:{name}"), fault
 

@@ -1,4 +1,4 @@
-"""What the reading of a page notices."""
+"""Collects the faults and the correct uses found while analysing a page."""
 
 import contextlib
 from collections.abc import Iterator
@@ -39,18 +39,18 @@ class Fault:
     nearest: str | None = None
     lives_in: str | None = None
     decider: str | None = None
-    """For a keyword: the path of the function or model in which it ends up."""
+    """For a keyword: the path of the function or model that finally receives it."""
     judged_by: JudgedBy = "signature"
     given: int = 0
     """How many positional arguments the call has."""
     bound: bool = False
-    """The call is on an instance, which `path` takes as one more argument."""
+    """Whether the call is on an instance, which the function at `path` takes as an extra argument."""
     sure: bool = True
-    """False where something that cannot be seen may supply the name. Only another version can tell."""
+    """False if hidden code may supply the name. Only a comparison with another version can tell."""
 
 
 class Notes:
-    """A use is one name, keyword or call that could be checked. Its site is the same for every target."""
+    """Records each use: a checkable name, keyword or call. A use's site is the same on every target."""
 
     def __init__(self) -> None:
         self.faults: list[Message] = []
@@ -58,15 +58,15 @@ class Notes:
         self.uses = 0
         self.snippet = 0
         self.skipped_lines: set[int] = set()
-        self.excused_lines: set[int] = set()
-        """Those on which the author has told type checkers not to mind."""
+        self.type_ignored_lines: set[int] = set()
+        """The lines with a `type: ignore` comment."""
         self._expected: frozenset[Kind] = frozenset()
-        self._repeating = self._doubting = False
+        self._muted = self._uncertain = False
 
     def use(self, line: int, column: int, name: str, fault: Fault | None = None) -> None:
-        if self._repeating or line in self.skipped_lines or (fault and fault.kind in self._expected):
+        if self._muted or line in self.skipped_lines or (fault and fault.kind in self._expected):
             return
-        if fault and (self._doubting or line in self.excused_lines):
+        if fault and (self._uncertain or line in self.type_ignored_lines):
             fault = replace(fault, sure=False)
         site = f"{self.snippet}:{line}:{column}:{name}"
         if fault is None or fault.kind == "deprecated":
@@ -77,7 +77,7 @@ class Notes:
 
     @contextlib.contextmanager
     def expecting(self, kinds: frozenset[Kind]) -> Iterator[None]:
-        """For code that is ready for these faults, as `try: … except ImportError` is."""
+        """Ignore these faults in code that handles them, such as `try: … except ImportError`."""
         before, self._expected = self._expected, self._expected | kinds
         try:
             yield
@@ -85,18 +85,18 @@ class Notes:
             self._expected = before
 
     @contextlib.contextmanager
-    def doubting(self) -> Iterator[None]:
-        self._doubting = True
+    def uncertain(self) -> Iterator[None]:
+        self._uncertain = True
         try:
             yield
         finally:
-            self._doubting = False
+            self._uncertain = False
 
     @contextlib.contextmanager
-    def repeating(self) -> Iterator[None]:
-        """For reading again what has been noted."""
-        before, self._repeating = self._repeating, True
+    def muted(self) -> Iterator[None]:
+        """Record nothing, while code is analysed for a second time."""
+        before, self._muted = self._muted, True
         try:
             yield
         finally:
-            self._repeating = before
+            self._muted = before

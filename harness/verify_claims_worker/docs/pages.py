@@ -1,4 +1,4 @@
-"""The operation itself: pages of snippets in, faults out."""
+"""The entry point of the `docs` operation: takes pages of snippets and returns their faults."""
 
 import ast
 import functools
@@ -15,13 +15,13 @@ from verify_claims_worker.docs.values import Live
 from verify_claims_worker.introspection import source
 from verify_claims_worker.protocol import Message
 
-_EXCUSE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|call-arg)")
+_TYPE_IGNORE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|call-arg)")
 
 
 def observe(payload: Message) -> Message:
-    """Snippets are numbered through all the pages, and their lines from 1."""
+    """Check the pages. Snippets are numbered across all pages, and their lines count from 1."""
     warnings.simplefilter("ignore")
-    gc.set_threshold(1_000_000)  # modules and syntax trees stay to the end, so collecting only costs time
+    gc.set_threshold(1_000_000)  # modules and syntax trees live to the end, so collection only costs time
     pages: list[Message] = payload["pages"]
     parsed = [[parsing.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
     origins = [guessing.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]
@@ -33,7 +33,7 @@ def observe(payload: Message) -> Message:
         read = Expressions(notes, guess)
         statements = Statements(read)
         for snippet, tree in zip(page["snippets"], trees, strict=True):
-            if failure := _read(snippet, tree, read, statements):
+            if failure := _analyse(snippet, tree, read, statements):
                 unparsed.append({"snippet": notes.snippet, "line": 1, "why": failure, "abandoned": True})
             elif tree.problem and tree.problem[0] not in notes.skipped_lines:
                 unparsed.append({"snippet": notes.snippet, "line": tree.problem[0], "why": tree.problem[1]})
@@ -42,25 +42,25 @@ def observe(payload: Message) -> Message:
     return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
 
 
-def _read(snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements) -> str | None:
-    """Why the reading broke off, if it did."""
+def _analyse(snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements) -> str | None:
+    """Analyse one snippet. Return the reason if the analysis crashed."""
     read.lines = snippet["code"].split("\n")
     read.notes.skipped_lines = _whole_statements(set(snippet["skipped_lines"]), tree)
-    excused = {number for number, line in enumerate(read.lines, 1) if _EXCUSE.search(line)}
-    read.notes.excused_lines = _whole_statements(excused, tree)
+    ignored = {number for number, line in enumerate(read.lines, 1) if _TYPE_IGNORE.search(line)}
+    read.notes.type_ignored_lines = _whole_statements(ignored, tree)
     try:
         if snippet["is_reference"]:
             importing.check_reference(snippet["code"], read.notes)
         else:
             statements.snippet(tree.body)
-    except Exception as error:  # live objects can raise anything, and that must cost one snippet only
+    except Exception as error:  # installed objects can raise anything; lose only this snippet
         read.scope = {name: value if isinstance(value, Live) else None for name, value in read.scope.items()}
         return f"reading it raised {failures.sentence(error)}"
     return None
 
 
 def _whole_statements(lines: set[int], tree: parsing.Parsed) -> set[int]:
-    """A marker on any line of a simple statement covers all of it."""
+    """Extend marked lines to whole statements: a marker on any line covers a simple statement."""
     spans = (
         range(node.lineno, (node.end_lineno or node.lineno) + 1)
         for node in (source.statements(tree.body) if lines else ())

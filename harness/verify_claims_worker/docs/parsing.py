@@ -1,4 +1,4 @@
-"""Parsing snippets as documentation writes them, with placeholders and loose ends. No line moves."""
+"""Parses documentation snippets, repairing placeholders and unfinished code. No line moves."""
 
 import ast
 import re
@@ -17,26 +17,26 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 class Parsed:
     body: list[ast.stmt]
     problem: tuple[int, str] | None = None
-    """The line and message of a syntax error. The body then has the statements that parse by themselves."""
+    """The line and message of a syntax error. `body` then has the statements that parse on their own."""
 
 
 def parse(text: str) -> Parsed:
     lines = text.split("\n")
-    whole = _repaired(lines)
+    whole = _parse_repairing(lines)
     if not isinstance(whole, SyntaxError):
         return Parsed(whole)
     body: list[ast.stmt] = []
     for start, end in _statements(lines):
-        part = _repaired(lines[start:end])
+        part = _parse_repairing(lines[start:end])
         if isinstance(part, SyntaxError):
-            part = _attempt(_with_comma(lines[start:end], part))
+            part = _try_parse(_with_comma(lines[start:end], part))
         if isinstance(part, SyntaxError):
-            part = _forgetting(lines[start:end])
+            part = _reset_names(lines[start:end])
         body += [ast.increment_lineno(statement, start) for statement in part]
     return Parsed(body, (min(whole.lineno or 1, len(lines)), whole.msg))
 
 
-def _attempt(lines: list[str]) -> list[ast.stmt] | SyntaxError:
+def _try_parse(lines: list[str]) -> list[ast.stmt] | SyntaxError:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -47,15 +47,15 @@ def _attempt(lines: list[str]) -> list[ast.stmt] | SyntaxError:
         return SyntaxError(str(error) or "it is nested too deeply")
 
 
-def _repaired(lines: list[str]) -> list[ast.stmt] | SyntaxError:
-    """Tries small changes near each error, and keeps one that takes the parser further."""
-    result = _attempt(lines)
+def _parse_repairing(lines: list[str]) -> list[ast.stmt] | SyntaxError:
+    """Parse the lines, trying small edits near each error and keeping any that gets the parser further."""
+    result = _try_parse(lines)
     for _ in range(_MAX_REPAIRS):
         if not isinstance(result, SyntaxError):
             break
         for candidate in _candidates(lines, result):
-            outcome = _attempt(candidate)
-            if not isinstance(outcome, SyntaxError) or _further(outcome, result):
+            outcome = _try_parse(candidate)
+            if not isinstance(outcome, SyntaxError) or _is_progress(outcome, result):
                 lines, result = candidate, outcome
                 break
         else:
@@ -63,10 +63,10 @@ def _repaired(lines: list[str]) -> list[ast.stmt] | SyntaxError:
     return result
 
 
-def _further(new: SyntaxError, old: SyntaxError) -> bool:
-    if "never closed" in old.msg or "invalid character" in old.msg:  # these are found before all others
+def _is_progress(new: SyntaxError, old: SyntaxError) -> bool:
+    if "never closed" in old.msg or "invalid character" in old.msg:  # Python reports these before all others
         return (new.msg, new.lineno, new.offset) != (old.msg, old.lineno, old.offset)
-    # A replacement makes its line a little longer, which is no progress.
+    # A replacement makes its line slightly longer, which must not count as progress.
     return (new.lineno or 0, (new.offset or 0) - 4) > (old.lineno or 0, old.offset or 0)
 
 
@@ -87,17 +87,17 @@ def _candidates(lines: list[str], error: SyntaxError) -> Iterator[list[str]]:
         yield changed(at, plain)
     if re.match(r"\s*(async +)?(def|class) .*[^:\s]\s*$", lines[at]):
         yield changed(at, f"{lines[at]}: ...")
-    yield from _completed(lines)
+    yield from _completions(lines)
     for index in [*range(at, max(at - 30, -1), -1), *range(at + 1, min(at + 3, len(lines)))]:
         line = lines[index]
         for dots in reversed(list(_DOTS.finditer(line))):
             before, after = line[: dots.start()], line[dots.end() :]
-            for stand_in in ("**...", "**...,", "...,", ", **...", "*_", "_", ""):
-                yield changed(index, before + stand_in + after)
+            for placeholder in ("**...", "**...,", "...,", ", **...", "*_", "_", ""):
+                yield changed(index, before + placeholder + after)
 
 
-def _completed(lines: list[str]) -> Iterator[list[str]]:
-    """For a decorator with nothing under it, and an assignment whose value is left to the reader."""
+def _completions(lines: list[str]) -> Iterator[list[str]]:
+    """Yield repairs for a decorator with no function, and for an assignment with no value."""
     decorators = [line for line in lines if line.lstrip().startswith("@")]
     if decorators:
         yield [*lines, f"{decorators[-1].partition('@')[0]}def _(): ..."]
@@ -105,19 +105,19 @@ def _completed(lines: list[str]) -> Iterator[list[str]]:
 
 
 def _with_comma(lines: list[str], error: SyntaxError) -> list[str]:
-    """A comma that is missing is reported, but need not hide the rest of its statement."""
+    """Insert a missing comma, so that the rest of the statement is checked. The error is still reported."""
     at = (error.end_lineno or 0) - 1
     if "comma" not in error.msg or not 0 < at < len(lines):
         return lines
     for index in range(error.lineno or 1, at + 1):
         candidate = [*lines[:index], f",{lines[index]}", *lines[index + 1 :]]
-        if not isinstance(_attempt(candidate), SyntaxError):
+        if not isinstance(_try_parse(candidate), SyntaxError):
             return candidate
     return lines
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, int]]:
-    """Where the top-level statements seem to begin and end."""
+    """Guess the start and end of each top-level statement."""
     starts, quotes, depth, decorated = [0], 0, 0, False
     for index, line in enumerate(lines):
         if not quotes % 2 and depth <= 0 and not _CONTINUES.match(line):
@@ -130,9 +130,9 @@ def _statements(lines: list[str]) -> Iterator[tuple[int, int]]:
     return zip(starts, [*starts[1:], len(lines)], strict=True)
 
 
-def _forgetting(lines: list[str]) -> list[ast.stmt]:
-    """A statement that makes unknown every name which these lines may bind."""
+def _reset_names(lines: list[str]) -> list[ast.stmt]:
+    """Return statements that reset to unknown every name that these unparsable lines may bind."""
     binding = r"\b(?:def|class|as|for|import) +(\w+)|^\s*(\w[\w, ]*?)\s*(?::[^=\n]+)?=(?!=)"
     words = re.findall(r"\w+", " ".join(map(" ".join, re.findall(binding, "\n".join(lines), re.M))))
-    statements = (_attempt([f"{word} = ..."]) for word in dict.fromkeys(words))
+    statements = (_try_parse([f"{word} = ..."]) for word in dict.fromkeys(words))
     return [found[0] for found in statements if not isinstance(found, SyntaxError)]

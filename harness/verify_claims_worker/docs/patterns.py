@@ -1,4 +1,4 @@
-"""The patterns of a `match` statement."""
+"""Analyses the patterns of a `match` statement."""
 
 import ast
 
@@ -10,7 +10,7 @@ from verify_claims_worker.introspection.source import bindings
 
 
 def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:
-    """Binds the pattern's names, and gives the subject as it is if the pattern matches."""
+    """Bind the pattern's names, and return the subject as narrowed by a match."""
     if isinstance(node, ast.MatchOr):
         return either([matched(read, option, subject) for option in node.patterns])
     if isinstance(node, ast.MatchAs):
@@ -27,7 +27,7 @@ def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:
         subject = read.instance_of(node.cls)
         for name, part in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
             found = members.member(subject, name)
-            matched(read, part, read.noted(part.lineno, part.col_offset, name, found, subject))
+            matched(read, part, read.record(part.lineno, part.col_offset, name, found, subject))
     for part in getattr(node, "patterns", []):
         matched(read, part, None)
     return subject if isinstance(node, ast.MatchClass) else None

@@ -1,4 +1,4 @@
-"""The `readme` operation: the metadata file of an installed distribution, which holds its README."""
+"""The `readme` operation: returns an installed distribution's metadata, which contains its README."""
 
 import importlib.metadata
 

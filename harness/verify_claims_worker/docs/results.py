@@ -1,4 +1,4 @@
-"""What a call, an `await`, a `with`, a loop or a subscript gives."""
+"""Infers the result of a call, an `await`, a `with`, a loop or a subscript."""
 
 import ast
 import collections.abc as abc
@@ -10,13 +10,13 @@ from typing import Any
 
 from verify_claims_worker.docs import annotations, members
 from verify_claims_worker.docs.values import (
-    Either,
     Instance,
     Live,
     Method,
-    OwnClass,
-    OwnFunction,
-    OwnInstance,
+    OneOf,
+    PageClass,
+    PageFunction,
+    PageInstance,
     Value,
     class_in,
     coroutine,
@@ -31,26 +31,26 @@ _MANAGERS = (contextlib.AbstractContextManager, contextlib.AbstractAsyncContextM
 
 def of_call(callee: Value, arguments: abc.Sequence[Value] = ()) -> Value:
     match callee:
-        case Either(options):
+        case OneOf(options):
             return either(of_call(option, arguments) for option in options)
-        case OwnClass():
-            return OwnInstance(callee)
-        case OwnFunction(returns):
+        case PageClass():
+            return PageInstance(callee)
+        case PageFunction(returns):
             return returns
         case Method(function=None):
             return _of_mapping(callee, arguments)
         case Method():
             return _of_function(callee.function, callee, arguments)
         case Instance():
-            return _special(callee, "__call__")
+            return _call_dunder(callee, "__call__")
         case Live(thing) if source.is_standard(getattr(thing, "__module__", None)):
             return _of_standard(thing, arguments)
         case Live(thing):
-            return _made(thing) if callees.is_class(thing) else _of_function(thing, None, arguments)
+            return _instantiate(thing) if callees.is_class(thing) else _of_function(thing, None, arguments)
     return None
 
 
-def _made(kind: type) -> Value:
+def _instantiate(kind: type) -> Value:
     if issubclass(kind, type) or typed_keys(kind) is not None:
         return None
     return None if callees.constructor(kind) is source.NOTHING else Instance(kind, exact=True)
@@ -86,7 +86,7 @@ def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Valu
     context = annotations.in_module(function.__globals__, receiver)
     context = replace(context, variables=_variables(function, method, arguments, context))
     value = annotations.declared(function.__annotations__.get("return"), context)
-    if method and _returns_its_receiver(function):
+    if method and _returns_self(function):
         value = receiver
     if inspect.iscoroutinefunction(function):
         value = coroutine(value)
@@ -96,8 +96,8 @@ def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Valu
     return value
 
 
-def _returns_its_receiver(function: Any) -> bool:
-    """Fluent methods often declare the class that defines them, or nothing, and return `self`."""
+def _returns_self(function: Any) -> bool:
+    """Return whether the method returns `self`. Fluent methods often declare their class, or nothing."""
     if function.__code__.co_varnames[:1] != ("self",) or function.__code__.co_flags & _GENERATORS:
         return False
     declared = function.__annotations__.get("return")
@@ -133,7 +133,7 @@ def _through_wrapper(wrapper: Any, value: Value) -> Value:
 def _variables(
     function: Any, method: Method | None, arguments: abc.Sequence[Value], context: annotations.Context
 ) -> dict[Any, Value]:
-    """The type variables that the receiver settles, and those of parameters declared as `T` or `type[T]`."""
+    """Bind type variables from the receiver, and from parameters declared as `T` or `type[T]`."""
     variables = annotations.type_variables(method.receiver) if method else {}
     bound = [context.receiver] if method and method.binding in ("instance", "class") else []
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
@@ -142,7 +142,11 @@ def _variables(
         if variable is not None and variable not in variables:
             kind = class_in(argument)
             made = (
-                OwnInstance(argument) if isinstance(argument, OwnClass) else Instance(kind) if kind else None
+                PageInstance(argument)
+                if isinstance(argument, PageClass)
+                else Instance(kind)
+                if kind
+                else None
             )
             variables[variable] = made if of_class and index >= len(bound) else argument
     return variables
@@ -158,7 +162,7 @@ def _variable_in(annotation: Any, namespace: dict[str, Any]) -> tuple[Any, bool]
     return annotation if isinstance(annotation, typing.TypeVar) else None, of_class
 
 
-def _special(value: Value, name: str) -> Value:
+def _call_dunder(value: Value, name: str) -> Value:
     found = members.member(value, name)
     return of_call(found[0]) if found and isinstance(found[0], Method) and found[0].function else None
 
@@ -170,7 +174,7 @@ def _argument(value: Value, kinds: tuple[type, ...], index: int = 0) -> Value:
 
 
 def awaited(value: Value) -> Value:
-    if isinstance(value, Either):
+    if isinstance(value, OneOf):
         return either(map(awaited, value.options))
     return _argument(value, (abc.Awaitable,), -1)
 
@@ -178,12 +182,12 @@ def awaited(value: Value) -> Value:
 def entered(value: Value, *, is_async: bool) -> Value:
     if isinstance(value, Instance) and is_standard(value.kind):
         return _argument(value, _MANAGERS)
-    return awaited(_special(value, "__aenter__")) if is_async else _special(value, "__enter__")
+    return awaited(_call_dunder(value, "__aenter__")) if is_async else _call_dunder(value, "__enter__")
 
 
 def element(value: Value) -> Value:
-    """What a `for` or an `async for` takes from it."""
-    if isinstance(value, Either):
+    """Return the item that `for` or `async for` takes from the value."""
+    if isinstance(value, OneOf):
         return either(map(element, value.options))
     if not isinstance(value, Instance):
         return None
@@ -192,17 +196,17 @@ def element(value: Value) -> Value:
     if is_standard(value.kind):
         return _argument(value, (abc.Iterable, abc.AsyncIterable))
     for name in ("__iter__", "__aiter__"):
-        if isinstance(iterator := _special(value, name), Instance) and is_standard(iterator.kind):
+        if isinstance(iterator := _call_dunder(value, name), Instance) and is_standard(iterator.kind):
             return element(iterator)
-    return _special(value, "__next__") or awaited(_special(value, "__anext__"))
+    return _call_dunder(value, "__next__") or awaited(_call_dunder(value, "__anext__"))
 
 
 def subscripted(value: Value, index: ast.expr) -> Value:
-    if class_in(value) or isinstance(value, OwnClass):
+    if class_in(value) or isinstance(value, PageClass):
         generic = isinstance(value, Live) and hasattr(value.thing, "__class_getitem__")
-        return value if generic or isinstance(value, OwnClass) else None
+        return value if generic or isinstance(value, PageClass) else None
     if not isinstance(value, Instance) or not is_standard(value.kind):
-        return None if isinstance(index, ast.Slice) else _special(value, "__getitem__")
+        return None if isinstance(index, ast.Slice) else _call_dunder(value, "__getitem__")
     if isinstance(index, ast.Slice):
         return value if value.kind is list else None
     if value.kind is tuple:

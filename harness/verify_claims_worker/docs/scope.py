@@ -1,11 +1,11 @@
-"""What each name stands for at one point of a page."""
+"""Tracks the value of each name at one point in a page."""
 
 import ast
 
 from verify_claims_worker.docs.values import Value, either
 
 Scope = dict[str, Value]
-"""By name, or by a dotted name that was assigned or narrowed. A name that is bound to the unknown is None."""
+"""Maps a name, or an assigned or narrowed dotted name, to its value. None means an unknown value."""
 
 
 def dotted(node: ast.expr) -> str | None:
@@ -26,7 +26,7 @@ def bind(scope: Scope, name: str, value: Value) -> None:
 
 
 def merged(branches: list[Scope]) -> Scope:
-    """After any one of the branches. A name that only some of them bind has their value."""
+    """Return the scope after any of the branches. A name bound in only some branches keeps their value."""
     result = dict(branches[0])
     for branch in branches[1:]:
         for name in [name for name in result if "." in name and name not in branch]:

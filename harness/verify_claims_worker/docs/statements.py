@@ -1,4 +1,4 @@
-"""Reading statements in order, so that each name has what the page last gave it."""
+"""Analyses statements in order, so that each name has the value that the page last gave it."""
 
 import ast
 from collections.abc import Callable
@@ -7,9 +7,9 @@ from verify_claims_worker.docs import guards, importing, members, notes, pattern
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, dotted, merged
 from verify_claims_worker.docs.values import (
-    OwnClass,
-    OwnFunction,
-    OwnInstance,
+    PageClass,
+    PageFunction,
+    PageInstance,
     Value,
     coroutine,
     either,
@@ -66,7 +66,7 @@ class Statements:
             self._read.assign(target, value)
         match node:
             case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=ast.Attribute(value=receiver))):
-                with self._read.notes.repeating():
+                with self._read.notes.muted():
                     self._read.memory.bound(
                         name, None if dotted(receiver) == name else self._read.value(receiver)
                     )
@@ -84,7 +84,7 @@ class Statements:
         self._read.scope.update(self._read.implied(node.test, True))
 
     def _branch(self, body: list[ast.stmt], known: Scope | None = None) -> list[Scope]:
-        """The scope after the block, unless the block leaves."""
+        """Return the scope after the block, or no scope if the block returns, raises or jumps."""
         with self._read.branch(known) as scope:
             self._block(body)
         return [] if body and isinstance(body[-1], _LEAVING) else [scope]
@@ -104,7 +104,7 @@ class Statements:
 
     def _for(self, node: ast.For | ast.AsyncFor) -> None:
         item = results.element(self._read.value(node.iter))
-        self._forget(node.body)  # a second round sees what the first one bound
+        self._forget(node.body)  # a second iteration sees what the first bound
         self._read.assign(node.target, item)
         self._join([dict(self._read.scope), *self._branch(node.body)])
         self._block(node.orelse)
@@ -132,7 +132,7 @@ class Statements:
             branches = self._branch(node.body)
         with self._read.branch(branches[0] if branches else None):
             branches = self._branch(node.orelse)
-        # What a handler leaves alone is as the body left it, or is not used again.
+        # A name that a handler does not bind keeps its value from the body, or is not used again.
         for handler in node.handlers:
             with self._read.branch(branches[0] if branches else None) as scope:
                 if handler.type:
@@ -158,7 +158,7 @@ class Statements:
                 )
         self._join(branches)
 
-    def _functiondef(self, node: Function, owner: OwnClass | None = None) -> None:
+    def _functiondef(self, node: Function, owner: PageClass | None = None) -> None:
         read = self._read
         decorators = [read.value(decorator) for decorator in node.decorator_list]
         for default in filter(None, (*node.args.defaults, *node.args.kw_defaults)):
@@ -166,27 +166,27 @@ class Statements:
         declared = read.declared(node.returns)
         inferred = self._function_body(node, owner)
         returns = declared if node.returns else inferred
-        value: Value = OwnFunction(coroutine(returns) if isinstance(node, ast.AsyncFunctionDef) else returns)
+        value: Value = PageFunction(coroutine(returns) if isinstance(node, ast.AsyncFunctionDef) else returns)
         if any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node)):
-            value = OwnFunction(declared)
+            value = PageFunction(declared)
         for written, decorator in reversed(list(zip(node.decorator_list, decorators, strict=True))):
             if not _leaves_unchanged(written):
                 value = None if owner else results.of_call(decorator, [value])
         bind(owner.members if owner else read.scope, node.name, value)
 
-    def _function_body(self, node: Function, owner: OwnClass | None) -> Value:
+    def _function_body(self, node: Function, owner: PageClass | None) -> Value:
         read = self._read
-        # It runs later, when a name that the snippet goes on to rebind may have either value.
+        # The function runs later, so a name that the snippet rebinds afterwards may have either value.
         known: Scope = {
             name: None for name, line in self._last_bound.items() if line > node.lineno and name in read.scope
         }
-        known |= dict.fromkeys(read.memory.out_of_mind(read.scope))
+        known |= dict.fromkeys(read.memory.stale_names(read.scope))
         local = _last_bound(node.body)
         known |= dict.fromkeys([*local, *(name for name, _ in bindings([node.args]))])
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
         known |= {parameter.arg: read.declared(parameter.annotation) for parameter in parameters}
         if owner and parameters and parameters[0].arg == "self":
-            known["self"] = OwnInstance(owner)
+            known["self"] = PageInstance(owner)
         outer = self._returns, self._last_bound, read.inside
         self._returns, self._last_bound, read.inside = [], local, owner
         with read.branch() as scope:
@@ -206,7 +206,7 @@ class Statements:
         read = self._read
         for expression in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
             read.value(expression)
-        own = OwnClass([read.value(base) for base in node.bases])
+        own = PageClass([read.value(base) for base in node.bases])
         if own.parent:
             read.memory.extended[own.parent].update(name for name, _ in bindings(node.body))
         methods = [part for part in node.body if isinstance(part, Function)]
@@ -215,7 +215,7 @@ class Statements:
         own.members = {name: None for name, _ in bindings(node.body)}
         for part in node.body:
             if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name):
-                with read.notes.repeating():
+                with read.notes.muted():
                     own.members[part.target.id] = members.as_read(read.declared(part.annotation))
         bind(read.scope, node.name, own if all(map(_leaves_unchanged, node.decorator_list)) else None)
         # A decorator may be one of the class's own names, as in `@value.setter`.
@@ -227,7 +227,7 @@ class Statements:
 def _last_bound(body: list[ast.stmt]) -> dict[str, int]:
     lines: dict[str, int] = {}
     for name, node in bindings(body):
-        # Importing a name again gives it no other meaning.
+        # Importing a name again does not change its meaning.
         line = 0 if isinstance(node, (ast.Import, ast.ImportFrom)) else getattr(node, "lineno", 0)
         lines[name] = max(line, lines.get(name, 0))
     return lines

@@ -1,4 +1,4 @@
-"""What is known of an expression. `None` means nothing is."""
+"""The inferred values of expressions. `None` means that nothing is known."""
 
 import collections.abc as abc
 from dataclasses import dataclass, field
@@ -6,27 +6,29 @@ from typing import Any, Union
 
 from verify_claims_worker.introspection import source
 
-Value = Union["Live", "Instance", "Method", "Either", "OwnClass", "OwnInstance", "OwnFunction", "Super", None]
+Value = Union[
+    "Live", "Instance", "Method", "OneOf", "PageClass", "PageInstance", "PageFunction", "Super", None
+]
 
 
 @dataclass(frozen=True, eq=False)
 class Live:
-    """An object of the target: a module, a class, a function or a constant."""
+    """An installed object of the target: a module, a class, a function or a constant."""
 
     thing: Any
     path: str
     """How to import it, as `module:name.name`."""
     guessed: bool = False
-    """The page uses the name without importing it."""
+    """Whether the page uses the name without importing it."""
 
 
 @dataclass(frozen=True)
 class Instance:
     kind: type
     arguments: tuple[Value, ...] = ()
-    """As in `list[X]`."""
+    """The type arguments, such as `X` in `list[X]`."""
     exact: bool = False
-    """It was made by calling the class. What an annotation declares may be of any subclass."""
+    """Whether the class itself was called. An annotated value may be of any subclass."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +37,18 @@ class Method:
     name: str
     receiver: Instance
     binding: str
-    """`instance`, `class`, `static`, or `unbound` for an instance's method that was taken from the class."""
+    """`instance`, `class`, `static`, or `unbound` for an instance method accessed on the class."""
     own: Value = None
-    """What `Self` means, where the method is inherited by a class that the page defines."""
+    """What `Self` means, if a class that the page defines inherits the method."""
 
 
 @dataclass(frozen=True)
-class Either:
+class OneOf:
     options: tuple[Value, ...]
 
 
 @dataclass(eq=False)
-class OwnClass:
+class PageClass:
     """A class that the page defines."""
 
     bases: list[Value]
@@ -54,24 +56,24 @@ class OwnClass:
 
     @property
     def parent(self) -> type | None:
-        """The installed class that it inherits from, if it is the only one."""
-        bases = [base.parent if isinstance(base, OwnClass) else class_in(base) for base in self.bases]
+        """Return the installed base class, if the class has exactly one base."""
+        bases = [base.parent if isinstance(base, PageClass) else class_in(base) for base in self.bases]
         return bases[0] if len(bases) == 1 else None
 
-    def owners(self) -> list["OwnClass"]:
+    def owners(self) -> list["PageClass"]:
         return [
             self,
-            *(owner for base in self.bases if isinstance(base, OwnClass) for owner in base.owners()),
+            *(owner for base in self.bases if isinstance(base, PageClass) for owner in base.owners()),
         ]
 
 
 @dataclass(frozen=True)
-class OwnInstance:
-    kind: OwnClass
+class PageInstance:
+    kind: PageClass
 
 
 @dataclass(frozen=True)
-class OwnFunction:
+class PageFunction:
     returns: Value
 
 
@@ -89,30 +91,30 @@ def path_of(kind: type) -> str:
 
 
 def options_of(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Either) else (value,)
+    return value.options if isinstance(value, OneOf) else (value,)
 
 
 def either(values: abc.Iterable[Value]) -> Value:
-    """One of these. If any is unknown, so is the whole."""
+    """Return the union of the values, or None if any value is unknown."""
     options: list[Value] = []
     for option in (option for value in values for option in options_of(value)):
         if option is None:
             return None
         if not any(_same(option, other) for other in options):
             options.append(option)
-    return Either(tuple(options)) if len(options) > 1 else options[0] if options else None
+    return OneOf(tuple(options)) if len(options) > 1 else options[0] if options else None
 
 
 def _same(one: Value, other: Value) -> bool:
     return one.thing is other.thing if isinstance(one, Live) and isinstance(other, Live) else one == other
 
 
-def of_the_page(value: Value) -> Value:
-    """Marks the built-in types in it as the page's own doing, whose misuse says nothing about the target."""
-    if isinstance(value, Either):
-        return Either(tuple(map(of_the_page, value.options)))
+def mark_as_page_value(value: Value) -> Value:
+    """Mark built-in types as declared by the page, so that their misuse is not blamed on the target."""
+    if isinstance(value, OneOf):
+        return OneOf(tuple(map(mark_as_page_value, value.options)))
     if isinstance(value, Instance) and value.kind.__module__ == "builtins":
-        return Instance(value.kind, tuple(map(of_the_page, value.arguments)), exact=True)
+        return Instance(value.kind, tuple(map(mark_as_page_value, value.arguments)), exact=True)
     return value
 
 

@@ -1,1 +1,1 @@
-"""Facts about live objects."""
+"""Inspects the objects installed in a target: names, attributes and signatures."""

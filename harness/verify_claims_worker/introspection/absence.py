@@ -1,4 +1,4 @@
-"""What is there instead of a missing name."""
+"""Describes a missing name: the closest existing name, and where the name has moved."""
 
 import difflib
 import pkgutil
@@ -22,12 +22,12 @@ def describe(absent: loading.Absent) -> Message:
         "owner": None if owner is None else label(owner),
         "name": name,
         "nearest": nearest(name, names_in(owner)),
-        "lives_in": _home(owner, name) if isinstance(owner, types.ModuleType) else None,
+        "lives_in": _find_new_module(owner, name) if isinstance(owner, types.ModuleType) else None,
     }
 
 
 def label(value: Any) -> str:
-    """The dotted name of a module, class or function; for any other value, that of its class."""
+    """Return the dotted name of a module, class or function, or else of the value's class."""
     if isinstance(value, types.ModuleType):
         return value.__name__
     named = value if isinstance(getattr(value, "__qualname__", None), str) else type(value)
@@ -41,10 +41,10 @@ def nearest(name: str, choices: Iterable[str]) -> str | None:
 
 
 def nearest_keyword(name: str, choices: Iterable[str]) -> str | None:
-    """A renamed keyword often keeps one word, as `max_loops` does of `max_iterations`."""
+    """Return the closest keyword. A renamed keyword often keeps a word: `max_loops`, `max_iterations`."""
     public = [choice for choice in choices if not choice.startswith("_")]
     words = set(name.lower().split("_"))
-    words -= {"id", "name", "type", "is", "on", "to"}  # which too many share
+    words -= {"id", "name", "type", "is", "on", "to"}  # too common to be a hint
     sharing = [choice for choice in public if words.intersection(choice.lower().split("_"))]
     return nearest(name, public) or (sharing[0] if len(sharing) == 1 else None)
 
@@ -59,9 +59,9 @@ def names_in(owner: Any) -> set[str]:
     return {name for name in names if not name.startswith("_")}
 
 
-def _home(owner: types.ModuleType, name: str) -> str | None:
-    """Another module of the same package that offers `name`."""
-    candidates = sorted(_defining(owner.__name__.partition(".")[0], name), key=_most_public)
+def _find_new_module(owner: types.ModuleType, name: str) -> str | None:
+    """Return another module of the same package that provides `name`."""
+    candidates = sorted(_modules_defining(owner.__name__.partition(".")[0], name), key=_most_public)
     for candidate in candidates[:_MAX_CANDIDATES]:
         try:
             loading.member(loading.load(candidate), name)
@@ -88,8 +88,8 @@ def _mentions(module: types.ModuleType, name: str) -> bool:
     )
 
 
-def _defining(package: str, name: str) -> Iterator[str]:
-    """Modules whose text defines `name`, and packages that hold a module of that name. Imports nothing."""
+def _modules_defining(package: str, name: str) -> Iterator[str]:
+    """Yield modules whose source defines `name`, and packages with such a submodule. Import nothing."""
     word = name.encode()
     definition = re.compile(rb"^(?:(?:class|def|async def) %b\b|%b *[:=])" % ((re.escape(word),) * 2), re.M)
     for module, text in source.texts(package).items():

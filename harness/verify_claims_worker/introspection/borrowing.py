@@ -1,6 +1,6 @@
-"""Whether a claim's code got by on a module that was imported for another claim.
+"""Detects a claim's code that works only because another claim imported a submodule.
 
-After anyone's `import package.part`, a bare `import package` is enough to read `package.part`.
+After any `import package.part`, a bare `import package` is enough to read `package.part`.
 """
 
 import ast
@@ -12,7 +12,7 @@ from typing import Any
 
 
 def borrows(sources: list[str], namespace: dict[str, Any]) -> bool:
-    """Whether the code reads a submodule that it does not import. `namespace` is what its run left."""
+    """Return whether the code reads a submodule that it does not import. `namespace` is its globals."""
     parts: list[ast.AST] = []
     for source in sources:
         with contextlib.suppress(SyntaxError, ValueError):

@@ -1,4 +1,4 @@
-"""Which function a call reaches: through constructors, wrappers and the names in a function's text."""
+"""Resolves which function a call reaches, through constructors, wrappers and names in source code."""
 
 import ast
 import contextlib
@@ -12,12 +12,12 @@ from verify_claims_worker.introspection.source import NOTHING
 
 
 def is_class(thing: Any) -> bool:
-    """Unlike `isinstance`, this wakes no proxy, and takes `list[int]` for no class."""
+    """Return whether this is a class. Unlike `isinstance`, trigger no proxy and reject `list[int]`."""
     return issubclass(type(thing), type)
 
 
 def inherited(kind: type, name: str, after: type | None = None) -> Any:
-    """The class's attribute as it is stored. With `after`, the one that `super()` finds there."""
+    """Return the raw class attribute. With `after`, search as `super()` would from that class."""
     bases = kind.__mro__[kind.__mro__.index(after) + 1 :] if after in kind.__mro__ else kind.__mro__
     return next((vars(base)[name] for base in bases if name in vars(base)), NOTHING)
 
@@ -27,7 +27,7 @@ def plain_function(stored: Any) -> Any:
 
 
 def constructor(kind: type) -> Any:
-    """The one function that takes the arguments of `kind(...)`, if there is just one."""
+    """Return the function that takes the arguments of `kind(...)`, or NOTHING if that is ambiguous."""
     if inherited(type(kind), "__call__") is not vars(type)["__call__"]:
         return NOTHING
     new, init = plain_function(inherited(kind, "__new__")), inherited(kind, "__init__")
@@ -35,21 +35,21 @@ def constructor(kind: type) -> Any:
         return init if inspect.isfunction(init) or new is object.__new__ else NOTHING
     if init is object.__init__:
         return new
-    # `@deprecated` adds a `__new__` that only warns. Any other may pick a subclass with other arguments.
+    # `@deprecated` adds a `__new__` that only warns. Any other `__new__` may pick a different subclass.
     return init if hasattr(new, "__deprecated__") else NOTHING
 
 
 def unwrapped(function: Any) -> Any:
-    """The function beneath those decorators that hand on their arguments unchanged."""
+    """Return the function beneath any decorators that forward their arguments unchanged."""
     for _ in range(20):
         inner = inspect.getattr_static(function, "__wrapped__", None)
-        if inner is None or not _hands_on(function, inner):
+        if inner is None or not _forwards_unchanged(function, inner):
             break
         function = inner
     return function
 
 
-def _hands_on(wrapper: Any, inner: Any) -> bool:
+def _forwards_unchanged(wrapper: Any, inner: Any) -> bool:
     if not inspect.isfunction(wrapper):
         return source.is_standard(type(wrapper).__module__)
     if source.is_standard(wrapper.__globals__.get("__name__")):
@@ -78,7 +78,7 @@ def _rebinds(function: source.Function, name: str) -> bool:
 
 
 def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> Any:
-    """What `node`, in the text of `function`, stands for. `owner` is the class that it was called on."""
+    """Resolve `node` in the source of `function`. `owner` is the class that the function is called on."""
     match node:
         case ast.Name("cls") if owner and is_receiver(node, function):
             return owner
@@ -102,7 +102,7 @@ def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> A
 
 
 def made_class(node: ast.expr, function: types.FunctionType) -> type | None:
-    """The class of `Class(…)`, or of a variable that only `x = Class(…)` or `with Class(…) as x` sets."""
+    """Return the class of `Class(…)`, or of a variable that only `x = Class(…)` or `with … as x` sets."""
     text = source.definition(function)
     if isinstance(node, ast.Name) and text and node.id not in inspect.signature(function).parameters:
         sources = [_source_of(part, node.id) for part in ast.walk(text)]

@@ -1,4 +1,4 @@
-"""Deprecations that can be seen without calling anything."""
+"""Finds deprecations without calling anything."""
 
 import ast
 import contextlib
@@ -12,7 +12,7 @@ from verify_claims_worker.introspection import source
 
 
 def of_object(thing: Any) -> str | None:
-    """The notice, which may be empty, of a class or function that is deprecated as a whole."""
+    """Return the possibly empty deprecation notice of a class or function, or None if there is none."""
     if issubclass(type(thing), type):
         notice = vars(thing).get("__deprecated__")  # a subclass of a deprecated class is not deprecated
         return notice if isinstance(notice, str) else _unconditional(vars(thing).get("__init__"))
@@ -24,7 +24,7 @@ def of_object(thing: Any) -> str | None:
 
 def _unconditional(function: Any) -> str | None:
     while type(function) is types.FunctionType:
-        # The names tell at once that most functions warn of nothing, and spare parsing their files.
+        # Check the code's names first: most functions never warn, and their files need no parsing.
         node = source.definition(function) if _may_warn(function) else None
         if node and (notice := _notice(node.body)) is not None:
             return notice
@@ -38,7 +38,7 @@ def _may_warn(function: types.FunctionType) -> bool:
 
 @functools.cache
 def of_keywords(function: Any) -> dict[str, str]:
-    """The notice for each keyword that the function warns about whenever it is given."""
+    """Map each keyword that always makes the function warn to its deprecation notice."""
     node = source.definition(function) if inspect.isfunction(function) and _may_warn(function) else None
     notices: dict[str, str] = {}
     keys: dict[str, str] = {}
@@ -52,7 +52,7 @@ def of_keywords(function: Any) -> dict[str, str]:
 
 
 def _given(test: ast.expr) -> str | None:
-    """The keyword, where `test` asks only whether it was given."""
+    """Return the keyword, if `test` only checks whether the keyword was given."""
     match test:
         case ast.Name(id=name) | ast.Compare(left=ast.Constant(str(name)), ops=[ast.In()]):
             return name

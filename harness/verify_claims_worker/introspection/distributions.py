@@ -1,4 +1,4 @@
-"""What an install would supply: optional dependencies, and parts of a package that are shipped apart."""
+"""Finds what is not installed: optional dependencies, and subpackages that are shipped separately."""
 
 import ast
 import difflib
@@ -14,8 +14,8 @@ from verify_claims_worker.introspection import absence, loading, source
 
 
 def supplier(parent: types.ModuleType, name: str) -> str | None:
-    """The likely name of another distribution that could supply this part of the package."""
-    distribution = _normal(f"{parent.__name__}.{name}")
+    """Return the likely name of another distribution that supplies this part of the package."""
+    distribution = _normalise(f"{parent.__name__}.{name}")
     if distribution not in _required():
         misspelt = difflib.get_close_matches(name, absence.names_in(parent), cutoff=0.85)
         if misspelt or not is_shared(parent):
@@ -24,7 +24,7 @@ def supplier(parent: types.ModuleType, name: str) -> str | None:
 
 
 def needed_by(error: BaseException) -> str | None:
-    """What a failed import needs: a package, or a part of a namespace that many distributions share."""
+    """Return what a failed import needs: a package, or part of a shared namespace package."""
     if needs := failures.missing_dependency(error):
         return needs
     if isinstance(error, ModuleNotFoundError) and error.name:
@@ -34,7 +34,7 @@ def needed_by(error: BaseException) -> str | None:
 
 
 def optional_dependency(module: types.ModuleType, name: str) -> str | None:
-    """The missing package, where the module tries to import one and defines `name` only on some condition."""
+    """Return the missing package, if the module tries to import it and defines `name` conditionally."""
     body = source.module_body(module)
     attempts = [part for part in body if isinstance(part, ast.Try)]
     conditions = [
@@ -67,7 +67,7 @@ def _needed_to_import(name: str) -> str | None:
 
 
 def is_shared(package: types.ModuleType) -> bool:
-    """Whether it is a namespace for many distributions. One with modules of its own has an owner."""
+    """Return whether many distributions share the namespace. A package with its own modules is not shared."""
     namespace = vars(package)
     if file := namespace.get("__file__"):
         text = Path(file).read_bytes() if file.endswith("__init__.py") else b""
@@ -84,12 +84,12 @@ def _is_installed(distribution: str) -> bool:
 
 @functools.cache
 def _required() -> set[str]:
-    """Every distribution that an installed one asks for, under any extra."""
+    """Return every distribution that an installed distribution requires, under any extra."""
     import importlib.metadata
 
     texts = (text for found in importlib.metadata.distributions() for text in found.requires or [])
-    return {_normal(re.split(r"[^\w.-]", text)[0]) for text in texts}
+    return {_normalise(re.split(r"[^\w.-]", text)[0]) for text in texts}
 
 
-def _normal(name: str) -> str:
+def _normalise(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()

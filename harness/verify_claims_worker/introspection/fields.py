@@ -1,4 +1,4 @@
-"""The fields that a class declares, which `getattr` on the class does not find."""
+"""Lists the fields that a class declares, which `getattr` on the class does not find."""
 
 import contextlib
 import dataclasses
@@ -7,7 +7,7 @@ from typing import Any
 
 
 def model_fields(owner: Any) -> dict[str, Any] | None:
-    """A pydantic model's fields; None for anything else."""
+    """Return a pydantic model's fields, or None for anything else."""
     if not isinstance(owner, type):
         return None
     if any(base.__name__ == "BaseModel" and base.__module__.startswith("pydantic") for base in owner.__mro__):
@@ -19,7 +19,7 @@ def model_fields(owner: Any) -> dict[str, Any] | None:
 
 @functools.cache
 def _complete(model: Any) -> None:
-    """Does what a model's first use would. Until then, a field that names a later class has no alias."""
+    """Rebuild the model as its first use would. Until then, a forward-referencing field has no alias."""
     fields = vars(model).get("__pydantic_fields__", {})
     if not all(getattr(field, "_complete", True) for field in fields.values()):
         with contextlib.suppress(Exception):
@@ -27,14 +27,14 @@ def _complete(model: Any) -> None:
 
 
 def typed_keys(owner: Any) -> frozenset[str] | None:
-    """A TypedDict's keys; None for anything else. `typing.is_typeddict` misses those of typing_extensions."""
+    """Return a TypedDict's keys, or None. `typing.is_typeddict` misses those of typing_extensions."""
     if issubclass(type(owner), type) and issubclass(owner, dict) and hasattr(owner, "__required_keys__"):
         return frozenset(owner.__required_keys__ | owner.__optional_keys__)
     return None
 
 
 def model_config(model: Any) -> dict[str, Any]:
-    """The settings of a pydantic model or dataclass, by the names of pydantic 2."""
+    """Return the settings of a pydantic model or dataclass, under pydantic 2's names."""
     for name in ("model_config", "__pydantic_config__"):
         if isinstance(config := getattr(model, name, None), dict):
             return config
@@ -43,7 +43,7 @@ def model_config(model: Any) -> dict[str, Any]:
 
 
 def declared_fields(owner: Any) -> set[str]:
-    """The fields of a pydantic model, dataclass or annotated class. An instance shows its own."""
+    """Return the fields of a pydantic model, dataclass or annotated class. Return none for an instance."""
     if not isinstance(owner, type):
         return set()
     if (fields := model_fields(owner)) is not None:

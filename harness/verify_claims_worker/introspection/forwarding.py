@@ -1,4 +1,4 @@
-"""What a function's text does with a mapping of keywords, such as its `**kwargs`."""
+"""Analyses what a function's source does with a mapping of keywords, such as its `**kwargs`."""
 
 import ast
 import functools
@@ -13,23 +13,23 @@ _READERS = ("get", "pop", "setdefault")
 @dataclass
 class Uses:
     keys: set[str] = field(default_factory=set)
-    """Those that it asks for by name."""
+    """The keys that the function reads by name."""
     forbidden: set[str] = field(default_factory=set)
-    """Those for which it raises at once."""
+    """The keys that make the function raise immediately."""
     spread: list[ast.Call] = field(default_factory=list)
     """The calls `f(**mapping)`."""
     handed: list[tuple[ast.Call, int]] = field(default_factory=list)
     """The calls `f(mapping)`, each with the argument's position."""
     holders: set[str] = field(default_factory=set)
-    """The names under which it keeps the results of the `spread` calls."""
+    """The names under which the function stores the results of the `spread` calls."""
     refuses: bool = False
-    """It raises if any key is left."""
+    """Whether the function raises if any key is left over."""
     allowed: list[ast.expr] = field(default_factory=list)
-    """The collections of keys that it lets through before it raises."""
+    """The collections of keys that the function allows before it raises for the rest."""
     changes: bool = False
     returned: bool = False
     escapes: bool = False
-    """It does something else, after which any key may matter."""
+    """Whether the mapping is used in a way that is not understood, so that any key may matter."""
 
 
 @functools.cache
@@ -45,25 +45,27 @@ def uses_of(function: Function, mapping: str) -> Uses:
     parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
     for node in nodes:
         if isinstance(node, ast.Name) and node.id in (mapping, "locals"):
-            understood = node.id == mapping and (_keyed(node, parents, uses) or _whole(node, parents, uses))
+            understood = node.id == mapping and (
+                _record_key(node, parents, uses) or _record_whole(node, parents, uses)
+            )
             uses.escapes |= not understood
     return uses
 
 
 def only_inspects(function: Function, mapping: str) -> bool:
-    """Whether it returns the mapping just as it was given, whatever it reads from it."""
+    """Return whether the function only reads the mapping and returns it unchanged."""
     for node in (node for statement in function.body for node in ast.walk(statement)):
         if isinstance(node, ast.Return) and not (node.value and ast.unparse(node.value) == mapping):
             return False
         used = any(
             isinstance(child, ast.Name) and child.id == mapping for child in ast.iter_child_nodes(node)
         )
-        if used and not _leaves_alone(node):
+        if used and not _is_read_only(node):
             return False
     return True
 
 
-def _leaves_alone(parent: ast.AST) -> bool:
+def _is_read_only(parent: ast.AST) -> bool:
     match parent:
         case ast.Call(func=ast.Name("isinstance" | "len" | "set" | "list" | "sorted")):
             return True
@@ -73,7 +75,7 @@ def _leaves_alone(parent: ast.AST) -> bool:
 
 
 def _forbidden(body: list[ast.stmt], mapping: str) -> Iterator[str]:
-    """The keys of each `if "key" in mapping: raise`, as long as nothing else has had a say."""
+    """Yield the key of each `if "key" in mapping: raise` before any return or other use of the mapping."""
     for statement in body:
         match statement:
             case ast.If(
@@ -103,7 +105,7 @@ def _refuses(statement: ast.stmt, mapping: str) -> bool:
 
 
 def _allowed(statement: ast.stmt, following: ast.stmt | None, mapping: str) -> ast.expr | None:
-    """The keys that are let through, where the statement raises for all others."""
+    """Return the allowed keys, if the statement raises for all other keys."""
     match statement:
         case ast.If(test=ast.NamedExpr(value=others) | others, body=[*_, ast.Raise()]):
             return _subtracted(others, mapping)
@@ -136,8 +138,8 @@ def _are_keys(node: ast.expr, mapping: str) -> bool:
     return ast.unparse(node) in (mapping, f"set({mapping})", f"{mapping}.keys()", f"set({mapping}.keys())")
 
 
-def _keyed(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
-    """Notes a use of one key that is written out."""
+def _record_key(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+    """Record a use of one literal key. Return False if this is another kind of use."""
     parent = parents[name]
     match parent, parents.get(parent):
         case ast.Attribute(attr=method), ast.Call(args=[ast.Constant(str(key)), *_]) if method in _READERS:
@@ -155,8 +157,8 @@ def _keyed(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
     return True
 
 
-def _whole(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
-    """Notes a use of the mapping as a whole."""
+def _record_whole(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+    """Record a use of the whole mapping. Return False if the use is not understood."""
     parent = parents[name]
     match parent, parents.get(parent):
         case ast.keyword(arg=None), ast.Call() as call:

@@ -1,4 +1,4 @@
-"""The `import` operation: does a name resolve?"""
+"""The `import` operation: checks whether each name resolves."""
 
 from verify_claims_worker.introspection import loading, missing
 from verify_claims_worker.protocol import Message

@@ -1,4 +1,4 @@
-"""Which attributes the instances of a class can have, told without making one."""
+"""Works out which attributes a class's instances can have, without creating an instance."""
 
 import ast
 import dis
@@ -35,12 +35,12 @@ def own_annotations(kind: type) -> dict[str, Any]:
 
 @functools.cache
 def assigned(kind: type) -> frozenset[str]:
-    """The attributes that the class's methods, and those that it inherits, assign."""
+    """Return the attributes that the class's own and inherited methods assign."""
     return frozenset(name for base in kind.__mro__ for code in _code_of(base) for name in _stored(code))
 
 
 def _stored(code: types.CodeType) -> Iterator[str]:
-    """Reads the bytes itself, since `dis` takes ten times as long to describe every instruction."""
+    """Yield the attributes that the code assigns. Read raw bytecode, since `dis` is ten times slower."""
     data, high = code.co_code, 0
     for operation, argument in zip(data[::2], data[1::2], strict=True) if _STORE in data[::2] else ():
         if operation == _STORE:
@@ -49,14 +49,14 @@ def _stored(code: types.CodeType) -> Iterator[str]:
 
 
 def set_by_constructor(kind: type, name: str) -> bool:
-    """Whether a constructor assigns `self.name`."""
+    """Return whether a constructor assigns `self.name`."""
     methods = (vars(base).get(method) for base in kind.__mro__ for method in ("__init__", "__post_init__"))
     functions = (inspect.unwrap(method) for method in methods if method)
     return any(inspect.isfunction(function) and _sets(function.__code__, name) for function in functions)
 
 
 def may_set_itself(kind: type, name: str) -> bool:
-    """Whether some method may give an instance the attribute: by assignment, `setattr` or `__getattr__`."""
+    """Return whether a method may supply the attribute, by assignment, `setattr` or `__getattr__`."""
     for base in kind.__mro__:
         if is_model_base(base) or source.is_standard(base.__module__):
             continue
@@ -71,7 +71,7 @@ def may_set_itself(kind: type, name: str) -> bool:
 
 
 def _sets(code: types.CodeType, name: str) -> bool:
-    """Whether the code assigns the attribute on its first parameter."""
+    """Return whether the code assigns the attribute on its first parameter."""
     for before, step in itertools.pairwise(dis.get_instructions(code)) if name in code.co_names else ():
         # From Python 3.13 on, one instruction may load two variables.
         loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
@@ -87,8 +87,8 @@ def _may_set_by_name(kind: type) -> bool:
 
 @functools.cache
 def is_descriptor(kind: type) -> bool:
-    """Whether an attribute that is declared as this class gives something else when it is read."""
-    return any("__get__" in vars(base) or _tells_type_checkers(base, "__get__") for base in kind.__mro__)
+    """Return whether the class is a descriptor, at run time or for type checkers."""
+    return any("__get__" in vars(base) or _declares_for_typing(base, "__get__") for base in kind.__mro__)
 
 
 def is_model_base(kind: type) -> bool:
@@ -120,14 +120,14 @@ def is_closed_model(kind: type) -> bool:
 
 
 def may_gain(kind: type, name: str) -> bool:
-    """Whether an instance could have the attribute, though its class shows no sign of it."""
+    """Return whether an instance could have the attribute although its class shows no sign of it."""
     bases = [base for base in kind.__mro__ if not is_model_base(base)]
     if any(
         inspect.isfunction(vars(base).get("__getattribute__")) or "__getattr__" in vars(base)
         for base in bases
     ):
         return True
-    if any(_tells_type_checkers(base, name, "__getattr__") for base in bases):
+    if any(_declares_for_typing(base, name, "__getattr__") for base in bases):
         return True
     if model_fields(kind) is not None:
         return not is_closed_model(kind)
@@ -140,8 +140,8 @@ def may_gain(kind: type, name: str) -> bool:
     )
 
 
-def _tells_type_checkers(kind: type, *names: str) -> bool:
-    """Whether the class declares, under `if TYPE_CHECKING`, what something else supplies at run time."""
+def _declares_for_typing(kind: type, *names: str) -> bool:
+    """Return whether the class declares any of the names under `if TYPE_CHECKING`."""
     body = [] if source.is_standard(kind.__module__) else source.class_body(kind)
     blocks = (part for part in body if isinstance(part, ast.If) and "TYPE_CHECKING" in ast.unparse(part.test))
     pattern = re.compile(rf"^\s*((async )?def )?({'|'.join(map(re.escape, names))})\b", re.M)
@@ -150,7 +150,7 @@ def _tells_type_checkers(kind: type, *names: str) -> bool:
 
 @functools.cache
 def _sets_any(kind: type) -> bool:
-    """Whether it sets attributes whose names are computed, or has a constructor that cannot be read."""
+    """Return whether the class sets attributes with computed names, or has an unreadable constructor."""
     if "__init__" in vars(kind) and not inspect.isfunction(vars(kind)["__init__"]):
         return True
     if not _may_set_by_name(kind):
@@ -162,19 +162,19 @@ def _sets_any(kind: type) -> bool:
 
 
 def is_interface(kind: type) -> bool:
-    """Whether it is made to be subclassed, so that no instance is of the class itself."""
-    named_so = re.match(r"_?(Base|Abstract)[A-Z]|\w+Base$", kind.__name__)
-    return bool(named_so or vars(kind).get("_is_protocol")) or inspect.isabstract(kind)
+    """Return whether the class is meant to be subclassed and never instantiated itself."""
+    has_base_name = re.match(r"_?(Base|Abstract)[A-Z]|\w+Base$", kind.__name__)
+    return bool(has_base_name or vars(kind).get("_is_protocol")) or inspect.isabstract(kind)
 
 
 def subclass_mentions(kind: type, word: str) -> bool:
-    """Whether the text of some subclass in the same package, imported or not, has the word."""
+    """Return whether the source of any subclass in the same package, imported or not, has the word."""
     pattern = re.compile(rb"\b%b\b" % re.escape(word.encode()))
     return any(pattern.search(text) for text in _subclass_texts(source.package_of(kind), kind.__name__))
 
 
 def subclasses(kind: type) -> Iterator[type]:
-    """Those that are imported."""
+    """Yield the subclasses that have been imported, recursively."""
     children: list[type] = type.__subclasses__(kind)
     for child in children:
         yield child
@@ -196,7 +196,7 @@ def _subclass_texts(package: str, name: str) -> list[bytes]:
 
 @functools.cache
 def _children(package: str) -> dict[bytes, list[tuple[bytes, bytes]]]:
-    """The name and text of each class, by the names of its bases."""
+    """Map each base class's name to the name and source of its direct subclasses."""
     children: dict[bytes, list[tuple[bytes, bytes]]] = {}
     next_top_level = re.compile(rb"\n(?:class|def|async def) ")
     for text in source.texts(package).values():

@@ -1,4 +1,4 @@
-"""What a callable does with a keyword, wherever its `**kwargs` send it."""
+"""Works out what a callable does with a keyword, following its `**kwargs` through other calls."""
 
 import ast
 import contextlib
@@ -14,8 +14,8 @@ from verify_claims_worker.introspection.source import NOTHING
 from verify_claims_worker.protocol import JudgedBy
 
 Fate = Literal["accepted", "rejected", "dropped", "unread", "collected"]
-"""`dropped`: it is ignored without a word. `unread`: so is all else in those `**kwargs`.
-`collected`: it lands in `**kwargs`, and the trail ends there."""
+"""What happens to a keyword. `dropped`: silently ignored. `unread`: the `**kwargs` are never read.
+`collected`: lands in `**kwargs` that cannot be followed further."""
 
 _BEST_FIRST: tuple[Fate, ...] = ("collected", "accepted", "unread", "dropped", "rejected")
 _MAX_DEPTH = 12
@@ -27,16 +27,16 @@ class Keywords:
     named: frozenset[str]
     others: Fate
     decider: Any = None
-    """The function or model in which the others meet their fate."""
+    """The function or model that decides what happens to the other keywords."""
     deprecated: dict[str, str] = field(default_factory=dict)
     kept_by: str | None = None
-    """The package that keeps the others as a model's extra fields, and never reads those as a whole."""
+    """The package that stores other keywords as a model's extra fields and never reads them as a whole."""
     refused: dict[str, Any] = field(default_factory=dict)
-    """By keyword, the function that raises if it is given, or that passes on a value of its own for it."""
+    """Maps a keyword to the function that raises if it is given, or that passes its own value for it."""
 
     @property
     def only_reads(self) -> bool:
-        """It stands for a helper that takes some keys, and has no say in the others."""
+        """Return whether this describes a helper that reads some keys and does not judge the others."""
         return self.others == "rejected" and self.decider is None
 
     def fate(self, keyword: str) -> Fate:
@@ -49,7 +49,7 @@ class Keywords:
         return self.others
 
     def decision(self, keyword: str) -> tuple[Any, JudgedBy]:
-        """The function or model in which the keyword meets its fate, and how that shows."""
+        """Return the function or model that decides about the keyword, and the kind of evidence."""
         if keyword in self.refused:
             return self.refused[keyword], "refusal"
         return self.decider, _judged_by(self.decider)
@@ -59,9 +59,9 @@ _UNKNOWN = Keywords(frozenset(), "collected")
 
 
 def keywords_of(function: Any, owner: type | None = None) -> Keywords:
-    """`owner` is the class that a method is called on.
+    """Return the keywords that a callable accepts. `owner` is the class that a method is called on.
 
-    Raises TypeError or ValueError where there is no signature to read.
+    Raise TypeError or ValueError if the callable has no signature.
     """
     return _of_callable(function, owner, 0)
 
@@ -84,7 +84,7 @@ def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
 
 
 def _of_method(function: Any, owner: type, depth: int) -> Keywords:
-    """No keyword can take the place of the receiver."""
+    """Return a method's keywords, without the name of its `self` parameter."""
     found = _of_callable(function, owner, depth)
     code = getattr(callees.unwrapped(function), "__code__", None)
     if code and code.co_argcount and not code.co_posonlyargcount:
@@ -123,7 +123,7 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
         return own
     node = source.definition(function)
     uses = uses_of(node, node.args.kwarg.arg) if node and node.args.kwarg else Uses(escapes=True)
-    ends = _ends(uses, function, owner, depth) + [_UNKNOWN] * uses.returned
+    ends = _destinations(uses, function, owner, depth) + [_UNKNOWN] * uses.returned
     if uses.refuses:
         unsure = not all(_listed(names, function).only_reads for names in uses.allowed) or (
             uses.escapes and not uses.allowed
@@ -134,11 +134,11 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
         deciding = [end for end in ends if not end.only_reads]
         deciding = deciding or [_UNKNOWN if node and not uses.keys and _is_stub(node) else unused]
         end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others))
-    # Where the mapping has several ends, one of them may have a use for what another refuses.
+    # If the mapping goes to several callees, one callee may use a key that another refuses.
     refused = {name: by for name, by in end.refused.items() if all(name in other.refused for other in ends)}
     declared = _unpacked(node, function) if node and end.others == "collected" else ()
     if wrapped := vars(function).get("__wrapped__"):
-        ends.append(_onward(wrapped, owner, depth))
+        ends.append(_follow_call(wrapped, owner, depth))
     return replace(
         end,
         named=own.named | (uses.keys.union(declared, *(end.named for end in ends)) - uses.forbidden),
@@ -148,7 +148,7 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
 
 
 def _is_stub(function: source.Function) -> bool:
-    """Whether it only stands in for what a subclass does."""
+    """Return whether the function is only a stub for subclasses to override."""
     return all(
         isinstance(part, (ast.Pass, ast.Raise)) or isinstance(getattr(part, "value", None), ast.Constant)
         for part in function.body
@@ -156,33 +156,33 @@ def _is_stub(function: source.Function) -> bool:
 
 
 def _unpacked(node: source.Function, function: Any) -> frozenset[str]:
-    """The keys that `**kwargs: Unpack[Options]` declares."""
+    """Return the keys that `**kwargs: Unpack[Options]` declares."""
     match node.args.kwarg and node.args.kwarg.annotation:
         case ast.Subscript(value=ast.Name("Unpack") | ast.Attribute(attr="Unpack"), slice=options):
             return typed_keys(callees.named(options, function, None)) or frozenset()
     return frozenset()
 
 
-def _ends(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
-    """Where the mapping goes."""
+def _destinations(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
+    """Return the keywords of each destination of the mapping."""
     ends = [_UNKNOWN] * uses.escapes + [_listed(names, function) for names in uses.allowed]
     for call in uses.spread:
         callee = callees.named(call.func, function, owner)
-        end = _onward(callee, owner if _stays_on_object(call, callee, function) else None, depth)
+        end = _follow_call(callee, owner if _stays_on_object(call, callee, function) else None, depth)
         if end.others == "accepted":
-            kept_by = _keeper(function, uses) if end.decider is callee else end.kept_by
+            kept_by = _storing_package(function, uses) if end.decider is callee else end.kept_by
             end = replace(end, others="collected", kept_by=kept_by) if kept_by else end
         fixed = {keyword.arg for keyword in call.keywords if keyword.arg}
         ends.append(
             replace(end, named=end.named - fixed, refused=end.refused | dict.fromkeys(fixed, function))
         )
     for call, position in uses.handed:
-        ends += _handed(call, position, function, owner, depth)
+        ends += _follow_helper(call, position, function, owner, depth)
     return ends
 
 
 def _listed(names: ast.expr, function: Any) -> Keywords:
-    """The keys that a refusal lets through."""
+    """Return the keys that a check for unknown keywords allows."""
     try:
         listed = ast.literal_eval(names)
     except (ValueError, TypeError):
@@ -200,15 +200,15 @@ def _stays_on_object(call: ast.Call, callee: Any, function: Any) -> bool:
     )
 
 
-def _onward(callee: Any, owner: type | None, depth: int) -> Keywords:
+def _follow_call(callee: Any, owner: type | None, depth: int) -> Keywords:
     if callee is not NOTHING and depth < _MAX_DEPTH:
         with contextlib.suppress(TypeError, ValueError):
             return _of_callable(callee, owner, depth + 1)
     return _UNKNOWN
 
 
-def _keeper(function: Any, uses: Uses) -> str | None:
-    """The function's package, if it keeps the model that it builds and nothing can reach its extra fields."""
+def _storing_package(function: Any, uses: Uses) -> str | None:
+    """Return the function's package if it stores the model that it builds and never reads extra fields."""
     package = source.package_of(function)
     if function.__name__ != "__init__" or "" in uses.holders:
         return None
@@ -216,8 +216,10 @@ def _keeper(function: Any, uses: Uses) -> str | None:
     return None if reads or any(source.mentions(package, name, _DUMPED) for name in uses.holders) else package
 
 
-def _handed(call: ast.Call, position: int, function: Any, owner: type | None, depth: int) -> list[Keywords]:
-    """The ends of a mapping that is passed to a helper as one argument."""
+def _follow_helper(
+    call: ast.Call, position: int, function: Any, owner: type | None, depth: int
+) -> list[Keywords]:
+    """Return the destinations of a mapping that is passed to a helper as one argument."""
     helper = callees.named(call.func, function, owner)
     node = source.definition(helper)
     if node is None or depth >= _MAX_DEPTH or any(isinstance(part, ast.Starred) for part in call.args):
@@ -226,7 +228,7 @@ def _handed(call: ast.Call, position: int, function: Any, owner: type | None, de
     if position >= len(names):
         return [_UNKNOWN]
     uses = uses_of(node, names[position])
-    ends = _ends(uses, helper, None, depth + 1) + [_UNKNOWN] * uses.returned
+    ends = _destinations(uses, helper, None, depth + 1) + [_UNKNOWN] * uses.returned
     return [*ends, Keywords(frozenset(uses.keys), "rejected", helper if uses.refuses else None)]
 
 
@@ -241,7 +243,7 @@ def _of_model(model: Any, fields: dict[str, Any], depth: int) -> Keywords:
         if node and data and only_inspects(node, data[0]):
             continue
         uses = uses_of(node, data[0]) if node and data else Uses(escapes=True)
-        ends = _ends(uses, validator, model, depth)
+        ends = _destinations(uses, validator, model, depth)
         named.update(uses.keys, *(end.named for end in ends))
         if others != "accepted" and not all(end.only_reads for end in ends):
             others = "collected"
@@ -249,7 +251,7 @@ def _of_model(model: Any, fields: dict[str, Any], depth: int) -> Keywords:
 
 
 def early_validators(model: Any) -> list[Any]:
-    """The functions that see a model's input before its fields do, and so may rename or add keys."""
+    """Return the validators that see a model's input before its fields do, and may rename or add keys."""
     declared = getattr(getattr(model, "__pydantic_decorators__", None), "model_validators", {})
     found = [item.func for item in declared.values() if item.info.mode != "after"]
     old = getattr(getattr(model, "__pydantic_decorators__", None), "root_validators", {})
@@ -258,7 +260,7 @@ def early_validators(model: Any) -> list[Any]:
 
 
 def spellings(name: str, field: Any, config: dict[str, Any]) -> list[str]:
-    """The keywords that set a model's field."""
+    """Return the keywords that set a model's field."""
     aliases = _aliases(getattr(field, "validation_alias", None) or field.alias)
     by_name = config.get("populate_by_name") or config.get("validate_by_name") or not aliases
     return (aliases if config.get("validate_by_alias", True) else []) + ([name] if by_name else [])
@@ -275,7 +277,7 @@ def _aliases(alias: Any) -> list[str]:
 
 
 def path_to(decider: Any) -> str | None:
-    """How to import the function or class, as `module:name.name`."""
+    """Return the import path of the function or class, as `module:name.name`."""
     name = getattr(decider, "__qualname__", "<")
     return None if "<" in name else f"{decider.__module__}:{name}"
 

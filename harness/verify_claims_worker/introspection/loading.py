@@ -1,4 +1,4 @@
-"""Importing and looking up names, the same way in a forked child as in a fresh interpreter."""
+"""Imports modules and looks up names, with the same result in a forked child as in a new interpreter."""
 
 import contextlib
 import importlib
@@ -12,12 +12,12 @@ from typing import Any
 from verify_claims_worker import failures
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve
 
-# By the module whose body raised them: a child finds that module loaded, and would hear nothing.
+# Deprecation warnings by module. A forked child finds the module already loaded and would see no warning.
 _deprecations: dict[str, list[str]] = {}
 
 
 class Absent(Exception):
-    """`owner` has no `name`. A top-level module has no owner."""
+    """Raised when `owner` has no `name`. For a top-level module, `owner` is None."""
 
     def __init__(self, owner: Any, name: str) -> None:
         super().__init__(name)
@@ -27,14 +27,14 @@ class Absent(Exception):
 
 @contextlib.contextmanager
 def deprecations() -> Iterator[list[str]]:
-    """Collects the deprecation warnings of the block, but not those of modules that it happens to import."""
-    heard: list[str] = []
+    """Collect the block's deprecation warnings, except those from modules that it happens to import."""
+    warned: list[str] = []
     depth = len(_modules_running())
 
     def note(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         if issubclass(category, (DeprecationWarning, PendingDeprecationWarning, FutureWarning)):
             running = _modules_running()
-            notes = _deprecations.setdefault(running[0], []) if len(running) > depth else heard
+            notes = _deprecations.setdefault(running[0], []) if len(running) > depth else warned
             if str(message) not in notes:
                 notes.append(str(message))
 
@@ -43,7 +43,7 @@ def deprecations() -> Iterator[list[str]]:
     warnings.showwarning = note
     warnings.simplefilter("always")
     try:
-        yield heard
+        yield warned
     finally:
         warnings.showwarning = shown
         with contextlib.suppress(ValueError):
@@ -51,7 +51,7 @@ def deprecations() -> Iterator[list[str]]:
 
 
 def _modules_running() -> list[str]:
-    """The modules whose bodies are on the stack, innermost first."""
+    """Return the modules whose bodies are on the stack, innermost first."""
     names, frame = [], inspect.currentframe()
     while frame is not None:
         if frame.f_code.co_name == "<module>":
@@ -61,7 +61,7 @@ def _modules_running() -> list[str]:
 
 
 def load(name: str) -> types.ModuleType:
-    """Imports a module, parents first. Raises `Absent` only if the module itself is not there."""
+    """Import a module, parents first. Raise `Absent` only if the module itself does not exist."""
     parent_name, _, last = name.rpartition(".")
     parent = load(parent_name) if parent_name else None
     try:
@@ -74,19 +74,21 @@ def load(name: str) -> types.ModuleType:
 
 
 def member(owner: Any, name: str) -> Any:
-    """`owner.name`, or for a module what `from owner import name` gives."""
+    """Return `owner.name`, or for a module the result of `from owner import name`."""
     try:
         return getattr(owner, name)
     except (AttributeError, ImportError) as error:
-        if not _denies(error, f"{owner.__name__}.{name}" if isinstance(owner, types.ModuleType) else name):
+        if not _means_missing(
+            error, f"{owner.__name__}.{name}" if isinstance(owner, types.ModuleType) else name
+        ):
             raise
     if isinstance(owner, types.ModuleType):
         return load(f"{owner.__name__}.{name}")
     raise Absent(owner, name)
 
 
-def _denies(error: AttributeError | ImportError, wanted: str) -> bool:
-    """Whether a look-up failed because the name is not there, and not because a lazy import is broken."""
+def _means_missing(error: AttributeError | ImportError, wanted: str) -> bool:
+    """Return whether a lookup failed because the name is missing, not because a lazy import is broken."""
     if failures.missing_dependency(error) or failures.module_raising(error):
         return False
     if isinstance(error, AttributeError):
@@ -96,18 +98,18 @@ def _denies(error: AttributeError | ImportError, wanted: str) -> bool:
 
 
 def resolve(reference: str) -> tuple[Any, list[str]]:
-    """The object that `module` or `module:name.name` names, and the deprecation warnings on the way."""
+    """Return the object at `module` or `module:name.name`, and the deprecation warnings on the way."""
     module, _, path = reference.partition(":")
     with explained(reference):
         value: Any = _load_or_advise(module)
-        with deprecations() as heard:
+        with deprecations() as warned:
             for name in filter(None, path.split(".")):
                 value = member(value, name)
     parts = module.split(".")
     modules = [".".join(parts[: count + 1]) for count in range(len(parts))]
     if isinstance(value, types.ModuleType) and value.__name__ not in modules:
         modules.append(value.__name__)
-    return value, [message for name in modules for message in _deprecations.get(name, [])] + heard
+    return value, [message for name in modules for message in _deprecations.get(name, [])] + warned
 
 
 def _load_or_advise(name: str) -> types.ModuleType:
@@ -116,15 +118,15 @@ def _load_or_advise(name: str) -> types.ModuleType:
     except Absent as absent:
         if absent.owner is None or not hasattr(absent.owner, absent.name):
             raise
-        # Calling the name missing would blame the framework for a slip in the claim.
+        # Reporting the name as missing would blame the framework for a typo in the claim.
         owner = absent.owner.__name__
         meant = f"{owner}:{name[len(owner) + 1 :]}"
-        raise CannotObserve(f'{name} is no module, but {owner} has that name. Write "{meant}".') from None
+        raise CannotObserve(f'{name} is not a module, but a name in {owner}. Write "{meant}".') from None
 
 
 @contextlib.contextmanager
 def explained(subject: str) -> Iterator[None]:
-    """Turns any failure but an absence into `CannotObserve`: a broken import proves nothing about a name."""
+    """Turn any error except `Absent` into `CannotObserve`: a broken import proves nothing about a name."""
     try:
         yield
     except (Absent, CannotObserve):

@@ -1,4 +1,4 @@
-"""Whether a name that was not found is truly missing. Where it may not be, these raise CannotObserve."""
+"""Confirms that a name is really missing, and raises CannotObserve if it may only be uninstalled."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from verify_claims_worker.protocol import CannotObserve, Message
 
 
 def confirmed(absent: loading.Absent) -> Message:
-    """The facts about the absence."""
+    """Return a description of the missing name, or raise CannotObserve if its absence is uncertain."""
     owner, name = absent.owner, absent.name
     if isinstance(owner, types.ModuleType):
         _check_installed(owner, name)
@@ -24,7 +24,7 @@ def confirmed(absent: loading.Absent) -> Message:
 
 
 def check_failure(error: Exception) -> None:
-    """For an exception of a claim's own code. Python's message does not tell why a module lacks a name."""
+    """Raise CannotObserve if the claim's code failed on a name that may only be uninstalled."""
     if wanted := _wanted(error):
         module, name = wanted
         try:
@@ -54,5 +54,5 @@ def _check_installed(module: types.ModuleType, name: str) -> None:
     if "__path__" in vars(module) and name.islower() and distributions.supplier(module, name):
         raise CannotObserve(
             f"{wanted} is not installed, and seems to belong to a separate distribution. "
-            "Add that to the target."
+            "Add that distribution to the target."
         )

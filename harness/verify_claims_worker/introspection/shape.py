@@ -1,4 +1,4 @@
-"""The `shape` operation: what a live object has, accepts and enumerates."""
+"""The `shape` operation: reports an object's attributes, accepted keywords and enum members."""
 
 import enum
 import functools
@@ -28,7 +28,7 @@ def _facts(payload: Message, script: claim_code.Script) -> Message:
     written = payload["of"]
     try:
         subject, deprecations = (
-            _resolved(written) if payload["reference"] else (_evaluated(written, script), [])
+            _resolve(written) if payload["reference"] else (_evaluate(written, script), [])
         )
     except loading.Absent as absent:
         return {"absent": missing.confirmed(absent)}
@@ -54,17 +54,17 @@ def _sort_of(subject: Any) -> str:
     return "package" if isinstance(subject, types.ModuleType) and "__path__" in vars(subject) else "other"
 
 
-def _resolved(reference: str) -> tuple[Any, list[str]]:
+def _resolve(reference: str) -> tuple[Any, list[str]]:
     try:
         return loading.resolve(reference)
     except loading.Absent as absent:
         if absent.owner is None and ":" not in reference:  # more likely a name whose setup was left out
             advice = 'Write "module:name", or define it under "setup".'
-            raise CannotObserve(f"{absent.name} is no module of the target. {advice}") from None
+            raise CannotObserve(f"{absent.name} is not a module of the target. {advice}") from None
         raise
 
 
-def _evaluated(expression: str, script: claim_code.Script) -> Any:
+def _evaluate(expression: str, script: claim_code.Script) -> Any:
     with loading.explained(expression):
         try:
             return script.evaluate()
@@ -79,7 +79,7 @@ def _evaluated(expression: str, script: claim_code.Script) -> Any:
 
 
 def _raised_by_the_claim(error: AttributeError) -> bool:
-    """Whether the claim's own expression asked for the attribute, not some code that it called."""
+    """Return whether the claim's own expression read the attribute, not some code that it called."""
     codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
     while codes[-1].co_name in ("__getattr__", "__getattribute__"):
         codes.pop()
@@ -89,7 +89,7 @@ def _raised_by_the_claim(error: AttributeError) -> bool:
 def _attribute(subject: Any, name: str) -> Message:
     if name in declared_fields(subject):
         return {"found_as": "field"}
-    if (keys := typed_keys(subject)) is not None:  # `items` and `values` are no keys, though a dict has them
+    if (keys := typed_keys(subject)) is not None:  # dict methods such as `items` are not keys
         return {
             "absent": {
                 "owner": absence.label(subject),
@@ -101,21 +101,21 @@ def _attribute(subject: Any, name: str) -> Message:
     if _is_property(subject, name):
         return {"found_as": "property"}
     try:
-        with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as heard:
+        with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as warned:
             loading.member(subject, name)
     except loading.Absent:
         if callees.is_class(subject) and instances.set_by_constructor(subject, name):
             return {"found_as": "assigned"}
         if callees.is_class(subject) and instances.may_set_itself(subject, name):
             raise CannotObserve(
-                f'only an instance of {absence.label(subject)} can tell if it has {name}. Make one in "of".'
+                f'only an instance of {absence.label(subject)} can tell if it has {name}. Create it in "of".'
             ) from None
         return {"absent": missing.confirmed(loading.Absent(subject, name))}
-    return {"found_as": "attribute", "deprecations": heard}
+    return {"found_as": "attribute", "deprecations": warned}
 
 
 def _is_property(subject: Any, name: str) -> bool:
-    """A property is there even if it has no value yet, and reading it could have effects."""
+    """Return whether the name is a property, without reading it: reading could fail or have effects."""
     return isinstance(inspect.getattr_static(subject, name, None), (property, functools.cached_property))
 
 
@@ -149,7 +149,7 @@ def _keyword(subject: Any, keyword: str, keywords: Keywords) -> Message:
 
 
 def _members(subject: Any) -> Message | None:
-    """An enum's values and names, or a Literal's values; None for anything else."""
+    """Return an enum's values and names, a Literal's values, or None for anything else."""
     if isinstance(subject, enum.EnumMeta):
         members: dict[str, enum.Enum] = dict(subject.__members__)
         return {"values": [plain(member.value) for member in members.values()], "names": list(members)}

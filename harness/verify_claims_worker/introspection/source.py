@@ -1,4 +1,4 @@
-"""The source text of installed code."""
+"""Reads and searches the source code of installed packages."""
 
 import ast
 import contextlib
@@ -16,16 +16,16 @@ from verify_claims_worker.introspection import loading
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 NOTHING: Any = object()
-"""What a look-up gives where it cannot tell. `None` is a value like any other."""
+"""The result of a lookup that cannot tell. `None` cannot serve, because it is a valid value."""
 
 
 def is_standard(module: object) -> bool:
-    """Whether the module of that name comes with Python."""
+    """Return whether the named module is in the standard library."""
     return isinstance(module, str) and module.partition(".")[0] in sys.stdlib_module_names
 
 
 def statements(body: Iterable[ast.AST], *, nested: bool = True) -> Iterator[ast.AST]:
-    """Every statement at any depth; without `nested`, none inside a function or class."""
+    """Yield every statement at any depth. Without `nested`, skip the bodies of functions and classes."""
     for statement in body:
         yield statement
         if nested or not isinstance(statement, (Function, ast.ClassDef)):
@@ -34,7 +34,7 @@ def statements(body: Iterable[ast.AST], *, nested: bool = True) -> Iterator[ast.
 
 
 def bindings(nodes: Iterable[ast.AST], *, nested: bool = False) -> Iterator[tuple[str, ast.AST]]:
-    """Each name that these nodes bind, with the node that binds it. `nested` looks into functions too."""
+    """Yield each name that the nodes bind, with the binding node. `nested` looks inside functions too."""
     waiting = list(nodes)
     while waiting:
         node = waiting.pop()
@@ -54,7 +54,7 @@ def bindings(nodes: Iterable[ast.AST], *, nested: bool = False) -> Iterator[tupl
 
 
 def definition(function: Any) -> Function | None:
-    """The `def` of this very function, not of one that it wraps."""
+    """Return the `def` of this function itself, not of a function that it wraps."""
     if type(function) is not types.FunctionType:
         return None
     return _definitions(function.__code__.co_filename).get(function.__code__.co_firstlineno)
@@ -65,7 +65,7 @@ def module_body(module: Any) -> list[ast.stmt]:
 
 
 def namespace_of(kind: type) -> dict[str, Any]:
-    """The globals of the module that defines the class. Some packages rewrite `__module__`."""
+    """Return the globals of the module that defines the class, even if `__module__` was rewritten."""
     for function in vars(kind).values():
         if type(function) is types.FunctionType and "__wrapped__" not in vars(function):
             namespace = function.__globals__
@@ -103,7 +103,7 @@ def _definitions(file: str) -> dict[int, Function]:
 
 
 def global_named(name: str, namespace: dict[str, Any]) -> Any:
-    """A module's global, even one that it imports only under `TYPE_CHECKING`."""
+    """Return a module's global, even if the module imports it only under `TYPE_CHECKING`."""
     if name in namespace:
         return namespace[name]
     found = imported_by(_tree(namespace.get("__file__") or ""), name, namespace)
@@ -111,7 +111,7 @@ def global_named(name: str, namespace: dict[str, Any]) -> Any:
 
 
 def imported_by(body: list[ast.stmt], name: str, namespace: dict[str, Any]) -> Any:
-    """What an import statement of `body` binds to `name`."""
+    """Return the object that an import statement in `body` binds to `name`."""
     for node in statements(body, nested=False):
         if not isinstance(node, (ast.Import, ast.ImportFrom)):
             continue
@@ -131,7 +131,7 @@ def package_of(thing: Any) -> str:
 
 @functools.cache
 def texts(package: str) -> dict[str, bytes]:
-    """The text of each module of an imported package, by the module's name. Imports nothing."""
+    """Map each module of an imported package to its source. Import nothing."""
     namespace = vars(sys.modules[package]) if package in sys.modules else {}
     files = {package: Path(file)} if (file := namespace.get("__file__") or "").endswith(".py") else {}
     for root in namespace.get("__path__", []):
@@ -148,6 +148,6 @@ def texts(package: str) -> dict[str, bytes]:
 
 @functools.cache
 def mentions(package: str, word: str, pattern: str = r"\b{}\b") -> bool:
-    """Whether the package's text matches `pattern`, in which `{}` stands for the word."""
+    """Return whether the package's source matches `pattern`, in which `{}` stands for the word."""
     plain, search = word.encode(), re.compile(pattern.format(re.escape(word)).encode()).search
     return any(plain in text and search(text) for text in texts(package).values())
