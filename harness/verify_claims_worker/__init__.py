@@ -1,1 +1,1 @@
-"""What runs inside a target. It uses the standard library only, and reports facts, never verdicts."""
+"""The worker, which runs inside a target. It uses only the standard library and never judges."""

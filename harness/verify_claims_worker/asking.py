@@ -1,4 +1,4 @@
-"""A generated program's `ask`: the run's model, with each exchange recorded."""
+"""The `ask` function of a generated program: sends a prompt to the model and records the exchange."""
 
 import importlib
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from verify_claims_worker.protocol import CannotObserve, Message
 
 
 class Unrecorded(LookupError):
-    """A recording has no reply to the prompt."""
+    """Raised when a recording has no reply to the prompt."""
 
 
 def connect(model: Message) -> Callable[[str], str]:
@@ -17,14 +17,14 @@ def connect(model: Message) -> Callable[[str], str]:
         client: Callable[[str], str] = getattr(importlib.import_module(module), function)(model["settings"])
     except Exception as error:
         needs = failures.missing_dependency(error)
-        advice = f'. It needs "{needs}"; add that to the target.' if needs else ""
+        advice = f'. It needs "{needs}"; add that package to the target.' if needs else ""
         raise CannotObserve(
             f"the model's client did not start: {failures.sentence(error)}{advice}"
         ) from error
     failed: list[Exception] = []
 
     def ask(prompt: str) -> str:
-        if failed:  # there will be no verdict, so a framework's retries would be paid for in vain
+        if failed:  # the run has no verdict now, so do not pay for a framework's retries
             raise failed[0]
         try:
             reply = client(prompt)
@@ -34,10 +34,10 @@ def connect(model: Message) -> Callable[[str], str]:
             failed.append(error)
             if isinstance(error, Unrecorded):
                 journal.write("unrecorded", prompt=prompt)
-            # A framework may swallow this, and the run must still not count against it.
+            # Log the fault: a framework may swallow the exception, and must not be blamed for it.
             journal.write("fault", message=f"the model did not answer: {failures.sentence(error)}")
             raise
-        # The host blanks these too, but would not know the part of one that a node has cut out.
+        # The host masks secrets too, but would not recognise a fragment that a node cut out.
         for secret in model.get("secrets", ()):
             reply = reply.replace(secret, "***")
         journal.write("asked", prompt=prompt, reply=reply)

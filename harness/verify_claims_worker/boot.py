@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def _load(folder: Path) -> None:
-    """Imports a package by location, so the rest of the host's site-packages stays out of sight."""
+    """Import a package by path, so that the rest of the host's site-packages stays invisible."""
     spec = importlib.util.spec_from_file_location(folder.name, folder / "__init__.py")
     assert spec is not None and spec.loader is not None
     sys.modules[folder.name] = module = importlib.util.module_from_spec(spec)

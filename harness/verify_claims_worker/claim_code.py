@@ -24,7 +24,7 @@ class Script:
     def __init__(self, setup: str, code: str) -> None:
         self._setup, self._code = setup, code
         self._length = code.count("\n") + 1
-        # Some frameworks read a function's source. The code comes first, and so keeps its line numbers.
+        # Some frameworks read a function's source. Put the code first, to keep its line numbers.
         lines = [f"{line}\n" for line in f"{code}\n{setup}".split("\n")]
         linecache.cache[FILE] = (0, None, lines, FILE)
         # Dataclasses, pydantic and pickle look a class's module up by name.
@@ -39,7 +39,7 @@ class Script:
             self._execute(ast.increment_lineno(ast.parse(self._setup, FILE), self._length), "exec")
 
     def run(self, *, echo: bool) -> None:
-        """With `echo`, the statements show their values, as at a prompt."""
+        """Run the code. With `echo`, print each expression's value, as the interactive prompt does."""
         tree = ast.parse(self._code, FILE)
         self._execute(ast.Interactive(tree.body) if echo else tree, "single" if echo else "exec")
 
@@ -58,7 +58,7 @@ class Script:
         return asyncio.new_event_loop()
 
     def line_of(self, error: BaseException) -> int | None:
-        """The last line of the code on the way to `error`."""
+        """Return the last line of the claim's code in the traceback of `error`."""
         if isinstance(error, SyntaxError) and error.filename == FILE:
             return error.lineno
         frames = traceback.walk_tb(error.__traceback__)

@@ -1,4 +1,4 @@
-"""Exceptions as facts."""
+"""Describes exceptions as JSON data for the host."""
 
 import errno
 import importlib.util
@@ -16,7 +16,7 @@ _SHORTAGE_MESSAGES = {"can't start new thread", "database or disk is full"}
 
 
 def describe(error: BaseException) -> Message:
-    """If the machine ran short, it also records a fault, since the failure then tells nothing."""
+    """Return the error as JSON data. Also log a fault if the machine ran out of space or memory."""
     if shortage := next(filter(_is_shortage, _chain(error)), None):
         journal.write("fault", message=f"the machine ran out of space or memory: {shortage!r}")
     return {
@@ -27,15 +27,15 @@ def describe(error: BaseException) -> Message:
 
 
 def is_one_of(error: BaseException, names: Collection[str]) -> bool:
-    """By the names of its classes, since the worker imports no framework."""
+    """Return whether the error has one of these classes. Match by name: the worker imports no framework."""
     return any(base.__name__ in names for base in type(error).__mro__)
 
 
 def _is_shortage(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in _SHORTAGES
-    said = [text for text in error.args if isinstance(text, str)]
-    return isinstance(error, MemoryError) or not _SHORTAGE_MESSAGES.isdisjoint(said)
+    texts = [text for text in error.args if isinstance(text, str)]
+    return isinstance(error, MemoryError) or not _SHORTAGE_MESSAGES.isdisjoint(texts)
 
 
 def sentence(error: BaseException) -> str:
@@ -44,7 +44,7 @@ def sentence(error: BaseException) -> str:
 
 
 def missing_dependency(error: BaseException) -> str | None:
-    """The package whose absence caused `error`, even where a library has rephrased the exception."""
+    """Return the missing package that caused `error`, even if a library has reworded the exception."""
     for link in _chain(error):
         if isinstance(link, ModuleNotFoundError) and link.name:
             if package := _first_absent(link.name):
@@ -56,7 +56,7 @@ def missing_dependency(error: BaseException) -> str | None:
 
 
 def module_raising(error: BaseException) -> str | None:
-    """The imported module whose own body raised `error`. That is a broken environment, and proves nothing."""
+    """Return the module whose import raised `error`. That means a broken environment, not a finding."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         spec = frame.f_globals.get("__spec__")
         if frame.f_code.co_name == "<module>" and spec is not None and spec.name != "__main__":
@@ -68,7 +68,7 @@ _ADVICE = re.compile(r"(?:pip install|uv add|poetry add)(?: +-\S+)* +['\"]?([\w.
 
 
 def _first_absent(module: str) -> str | None:
-    """`module`'s top-level package, if that is not installed at all."""
+    """Return the top-level package of `module`, if that package is not installed at all."""
     top = module.partition(".")[0]
     if top in sys.modules:
         return top if sys.modules[top] is None else None
@@ -76,7 +76,7 @@ def _first_absent(module: str) -> str | None:
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:
-    """The error, its causes, and the members of any exception group among them."""
+    """Yield the error, its causes, and the members of any exception group among them."""
     seen: set[int] = set()
     waiting: list[object] = [error]
     while waiting:

@@ -1,4 +1,4 @@
-"""One operation, in a process of its own."""
+"""Runs one job: a single operation in its own process."""
 
 import contextlib
 import importlib
@@ -13,7 +13,7 @@ from verify_claims_worker import failures, guard, journal, landlock, protocol, s
 
 
 def run(folder: Path) -> NoReturn:
-    """Carries out the request in `folder`, and ends without waiting for threads that it started."""
+    """Carry out the request in `folder`, and exit without waiting for threads that it started."""
     process = os.getpid()
     try:
         journal.begin(folder / protocol.JOURNAL)
@@ -45,7 +45,7 @@ def flush_output() -> None:
 
 
 def _isolate(folder: Path, request: protocol.Message) -> None:
-    # Readable too, for a snippet whose output is checked.
+    # Open it for reading too, so that a snippet's output can be checked.
     output = os.open(folder / protocol.OUTPUT, os.O_RDWR | os.O_APPEND | os.O_CREAT)
     os.dup2(output, 1)
     os.dup2(output, 2)

@@ -1,6 +1,6 @@
-"""A job's channel to the host.
+"""The event log, through which a job reports to the host.
 
-Each entry is one unsynced append. It survives a SIGKILL, and costs too little to change what a crash loses.
+Each event is one unsynced append. It survives a SIGKILL, and is too fast to change what a crash loses.
 """
 
 import json
@@ -22,8 +22,8 @@ def write(event: str, **facts: Any) -> None:
     try:
         os.write(_descriptor, json.dumps({"event": event, **facts}).encode() + b"\n")
     except (OSError, MemoryError) as error:
-        # A framework could swallow this, and be judged on a trace with a gap. So the job ends unanswered.
+        # A framework could swallow the error and be judged on an incomplete log, so exit with no answer.
         try:
-            os.write(2, f"\nits trace could not be written: {error!r}\n".encode())
+            os.write(2, f"\nthe event log could not be written: {error!r}\n".encode())
         finally:
             os._exit(1)

@@ -1,4 +1,4 @@
-"""Importing a file that is on no path."""
+"""Imports a file that is not on `sys.path`."""
 
 import importlib.util
 import sys

@@ -1,4 +1,4 @@
-"""Any value as JSON data that compares by value."""
+"""Converts any value to JSON data that compares by value."""
 
 import dataclasses
 import enum
@@ -16,7 +16,7 @@ def without_addresses(text: str) -> str:
 
 
 def plain(value: Any, _within: tuple[int, ...] = (), convert: Callable[[Any], Any] | None = None) -> Any:
-    """`convert` is offered each object first, and gives it back unless it knows a better form."""
+    """Return the value as JSON data. `convert` sees each object first, and may return a replacement."""
     if isinstance(value, enum.Enum):
         return plain(value.value)
     if value is None or isinstance(value, (bool, int, str)):

@@ -67,7 +67,7 @@ def execute(code: str | types.CodeType, names: dict[str, Any]) -> None:
 
 
 def reported(result: Any, payload: Message) -> Any:
-    """Of the framework's bookkeeping, only the keys. On Locus 3.0.1 each subgraph doubles its values."""
+    """Return the result as JSON data, without bookkeeping values, which Locus 3.0.1 doubles per subgraph."""
     state, pattern = result.get("state") if isinstance(result, dict) else None, payload["bookkeeping"]
     if not pattern or not isinstance(state, dict):
         return plain(result)
@@ -76,12 +76,12 @@ def reported(result: Any, payload: Message) -> Any:
 
 
 def without_loop(steps: Coroutine[Any, Any, None]) -> None:
-    """Runs a coroutine that never waits. Synchronous entry points must not find a running event loop."""
+    """Run a coroutine that never suspends. Synchronous entry points must not see a running event loop."""
     try:
         steps.send(None)
     except StopIteration:
         return
-    raise CannotObserve("a function of the template waits, but is not declared with `async def`")
+    raise CannotObserve("a function of the template awaits, but is not declared with `async def`")
 
 
 class _Run:
@@ -125,5 +125,5 @@ class _Run:
             return None
         try:
             return self._driver.draw(next(iter(self._graphs.values())))
-        except Exception as error:  # a picture decides no verdict
+        except Exception as error:  # a drawing never affects a verdict
             return f"%% The framework could not draw this graph: {failures.sentence(error)}"

@@ -1,4 +1,4 @@
-"""What host and worker agree on. docs/architecture.md describes the messages."""
+"""The protocol between host and worker. docs/architecture.md describes the messages."""
 
 from typing import Any, Literal
 
@@ -24,10 +24,10 @@ OPERATIONS = {
 Message = dict[str, Any]
 
 JudgedBy = Literal["signature", "fields", "extras", "text", "refusal"]
-"""Where a reader can see that a function or model has no use for a keyword."""
+"""The evidence that shows that a function or model does not use a keyword."""
 
 TRY_AS_OF = "If this is an old release, give the target an as-of date."
-"""The advice where a package does not import."""
+"""The advice to give when a package fails to import."""
 
 
 class CannotObserve(Exception):

@@ -1,7 +1,7 @@
-"""Gives a job's objects other addresses than those of the job before.
+"""Randomises a job's heap layout.
 
-A set of tasks is ordered by their addresses. Every child of one fork server gets much the same ones, so such
-a race would look steady on each target, and like a difference between two.
+Forked jobs get nearly the same memory addresses, so a set of tasks keeps one order. A race would then look
+deterministic on each target, and like a real difference between two targets.
 """
 
 import os
@@ -12,8 +12,8 @@ _kept: list[bytes] = []
 
 
 def scatter() -> None:
-    """Leaves holes at random in the pools of each size."""
+    """Leave random holes in the allocator's pools of each size."""
     for size in _SIZES:
-        blocks = [(lot, bytes(size)) for lot in os.urandom(64)]
+        blocks = [(rank, bytes(size)) for rank in os.urandom(64)]
         blocks.sort()
         _kept.extend(block for _, block in blocks[::2])

@@ -20,12 +20,12 @@ def serve() -> None:
 
 class _Server:
     def __init__(self) -> None:
-        # The channel moves to descriptors of its own, so a framework may print or read what it likes.
+        # Move the protocol to private descriptors, so that a framework can use stdin and stdout freely.
         self._requests, self._replies = os.dup(0), os.dup(1)
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nowhere, 0)
-        os.dup2(nowhere, 1)
-        os.dup2(nowhere, 2)
+        devnull = os.open(os.devnull, os.O_RDWR)
+        os.dup2(devnull, 0)
+        os.dup2(devnull, 1)
+        os.dup2(devnull, 2)
         self._woken, self._wake = os.pipe()
         self._children: dict[int, str] = {}
         self._on_child_exit: Any = signal.SIG_DFL
@@ -44,12 +44,12 @@ class _Server:
                     *lines, pending = (pending + data).split(b"\n")
                     for line in lines:
                         self._handle(json.loads(line))
-        finally:  # the host is done, or gone
+        finally:  # the host has finished or died
             for child in self._children:
                 _kill_group(child)
             os._exit(0)
 
-    def _say(self, **message: Any) -> None:
+    def _reply(self, **message: Any) -> None:
         os.write(self._replies, json.dumps(message).encode() + b"\n")
 
     def _handle(self, request: protocol.Message) -> None:
@@ -63,12 +63,12 @@ class _Server:
     def _preload(self, modules: list[str]) -> None:
         gc.disable()
         for module in modules:
-            self._say(preloading=module)
-            # A check that needs this module meets the same failure, and reports it.
+            self._reply(preloading=module)
+            # A check that needs this module hits the same failure, and reports it.
             with contextlib.suppress(Exception):
                 loading.load(module)
             if threading.active_count() > 1 or guard.refused:
-                # A child would inherit the effects without their cause. The host starts again without it.
+                # Children would inherit the import's effects unnoticed. The host restarts without the module.
                 os._exit(1)
         job.flush_output()
         gc.freeze()
@@ -76,12 +76,12 @@ class _Server:
         os.set_blocking(self._wake, False)
         self._on_child_exit = signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(self._wake, warn_on_full_buffer=False)
-        self._say(ready=protocol.VERSION)
+        self._reply(ready=protocol.VERSION)
 
     def _fork(self, folder: str) -> None:
         if child := os.fork():
             self._children[child] = folder
-            self._say(job=folder, pid=child)
+            self._reply(job=folder, pid=child)
             return
         os.setsid()
         signal.set_wakeup_fd(-1)
@@ -94,7 +94,7 @@ class _Server:
         for child in list(self._children):
             ended, status = os.waitpid(child, os.WNOHANG)
             if ended:
-                self._say(job=self._children.pop(child), exit=os.waitstatus_to_exitcode(status))
+                self._reply(job=self._children.pop(child), exit=os.waitstatus_to_exitcode(status))
 
 
 def _kill_group(leader: int) -> None:

@@ -1,4 +1,4 @@
-"""The destination of a workflow's effects. It keeps its own record, apart from any graph."""
+"""The sink, which receives a workflow's side effects and records them independently of any graph."""
 
 import contextlib
 import json
@@ -8,11 +8,11 @@ from typing import Any
 
 FILE = "sink.db"
 LOG = "sink.jsonl"
-"""Where Node targets commit: one line for each attempt."""
+"""The sink's file for Node targets, with one line for each attempt."""
 
 
 def commit(folder: Path, action: str, value: Any, *, keyed: bool) -> tuple[str, bool]:
-    """The receipt, and whether it is a new one. A keyed sink answers a repeated id with its first receipt."""
+    """Return the receipt and whether it is new. An idempotent (`keyed`) sink reuses an id's receipt."""
     with contextlib.closing(sqlite3.connect(folder / FILE, timeout=60, isolation_level=None)) as sink:
         sink.execute("BEGIN IMMEDIATE")
         sink.execute("CREATE TABLE IF NOT EXISTS attempts (id TEXT)")
@@ -26,7 +26,7 @@ def commit(folder: Path, action: str, value: Any, *, keyed: bool) -> tuple[str, 
 
 
 def read(folder: Path) -> tuple[int, list[tuple[str, str]]]:
-    """The number of attempts, and each receipt's id and value, as JSON."""
+    """Return the number of attempts, and each receipt's id and JSON value."""
     (attempts, receipts), (logged, more) = _read_database(folder), _read_log(folder)
     return attempts + logged, receipts + more
 
@@ -44,7 +44,7 @@ def _read_database(folder: Path) -> tuple[int, list[tuple[str, str]]]:
     if not (folder / FILE).exists():
         return 0, []
     with contextlib.closing(sqlite3.connect(folder / FILE, timeout=60)) as sink:
-        if not sink.execute("SELECT 1 FROM sqlite_master").fetchone():  # killed within the first commit
+        if not sink.execute("SELECT 1 FROM sqlite_master").fetchone():  # killed during the first commit
             return 0, []
         (attempts,) = sink.execute("SELECT count(*) FROM attempts").fetchone()
         return attempts, sink.execute("SELECT id, value FROM receipts ORDER BY rowid").fetchall()

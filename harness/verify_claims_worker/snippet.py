@@ -1,4 +1,4 @@
-"""The `snippet` operation: what a claim's own code raises and prints."""
+"""The `snippet` operation: runs a claim's own code, and reports what it raises and prints."""
 
 import contextlib
 import os
@@ -29,7 +29,7 @@ def _run(script: Script, payload: Message) -> Message:
             script.run(echo=payload["echo"])
             unfinished = leftovers.unfinished()
     except Exception as error:
-        raised = error  # it is looked into outside this block, or it would be the context of every new error
+        raised = error  # inspect it outside this block, or it becomes the context of every new error
     else:
         return {"raised": None, "printed": printed.decode(errors="replace"), "unfinished": unfinished}
     if not (importing := failures.module_raising(raised)):
@@ -46,13 +46,13 @@ def _run(script: Script, payload: Message) -> Message:
 
 @contextlib.contextmanager
 def _capturing(printed: bytearray) -> Iterator[None]:
-    """Reads the output back from the job's log, whose size the host limits.
+    """Capture stdout by reading it back from the job's log, whose size the host limits.
 
-    Replacing `sys.stdout` would miss subprocesses, and handlers that the setup made.
+    Replacing `sys.stdout` would miss subprocesses, and handlers that the setup created.
     """
     job.flush_output()
     start, errors = os.fstat(1).st_size, os.dup(2)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the log takes both streams
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # keep stderr out of the log
     try:
         yield
     finally:
@@ -64,7 +64,7 @@ def _capturing(printed: bytearray) -> Iterator[None]:
 
 
 def _check_machine(error: Exception) -> None:
-    """Raises CannotObserve if the code wants what only a person or the machine could supply."""
+    """Raise CannotObserve if the code needs keyboard input or a program that is not installed."""
     if isinstance(error, EOFError) and "reading a line" in str(error):
         raise CannotObserve(
             'the snippet asks for input, and checks have none. Replace `input` under "setup".'

@@ -1,4 +1,4 @@
-"""Runs generated source for a benchmark. Nothing is copied, written or watched while the clock runs."""
+"""Runs generated source for a benchmark. Nothing is copied, logged or traced while the clock runs."""
 
 import asyncio
 import contextlib
@@ -13,12 +13,12 @@ from typing import Any
 from verify_claims_worker import failures, journal, program
 from verify_claims_worker.protocol import Message
 
-# Not by syntax tree: that of a thousand-way union is too deep for Python to hand over.
+# A regex, because the syntax tree of a thousand-way union is too deep for Python to return.
 _IMPORTS = re.compile(r"(?:(?:import|from) [^\n(\\]*(?:\([^)]*\))?\n|\n)*")
 
 
-class _Tally:
-    """The program's `trace`. It counts, which costs well under a microsecond."""
+class _RunCounter:
+    """The `trace` of a benchmark. It only counts node runs, which costs well under a microsecond."""
 
     def __init__(self) -> None:
         self.runs: dict[str, int] = {}
@@ -29,7 +29,7 @@ class _Tally:
 
 
 def observe(payload: Message) -> Message:
-    tally, seconds = _Tally(), {"import": 0.0, "build": 0.0}
+    tally, seconds = _RunCounter(), {"import": 0.0, "build": 0.0}
     names = program.namespace(payload)
     names["trace"] = tally
     for part, code in _parts(payload["source"]):
@@ -45,14 +45,16 @@ def observe(payload: Message) -> Message:
 
 
 def _parts(source: str) -> list[tuple[str, Any]]:
-    """The leading imports and the rest, compiled. Some frameworks build in their decorators."""
+    """Compile the leading imports and the rest separately. Some frameworks build in their decorators."""
     found = _IMPORTS.match(source)
     head = found[0] if found else ""
     parts = {"import": head, "build": "\n" * head.count("\n") + source[len(head) :]}
     return [(name, compile(part, program.FILE, "exec", dont_inherit=True)) for name, part in parts.items()]
 
 
-async def _perform(payload: Message, names: dict[str, Any], tally: _Tally, seconds: dict[str, float]) -> None:
+async def _perform(
+    payload: Message, names: dict[str, Any], tally: _RunCounter, seconds: dict[str, float]
+) -> None:
     graphs: dict[str, Any] = {}
     for call in payload["calls"]:
         outcome, before, elapsed = "rejected", sum(tally.runs.values()), 0.0
@@ -72,15 +74,15 @@ async def _perform(payload: Message, names: dict[str, Any], tally: _Tally, secon
 
 
 async def _timed(function: Any, arguments: list[Any], keywords: Message) -> tuple[Any, float]:
-    waits = inspect.iscoroutinefunction(function)
-    gc.collect()  # so that no step pays for the garbage of the one before
+    is_async = inspect.iscoroutinefunction(function)
+    gc.collect()  # so that no step pays for the previous step's garbage
     started = time.perf_counter()
-    value = await function(*arguments, **keywords) if waits else function(*arguments, **keywords)
+    value = await function(*arguments, **keywords) if is_async else function(*arguments, **keywords)
     return value, time.perf_counter() - started
 
 
 def _peak_memory() -> int | None:
-    """Resident bytes. On Linux, `ru_maxrss` would begin at the peak of the process that started this one."""
+    """Return peak resident bytes. On Linux, `ru_maxrss` would start from the parent's peak."""
     with contextlib.suppress(OSError):
         if found := re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()):
             return int(found[1]) * 1024

@@ -1,4 +1,4 @@
-"""How node bodies record their own runs."""
+"""Records each run of a node, with the state that it received and any exception."""
 
 import threading
 from collections import Counter
@@ -38,6 +38,6 @@ class _Run:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if not isinstance(error, Exception):
             return
-        # Frameworks pause and jump by raising. That is no failure of the node.
+        # Frameworks raise exceptions to pause and to jump. Those are not node failures.
         if not failures.is_one_of(error, self._control_flow):
             journal.write("raised", node=self._node, attempt=self._attempt, error=failures.describe(error))

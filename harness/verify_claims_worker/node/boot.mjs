@@ -1,4 +1,4 @@
-// What a Node target runs: `boot.mjs ENVIRONMENT ADAPTERS MODE …`.
+// The entry point of a Node target: `boot.mjs ENVIRONMENT ADAPTERS MODE …`.
 // The host starts `serve` and `once JOB_FOLDER`. The server starts `prepare CACHE PACKAGE…` and `spare CACHE`.
 
 import { readFileSync } from "node:fs";
@@ -20,7 +20,7 @@ if (mode === "serve") {
     await Loader.prepare(environment, packages, path);
     process.exit(0);
   }
-  // If this fails, the job loads the framework as Node does, and reports what that raises.
+  // If preloading fails, the job uses Node's own loader and reports the error from there.
   const loader = await Loader.preloaded(environment, path).catch(() => null);
   const folder = readFileSync(0, "utf8");
   if (!folder) process.exit(0); // the server has ended

@@ -1,5 +1,5 @@
-// `trace` for a step that has a process of its own: it adds effects, faults and the barrier of a race.
-// disturbing.py is its twin, and describes the plan.
+// The `trace` of a step with its own process. It adds effects, injected faults and race barriers. This is the
+// Node version of the Python module of the same name, which describes the plan.
 
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -10,20 +10,20 @@ import { types } from "node:util";
 import * as journal from "./journal.mjs";
 import { plain } from "./plain.mjs";
 
-// A framework that locks the thread keeps the other racers out of their nodes, so this wait must end.
-const PATIENCE = 2000;
+// A framework that locks the thread keeps the other racers out of their nodes, so this wait needs a timeout.
+const BARRIER_TIMEOUT = 2000;
 const IDLE = new Int32Array(new SharedArrayBuffer(4));
 
 export function disturbed(trace, { folder, keyed, fault, race }) {
-  const met = new Set();
+  const passedBarriers = new Set();
   const waiting = []; // nodes that are about to pause by returning
   let reached = 0;
   const headStart = race?.seat === race?.seats[0] ? race?.during : null;
 
-  /** Yields until every racer has come to the stage. */
-  function* meet(stage, milliseconds) {
-    if (!race || met.has(stage)) return;
-    met.add(stage);
+  /** Yield until every racer has reached the stage. */
+  function* waitAtBarrier(stage, milliseconds) {
+    if (!race || passedBarriers.has(stage)) return;
+    passedBarriers.add(stage);
     writeFileSync(`${race.seat}.${stage}`, "");
     const deadline = performance.now() + milliseconds;
     while (!race.seats.every((seat) => existsSync(`${seat}.${stage}`)) && performance.now() < deadline) yield;
@@ -31,12 +31,12 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
 
   function* overlap(node) {
     if (headStart && headStart !== node) return;
-    yield* meet("built", Infinity);
-    // Each racer has now read the checkpoint. Without this, load decides whether they overlap.
-    yield* meet("entered", PATIENCE);
+    yield* waitAtBarrier("built", Infinity);
+    // Each racer has now read the checkpoint. Without this barrier, overlap depends on load.
+    yield* waitAtBarrier("entered", BARRIER_TIMEOUT);
   }
 
-  function reach(at, node) {
+  function injectIfDue(at, node) {
     if (fault?.at !== at || fault.node !== node || ++reached !== fault.run) return;
     journal.write("struck", { node });
     if (fault.how === "kill") process.kill(process.pid, "SIGKILL");
@@ -44,7 +44,7 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
   }
 
   function finishes(node) {
-    reach("after", node);
+    injectIfDue("after", node);
     journal.write("finished", { node });
   }
 
@@ -55,12 +55,12 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
       return result;
     };
     const perform = (attempt) => {
-      reach("before", node);
+      injectIfDue("before", node);
       const result = body(attempt);
       return result instanceof Promise ? result.then(finish) : finish(result);
     };
     return trace(node, state, (attempt) => {
-      // An async node must not hold up the event loop, on which the framework writes its checkpoints.
+      // An async node must not block the event loop, on which the framework writes its checkpoints.
       if (race && types.isAsyncFunction(body)) return waitFor(overlap(node)).then(() => perform(attempt));
       for (const _ of overlap(node)) Atomics.wait(IDLE, 0, 0, 1);
       return perform(attempt);
@@ -76,12 +76,12 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
       throw error;
     }
     journal.write("effect", { node, ...committed });
-    reach("after-effect", node);
+    injectIfDue("after-effect", node);
     return committed.receipt;
   }
 
   const waits = (node) => waiting.push(node);
-  const awaitRelease = () => waitFor(headStart ? [] : meet("built", Infinity));
+  const awaitRelease = () => waitFor(headStart ? [] : waitAtBarrier("built", Infinity));
   return Object.assign(disturber, { effect, awaitRelease, waits, finishes, fault: trace.fault });
 }
 
@@ -89,7 +89,9 @@ async function waitFor(barrier) {
   for (const _ of barrier) await setTimeout(1);
 }
 
-/** Node 20 has no SQLite, so the sink is a log. Appends are atomic, and their order decides who came first. */
+/**
+ * Append to the sink, a log because Node 20 has no SQLite. Appends are atomic, so their order is reliable.
+ */
 function commit(file, id, value, keyed) {
   const attempt = randomUUID();
   appendFileSync(file, `${JSON.stringify({ id, value, keyed, attempt })}\n`);

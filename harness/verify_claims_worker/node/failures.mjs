@@ -1,4 +1,4 @@
-// Exceptions and values as facts.
+// Describes exceptions as JSON data for the host.
 
 import * as journal from "./journal.mjs";
 import { CannotObserve } from "./protocol.mjs";
@@ -10,7 +10,7 @@ const SHORTAGES = [
 // V8's own errors have no code.
 const NO_MEMORY = /allocation failed|could not allocate memory|out of memory/i;
 
-/** If the machine ran short, it also records a fault, since the failure then tells nothing. */
+/** Return the error as JSON data. Also log a fault if the machine ran out of space or memory. */
 export function describe(error) {
   const shortage = [...chain(error)].find(isShortage);
   if (shortage) journal.write("fault", { message: `the machine ran out of space or memory: ${shortage.message}` });
@@ -26,7 +26,7 @@ function isShortage(error) {
   return SHORTAGES.includes(error.code) || (error.name === "RangeError" && NO_MEMORY.test(error.message));
 }
 
-/** The error, its causes, and the errors that an AggregateError holds. */
+/** Return the error, its causes, and the members of any AggregateError. */
 function chain(error) {
   const links = new Set([Object(error)]);
   for (const link of links) {
@@ -40,7 +40,7 @@ export function sentence(error) {
   return message ? `${type}: ${message.split("\n")[0]}` : type;
 }
 
-/** The package whose absence caused `error`, or whose native part does not load. */
+/** Return the package that caused `error` by being missing, or whose native part fails to load. */
 export function missingDependency(error, depth = 0) {
   if (!error || depth > 10) return null;
   const message = String(error.message);
@@ -54,7 +54,7 @@ export function missingDependency(error, depth = 0) {
   return missingDependency(error.cause, depth + 1);
 }
 
-/** Turns any failure of `work` into CannotObserve: a broken import proves nothing about the framework. */
+/** Turn any failure of `work` into CannotObserve: a broken import proves nothing about the framework. */
 export async function explained(subject, work) {
   try {
     return await work();

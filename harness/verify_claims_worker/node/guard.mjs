@@ -23,7 +23,7 @@ export function install() {
   syncBuiltinESMExports();
 }
 
-/** Permits each `HOST:PORT`, and Unix sockets under `folder`. */
+/** Allow each `HOST:PORT`, and Unix sockets under `folder`. */
 export function allow(addresses, folder) {
   for (const address of addresses) {
     const [, host, port] = /^\[?(.*?)\]?:(\d+)$/.exec(address);

@@ -1,4 +1,4 @@
-// The operations `import` and `shape`: does a name resolve, and what does a live object have?
+// The `import` and `shape` operations: whether a name resolves, and what an object has.
 
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -38,7 +38,7 @@ export async function shape({ setup, of, reference, attributes, members }, { loa
   };
 }
 
-/** What `module` or `module:name.name` names, or else what is absent. */
+/** Return the value at `module` or `module:name.name`, or a description of what is missing. */
 async function resolve(reference, load) {
   const [, module, path] = /^((?:node:)?[^:]*):?(.*)$/.exec(reference);
   const { locate } = await load("resolver.mjs", "export const locate = (name) => import.meta.resolve(name);");
@@ -48,7 +48,7 @@ async function resolve(reference, load) {
   } catch (error) {
     if (!NOT_THERE.includes(error.code)) throw error;
   }
-  // Only the module's own absence counts. One of its imports that fails proves nothing.
+  // Only the module's own absence counts. A failure in one of its imports proves nothing.
   if (!url || (url.startsWith("file:") && !existsSync(fileURLToPath(url)))) return { absent: absence(null, module, []) };
   let found = { value: await explained(module, () => import(url)), label: module, url };
   for (const name of path.split(".").filter(Boolean)) {
@@ -60,7 +60,7 @@ async function resolve(reference, load) {
   return found;
 }
 
-/** Node shows only some of a CommonJS module's exports by name. All of them are on its default. */
+/** Return the object to look in. Node exposes only some CommonJS exports by name, and all on `default`. */
 function ownerOf({ value, url }, name) {
   return url?.startsWith("file:") && fileURLToPath(url) in commonJs && !(name in value) ? value.default : value;
 }
@@ -83,13 +83,13 @@ function attribute(found, name) {
   return { absent: missing(found, name) };
 }
 
-/** Whether the source of a class, or of one that it extends, declares the field or assigns `this.name`. */
+/** Return whether the source of a class or its bases declares the field or assigns `this.name`. */
 function isSetOnInstances(kind, name) {
   const word = name.replaceAll("$", "\\$");
   const assigns = new RegExp(`\\bthis\\.${word}\\s*(\\?\\?|\\|\\|)?=(?!=)|defineProperty\\(this, ["']${word}["']`);
   for (let base = kind; typeof base === "function"; base = Object.getPrototypeOf(base)) {
     const source = Function.prototype.toString.call(base).replace(/^\s*(\/\*|\*|\/\/).*$/gm, "");
-    // A field is as deep as the first line of the class's body; a local variable is deeper.
+    // A field is indented like the first line of the class's body. A local variable is indented further.
     const indent = source.startsWith("class") && /\n([ \t]+)\S/.exec(source)?.[1];
     if (assigns.test(source) || (indent && new RegExp(`^${indent}${word}\\s*(;|=)`, "m").test(source))) return true;
   }
@@ -98,7 +98,7 @@ function isSetOnInstances(kind, name) {
 
 function missing({ value, label, url }, name) {
   if (url && isDeclared(url, name)) {
-    throw new Unsupported(`${label} declares ${name} for TypeScript, and a type is not there at run time`);
+    throw new Unsupported(`${label} declares ${name} for TypeScript, and a type does not exist at run time`);
   }
   const names = new Set();
   for (const start of [value, value?.prototype]) {
@@ -126,7 +126,7 @@ function labelOf(value) {
   return (typeof value === "function" ? value.name : value?.constructor?.name) || "Object";
 }
 
-/** The names and values of an enum, which is an object at run time, or the items of a list or a set. */
+/** Return the names and values of an enum (an object at run time), or the items of a list or a set. */
 function membersOf(value) {
   if (Array.isArray(value) || value instanceof Set) return plain([...value]);
   const isEnum = typeof value === "object" && Object.values(value).every((item) => Object(item) !== item);

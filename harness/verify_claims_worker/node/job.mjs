@@ -1,4 +1,4 @@
-// One operation, in a process of its own.
+// Runs one job: a single operation in its own process.
 
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,7 +17,7 @@ const OPERATIONS = {
   workflow: program.observe,
 };
 
-/** Carries out the request in `folder`, and ends without waiting for timers that it started. */
+/** Carry out the request in `folder`, and exit without waiting for timers that it started. */
 export async function run(folder, home) {
   journal.begin(join(folder, JOURNAL));
   let ended = false;
@@ -55,7 +55,7 @@ function isolate({ work, env, allow }) {
   guard.allow(allow, work);
 }
 
-/** A function that runs source as a module which can import the target's packages, and gives its exports. */
+/** Return a function that runs source as a module with the target's packages, and returns its exports. */
 function loading(folder, { environment, loader }) {
   if (loader) return (name, source) => loader.run(name, source);
   symlinkSync(join(environment, "node_modules"), join(folder, "node_modules"), "junction");

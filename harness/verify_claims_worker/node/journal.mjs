@@ -1,9 +1,9 @@
-// A job's channel to the host. Each entry is one unsynced append, which survives a SIGKILL.
+// The event log, through which a job reports to the host. Each event is one append, which survives a SIGKILL.
 
 import { openSync, writeSync } from "node:fs";
 
 let descriptor = null;
-const early = []; // what a spare process met before it had a job
+const early = []; // events that a spare process logged before it had a job
 
 export function begin(path) {
   descriptor = openSync(path, "a");
@@ -16,13 +16,13 @@ export function write(event, facts) {
   else append(line);
 }
 
-/** A framework could swallow the error, and be judged on a trace with a gap. So the job ends, with no answer. */
+/** Append a line, or exit: a framework could swallow the error and be judged on an incomplete log. */
 function append(line) {
   try {
     writeSync(descriptor, line);
   } catch (error) {
     descriptor = null;
-    console.error(`its trace could not be written: ${error.message}`);
+    console.error(`the event log could not be written: ${error.message}`);
     process.exit(1);
   }
 }

@@ -24,13 +24,13 @@ export class Loader {
     this.#records = records;
   }
 
-  /** Writes the cache for these packages. It evaluates none of their ES modules. */
+  /** Write the cache for these packages, without evaluating their ES modules. */
   static async prepare(environment, packages, cache) {
     const loader = new Loader(environment);
     const source = packages.map((name) => `import ${JSON.stringify(name)};`).join("\n");
     await loader.#link(loader.#program("preload.mjs", source));
     for (const [url, record] of loader.#records) {
-      // Cached code loses what `import()` needs to find its way back here.
+      // Cached code loses the callback that `import()` needs to reach this loader.
       if (record.source && !/\bimport\s*\(/.test(record.source)) {
         record.code = (await loader.#modules.get(url)).createCachedData();
       }
@@ -62,7 +62,7 @@ export class Loader {
     return module.namespace;
   }
 
-  /** One graph at a time, since two may share a module. */
+  /** Link one module graph at a time, since two graphs may share a module. */
   #link(pending) {
     const linked = this.#linking.then(async () => {
       const module = await pending;
@@ -108,7 +108,7 @@ async function read(url) {
   return { names: url.endsWith(".json") ? ["default"] : Object.keys(await import(url)) };
 }
 
-/** A built-in, CommonJS or JSON module, with the names that Node would give it. */
+/** Wrap a built-in, CommonJS or JSON module, with the export names that Node would give it. */
 function required(url, names) {
   function evaluate() {
     const exports = require(url.startsWith("file:") ? fileURLToPath(url) : url);

@@ -1,4 +1,4 @@
-// Any value as JSON data that compares by value, and as the Python worker would give its like.
+// Converts any value to JSON data that compares by value, in the same form as the Python worker.
 
 export function plain(value, within = []) {
   if (value === undefined || value === null) return null;

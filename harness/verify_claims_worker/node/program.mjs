@@ -29,7 +29,7 @@ export async function observe(payload, { adapters, load }) {
   return { drawing: payload.draw ? await drawing(driver, graphs) : null };
 }
 
-/** Loads the source, and gives the functions that the calls name. */
+/** Load the source, and return the functions that the calls name. */
 export async function functionsOf(payload, load) {
   const used = [...new Set(payload.calls.flatMap((call) => [call.build, call.function]))];
   const entries = used.map((name) => `${name}: typeof ${name} === "function" && ${name}`);
@@ -46,7 +46,7 @@ async function step(call, names, graphs) {
     if (!graphs.has(call.build)) graphs.set(call.build, await names[call.build]());
     await trace.awaitRelease?.();
     outcome = "failed";
-    // Keywords, of which `thread` is the only one, follow the other arguments.
+    // Keyword arguments follow the others. `thread` is the only keyword.
     return await names[call.function](graphs.get(call.build), ...call.arguments, ...Object.values(call.keywords));
   } catch (error) {
     return { outcome, error: describe(error) };
@@ -57,11 +57,11 @@ async function drawing(driver, [first]) {
   try {
     return (first && (await driver.draw?.(first[1]))) ?? null;
   } catch (error) {
-    return `%% The framework could not draw this graph: ${sentence(error)}`; // a picture decides no verdict
+    return `%% The framework could not draw this graph: ${sentence(error)}`; // a drawing never affects a verdict
   }
 }
 
-/** The program's `ask`. A model's client for Node is the .mjs file beside its Python module. */
+/** Return the program's `ask`. A model's Node client is the .mjs file beside its Python module. */
 export async function connect({ client, settings }, adapters) {
   const [module, name] = client.split(":");
   const file = `${join(adapters, ...module.split(".").slice(1))}.mjs`;
@@ -74,7 +74,7 @@ export async function connect({ client, settings }, adapters) {
       return reply;
     } catch (error) {
       if (error.name === "Unrecorded") journal.write("unrecorded", { prompt });
-      // A framework may swallow this, and the run must still not count against it.
+      // Log the fault: a framework may swallow the exception, and must not be blamed for it.
       journal.write("fault", { message: `the model did not answer: ${sentence(error)}` });
       throw error;
     }

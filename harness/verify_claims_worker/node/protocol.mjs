@@ -1,4 +1,4 @@
-// What host and worker agree on. protocol.py is its twin.
+// The protocol between host and worker. Keep it in step with protocol.py.
 
 export const VERSION = 1;
 export const REQUEST = "request.json";

@@ -1,4 +1,4 @@
-// Speaks the fork server's protocol. In place of a fork, it keeps one spare process that has loaded the framework.
+// Speaks the fork server's protocol. Node cannot fork, so a spare process waits with the framework loaded.
 
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -15,14 +15,14 @@ export function serve({ environment, adapters }) {
   const children = new Set();
   let [cache, spare, count] = [null, null, 0];
 
-  /** The output goes to a file at once, because a process cannot move its own descriptors later. */
+  /** Start a process with its output in a file, because a process cannot move its descriptors later. */
   function start(flags, mode, ...rest) {
     const log = resolve(`node-${process.pid}-${count++}.log`);
     const output = openSync(log, "a");
     const command = [...flags, process.argv[1], environment, adapters, mode, ...rest];
     const child = spawn(process.execPath, command, { detached: true, stdio: ["pipe", output, output] });
     closeSync(output);
-    child.stdin.on("error", () => {}); // its exit status tells
+    child.stdin.on("error", () => {}); // the exit status reports the failure
     children.add(child);
     const status = new Promise((done) => {
       child.on("error", () => done(127));
@@ -57,7 +57,7 @@ export function serve({ environment, adapters }) {
 
   process.on("exit", () => children.forEach(killGroup));
   const requests = createInterface({ input: process.stdin });
-  requests.on("close", () => process.exit(0)); // the host is done, or gone
+  requests.on("close", () => process.exit(0)); // the host has finished or died
   requests.on("line", (line) => {
     const request = JSON.parse(line);
     if (request.preload) preload(request.preload);
@@ -73,6 +73,6 @@ function killGroup(child) {
   try {
     process.kill(-child.pid, "SIGKILL");
   } catch {
-    // it has just ended
+    // the process has already exited
   }
 }

@@ -1,4 +1,4 @@
-// Runs generated source for a benchmark. timing.py is its twin.
+// Runs generated source for a benchmark. This is the Node version of timing.py.
 
 import { existsSync, readFileSync } from "node:fs";
 

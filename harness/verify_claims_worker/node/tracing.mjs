@@ -1,4 +1,4 @@
-// How node bodies record their own runs.
+// Records each run of a node, with the state that it received and any exception.
 
 import { describe } from "./failures.mjs";
 import * as journal from "./journal.mjs";
@@ -14,7 +14,7 @@ export function tracer({ keys, control_flow: controlFlow, runs }) {
     const seen = Object.entries(state ?? {}).filter(([key]) => keys.includes(key));
     journal.write("entered", { node, state: plain(Object.fromEntries(seen)) });
     const raised = (error) => {
-      // Frameworks pause and jump by throwing. That is no failure of the node.
+      // Frameworks throw exceptions to pause and to jump. Those are not node failures.
       if (!classesOf(error).some((name) => controlFlow.includes(name))) {
         journal.write("raised", { node, attempt, error: describe(error) });
       }
@@ -28,7 +28,7 @@ export function tracer({ keys, control_flow: controlFlow, runs }) {
     }
   }
 
-  // For what JavaScript cannot compute as Python does. The run then has no verdict, whoever catches the error.
+  // Reports an expression that JavaScript cannot compute as Python does. The run then has no verdict.
   trace.fault = (message) => journal.write("fault", { message });
   return trace;
 }
