@@ -1,1 +1,1 @@
-"""Node targets: npm installs them, and their programs and reproducers are JavaScript."""
+"""Support for Node targets: installs them with npm, and generates JavaScript programs and reproducers."""

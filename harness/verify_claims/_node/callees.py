@@ -1,4 +1,4 @@
-"""The functions that nodes call on Node: those of the .mjs file beside each Python file."""
+"""Inlines the functions that nodes call on a Node target, from the .mjs file beside each Python file."""
 
 import re
 from pathlib import Path
@@ -14,7 +14,7 @@ _IMPORT = re.compile(r"""^import\s+(?:([^"';]+?)\s+from\s+)?(["'])([^"']+)\2;?""
 
 
 class Callees:
-    """Each file is pasted into a scope of its own, so that the program stands alone and no name clashes."""
+    """Inlines each file in its own scope, so that the program is standalone and no names clash."""
 
     def __init__(self) -> None:
         self._names = Identifiers()
@@ -50,14 +50,14 @@ def _scoped(path: Path, scope: str, text: str) -> str:
         return "".join(f"const {one} = await import({quote}{module}{quote});" for one in _patterns(names))
 
     body = _IMPORT.sub(awaited, _EXPORT.sub(r"\1\2", text)).strip()
-    # Not indented: that would change the text of a template literal.
+    # Do not indent the body: that would change the text of a template literal.
     return (
         f"const {scope} = await (async () => {{\n{body}\n\nreturn {{ {', '.join(_exports(text))} }};\n}})();"
     )
 
 
 def _patterns(names: str) -> list[str]:
-    """What `import NAMES from …` binds, as patterns for `const`."""
+    """Return what `import NAMES from …` binds, as destructuring patterns for `const`."""
     default = re.match(r"[\w$]+", names)
     whole = re.search(r"\*\s*as\s+([\w$]+)", names)
     listed = re.search(r"\{.*\}", names, re.DOTALL)

@@ -1,4 +1,4 @@
-"""Values as JavaScript source. Whatever a name holds, it stays text."""
+"""Writes values as JavaScript source. Every name is escaped, so it can never become code."""
 
 import functools
 import json
@@ -25,19 +25,19 @@ def literal(value: Any) -> str:
     if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
         raise Unsupported(f"JavaScript cannot hold the number {value} exactly")
     if isinstance(value, float) and not math.isfinite(value):
-        raise Unsupported(f"{value} is not a number that JSON can bring to a Node target")
+        raise Unsupported(f"{value} cannot be sent to a Node target, because JSON has no such number")
     return json.dumps(value)
 
 
 def key(name: str) -> str:
-    """A key in an object's source."""
-    if name == "__proto__":  # written plainly, it would set the prototype
+    """Return the source of an object key."""
+    if name == "__proto__":  # without brackets, this key would set the prototype
         return f"[{literal(name)}]"
     return name if name.isascii() and name.isidentifier() else literal(name)
 
 
 def mapping(items: Mapping[str, str]) -> str:
-    """An object, from keys and the source of their values."""
+    """Return an object literal, given its keys and the source of their values."""
     return f"{{ {', '.join(f'{key(name)}: {source}' for name, source in items.items())} }}" if items else "{}"
 
 
@@ -46,7 +46,7 @@ targets = functools.partial(python.targets, spell=literal)
 
 
 def read(name: str, defaults: Mapping[str, Any]) -> str:
-    """A read of `state`. `defaults` has the keys that the graph's input does not supply."""
+    """Return source that reads a state key. `defaults` has the keys that the input does not supply."""
     return f"pyGet(state, {literal(name)}{f', {literal(defaults[name])}' if name in defaults else ''})"
 
 
@@ -57,7 +57,7 @@ def _helpers() -> dict[str, str]:
 
 
 def helpers_for(source: str) -> str:
-    """The functions of python.mjs that `source` uses, and those that they use."""
+    """Return the functions of python.mjs that `source` uses, directly or indirectly."""
     used: set[str] = set()
     waiting = [_STRING.sub("", source)]
     while waiting:

@@ -1,4 +1,4 @@
-"""A standalone script for Node that takes a history's steps again. It starts itself once for each of them."""
+"""Writes a standalone Node script that repeats a durability run, with a new process for each step."""
 
 import re
 from pathlib import Path
@@ -19,7 +19,7 @@ def script(outline: Outline, order: Order) -> str:
     template = templates(Path(__file__).parent).get_template(_TEMPLATE)
 
     def rendered(subject: Generated, others: list[tuple[list[str], str]] | None) -> str:
-        """With `others`, it takes the steps. The script for another target only serves them."""
+        """Render the main script, or if `others` is None the script that runs steps on another target."""
         program = subject.trial.program
         return template.render(
             source=program.source.rstrip(),

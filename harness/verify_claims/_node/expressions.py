@@ -1,7 +1,7 @@
-"""A workflow's expressions as JavaScript, with the meaning that they have in Python.
+"""Translates a workflow's expressions to JavaScript, keeping their Python semantics.
 
-JavaScript has one kind of number, so 2 and 2.0 are one value there. That matters only to `str`, an index
-and a repetition. Where one of these meets a whole number that may be a float, the run has no verdict.
+JavaScript has one number type, so 2 and 2.0 are the same. That matters only to `str`, indexing and
+repetition. If such an operation gets a whole number that may be a float, the run has no verdict.
 """
 
 import ast
@@ -69,7 +69,7 @@ class Translator:
                 pairs = (f"{self._key(k)}: {self._value(v)}" for k, v in zip(keys, values, strict=True) if k)
                 return f"{{ {', '.join(pairs)} }}"
             case ast.Subscript(owner, index):
-                return f"pyGet({self._value(owner)}, {self._sure(index)})"
+                return f"pyGet({self._value(owner)}, {self._guarded(index)})"
             case ast.Call(ast.Name(name), arguments):
                 return self._call(name, arguments)
             case ast.IfExp(test, body, other):
@@ -96,7 +96,7 @@ class Translator:
             return code.key(part.value)
         return f"[pyKey({self._value(part)})]"
 
-    def _sure(self, part: ast.expr) -> str:
+    def _guarded(self, part: ast.expr) -> str:
         return (
             f"pyUnsure({self._value(part)})" if may_hold_float(part, self._float_keys) else self._value(part)
         )
@@ -106,7 +106,7 @@ class Translator:
             return f'pyFail("TypeError", "{name}() does not take {len(arguments)} arguments")'
         if name == "str" and arguments:
             (part,) = arguments
-            return f"pyFloat({self._value(part)})" if _is_float(part) else f"pyStr({self._sure(part)})"
+            return f"pyFloat({self._value(part)})" if _is_float(part) else f"pyStr({self._guarded(part)})"
         return f"py{name.title()}({', '.join(map(self._value, arguments))})"
 
 
@@ -127,7 +127,7 @@ def may_hold_float(part: ast.AST, float_keys: Collection[str]) -> bool:
 
 
 def float_keys(scenario: Scenario) -> set[str]:
-    """The keys of the state in which Python may, at some time, hold a float."""
+    """Return the state keys that may ever hold a float in Python."""
     if scenario.modules:
         return set(scenario.keys)
     written = [

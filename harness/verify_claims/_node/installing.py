@@ -1,4 +1,4 @@
-"""Building a Node target's environment with npm."""
+"""Builds a Node target's environment with npm."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from verify_claims._targets.target import Target
 
 _OLDEST = (20, 6)
 _HINT = f"Install Node.js {'.'.join(map(str, _OLDEST))} or later, with npm, from https://nodejs.org"
-# These would load code into npm, or change which packages it chooses and where they go.
+# These variables would load code into npm, or change which packages it chooses and where they go.
 _AMBIENT = ("node_options", "node_env", "npm_config_before", "npm_config_global", "npm_config_prefix")
 
 Run = Callable[[list[str], Path, dict[str, str]], object]
@@ -31,7 +31,7 @@ class Node:
 
 @cache
 def find_node() -> Node:
-    """The binary itself: a version manager's shim would not work in a job, whose HOME is empty."""
+    """Find the real node binary. A version manager's shim would fail in a job, whose HOME is empty."""
     found = shutil.which("node")
     if found is None:
         raise Unavailable(f"there is no node on PATH. {_HINT}")
@@ -62,7 +62,7 @@ def newest(folder: Path, target: Target, run: Run) -> dict[str, str]:
 def _npm_install(folder: Path, target: Target, extras: list[str], run: Run, more: list[str]) -> None:
     if (program := shutil.which("npm")) is None:
         raise Unavailable(f"there is no npm on PATH. {_HINT}")
-    # A version that the target names wins over the adapter's wish for the same package.
+    # If the target and the adapter both name a package, the target's version wins.
     wanted = _versions([*extras, *(item.text for item in target.install)])
     pins = _versions(target.pins)
     project = {
@@ -83,13 +83,13 @@ def _versions(specs: Iterable[str]) -> dict[str, str]:
 
 
 def _installed(modules: Path) -> Iterator[tuple[str, str]]:
-    """The packages that a program can import, each with its version."""
+    """Yield the name and version of each package that a program can import."""
     for file in [*modules.glob("*/package.json"), *modules.glob("@*/*/package.json")]:
         version = json.loads(file.read_bytes()).get("version")
         yield file.parent.relative_to(modules).as_posix(), str(version)
 
 
 def complaint(output: str) -> str:
-    """npm's message, without its prefixes and the path of its log."""
+    """Return npm's error message, without its prefixes and the path of its log."""
     lines = (re.sub(r"^npm (error|ERR!|warn)\s*", "", line) for line in output.splitlines())
     return "\n".join(line for line in lines if "complete log of this run" not in line)

@@ -1,4 +1,4 @@
-"""`import` and `shape` claims on a Node target: their findings, each with a reproducer in JavaScript."""
+"""Checks `import` and `shape` claims on a Node target, with a JavaScript reproducer for each finding."""
 
 import difflib
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from verify_claims._kinds.shape import Written
     from verify_claims._running.check import Check
 
-# How a reproducer sees a name on `subject`, by how the worker found it.
+# The expression with which a reproducer tests for a name, for each way that the worker can find it.
 _PRESENCE = {
     "attribute": "{name} in Object(subject)",
     "default": "{name} in subject.default",
@@ -74,7 +74,9 @@ def _judge(written: "Written", setup: str, facts: Message) -> Iterator[Finding]:
         if canonical(member) not in map(canonical, facts["members"] or []):
             listed = "subject[Symbol.iterator] ? [...subject] : Object.entries(subject).flat()"
             script = _question(setup, f"({listed}).includes({code.literal(member)})", True)
-            instead = f"; it has {brief(facts['members'])}" if facts["members"] else "; it is no enum or list"
+            instead = (
+                f"; it has {brief(facts['members'])}" if facts["members"] else "; it is not an enum or a list"
+            )
             title, expected = f"`{of}` has no member `{member}`", f"`{of}` has the member `{member}`"
             yield names.wrong(f"member {member}", f"{of}.{member}", title, instead, expected, script)
 

@@ -1,5 +1,5 @@
 // Python's operators and functions on JSON values, so that an expression means the same on Node.
-// A program gets those that it uses. Each is one top-level function, with no blank line inside.
+// A program includes only the functions that it uses. Each is top-level, with no blank line inside.
 
 function pyFail(name, message) {
   throw Object.assign(new Error(message), { name });

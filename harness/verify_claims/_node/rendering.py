@@ -1,4 +1,4 @@
-"""Rendering a scenario through the template of a Node adapter."""
+"""Renders a scenario through the template of a Node adapter."""
 
 import functools
 import re
@@ -23,7 +23,7 @@ def render(
     view = JsProgram(scenario, needed, setting)
     name = "tasks.mjs.j2" if view.uses("tasks") else "graph.mjs.j2"
     with at_fault(adapter, name):
-        source = _tidied(_templates(adapter.folder).get_template(name).render(program=view))
+        source = _tidy(_templates(adapter.folder).get_template(name).render(program=view))
     helpers = code.helpers_for(source)
     source = after_imports(source, callees.source())
     return Program(f"{source}\n{helpers}\n" if helpers else source, view.steps, "node")
@@ -32,13 +32,13 @@ def render(
 @functools.cache
 def _templates(folder: Path) -> jinja2.Environment:
     environment = templates(folder).overlay()
-    spellings = {"js": code.literal, "key": code.key, "target": code.target, "targets": code.targets}
-    environment.filters = environment.filters | spellings
+    filters = {"js": code.literal, "key": code.key, "target": code.target, "targets": code.targets}
+    environment.filters = environment.filters | filters
     return environment
 
 
-def _tidied(source: str) -> str:
-    """One blank line before each top-level statement but an import, and none elsewhere."""
+def _tidy(source: str) -> str:
+    """Put one blank line before each top-level statement except imports, and remove all others."""
     lines: list[str] = []
     for line in filter(str.strip, source.split("\n")):
         opens = not line.startswith((" ", ")", "]", "}", "import "))

@@ -1,4 +1,4 @@
-"""A reproducer for Node: the source that ran, with a short main that looks at one difference."""
+"""Writes a Node reproducer: the source that ran, with a short main that checks one difference."""
 
 import re
 import textwrap
@@ -28,7 +28,7 @@ function ask(prompt) {{
   return answers[prompt].length > 1 ? answers[prompt].shift() : answers[prompt][0];
 }}"""
 ASKS = r"\(state, \{ ask\b"
-"""Matches the source of a node that is given the model."""
+"""Matches the source of a node that receives the model."""
 _TEXT = """\
 // As text with sorted keys, two values are equal exactly when they are the same data.
 function text(value) {
@@ -51,7 +51,7 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
 
 
 def script(program: Program, observed: Observation, step: int, look: str, expected: str) -> str:
-    """Takes the steps up to `step`, and exits non-zero unless the expressions `look` and `expected` agree."""
+    """Return a script that runs the steps up to `step`, and fails unless `look` equals `expected`."""
     support = _TRACE
     if re.search(ASKS, program.source):
         support += _ASK.format(answers=code.literal(observed.replies))
@@ -66,7 +66,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
 
 
 def comparing(look: str) -> str:
-    """The functions with which a script compares what `look` gives."""
+    """Return the source of the helper functions that a script needs to compare the value of `look`."""
     return _TEXT + (_ANY_ORDER if "anyOrder(" in look else "")
 
 
@@ -90,7 +90,7 @@ def _main(program: Program, observed: Observation, last: int, to_be_rejected: bo
 
 
 def look_at(difference: Difference, order: Order) -> tuple[str, str]:
-    """The expression that reads what differs, and the one for the value that it should have."""
+    """Return the expression that reads the differing value, and the expression for its expected value."""
     name, expected = code.literal(difference.name), code.literal(difference.expected)
     match difference.aspect:
         case "outcome":
@@ -109,7 +109,7 @@ def look_at(difference: Difference, order: Order) -> tuple[str, str]:
 
 
 def _saw(difference: Difference, order: Order) -> tuple[str, str]:
-    """The states that a node was given, in any order."""
+    """Return the expressions that compare the states that a node received, in any order."""
     keys = dict.fromkeys(key for row in [*difference.expected, *difference.observed] for key in row)
     reads = {key: f"state[{code.literal(key)}]" for key in keys}
     narrowed = code.mapping(

@@ -1,4 +1,4 @@
-"""A scenario as the templates of a Node adapter see it: the same views, with JavaScript for their source."""
+"""The views of a scenario for a Node adapter's templates. They generate JavaScript instead of Python."""
 
 import textwrap
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from verify_claims._workflows.language import END, Key, Node
 from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Level, Workflow
 
-# A step that is added to the language must be added here too, and must never be left out in silence.
+# The node keys that can be translated. A key that is new in the language must fail, not be ignored.
 _KNOWN = {
     *("wait", "fail", "emit", "pause", "set_", "compute", "count", "call", "effect"),
     *("goto", "map_", "graph", "retry", "cache", "defer", "async_"),
@@ -51,7 +51,7 @@ class JsNode(NodeView):
         if spec.count is not None:
             adds = self.state.get(spec.count, Key()).reducer == "add"
             items[spec.count] = "1" if adds else self._computed(f"(state[{spec.count!r}] or 0) + 1")
-        return code.mapping(items | self._kept())
+        return code.mapping(items | self._stored_results())
 
     def _computed(self, text: str) -> str:
         assert self.translator is not None
@@ -110,11 +110,11 @@ class JsRoute(RouteView):
 
 class JsGraph(GraphView):
     def reducer(self, name: str) -> str:
-        """The function `(old, new)` that is the reducer of that key."""
+        """Return the source of the key's reducer, a function `(old, new)`."""
         return _MERGES[self.state[name].reducer or ""]
 
     def empty(self, name: str) -> str:
-        """The value that the reducer of that key starts from."""
+        """Return the source of the value that the key's reducer starts from."""
         return code.literal(Key(reducer=self.state[name].reducer).initial)
 
     def merged(self, state: str, update: str) -> str:

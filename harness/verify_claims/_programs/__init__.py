@@ -1,1 +1,1 @@
-"""Turning a workflow into a framework's own source, and that source into a reproducer."""
+"""Generates a framework's native source from a workflow, and reproducers from that source."""

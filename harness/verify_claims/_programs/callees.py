@@ -1,4 +1,4 @@
-"""Bringing the functions that nodes call into the generated source, so that it stands alone."""
+"""Inlines the user's functions that nodes call, so that the generated source is standalone."""
 
 import ast
 import builtins
@@ -23,7 +23,7 @@ _RESERVED = {
 
 
 class Callees:
-    """Pastes the files in as they are, which reads best, or else embeds each as a module of its own."""
+    """Pastes the files in as they are, which reads best, or embeds each file as a separate module."""
 
     def __init__(self, modules: list[Module], *, embedded: bool) -> None:
         self._modules = modules
@@ -47,9 +47,9 @@ class Callees:
         done: set[str] = set()
         for part in parts:
             variable = self._variables[part.path]
-            # Only an imported file is known by its name, which might be that of a real module.
+            # Register a file under its own name only if it is imported: it might shadow a real module.
             key = code.literal(part.path.stem if part.path in imported else variable)
-            if variable not in done:  # a file runs once, so that its importers share what it holds
+            if variable not in done:  # run each file once, so that its importers share its globals
                 lines.append(f"{variable} = sys.modules[{key}] = types.ModuleType({key})")
                 if "__file__" in part.text:
                     lines.append(f"{variable}.__file__ = {code.literal(str(part.path))}")
@@ -67,8 +67,8 @@ def _without_docstring(module: Module) -> str:
 
 
 def can_paste(modules: list[Module], generated: str) -> bool:
-    """Whether pasting the files beside the template's own source changes the meaning of neither."""
-    if any(module.siblings() or _stands_apart(module) for module in modules):
+    """Return whether the files can be pasted beside the generated source without changing either."""
+    if any(module.siblings() or _needs_own_module(module) for module in modules):
         return False
     tree = parse_module(generated)
     taken = _bindings(tree.body) | dict.fromkeys(_locals_of_callers(tree))
@@ -83,7 +83,7 @@ def can_paste(modules: list[Module], generated: str) -> bool:
 
 
 def _locals_of_callers(tree: ast.Module) -> Iterator[str]:
-    """The names that would hide a user's function from the node that calls it."""
+    """Yield the local names that would shadow a user's function in the node that calls it."""
     for function in ast.walk(tree):
         if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
             parts = list(ast.walk(function))
@@ -92,12 +92,12 @@ def _locals_of_callers(tree: ast.Module) -> Iterator[str]:
                 yield from (name for statement in function.body for name in names_bound(statement))
 
 
-def _stands_apart(module: Module) -> bool:
+def _needs_own_module(module: Module) -> bool:
     return any(word in module.text for word in ("__future__", "__file__", "__name__", "import *"))
 
 
 def _bindings(statements: Iterable[ast.stmt]) -> dict[str, str | None]:
-    """Each name, with its import if that is how it was bound. Importing one thing twice does no harm."""
+    """Map each bound name to its import statement, or None. Repeating an import is harmless."""
     found: dict[str, str | None] = {}
     for statement in statements:
         if isinstance(statement, ast.Import | ast.ImportFrom):

@@ -1,4 +1,4 @@
-"""Values and expressions as Python source. Whatever a name holds, it stays text."""
+"""Writes values and expressions as Python source. Every name is escaped, so it can never become code."""
 
 import ast
 import json
@@ -21,12 +21,13 @@ def literal(value: Any) -> str:
 
 
 def mapping(items: Mapping[str, str]) -> str:
-    """A dict display, from keys and the source of their values."""
+    """Return a dict literal, given its keys and the source of their values."""
     return f"{{{', '.join(f'{literal(key)}: {source}' for key, source in items.items())}}}"
 
 
 def target(names: str | list[str], spell: Callable[[str], str] = literal) -> str:
-    """A node's name as a literal, with START and END as bare names. A list of one is that one."""
+    """Return the source of one or more node names. START and END stay bare, and a list of one is
+    unwrapped."""
     if isinstance(names, str):
         return names if names in (START, END) else spell(names)
     return target(names[0], spell) if len(names) == 1 else targets(names, spell)
@@ -37,7 +38,7 @@ def targets(names: list[str], spell: Callable[[str], str] = literal) -> str:
 
 
 def read(key: str, defaults: Mapping[str, Any]) -> str:
-    """A read of `state`. `defaults` has the keys that the graph's input does not supply."""
+    """Return source that reads a state key. `defaults` has the keys that the input does not supply."""
     if key in defaults:
         return f"state.get({literal(key)}, {literal(defaults[key])})"
     return f"state[{literal(key)}]"
@@ -55,7 +56,7 @@ def expression(text: str, defaults: Mapping[str, Any]) -> str:
 
 
 class Identifiers:
-    """Hands out names that are valid and distinct."""
+    """Generates valid, unique identifiers."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()

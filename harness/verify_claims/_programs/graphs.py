@@ -1,4 +1,4 @@
-"""A graph and its routes as templates see them."""
+"""The views of a graph and its routes that templates receive."""
 
 import keyword
 from collections.abc import Callable, Mapping
@@ -19,11 +19,11 @@ class RouteView:
     source: str
     function: str
     cases: list[tuple[str | None, list[str]]]
-    """The source of each condition, and its targets. The last has no condition."""
+    """The source of each condition, with its targets. The last case has no condition."""
     targets: list[str]
 
     def body(self, spell: Callable[[list[str]], str] = code.target) -> str:
-        """Its statements, not indented. They read the mapping `state`, and return where to go."""
+        """Return the router's statements, not indented. They read `state` and return the next nodes."""
         return "\n".join(
             f"if {condition}:\n    return {spell(to)}" if condition else f"return {spell(to)}"
             for condition, to in self.cases
@@ -33,7 +33,7 @@ class RouteView:
 @dataclass(frozen=True)
 class GraphView:
     function: str
-    """The identifier of the function that builds it."""
+    """The name of the function that builds the graph."""
     state_class: str
     declares_state: bool
     """False for a subgraph that shares its parent's class."""
@@ -46,13 +46,13 @@ class GraphView:
     validated: bool
     tasks: list[list[str]]
     cache: str
-    """`default`, `key` or `input` if every node is cached, and else `none`."""
+    """`default`, `key` or `input` if every node is cached, otherwise `none`."""
     reads: Mapping[str, list[str]]
     """For `key` and `input`: the keys that each node reads."""
 
     @property
     def plain_keys(self) -> bool:
-        """Whether each key can be written as an attribute of a class."""
+        """Return whether every state key is valid as a class attribute."""
         names = self.state
         return bool(names) and all(
             name.isascii() and name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_"
@@ -65,7 +65,7 @@ class GraphView:
 
     @cached_property
     def mappers_of(self) -> dict[str, list[str]]:
-        """For each target of a map, the nodes that map to it."""
+        """Map each target of a map to the nodes that map to it."""
         found: dict[str, list[str]] = {}
         for name, node in self.nodes.items():
             if node.spec.map_:
@@ -80,7 +80,7 @@ class GraphView:
         return [name for name, node in self.nodes.items() if node.spec.pauses(at)]
 
     def merged(self, state: str, update: str) -> str:
-        """The source of `state` with `update` applied, for code that must apply the reducers itself."""
+        """Return the source of `state` with `update` applied, for code that applies reducers itself."""
         reduced = {
             name: _MERGES[key.reducer].format(
                 old=f"{state}.get({code.literal(name)}, {code.literal(Key(reducer=key.reducer).initial)})",
@@ -93,9 +93,9 @@ class GraphView:
 
     @cached_property
     def places(self) -> list[tuple[NodeView, NodeView | None]]:
-        """Each node that a link leads to, with None, and each map's target, with the node that maps.
+        """Return (node, None) for each linked node, and (target, mapping node) for each map.
 
-        For frameworks in which the target of a map is wired differently from an ordinary node.
+        This is for frameworks that wire the target of a map differently from an ordinary node.
         """
         mappers = [node for node in self.nodes.values() if node.spec.map_]
         mapped = [(self.nodes.get(node.spec.map_.to), node) for node in mappers if node.spec.map_]
@@ -109,13 +109,13 @@ class GraphView:
         return [*plain, *((node, mapper) for node, mapper in mapped if node)]
 
     def narrowed(self, state: str) -> str:
-        """The source of the mapping `state`, with this graph's keys alone."""
+        """Return the source of the mapping `state`, limited to this graph's keys."""
         return f"{{key: {state}[key] for key in {code.literal(list(self.state))} if key in {state}}}"
 
     def gained(self, subgraph: "GraphView", before: str, after: str) -> str:
-        """The source of the update that a run of `subgraph` amounts to, for code that must nest it itself.
+        """Return the source of the update made by a run of `subgraph`, for code that emulates subgraphs.
 
-        It holds only what changed, so that it undoes nothing that a parallel branch has written meanwhile.
+        The update has only the changed keys, so that it does not undo a parallel branch's writes.
         """
         shared = {name: key.reducer for name, key in self.state.items() if name in subgraph.state}
         gains = {

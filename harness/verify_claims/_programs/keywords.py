@@ -1,8 +1,8 @@
-"""A reproducer for a keyword that is refused or dropped."""
+"""Writes a reproducer for a keyword argument that is rejected or ignored."""
 
 from verify_claims._programs import code, scripts
 
-# A model's signature shows one spelling of each field, and not always one that the model accepts.
+# A model's signature shows one name for each field, and the model does not always accept that name.
 _ON_MODEL = """\
 import inspect
 
@@ -30,7 +30,7 @@ def reads(model, keyword):
 
 
 def script(setup: str, value: str, keyword: str, judged_by: str) -> str:
-    """`value` is where the keyword ends up. One that is `judged_by` its text takes keys from `**kwargs`."""
+    """Return a script that checks whether `value`, the keyword's final receiver, uses the keyword."""
     if judged_by == "fields":
         look = f"accepts({value}, {code.literal(keyword)})"
         return scripts.question(f"{setup.rstrip()}\n{_ON_MODEL}", look, True)
@@ -38,7 +38,7 @@ def script(setup: str, value: str, keyword: str, judged_by: str) -> str:
         return scripts.question(
             f"{setup.rstrip()}\n{_IN_PACKAGE}", f"reads({value}, {code.literal(keyword)})", True
         )
-    if judged_by == "refusal":  # it raises for the keyword, or passes on a value of its own beside `**kwargs`
+    if judged_by == "refusal":  # the callee raises for the keyword, or passes its own value for it
         pattern = code.literal(rf"""["']{keyword}["'] in |\b{keyword}=""")
         look = f"not re.search({pattern}, inspect.getsource({value}))"
         return scripts.question(f"{setup.rstrip()}\nimport inspect, re", look, True)

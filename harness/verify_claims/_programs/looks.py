@@ -1,6 +1,6 @@
-"""How a reproducer of a `shape` claim looks for a name or a member.
+"""Writes the reproducers of `shape` claims, which test for an attribute or a member.
 
-It must count what the worker counts. Otherwise it would pass while the issue lasts, or fail after the cure.
+They must test exactly as the worker does, or they would pass while the bug lasts or fail after its fix.
 """
 
 from typing import Any, Literal
@@ -39,30 +39,30 @@ def members(kind):
 
 
 def attribute(setup: str, value: str, subject: Subject, name: str, found_as: str | None) -> str:
-    """`found_as` tells how the worker found a name that should be missing. None: one is missing."""
+    """Return a script for a missing attribute, or an unwanted one that the worker found as `found_as`."""
     if found_as == "property":
         return scripts.question(setup, f"{code.literal(name)} in dir({value})", False)
     helper = {"class": _ON_CLASS, "enum": _ON_CLASS, "package": _ON_PACKAGE}.get(subject)
-    function = _free("has", value) if helper else "hasattr"
+    function = _unused_name("has", value) if helper else "hasattr"
     look = f"{function}({value}, {code.literal(name)})"
-    return scripts.question(_with(setup, helper, "has", function), look, found_as is None)
+    return scripts.question(_with_helper(setup, helper, "has", function), look, found_as is None)
 
 
 def member(setup: str, value: str, subject: Subject, wanted: Any) -> str:
     if subject == "enum":
         listed = f"[spelling for name, m in {value}.__members__.items() for spelling in (name, m.value)]"
     else:
-        function = _free("members", value)
-        setup, listed = _with(setup, _MEMBERS, "members", function), f"{function}({value})"
+        function = _unused_name("members", value)
+        setup, listed = _with_helper(setup, _MEMBERS, "members", function), f"{function}({value})"
     return scripts.question(setup, f"{code.literal(wanted)} in {listed}", True)
 
 
-def _free(name: str, value: str) -> str:
-    """A name for the helper that hides nothing of the claim's own."""
-    return _free(f"{name}_", value) if name in value else name
+def _unused_name(name: str, value: str) -> str:
+    """Return a name for the helper that does not shadow a name in the claim's expression."""
+    return _unused_name(f"{name}_", value) if name in value else name
 
 
-def _with(setup: str, helper: str | None, name: str, function: str) -> str:
+def _with_helper(setup: str, helper: str | None, name: str, function: str) -> str:
     if helper is None:
         return setup
     return f"{setup.rstrip()}\n{helper.replace(f' {name}(', f' {function}(')}"

@@ -1,4 +1,4 @@
-"""A node as templates see it. Its body is the same on every framework."""
+"""The view of a node that templates receive. A node's body is the same on every framework."""
 
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -25,7 +25,7 @@ class NodeView:
     name: str
     path: str
     function: str
-    """The identifier for its function; for a subgraph, that of the function which builds it."""
+    """The name of the node's function. For a subgraph, the name of the function that builds it."""
     spec: Node
     asynchronous: bool
     callee: Callee | None
@@ -42,13 +42,13 @@ class NodeView:
 
     @property
     def items(self) -> str:
-        """The source of the list that it maps over."""
+        """Return the source of the list that the node maps over."""
         assert self.spec.map_ is not None
         return code.read(self.spec.map_.over, self.defaults)
 
     @property
     def update(self) -> str:
-        """The source of its update, inside its body."""
+        """Return the source of the node's update, for use inside its body."""
         if self.callee:
             return "update"
         spec = self.spec
@@ -57,10 +57,10 @@ class NodeView:
         if spec.count is not None:
             adds = self.state.get(spec.count, Key()).reducer == "add"
             items[spec.count] = "1" if adds else f"({code.read(spec.count, self.defaults)} or 0) + 1"
-        return code.mapping(items | self._kept())
+        return code.mapping(items | self._stored_results())
 
-    def _kept(self) -> dict[str, str]:
-        """The keys that take its pause's answer and its effect's receipt. Every runtime spells them alike."""
+    def _stored_results(self) -> dict[str, str]:
+        """Map the keys that store the pause's answer and the effect's receipt to their source."""
         items = {}
         for step, variable in ((self.spec.pause, "answer"), (self.spec.effect, "receipt")):
             if step and step.into is not None:
@@ -69,11 +69,11 @@ class NodeView:
         return items
 
     def body(self, *, finish: str = "", ask: str = "", emit: str = "") -> str:
-        """Its statements, not indented. They read the mapping `state`.
+        """Return the node's statements, not indented. They read the mapping `state`.
 
-        The template supplies the framework's part. `finish` ends the body, by default with a return of
-        `update`. `ask` is the expression that pauses and gives the answer, and `emit` the statement that
-        sends an event; each holds `{value}`.
+        The template supplies the framework's part. `finish` ends the body, and by default returns `update`.
+        `ask` is the expression that pauses and gives the answer, and `emit` is the statement that sends an
+        event. Both contain `{value}`.
         """
         counts = bool(self.spec.fail and self.spec.fail.times)
         lines = [*self._work(ask, emit), finish or f"return {self.update}"]
@@ -113,5 +113,5 @@ def _call(callee: Callee, emit: str) -> Iterator[str]:
     if callee.emits:
         yield "events = []"
     yield f"update = {'await ' * callee.asynchronous}{call} or {{}}"
-    if callee.emits:  # afterwards, since a plain function cannot await a framework's emitter
+    if callee.emits:  # emit afterwards, since a sync function cannot await a framework's emitter
         yield f"for event in events:\n    {emit.replace('{value}', 'event')}"

@@ -1,4 +1,4 @@
-"""Rendering a scenario through an adapter's template."""
+"""Renders a scenario through an adapter's template."""
 
 import ast
 import contextlib
@@ -30,11 +30,11 @@ class Program:
     calls: list[Call]
     runtime: Runtime = "python"
     makes_objects: bool = False
-    """A user's function may put more than JSON data in the state."""
+    """Whether a user's function may put non-JSON values in the state."""
 
 
 def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) -> Program:
-    """Raises Unsupported if the framework, at the version in `packages`, lacks what the scenario needs."""
+    """Return the scenario's program. Raise Unsupported if the installed version lacks a needed feature."""
     needed = features.needed(scenario)
     adapter.require(needed, packages)
     store: Store | None = scenario.store or ("memory" if scenario.needs_store else None)
@@ -51,7 +51,7 @@ def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) ->
         with at_fault(adapter, name):
             source = templates(adapter.folder).get_template(name).render(program=view)
             parse_module(source)
-        return Program(_tidied(source), view.steps)
+        return Program(_tidy(source), view.steps)
 
     callees = Callees(scenario.modules, embedded=False)
     program = rendered(callees)
@@ -65,7 +65,7 @@ def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) ->
 
 @contextlib.contextmanager
 def at_fault(adapter: Adapter, template: str) -> Iterator[None]:
-    """Turns a template's mistake into NoVerdict, with the line for its author."""
+    """Turn an error in a template into NoVerdict, naming the template's file and line."""
     try:
         yield
     except (jinja2.TemplateError, SyntaxError, TypeError, AttributeError, LookupError) as error:
@@ -97,8 +97,8 @@ def templates(folder: Path) -> jinja2.Environment:
     return environment
 
 
-def _tidied(source: str) -> str:
-    """One blank line around each top-level definition and none elsewhere, so reproducers stay short."""
+def _tidy(source: str) -> str:
+    """Put one blank line around each top-level definition and remove others, to keep reproducers short."""
     lines: list[str] = []
     in_definition = False
     for line in filter(str.strip, source.split("\n")):
@@ -112,7 +112,7 @@ def _tidied(source: str) -> str:
 
 
 def after_imports(source: str, addition: str) -> str:
-    """Puts `addition` after the imports with which `source` begins."""
+    """Insert `addition` after the leading imports of `source`."""
     if not addition:
         return source
     end = 0
@@ -127,7 +127,7 @@ def after_imports(source: str, addition: str) -> str:
 
 
 def with_imports(source: str, modules: Iterable[str]) -> str:
-    """Adds an import for each of `modules` that the source uses and has not imported."""
+    """Add an import for each of `modules` that the source uses without importing."""
     used = [name for name in modules if re.search(rf"(?<![\w.]){name}\.\w", source)]
     missing = [name for name in used if not re.search(rf"^import (\w+, )*{name}(,|$)", source, re.MULTILINE)]
     return f"import {', '.join(missing)}\n{source}" if missing else source

@@ -1,4 +1,4 @@
-"""A reproducer: the source that ran, with a short main that looks at one difference."""
+"""Writes a reproducer: the source that ran, with a short main that checks one difference."""
 
 import json
 import re
@@ -20,7 +20,7 @@ seen = collections.defaultdict(list)  # the state that each run of each node was
 def trace(node, state):
     seen[node].append(copy.deepcopy(dict(state)))
     yield len(seen[node])"""
-# A user's function may put any object in the state. This gives it the form that the worker reported.
+# A user's function may put any object in the state. This converts it as the worker does.
 _PLAIN = """
 
 def plain(value, within=()):  # as JSON data, which compares by value
@@ -63,13 +63,13 @@ _MODULES = (
 
 def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
     if difference.aspect == "state" and observed.steps[difference.step].action == "stream values":
-        difference = difference.model_copy(update={"aspect": "events"})  # which it will have once it is cured
+        difference = difference.model_copy(update={"aspect": "events"})  # a fixed stream will have events
     if program.runtime == "node":
         from verify_claims._node import reproducer as javascript
 
         return javascript.reproducer(program, observed, difference, order)
     look, expected = look_at(difference, order)
-    if difference.expected == difference.observed:  # to Python, True is 1
+    if difference.expected == difference.observed:  # they differ only in type, as True and 1 do
         look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)
     return script(program, observed, difference.step, look, expected)
 
@@ -80,14 +80,14 @@ def delivers_events(program: Program, observed: Observation, step: int) -> str:
 
 
 def script(program: Program, observed: Observation, step: int, look: str, expected: Any) -> str:
-    """Takes the steps up to `step`, and exits non-zero unless the expression `look` equals `expected`."""
+    """Return a script that runs the steps up to `step`, and fails unless `look` equals `expected`."""
     if program.runtime == "node":
         from verify_claims._node import reproducer as javascript
 
         return javascript.script(program, observed, step, look, json.dumps(expected))
     support = _TRACE
     reads_values = not look.startswith(('result["outcome"]', "len(", "bool("))
-    if program.makes_objects:  # which may not be fit to copy
+    if program.makes_objects:  # such objects may not support deepcopy
         support = _TRACE.replace(
             "copy.deepcopy(dict(state))", "plain(dict(state))" if reads_values else "state"
         )
@@ -146,7 +146,7 @@ def _statement(program: Program, call: Call, graph: str) -> str:
 
 
 def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
-    """The expression that reads what differs, and the value that it should have."""
+    """Return the expression that reads the differing value, and the expected value."""
     name, expected = code.literal(difference.name), difference.expected
     match difference.aspect:
         case "outcome":
@@ -170,7 +170,7 @@ def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
 
 
 def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
-    """Narrows the states that a node saw to one key, where one key is enough to show the difference."""
+    """Compare the states that a node received, by a single key if that is enough to show the difference."""
     states, node = f"seen[{code.literal(difference.name)}]", difference.expected
 
     def column(rows: list[dict[str, Any]], key: str) -> list[Any]:

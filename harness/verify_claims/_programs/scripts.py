@@ -1,4 +1,4 @@
-"""Reproducers for claims that run no workflow."""
+"""Writes reproducers for claims that run no workflow."""
 
 import ast
 import inspect
@@ -7,7 +7,7 @@ from verify_claims._programs import code
 
 
 def attempt(*blocks: str) -> str:
-    """Shows whether the blocks of statements raise."""
+    """Return a script that shows whether the blocks of statements raise."""
     body = "\n".join(map(standalone, filter(str.strip, blocks)))
     return (
         "import sys\n\n"
@@ -19,7 +19,7 @@ def attempt(*blocks: str) -> str:
 
 
 def question(statements: str, expression: str, expected: object) -> str:
-    """Shows the value of `expression` after `statements`."""
+    """Return a script that runs `statements`, and fails unless `expression` equals `expected`."""
     body = standalone(f"{statements.rstrip()}\n\nobserved = {expression}".lstrip("\n"))
     return (
         f"{body}\n"
@@ -29,7 +29,7 @@ def question(statements: str, expression: str, expected: object) -> str:
 
 
 def standalone(statements: str) -> str:
-    """The statements as they are, unless they cannot stand in the middle of a script."""
+    """Return the statements, wrapped in `exec` or `eval` if they cannot be part of a plain script."""
     try:
         compiled = compile(statements, "snippet", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError):

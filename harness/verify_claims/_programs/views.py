@@ -1,4 +1,4 @@
-"""A scenario as templates see it."""
+"""The view of a whole scenario that templates receive."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Setting:
-    """What rendering needs to know beyond the scenario."""
+    """What rendering needs besides the scenario."""
 
     async_nodes: bool
     version: str | None
@@ -61,7 +61,7 @@ class ProgramView:
             for level in reversed(workflow.levels):
                 self._builders[workflow, level.path] = self._names.new("build", *level.path)
         self.graphs = [self._graph(flow, level) for flow in scenario.workflows for level in flow.levels]
-        """Subgraphs come before the graph that holds them."""
+        """Each subgraph comes before the graph that contains it."""
         self.steps = [self._call(action) for action in scenario.actions]
 
     def uses(self, *features: str) -> bool:
@@ -74,7 +74,7 @@ class ProgramView:
         return self._setting.version is not None and Version(self._setting.version) < Version(version)
 
     def declared(self, state: str) -> str:
-        """The source of the mapping `state`, narrowed to the declared keys."""
+        """Return the source of the mapping `state`, limited to the declared keys."""
         return f"{{key: {state}[key] for key in {code.literal(self._scenario.keys)} if key in {state}}}"
 
     def subgraph(self, node: NodeView) -> GraphView:
@@ -90,7 +90,7 @@ class ProgramView:
 
     @cached_property
     def asynchronous(self) -> bool:
-        """Whether a node or a step needs the framework's asynchronous entry points."""
+        """Return whether a node or a step needs the framework's async entry points."""
         return any(part.asynchronous for part in self.nodes) or any(
             action.asynchronous for action in self._scenario.actions
         )
