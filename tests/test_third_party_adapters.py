@@ -80,7 +80,13 @@ def test_entry_points_are_not_read_for_bundled_adapters():
         ("adapter.yaml", "has: [state,", "has: [fan-out, state,", "", 'adapter.yaml:10.* under "has" too'),
         ("adapter.yaml", "has: [state,", "has: [", "", 'every workflow needs "state"'),
         ("adapter.yaml", "has: [", "has: [tasks, ", "", "tasks.py.j2 is missing"),
-        ("adapter.yaml", "bookkeeping: _last", "", "state", 'with _last too. Match that with "bookkeeping"'),
+        (
+            "adapter.yaml",
+            "bookkeeping: _last",
+            "",
+            "state",
+            'extra keys: _last. Match them with "bookkeeping"',
+        ),
         ("graph.py.j2", "graph.routes %}", "graph.rootes %}", "state", "graph.py.j2:14 .*rootes"),
         ("graph.py.j2", "{% endif %}", "", "state", r"graph.py.j2:\d+ .*TemplateSyntaxError"),
         (
@@ -130,7 +136,7 @@ def test_exit_statuses(tmp_path, interpreter):
 
     assert check("graph.py.j2", "def run(", "def go(").status == 1
     silent = check("adapter.yaml", "lacks-the-rest", "#")
-    assert silent.status == 0 and "does not say whether there is: join" in silent.stdout
+    assert silent.status == 0 and "does not list these features: join" in silent.stdout
     misspelt = check("adapter.yaml", "cycles", "cycle")
     assert misspelt.status == 2 and re.match(r'adapter.yaml:6.*Did you mean "cycles"', misspelt.stderr)
 

@@ -1,1 +1,1 @@
-"""The bundled framework and model adapters. Private: they are loaded inside targets, by file location."""
+"""The bundled framework and model adapters. This package is private, and targets load it by path."""

@@ -1,4 +1,4 @@
-// fake.py, for Node targets. A test keeps the two alike.
+// The Node version of fake.py. A test checks that the two agree.
 
 const SCORES = [0.6, 0.7, 0.9];
 

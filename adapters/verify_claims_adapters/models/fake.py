@@ -1,4 +1,4 @@
-"""A model that answers by prompt alone, so a client's unseen retry changes nothing."""
+"""A fake model whose reply depends only on the prompt, so a client's hidden retry changes nothing."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ _SCORES = (0.6, 0.7, 0.9)
 
 
 def answer(prompt: str) -> str:
-    """Notes, a draft or a review for the research loop's prompts, and an echo for any other."""
+    """Return notes, a draft or a review for the research loop's prompts, and echo any other prompt."""
     found = re.search(r"^Round: (\d+)$", prompt, re.MULTILINE)
     round_ = max(int(found[1]), 1) if found else 1
     found = re.search(r"^Topic: (.*)$", prompt, re.MULTILINE)

@@ -21,7 +21,7 @@ def locate(region: str, regions_config: str | None) -> dict[str, str]:
         file.parent.mkdir(exist_ok=True)
         file.write_text(regions_config, encoding="utf-8")
     name = oci.regions.get_region_from_short_name(region)
-    if "-" not in name:  # the SDK would make up a host for it
+    if "-" not in name:  # the SDK would invent a host name for an unknown region
         raise ValueError("it has no region of that short name")
     endpoint = oci.regions.endpoint_for(
         "generative_ai_inference",
@@ -63,7 +63,7 @@ def connect(settings: OCISettings) -> Callable[[str], str]:
         )
         try:
             choices = client.chat(details).data.chat_response.choices
-        except oci.exceptions.ServiceError as error:  # its own text is a page of advice
+        except oci.exceptions.ServiceError as error:  # the SDK's own message is a page of advice
             raise RuntimeError(f"OCI answered {error.status} {error.code}: {error.message}") from None
         return "".join(part.text or "" for choice in choices[:1] for part in choice.message.content or [])
 
@@ -77,7 +77,7 @@ def _serving_mode(model: str) -> Any:
 
 
 def _signer(config: dict[str, Any]) -> dict[str, Any]:
-    """The SDK signs with an API key by itself, but not with a security token."""
+    """Return a signer for a security token. The SDK creates its own signer only for an API key."""
     if not config.get("security_token_file"):
         return {}
     token = Path(config["security_token_file"]).read_text(encoding="utf-8").strip()
@@ -86,7 +86,7 @@ def _signer(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _retries(retries: int) -> Any:
-    """The SDK's default makes 8 attempts over a minute and a half."""
+    """Return a short retry strategy. The SDK's default makes 8 attempts over a minute and a half."""
     return oci.retry.RetryStrategyBuilder(
         max_attempts=retries + 1,
         service_error_retry_config={429: []},

@@ -9,10 +9,10 @@ from typing import Any
 
 
 def on_one_loop(ask: Callable[[str], Coroutine[Any, Any, str]]) -> Callable[[str], str]:
-    """The loop has a thread of its own, since the caller may be inside a running one.
+    """Wrap `ask` to run on one event loop in its own thread, since the caller may be in a running loop.
 
-    `asyncio.run` for each prompt would strand the client's kept-alive connections on a closed loop, and its
-    requests would then fail or be sent twice.
+    Calling `asyncio.run` for each prompt would strand the client's keep-alive connections on a closed loop,
+    and its requests would then fail or be sent twice.
     """
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()

@@ -1,4 +1,4 @@
-"""OpenAI's own client, for a framework that takes the timeout and the retries in no other way."""
+"""Creates OpenAI's own client, for frameworks that offer no other way to set the timeout and retries."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from verify_claims_worker.asking import Unrecorded
 
 
 def connect(settings: Mapping[str, Any]) -> Callable[[str], str]:
-    """`replies` has a list for each prompt. They are given in order, and then the last again."""
+    """Return an `ask` that gives each prompt's recorded replies in order, and then repeats the last."""
     replies: dict[str, list[str]] = settings["replies"]
     asked: Counter[str] = Counter()
     lock = threading.Lock()

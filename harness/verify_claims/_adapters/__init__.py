@@ -1,1 +1,1 @@
-"""The host's side of an adapter: its manifest, and where it is found."""
+"""Loads adapters on the host: their manifests and where to find them."""

@@ -1,4 +1,4 @@
-"""What is wrong with an adapter: what its files show, and what a probe of each feature shows."""
+"""Finds problems in an adapter for `adapter check`, from its files and from a probe of each feature."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -23,8 +23,8 @@ from verify_claims._workflows.features import FEATURES
 from verify_claims._workflows.language import Node
 from verify_claims._workflows.scenario import Scenario
 
-# Only generated source that is wrong in itself raises these.
-_MISTAKES = ("NameError", "UnboundLocalError", "ReferenceError")
+# These exceptions mean a bug in the generated source, not in the framework.
+_TEMPLATE_BUGS = ("NameError", "UnboundLocalError", "ReferenceError")
 # The field of a node, or of the file, by which a workflow uses a feature.
 _FIELDS = {
     "goto": "goto",
@@ -64,19 +64,17 @@ def of_files(adapter: Adapter) -> Iterator[Note]:
     for name in ("graph", *["tasks"] * ("tasks" in adapter.offered)):
         if not (file := adapter.folder / f"{name}.{suffix}.j2").is_file():
             yield Note("problem", f"{shown(file)} is missing. It is the template of the generated source.")
-    if silent := _undeclared(adapter):
-        advice = 'Each claim that needs one is an error. List them under "has", "carried" or "lacks"'
-        yield Note("warning", f"{MANIFEST} does not say whether there is: {', '.join(silent)}. {advice}.")
+    if undeclared := _undeclared(adapter):
+        advice = 'A claim that needs them is an error. List them under "has", "carried" or "lacks"'
+        yield Note("warning", f"{MANIFEST} does not list these features: {', '.join(undeclared)}. {advice}.")
     bundled = registry.bundled().get(adapter.name)
     if bundled and bundled.folder != adapter.folder:
-        yield Note(
-            "warning", f'a bundled adapter is named "{adapter.name}" too, and wins where that is named.'
-        )
+        yield Note("warning", f'a bundled adapter is named "{adapter.name}" too, and takes precedence.')
 
 
 def _undeclared(adapter: Adapter) -> list[str]:
     known = {*adapter.offered, *adapter.manifest.lacks}
-    if not (adapter.folder / "own.py").is_file():  # then the manifest is never asked
+    if not (adapter.folder / "own.py").is_file():  # without own.py, this feature is never looked up
         known.add("own-graph")
     return [] if adapter.manifest.lacks_the_rest else [name for name in FEATURES if name not in known]
 
@@ -84,7 +82,7 @@ def _undeclared(adapter: Adapter) -> list[str]:
 def probe(
     adapter: Adapter, target: Target, options: Options, say: Callable[[str], None]
 ) -> list[tuple[Claim, Result]]:
-    """Runs the probes that need only what the adapter offers."""
+    """Run the probes that need only features that the adapter offers."""
     (probes,) = read_packs(["probes.yaml"], Path(__file__).parent)
     claims = [claim for claim in probes.claims if _needs(claim) <= adapter.offered]
     pack = Pack(probes.name, probes.title, {target.name: replace(target, adapter=adapter)}, claims)
@@ -101,38 +99,38 @@ def _needs(claim: Claim) -> set[str]:
 
 
 def of_probes(adapter: Adapter, probed: list[tuple[Claim, Result]]) -> list[Note]:
-    """One mistake in a template spoils many probes, and is told once."""
+    """Return the notes for the probes, merged, because one template bug fails many probes."""
     found: dict[Note, list[str]] = defaultdict(list)
     for claim, result in probed:
-        if note := _of_probe(adapter, claim, result):
+        if note := _diagnose_probe(adapter, claim, result):
             found[note].append(claim.id)
     return [replace(note, probes=tuple(probes)) for note, probes in found.items()]
 
 
-def _of_probe(adapter: Adapter, claim: Claim, result: Result) -> Note | None:
+def _diagnose_probe(adapter: Adapter, claim: Claim, result: Result) -> Note | None:
     observed = result.observed
     if observed is None:
         return None if result.status == "unsupported" else Note("problem", result.summary)
     failures = [*observed.node_errors, *(step.error for step in observed.steps if step.error)]
-    if mistake := next((failure for failure in failures if failure.type in _MISTAKES), None):
+    if mistake := next((failure for failure in failures if failure.type in _TEMPLATE_BUGS), None):
         return Note("problem", f"the generated source raises {mistake}")
     if (observed.drawing or "").startswith("%% The framework could not draw"):
         return Note("problem", f"the driver's draw fails: {(observed.drawing or '').partition(': ')[2]}")
-    if claim.id == "state" and (own := [key for key in observed.state if key not in ("x", "y")]):
+    if claim.id == "state" and (extra := [key for key in observed.state if key not in ("x", "y")]):
         return Note(
-            "problem", f'the state comes back with {", ".join(own)} too. Match that with "bookkeeping".'
+            "problem", f'the state has extra keys: {", ".join(extra)}. Match them with "bookkeeping".'
         )
     if result.status == "holds":
         return None
-    return _of_miss(adapter, claim, result)
+    return _diagnose_failed_probe(adapter, claim, result)
 
 
-def _of_miss(adapter: Adapter, claim: Claim, result: Result) -> Note:
+def _diagnose_failed_probe(adapter: Adapter, claim: Claim, result: Result) -> Note:
     assert result.observed is not None
     seen = result.errors[0].message if result.errors else result.summary
     if result.observed.outcome == "completed" and not result.observed.runs and claim.group == "basics":
         return Note(
-            "problem", "no node recorded a run. Each node's function must hold `node.body()`, and be run."
+            "problem", "no node recorded a run. Each node's function must contain `node.body()`, and be run."
         )
     if claim.group == "basics" and claim.id != "names":  # a framework may refuse odd names
         return Note("problem", seen)
@@ -140,11 +138,11 @@ def _of_miss(adapter: Adapter, claim: Claim, result: Result) -> Note:
         return Note(
             "problem", f'the manifest offers "{claim.id}", and the template writes nothing for it: {seen}'
         )
-    return Note("warning", f"{seen}. If the generated source is fair, that is the framework's doing.")
+    return Note("warning", f"{seen}. If the generated source is correct, the framework causes this.")
 
 
 def _is_ignored(adapter: Adapter, claim: Claim) -> bool:
-    """Whether the source is the same when the workflow does without the feature."""
+    """Return whether the template generates the same source with and without the probed feature."""
     if claim.id not in _FIELDS:
         return False
     assert isinstance(claim.question, ScenarioQuestion)

@@ -20,7 +20,7 @@ Runtime = Literal["python", "node"]
 
 
 def package_name(name: str, runtime: Runtime) -> str:
-    """As an environment lists it. To npm, `a.b` and `a-b` are two packages."""
+    """Normalise a package name as an environment lists it. In npm, `a.b` and `a-b` are different."""
     return canonicalize_name(name) if runtime == "python" else name
 
 
@@ -47,9 +47,9 @@ class Manifest(Extras):
     app_file: Text | None = None
     """The JSON file in which an app lists its `graphs` and `dependencies` for the framework's own tools."""
     env: dict[str, Text] = Field(default_factory=dict)
-    """Set in every worker: the switches that turn telemetry off."""
+    """Environment variables to set in every worker, to turn telemetry off."""
     nodes: Literal["sync", "async"] = "sync"
-    """How the framework's users write a node, where the workflow does not say."""
+    """Whether nodes are sync or async by default, as the framework's users would write them."""
     bookkeeping: Text | None = None
     """A pattern for the keys that the framework adds to the state."""
     control_flow: Texts = Field(default_factory=list)
@@ -57,9 +57,9 @@ class Manifest(Extras):
     has: Texts = Field(default_factory=list)
     lacks: dict[str, Text] = Field(default_factory=dict)
     lacks_the_rest: Text | None = None
-    """The reason for every feature that is not listed, for a framework that has few."""
+    """The reason to give for every unlisted feature, for a framework that has few features."""
     carried: dict[str, Text] = Field(default_factory=dict)
-    """Features that the generated code must supply itself, each with the reason."""
+    """Features that the framework lacks and the generated code emulates, each with the reason."""
     since: dict[str, Text] = Field(default_factory=dict)
     needs: dict[str, Extras] = Field(default_factory=dict)
     models: dict[str, ModelClient] = Field(default_factory=dict)
@@ -93,7 +93,7 @@ class Adapter:
 
     @property
     def requirement(self) -> str:
-        """What installs the framework's latest release."""
+        """Return the requirement that installs the framework's latest release."""
         return self.distribution if self.manifest.runtime == "python" else f"npm:{self.distribution}"
 
     @property
@@ -103,11 +103,11 @@ class Adapter:
 
     @property
     def offered(self) -> set[str]:
-        """The features for which its templates write source."""
+        """Return the features for which the adapter's templates generate source."""
         return {*self.manifest.has, *self.manifest.carried, *self.manifest.since}
 
     def imitated(self, features: Iterable[str]) -> list[str]:
-        """In words, the carried ones that decide which nodes run. The state and its reducers decide none."""
+        """Describe the emulated features that decide which nodes run. State and reducers do not."""
         carried = self.manifest.carried.keys() - {"state", "reducers"}
         return [FEATURES[name] for name in features if name in carried]
 
@@ -116,11 +116,11 @@ class Adapter:
         return [self.manifest, *(needs[feature] for feature in features if feature in needs)]
 
     def version(self, packages: Mapping[str, str]) -> str | None:
-        """The framework's version, without the suffix of an npm pre-release, which has no order here."""
+        """Return the framework's version, dropping an npm pre-release suffix, which PEP 440 cannot order."""
         return packages.get(self.distribution, "").partition("-")[0] or None
 
     def offers(self, feature: str, packages: Mapping[str, str]) -> bool:
-        """Raises NoVerdict if the manifest does not say."""
+        """Return whether the framework has the feature. Raise NoVerdict if the manifest does not list it."""
         try:
             self.require([feature], packages)
         except Unsupported:
@@ -128,7 +128,7 @@ class Adapter:
         return True
 
     def require(self, features: list[str], packages: Mapping[str, str]) -> None:
-        """Raises Unsupported if the installed framework lacks one of `features`."""
+        """Raise Unsupported if the installed framework lacks any of `features`."""
         manifest, version = self.manifest, self.version(packages)
         for feature in features:
             if feature in manifest.lacks:
@@ -141,7 +141,7 @@ class Adapter:
             if feature not in self.offered and manifest.lacks_the_rest:
                 raise Unsupported(f"this needs {FEATURES[feature]}. {manifest.lacks_the_rest}")
             if feature not in self.offered:
-                raise NoVerdict(f'the adapter {self.name} does not say whether there is "{feature}"')
+                raise NoVerdict(f'the adapter {self.name} does not list "{feature}" in its manifest')
 
 
 def read_adapter(folder: Path, name: str) -> Adapter:

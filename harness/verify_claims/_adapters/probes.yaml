@@ -1,5 +1,5 @@
-# What `adapter check` runs: the smallest workflow for each feature, named after it. No framework has a reason to
-# miss one of the group "basics", so a miss there is the adapter's. A miss elsewhere may be the framework's.
+# The probes of `adapter check`: the smallest workflow for each feature, named after the feature. A failure in
+# the group "basics" is the adapter's fault. Any other failure may be the framework's.
 title: Probes of an adapter
 
 definitions:

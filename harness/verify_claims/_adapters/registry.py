@@ -1,4 +1,4 @@
-"""Finding adapters: the bundled ones, a folder, or a package that has an entry point."""
+"""Finds adapters: bundled, in a folder, or in a package with an entry point."""
 
 import contextlib
 import functools
@@ -24,9 +24,9 @@ def bundled() -> dict[str, Adapter]:
 
 @functools.cache
 def entry_points() -> dict[str, str]:
-    """Other packages' adapters: each name, with the package that holds its manifest.
+    """Map the name of each third-party adapter to the package that contains its manifest.
 
-    This reads the metadata of every distribution, so it is asked only when no bundled adapter will do.
+    This reads the metadata of every distribution, so call it only when no bundled adapter matches.
     """
     import importlib.metadata
 
@@ -34,35 +34,35 @@ def entry_points() -> dict[str, str]:
 
 
 def every_name() -> list[str]:
-    """The bundled adapters, and then those of other packages."""
+    """Return the names of the bundled adapters, and then of third-party adapters."""
     return list(dict.fromkeys([*bundled(), *entry_points()]))
 
 
 def named(name: str) -> Adapter | None:
     if name in bundled():
         return bundled()[name]
-    if not re.fullmatch(r"[\w.-]+", name) or any(name == one.distribution for one in bundled().values()):
+    if not re.fullmatch(r"[\w.-]+", name) or any(name == each.distribution for each in bundled().values()):
         return None
-    return _of_entry_point(name) if name in entry_points() else None
+    return _load_entry_point(name) if name in entry_points() else None
 
 
 @functools.cache
-def _of_entry_point(name: str) -> Adapter:
+def _load_entry_point(name: str) -> Adapter:
     package = entry_points()[name]
     top, *inner = package.split(".")
-    # Found, never imported: the package may import its framework, which only a target has.
+    # Locate the package without importing it: it may import its framework, which only a target has.
     spec = importlib.util.find_spec(top) if top.isidentifier() else None
     for root in (spec.submodule_search_locations or []) if spec else []:
         if (folder := Path(root, *inner)).joinpath(MANIFEST).is_file():
             return read_adapter(folder, name)
     raise InputError(
-        f'the entry point "{name}" of {ENTRY_POINTS} gives "{package}", which is not a package that holds '
+        f'the entry point "{name}" of {ENTRY_POINTS} gives "{package}", which is not a package that contains '
         f"{MANIFEST}. Name the package alone, and ship its data files."
     )
 
 
 def find(reference: str, base: Path, place: Place | None) -> Adapter:
-    """The adapter in the folder that `reference` names from `base`, or else the one of that name."""
+    """Return the adapter in the folder `base / reference`, or else the adapter named `reference`."""
     if adapter := in_folder(base / reference) or named(reference):
         return adapter
     hint = suggest(reference, every_name())
@@ -72,28 +72,28 @@ def find(reference: str, base: Path, place: Place | None) -> Adapter:
 def in_folder(folder: Path) -> Adapter | None:
     try:
         found = (folder / MANIFEST).is_file()
-    except OSError:  # a long requirement is no file name
+    except OSError:  # a requirement can be too long for a file name
         return None
-    return _in_folder(folder.resolve()) if found else None
+    return _load_folder(folder.resolve()) if found else None
 
 
 @functools.cache
-def _in_folder(folder: Path) -> Adapter:
+def _load_folder(folder: Path) -> Adapter:
     return read_adapter(folder, folder.name.replace("_", "-"))
 
 
 def for_distributions(names: Iterable[str], runtime: Runtime = "python") -> list[Adapter]:
-    """The adapters of these distributions, in their order. Bundled ones come before any other."""
+    """Return the adapters for these distributions, in order. Use third-party adapters as a last resort."""
     wanted = list(dict.fromkeys(package_name(name, runtime) for name in names))
 
     def among(adapters: Iterable[Adapter]) -> list[Adapter]:
-        known = {one.distribution: one for one in adapters if one.manifest.runtime == runtime}
+        known = {adapter.distribution: adapter for adapter in adapters if adapter.manifest.runtime == runtime}
         return [known[name] for name in wanted if name in known]
 
-    return among(bundled().values()) or among(_sound_entry_points() if wanted else [])
+    return among(bundled().values()) or among(_loadable_entry_points() if wanted else [])
 
 
-def _sound_entry_points() -> Iterable[Adapter]:
+def _loadable_entry_points() -> Iterable[Adapter]:
     for name in entry_points():
         with contextlib.suppress(InputError):  # a broken adapter must not stop runs that do not name it
-            yield _of_entry_point(name)
+            yield _load_entry_point(name)

@@ -1,4 +1,4 @@
-# No framework: what a program needs in order to pause, so that a report can show what a framework adds.
+# A control with no framework: the least code that can pause, so that a report can show what a framework adds.
 title: A plain function
 distribution: plain-function
 control-flow: Pending

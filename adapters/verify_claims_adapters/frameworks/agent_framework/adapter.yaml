@@ -33,8 +33,8 @@ lacks:
   cache: &no-cache Agent Framework has no cache for an executor
   cache-key: *no-cache
   cache-input: *no-cache
-  pause-before: Agent Framework has no breakpoints; it pauses only where an executor asks
-  pause-after: Agent Framework has no breakpoints; it pauses only where an executor asks
+  pause-before: Agent Framework has no breakpoints; it pauses only when an executor requests input
+  pause-after: Agent Framework has no breakpoints; it pauses only when an executor requests input
   task-retry: Agent Framework's `@step` has no retry policy
   task-cache: Agent Framework keeps a step's result only to resume the same run
   edit: Agent Framework has no call that changes a saved state

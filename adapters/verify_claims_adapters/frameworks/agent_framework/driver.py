@@ -1,4 +1,4 @@
-"""What Agent Framework can tell about a graph, beyond what the generated calls return."""
+"""Agent Framework's driver, which draws a graph."""
 
 from typing import Any
 

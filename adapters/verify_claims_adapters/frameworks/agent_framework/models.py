@@ -1,4 +1,4 @@
-"""OpenAI, through Agent Framework's own client. It has none for OCI."""
+"""The OpenAI model client, through Agent Framework's own integration. The framework has none for OCI."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Preloaded. Burr reads each action's source, and each job would compile the tokenizer's pattern again."""
+"""Preloaded to compile the tokenizer's pattern once, not in each job. Burr reads each action's source."""
 
 import inspect
 

@@ -1,4 +1,4 @@
-"""OpenAI and OCI, through ADK's own integrations. A target installs only the provider that it uses."""
+"""Model clients for OpenAI and OCI, through ADK's integrations. A target installs only what it uses."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def connect_openai(settings: OpenAISettings) -> Callable[[str], str]:
     inner = async_client(settings)
     model = OpenAILlm(model=settings["model"], client=inner)
     require_endpoint(model.client.base_url, settings["base_url"])
-    return _asking(model, settings)
+    return _make_ask(model, settings)
 
 
 def connect_oci(settings: OCISettings) -> Callable[[str], str]:
@@ -42,10 +42,10 @@ def connect_oci(settings: OCISettings) -> Callable[[str], str]:
             "this release of ADK keeps its OCI client elsewhere, so its endpoint cannot be checked"
         )
     vars(model)["_oci_client"] = sdk_client(settings)
-    return _asking(model, settings)
+    return _make_ask(model, settings)
 
 
-def _asking(model: Any, settings: Settings) -> Callable[[str], str]:
+def _make_ask(model: Any, settings: Settings) -> Callable[[str], str]:
     async def ask(prompt: str) -> str:
         request = LlmRequest(
             model=settings["model"],

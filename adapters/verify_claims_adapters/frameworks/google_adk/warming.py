@@ -1,4 +1,4 @@
-"""Preloaded. google-genai builds a model's schema on first use, which each job would do again."""
+"""Preloaded to build google-genai's schemas once. Otherwise each job would build them on first use."""
 
 from google.genai import types
 

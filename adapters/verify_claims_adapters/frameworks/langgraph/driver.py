@@ -1,4 +1,4 @@
-"""What LangGraph can tell about a graph, beyond what the generated calls return."""
+"""LangGraph's driver, which draws a graph."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Running and watching a LangGraph graph that a user wrote."""
+"""Runs and traces a user's LangGraph app."""
 
 from __future__ import annotations
 
@@ -26,15 +26,15 @@ class Own:
         self._nodes = watching.Nodes(setting.watch)
         setting.watch.convert = watching.as_data
         watching.watch_tools(setting.watch)
-        construct = Pregel.__init__
+        original_init = Pregel.__init__
 
-        # Also for subgraphs, and for graphs that the app runs by itself, even while it is imported.
-        @functools.wraps(construct)
-        def constructing(graph: Any, *arguments: Any, **keywords: Any) -> None:
-            construct(graph, *arguments, **keywords)
+        # Patch the constructor to cover subgraphs and graphs that the app runs itself, even during import.
+        @functools.wraps(original_init)
+        def patched_init(graph: Any, *arguments: Any, **keywords: Any) -> None:
+            original_init(graph, *arguments, **keywords)
             self._scratch.swap(graph)
 
-        Pregel.__init__ = constructing  # type: ignore[method-assign,assignment]
+        Pregel.__init__ = patched_init  # type: ignore[method-assign,assignment]
 
     def supply(self, parameter: str, action: Message) -> Any:
         supplies = {
@@ -45,7 +45,7 @@ class Own:
         return supplies[parameter]()
 
     def graph(self, found: Any) -> Any | None:
-        # Whoever runs a builder compiles it, and gives it a checkpointer and a store as the server does.
+        # Compile a builder, and give it a checkpointer and a store as the LangGraph server does.
         is_builder = (
             not isinstance(found, (Pregel, type)) and hasattr(found, "compile") and hasattr(found, "branches")
         )
@@ -54,7 +54,7 @@ class Own:
         if not isinstance(found, Pregel):
             return None
         setting, served = self._setting, self._setting.served or is_builder
-        setting.watch.has_nodes(_names(found))
+        setting.watch.has_nodes(_node_paths(found))
         self._scratch.swap(found)
         source = "own"
         if found.checkpointer in (None, True, False):
@@ -67,7 +67,7 @@ class Own:
             setting.watch.write("checkpointer", source=source)
         if found.store is None and served:
             found.store = self._scratch.store()
-        # The graphs that a factory builds for different configs share their threads.
+        # Graphs that a factory builds for different configs must share their threads.
         for name in ("checkpointer", "store"):
             if getattr(found, name) not in (None, True, False):
                 setattr(found, name, self._shared.setdefault(name, getattr(found, name)))
@@ -89,12 +89,16 @@ class Own:
             return {"outcome": "completed"}
         if verb == "inspect":
             saved = call("get_state", thread)
-            facts = {"state": _state(saved.values), "pauses": _questions(saved), "pending": bool(saved.tasks)}
+            facts = {
+                "state": _state(saved.values),
+                "pauses": _interrupt_values(saved),
+                "pending": bool(saved.tasks),
+            }
             return {"outcome": "completed", **facts}
         if verb == "checkpoint":
             latest = call("get_state", thread).config["configurable"]
             return {"outcome": "completed", "checkpoint": latest.get("checkpoint_id")}
-        # `proceed` and `recover` have no value: they go on from the last checkpoint.
+        # `proceed` and `recover` have no value: they continue from the last checkpoint.
         given = Command(resume=value) if verb == "resume" else value
         config, options = thread | {"callbacks": [self._nodes]}, _options(graph, action)
         if verb == "rewind":
@@ -105,7 +109,7 @@ class Own:
             stops = [chunk[_PAUSE] for chunk in chunks if _PAUSE in chunk]
             facts = {
                 "state": _state(self._nodes.output),
-                "pauses": [one.value for stop in stops for one in stop],
+                "pauses": [item.value for stop in stops for item in stop],
             }
             return {"outcome": "paused" if stops else "completed", **facts}
         self._nodes.pauses = []
@@ -116,33 +120,38 @@ class Own:
         else:
             chunks = self._stream(graph, given, config, action, options)
             result = {"events": _events(chunks, action["mode"]), "state": _state(self._nodes.output)}
-            pauses = [one for chunk in chunks if isinstance(chunk, dict) for one in chunk.get(_PAUSE, ())]
-        pauses = [one.value for one in pauses] or sorted(self._nodes.pauses, key=repr)
+            pauses = [item for chunk in chunks if isinstance(chunk, dict) for item in chunk.get(_PAUSE, ())]
+        pauses = [item.value for item in pauses] or sorted(self._nodes.pauses, key=repr)
         result |= {"outcome": "paused" if pauses else "completed", "pauses": pauses}
         if graph.checkpointer:
             saved = call("get_state", thread)
-            result |= {"outcome": "paused" if saved.tasks else "completed", "pauses": _questions(saved)}
+            result |= {
+                "outcome": "paused" if saved.tasks else "completed",
+                "pauses": _interrupt_values(saved),
+            }
         return result
 
     def _stream(self, graph: Any, given: Any, config: Any, action: Message, options: Message) -> list[Any]:
-        # Each chunk is copied as it comes, since a later node may change what it holds.
-        def kept(chunk: Any) -> Any:
+        # Copy each chunk as it arrives, since a later node may mutate its contents.
+        def snapshot(chunk: Any) -> Any:
             if action["mode"] == "messages" or (isinstance(chunk, dict) and _PAUSE in chunk):
                 return chunk
             return self._setting.watch.data(chunk)
 
-        async def collected() -> list[Any]:
+        async def collect() -> list[Any]:
             stream = graph.astream(given, config, stream_mode=action["mode"], **options)
-            return [kept(chunk) async for chunk in stream]
+            return [snapshot(chunk) async for chunk in stream]
 
         if action["async"]:
-            return list(self._setting.wait(collected()))
-        return [kept(chunk) for chunk in graph.stream(given, config, stream_mode=action["mode"], **options)]
+            return list(self._setting.wait(collect()))
+        return [
+            snapshot(chunk) for chunk in graph.stream(given, config, stream_mode=action["mode"], **options)
+        ]
 
 
-def _names(graph: Any) -> list[str]:
-    """Its nodes, and those of its subgraphs."""
-    inner = [f"{outer}/{name}" for outer, subgraph in graph.get_subgraphs() for name in _names(subgraph)]
+def _node_paths(graph: Any) -> list[str]:
+    """Return the paths of the graph's nodes, including those of its subgraphs."""
+    inner = [f"{outer}/{name}" for outer, subgraph in graph.get_subgraphs() for name in _node_paths(subgraph)]
     return [*graph.nodes, *inner]
 
 
@@ -166,7 +175,7 @@ def _options(graph: Any, action: Message) -> Message:
     if action["context"] is not None:
         return options | {"context": action["context"]}
     if inspect.isclass(schema := getattr(graph, "context_schema", None)):
-        with contextlib.suppress(Exception):  # the server gives an empty one, where that will do
+        with contextlib.suppress(Exception):  # the LangGraph server passes an empty context if it can
             options["context"] = schema()
     return options
 
@@ -177,12 +186,12 @@ def _state(value: Any) -> Any:
     return {} if value is None else {"value": value}
 
 
-def _questions(saved: Any) -> list[Any]:
-    """What each waiting task asks. One that was stopped before it began asks nothing, and gives its name."""
+def _interrupt_values(saved: Any) -> list[Any]:
+    """Return each pending task's interrupt values, or "before NODE" for a task that has not started."""
     return [
         question
         for task in saved.tasks
-        for question in [one.value for one in task.interrupts] or [f"before {task.name}"]
+        for question in [item.value for item in task.interrupts] or [f"before {task.name}"]
     ]
 
 
@@ -193,21 +202,21 @@ def _events(chunks: list[Any], mode: str) -> list[Any]:
         updates = [item for chunk in chunks for item in chunk.items() if not item[0].startswith("__")]
         return [{"node": node, "update": update or {}} for node, update in updates]
     if mode == "values":
-        # A pause is compared on its own. Its chunk repeats the state, or holds nothing else.
+        # Pauses are compared separately. A pause's chunk only repeats the state, or is otherwise empty.
         return [chunk for chunk in chunks if not (isinstance(chunk, dict) and _PAUSE in chunk)]
     return chunks
 
 
 def _whole_messages(chunks: list[Any]) -> list[Any]:
-    """Where a reply is cut into tokens is up to the provider, so the pieces are put together."""
+    """Join streamed tokens into whole messages, because the provider decides where tokens split."""
     events: list[Message] = []
-    growing: dict[Any, Message] = {}
+    partial: dict[Any, Message] = {}
     for message, metadata in chunks:
         in_pieces = isinstance(message, BaseMessageChunk)
-        if in_pieces and message.id in growing:
-            growing[message.id]["message"] += message
+        if in_pieces and message.id in partial:
+            partial[message.id]["message"] += message
             continue
         events.append({"node": metadata.get("langgraph_node"), "message": message, "in_pieces": in_pieces})
         if in_pieces:
-            growing[message.id] = events[-1]
+            partial[message.id] = events[-1]
     return events

@@ -1,4 +1,4 @@
-"""The checkpointer, store and cache that take the place of an app's own."""
+"""Temporary replacements for an app's checkpointer, store and cache, so that its real data is untouched."""
 
 from __future__ import annotations
 
@@ -18,40 +18,44 @@ from langgraph.store.memory import InMemoryStore
 class Scratch:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        # Graphs that shared one still do. The real one is kept, so that its id is not used again.
+        # Graphs that shared an object share its replacement. Keep the original, so its id is not reused.
         self._by_id: dict[int, tuple[Any, Any]] = {}
 
     def swap(self, graph: Any) -> None:
         if not isinstance(real := graph.checkpointer, (bool, type(None))):
-            graph.checkpointer = self._instead(real, lambda: self.checkpointer(getattr(real, "serde", None)))
+            graph.checkpointer = self._replacement(
+                real, lambda: self.checkpointer(getattr(real, "serde", None))
+            )
         if graph.store is not None:
-            graph.store = self._instead(graph.store, self.store)
+            graph.store = self._replacement(graph.store, self.store)
         if getattr(graph, "cache", None) is not None:
             cache = importlib.import_module("langgraph.cache.memory").InMemoryCache
-            graph.cache = self._instead(graph.cache, lambda: self._own(cache()))
+            graph.cache = self._replacement(graph.cache, lambda: self._register(cache()))
 
     def checkpointer(self, serde: Any = None) -> Any:
-        """With the app's serializer, which decides what a checkpoint can hold."""
+        """Return a checkpointer with the app's serializer, which decides what a checkpoint can hold."""
         if self._folder is None:
-            return self._own(MemorySaver(serde=serde))
+            return self._register(MemorySaver(serde=serde))
         database = sqlite3.connect(self._folder / "checkpoints.db", check_same_thread=False)
-        return self._own(_file_saver()(database, serde=serde))
+        return self._register(_file_saver()(database, serde=serde))
 
     def store(self) -> Any:
-        return self._own(_LoggedStore(self._folder.with_name("puts")) if self._folder else InMemoryStore())
+        return self._register(
+            _LoggedStore(self._folder.with_name("puts")) if self._folder else InMemoryStore()
+        )
 
-    def _instead(self, real: Any, make: Callable[[], Any]) -> Any:
+    def _replacement(self, real: Any, make: Callable[[], Any]) -> Any:
         if id(real) not in self._by_id:
             self._by_id[id(real)] = (real, make())
         return self._by_id[id(real)][1]
 
-    def _own(self, made: Any) -> Any:
+    def _register(self, made: Any) -> Any:
         self._by_id[id(made)] = (made, made)
         return made
 
 
 class _LoggedStore(InMemoryStore):
-    """It outlives its process. `SqliteStore` would too, but it imports a package that it does not declare."""
+    """A store that outlives its process. `SqliteStore` imports a package that it does not declare."""
 
     def __init__(self, log: Path) -> None:
         super().__init__()
@@ -71,7 +75,7 @@ class _LoggedStore(InMemoryStore):
 
 
 def _file_saver() -> Any:
-    """`SqliteSaver`, for `ainvoke` too: the asynchronous one can only be made inside a running loop."""
+    """Return a `SqliteSaver` that supports `ainvoke`. `AsyncSqliteSaver` needs a running event loop."""
     base: Any = importlib.import_module("langgraph.checkpoint.sqlite").SqliteSaver
 
     async def alist(saver: Any, *arguments: Any, **keywords: Any) -> AsyncIterator[Any]:

@@ -1,4 +1,4 @@
-"""What a user's LangGraph graph does: the runs of its nodes, and the calls of its tools."""
+"""Traces the node runs and tool calls of a user's LangGraph app."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from langgraph.types import Command, Send
 from verify_claims_worker.own.watching import ToolRun, Watch
 
 _ROLES = {"human": "user", "ai": "assistant"}
-# What a provider or a release adds to a message, beside its meaning.
+# Fields that a provider or a release adds to a message without changing its meaning.
 _INCIDENTAL = ("refusal", "tool_calls", "parsed", "__openai_role__")
 # These count down from the step limit, whose default changes.
 _MANAGED = ("remaining_steps", "is_last_step")
 
 
 def as_data(value: Any) -> Any:
-    """A message is what it says. Its id, token counts and provider's metadata are left out."""
+    """Convert a LangChain or LangGraph object to data. Drop a message's id, usage and provider metadata."""
     if isinstance(value, BaseMessage):
         kind = value.type.removesuffix("MessageChunk").lower()
         extra = {k: v for k, v in value.additional_kwargs.items() if k not in _INCIDENTAL}
@@ -52,59 +52,59 @@ def _call(call: Any) -> dict[str, Any]:
 
 
 class Nodes(BaseCallbackHandler):
-    """Callbacks count each entry into a node, retries too. The `tasks` stream does not."""
+    """Traces nodes with callbacks, which see every retry. The `tasks` stream does not."""
 
     run_inline = True
     raise_error = True
 
     def __init__(self, watch: Watch) -> None:
         self.output: Any = None
-        """What the latest run of the whole graph ended with, which a stream does not return."""
+        """The output of the latest run of the whole graph, which a stream does not return."""
         self.pauses: list[Any] = []
-        """What the nodes that paused ask. Not every release and stream mode tells the caller."""
+        """The interrupt values of paused nodes. Some releases and stream modes do not return them."""
         self._watch = watch
-        self._spaces: dict[str, UUID] = {}
+        self._namespaces: dict[str, UUID] = {}
         self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
 
     def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
         metadata, name = facts.get("metadata") or {}, facts.get("name")
         space = metadata.get("langgraph_checkpoint_ns", "")
         is_node = any(tag.startswith("graph:step:") for tag in facts.get("tags") or ())
-        # A task of the functional API has no such tag. It is the first to run in a namespace of its own.
-        is_task = name == metadata.get("langgraph_node") and space not in self._spaces
+        # A functional API task has no such tag. Recognise it as the first run in a new namespace.
+        is_task = name == metadata.get("langgraph_node") and space not in self._namespaces
         if name == "__start__" or not (is_node or is_task):
             return
-        self._spaces[space] = run_id
+        self._namespaces[space] = run_id
         *parents, _ = space.split("|")
         node = "/".join([*(part.partition(":")[0] for part in parents if ":" in part), str(name)])
-        beat = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
-        run = self._watch.node(node, _given(inputs))
+        superstep = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
+        run = self._watch.node(node, _node_input(inputs))
         run.__enter__()
-        self._running[run_id] = (node, beat, run)
+        self._running[run_id] = (node, superstep, run)
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **facts: Any) -> None:
         if facts.get("parent_run_id") is None:
             self.output = outputs
         elif run_id in self._running:
-            node, beat, run = self._ended(run_id)
+            node, superstep, run = self._pop_run(run_id)
             run.__exit__(None, None, None)
-            self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, beat)
+            self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, superstep)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running:
-            node, _beat, run = self._ended(run_id)
+            node, _superstep, run = self._pop_run(run_id)
             if isinstance(error, GraphInterrupt) and "/" not in node:
                 self.pauses += [one.value for one in error.args[0]]
             run.__exit__(type(error), error, error.__traceback__)
 
-    def _ended(self, run_id: UUID) -> tuple[str, str, contextlib.AbstractContextManager[int]]:
-        for space in [space for space, owner in list(self._spaces.items()) if owner == run_id]:
-            del self._spaces[space]
+    def _pop_run(self, run_id: UUID) -> tuple[str, str, contextlib.AbstractContextManager[int]]:
+        for space in [space for space, owner in list(self._namespaces.items()) if owner == run_id]:
+            del self._namespaces[space]
         return self._running.pop(run_id)
 
 
-def _given(inputs: Any) -> Any:
-    """What a node is given, without what releases of LangGraph add to it in their own ways."""
+def _node_input(inputs: Any) -> Any:
+    """Return a node's input, without the extras that vary between LangGraph releases."""
     if isinstance(inputs, dict) and "tool_call" in inputs and "state" in inputs:
         inputs = [inputs["tool_call"]]
     if isinstance(inputs, list) and all(isinstance(item, dict) and "args" in item for item in inputs):
@@ -115,31 +115,31 @@ def _given(inputs: Any) -> Any:
 
 
 def watch_tools(watch: Watch) -> None:
-    construct, run, arun = BaseTool.__init__, BaseTool.run, BaseTool.arun
+    init, run, arun = BaseTool.__init__, BaseTool.run, BaseTool.arun
 
-    @functools.wraps(construct)
-    def constructing(tool: Any, /, **fields: Any) -> None:
-        construct(tool, **fields)
+    @functools.wraps(init)
+    def patched_init(tool: Any, /, **fields: Any) -> None:
+        init(tool, **fields)
         watch.has_tool(tool.name)
 
     @functools.wraps(run)
-    def running(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with watch.tool(tool.name, _visible(tool, given)) as call:
+    def patched_run(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
+        with watch.tool(tool.name, _model_arguments(tool, given)) as call:
             used = _stubbed(tool, call) if call.canned else tool
-            return _noted(call, run(used, given, *arguments, **keywords))
+            return _record(call, run(used, given, *arguments, **keywords))
 
     @functools.wraps(arun)
-    async def awaiting(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with watch.tool(tool.name, _visible(tool, given)) as call:
+    async def patched_arun(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
+        with watch.tool(tool.name, _model_arguments(tool, given)) as call:
             used = _stubbed(tool, call) if call.canned else tool
-            return _noted(call, await arun(used, given, *arguments, **keywords))
+            return _record(call, await arun(used, given, *arguments, **keywords))
 
-    BaseTool.__init__ = constructing  # type: ignore[method-assign,assignment]
-    BaseTool.run, BaseTool.arun = running, awaiting  # type: ignore[method-assign,assignment]
+    BaseTool.__init__ = patched_init  # type: ignore[method-assign,assignment]
+    BaseTool.run, BaseTool.arun = patched_run, patched_arun  # type: ignore[method-assign,assignment]
 
 
-def _visible(tool: Any, given: Any) -> Any:
-    """The arguments that a model chooses, without the state, store and runtime that a node injects."""
+def _model_arguments(tool: Any, given: Any) -> Any:
+    """Return the arguments that a model chooses, without the injected state, store and runtime."""
     if not isinstance(given, dict):
         return given
     with contextlib.suppress(AttributeError, TypeError):  # a tool may have a JSON schema, and no model
@@ -149,7 +149,7 @@ def _visible(tool: Any, given: Any) -> Any:
 
 
 def _stubbed(tool: Any, call: ToolRun) -> Any:
-    """The tool with another body, so that LangChain still checks the arguments and wraps the result."""
+    """Return a copy of the tool with a stub body. LangChain still checks arguments and wraps the result."""
 
     def body(*_: Any, **__: Any) -> Any:
         return call.stand_in()
@@ -162,7 +162,7 @@ def _stubbed(tool: Any, call: ToolRun) -> Any:
     return stub
 
 
-def _noted(call: ToolRun, output: Any) -> Any:
+def _record(call: ToolRun, output: Any) -> Any:
     if isinstance(output, ToolMessage):
         call.gave(output.content, replayable=output.artifact is None and output.status != "error")
     else:

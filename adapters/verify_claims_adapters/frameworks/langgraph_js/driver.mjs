@@ -1,4 +1,4 @@
-// What LangGraph.js can tell about a graph, beyond what the generated calls return.
+// LangGraph.js's driver, which draws a graph.
 
 export async function draw(graph) {
   return (await graph.getGraphAsync()).drawMermaid();

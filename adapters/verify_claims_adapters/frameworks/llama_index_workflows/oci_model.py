@@ -10,7 +10,7 @@ from verify_claims_adapters.models.oci import sdk_client
 from verify_claims_adapters.models.settings import OCISettings
 
 _CONTEXT_SIZE = 128_000
-"""Without one, LlamaIndex refuses a model that is not on its list. No request holds it."""
+"""LlamaIndex needs a context size for a model that is not on its list. The value is never sent."""
 
 
 def connect(settings: OCISettings) -> Callable[[str], str]:
@@ -21,7 +21,7 @@ def connect(settings: OCISettings) -> Callable[[str], str]:
         context_size=_CONTEXT_SIZE,
         # "meta" is LlamaIndex's name for the generic request format, which every vendor but Cohere uses.
         provider="cohere" if settings["model"].startswith("cohere.") else "meta",
-        # Its own client has a fixed timeout, and makes 8 attempts.
+        # LlamaIndex's own client has a fixed timeout, and makes 8 attempts.
         client=sdk_client(settings),
     )
     return lambda prompt: str(model.complete(prompt).text or "")

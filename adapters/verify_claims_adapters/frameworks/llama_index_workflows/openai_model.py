@@ -11,7 +11,7 @@ from verify_claims_adapters.models.settings import OpenAISettings, require_endpo
 
 
 def connect(settings: OpenAISettings) -> Callable[[str], str]:
-    # LlamaIndex hands `max_retries` to the client and retries around it too, so only the client gets them.
+    # LlamaIndex applies `max_retries` both in the client and around it, so set retries on the client only.
     client = openai.OpenAI(
         api_key=settings["api_key"],
         base_url=settings["base_url"],

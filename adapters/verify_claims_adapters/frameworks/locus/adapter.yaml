@@ -26,7 +26,7 @@ lacks:
   task-pause: Locus's functional API has no checkpointer to pause with
   task-threads: Locus's functional API has no checkpointer to keep a thread in
   task-stream: Locus's functional API does not stream
-  recover: Locus goes on only from a pause, not from the checkpoint of a step
+  recover: Locus resumes only from a pause, not from the checkpoint of a step
   durability-sync: Locus has no durability modes
   durability-async: Locus has no durability modes
   durability-exit: Locus has no durability modes

@@ -1,4 +1,4 @@
-"""What Locus can tell about a graph, beyond what the generated calls return."""
+"""Locus's driver, which draws a graph and reports whether a run succeeded."""
 
 import functools
 from typing import Any
@@ -8,19 +8,19 @@ from locus.multiagent.visualize import draw_mermaid
 
 
 def listen(account: dict[str, Any]) -> None:
-    """Notes `success`, which `execute()` works out and `ainvoke` leaves out."""
+    """Record `success`, which `execute()` computes and `ainvoke` drops."""
     execute = StateGraph.execute
 
     @functools.wraps(execute)
-    async def noting(*arguments: Any, **keywords: Any) -> Any:
+    async def patched_execute(*arguments: Any, **keywords: Any) -> Any:
         try:
             result = await execute(*arguments, **keywords)
         finally:
-            account.clear()  # of what a subgraph said
+            account.clear()  # discard what a subgraph reported
         account["success"] = result.success
         return result
 
-    StateGraph.execute = noting  # type: ignore[method-assign]
+    StateGraph.execute = patched_execute  # type: ignore[method-assign]
 
 
 def draw(graph: Any) -> str | None:

@@ -17,7 +17,7 @@ def connect_openai(settings: OpenAISettings) -> Callable[[str], str]:
 
 
 def connect_oci(settings: OCISettings) -> Callable[[str], str]:
-    # Only `base_url` moves this client; it takes `service_endpoint` too, and ignores it.
+    # Only `base_url` redirects this client. It accepts `service_endpoint` too, but ignores it.
     return _connect(
         settings,
         f"{settings['endpoint']}/openai/v1",

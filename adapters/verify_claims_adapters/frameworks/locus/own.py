@@ -1,4 +1,4 @@
-"""Running and watching a Locus graph that a user wrote."""
+"""Runs and traces a user's Locus app."""
 
 from __future__ import annotations
 
@@ -39,15 +39,15 @@ class Own:
         _watch_tools(setting.watch)
         execute = StateGraph.execute
 
-        # Every entry point ends here, also those of subgraphs and of graphs that the app runs by itself.
+        # Every entry point calls `execute`, including for subgraphs and graphs that the app runs itself.
         @functools.wraps(execute)
-        async def executing(graph: Any, *arguments: Any, **keywords: Any) -> Any:
+        async def patched_execute(graph: Any, *arguments: Any, **keywords: Any) -> Any:
             for config in filter(None, (graph.config, keywords.get("config"))):
                 self._swap(config)
             self._latest = result = await execute(graph, *arguments, **keywords)
             return result
 
-        StateGraph.execute = executing  # type: ignore[method-assign,assignment]
+        StateGraph.execute = patched_execute  # type: ignore[method-assign,assignment]
 
     def _swap(self, config: Any) -> None:
         for name, scratch in self._scratch.items():
@@ -60,7 +60,7 @@ class Own:
     def graph(self, found: Any) -> Any | None:
         if not isinstance(found, StateGraph):
             return None
-        self._setting.watch.has_nodes(_names(found))
+        self._setting.watch.has_nodes(_node_paths(found))
         self._swap(found.config)
         if self._setting.needs_checkpointer and found.config.checkpointer is None:
             found.config.checkpointer = self._scratch["checkpointer"]
@@ -82,7 +82,7 @@ class Own:
         if verb == "inspect":
             saved = await graph.config.checkpointer.load(thread)
             pause = saved and saved.metadata.get("interrupt")
-            pauses = [_question(pause["interrupt"]["payload"])] if pause else []
+            pauses = [_interrupt_value(pause["interrupt"]["payload"])] if pause else []
             state = await graph.aget_state(thread) or {}
             return {"outcome": "completed", "state": state, "pauses": pauses, "pending": bool(pause)}
         if verb == "checkpoint":
@@ -93,7 +93,7 @@ class Own:
         given = value if verb == "run" else Command(resume=True if verb == "proceed" else value)
         events = None
         if action["mode"] is None:
-            await graph.execute(given)  # what `ainvoke` calls; only this tells of a pause
+            await graph.execute(given)  # `ainvoke` calls this too, but does not report a pause
         else:
             chunks = [chunk async for chunk in graph.stream(given, mode=StreamMode(action["mode"]))]
             events = _events(chunks, StreamMode(action["mode"]))
@@ -102,18 +102,21 @@ class Own:
             "outcome": "paused" if pause else "completed",
             "state": self._latest.final_state,
             "events": events,
-            "pauses": [_question(pause.interrupt.payload)] if pause else [],
+            "pauses": [_interrupt_value(pause.interrupt.payload)] if pause else [],
             "account": {"success": self._latest.success},
         }
 
 
-def _names(graph: Any) -> list[str]:
-    """Its nodes, and those of its subgraphs."""
+def _node_paths(graph: Any) -> list[str]:
+    """Return the paths of the graph's nodes, including those of its subgraphs."""
     subgraphs = {name: node.subgraph for name, node in graph.nodes.items() if node.is_subgraph}
-    return [*graph.nodes, *(f"{outer}/{name}" for outer in subgraphs for name in _names(subgraphs[outer]))]
+    return [
+        *graph.nodes,
+        *(f"{outer}/{name}" for outer in subgraphs for name in _node_paths(subgraphs[outer])),
+    ]
 
 
-def _question(payload: Any) -> Any:
+def _interrupt_value(payload: Any) -> Any:
     is_static = isinstance(payload, dict) and payload.get("type") == "interrupt_before"
     return f"before {payload['node']}" if is_static else payload
 
@@ -135,64 +138,64 @@ def _as_data(value: Any) -> Any:
 
 
 def _watch_nodes(watch: Watch) -> None:
-    """Around the executor, which each retry calls and a cache hit does not."""
+    """Trace each node's executor, which every retry calls and a cache hit does not."""
     execute = Node.execute
 
     @functools.wraps(execute)
-    async def executing(node: Any, inputs: Any, **keywords: Any) -> Any:
+    async def patched_execute(node: Any, inputs: Any, **keywords: Any) -> Any:
         if node.id in (START, END):
             return await execute(node, inputs, **keywords)
         name = _within.get() + node.id
         token = _within.set(f"{name}/")
         try:
             if node.is_subgraph:
-                with _run(watch, name, inputs):
+                with _trace_node(watch, name, inputs):
                     return await execute(node, inputs, **keywords)
             watched = node.model_copy(update={"executor": _watched(watch, name, node.executor)})
             return await execute(watched, inputs, **keywords)
         finally:
             _within.reset(token)
 
-    Node.execute = executing  # type: ignore[method-assign,assignment]
+    Node.execute = patched_execute  # type: ignore[method-assign,assignment]
 
 
 def _watched(watch: Watch, name: str, executor: Any) -> Any:
-    def calling(state: Any) -> Any:
-        with _run(watch, name, state):
+    def call_sync(state: Any) -> Any:
+        with _trace_node(watch, name, state):
             return executor(state)
 
-    async def awaiting(state: Any) -> Any:
-        with _run(watch, name, state):
+    async def call_async(state: Any) -> Any:
+        with _trace_node(watch, name, state):
             return await executor(state)
 
-    waits = any(map(inspect.iscoroutinefunction, (executor, type(executor).__call__)))
-    return awaiting if waits else calling
+    is_async = any(map(inspect.iscoroutinefunction, (executor, type(executor).__call__)))
+    return call_async if is_async else call_sync
 
 
 @contextlib.contextmanager
-def _run(watch: Watch, name: str, state: Any) -> Iterator[None]:
+def _trace_node(watch: Watch, name: str, state: Any) -> Iterator[None]:
     with watch.node(name, state):
         yield
     watch.returned(name)
 
 
 def _watch_tools(watch: Watch) -> None:
-    construct, execute, call_directly = Tool.__init__, Tool.execute, Tool.__call__
+    init, execute, call_directly = Tool.__init__, Tool.execute, Tool.__call__
 
-    @functools.wraps(construct)
-    def constructing(tool: Any, /, **fields: Any) -> None:
-        construct(tool, **fields)
+    @functools.wraps(init)
+    def patched_init(tool: Any, /, **fields: Any) -> None:
+        init(tool, **fields)
         watch.has_tool(tool.name)
 
     @functools.wraps(execute)
-    async def executing(tool: Any, ctx: Any = None, **arguments: Any) -> Any:
+    async def patched_execute(tool: Any, ctx: Any = None, **arguments: Any) -> Any:
         with watch.tool(tool.name, arguments) as call:
             result = call.stand_in() if call.canned else await execute(tool, ctx, **arguments)
             call.gave(result)
         return result
 
     @functools.wraps(call_directly)
-    def calling(tool: Any, *positional: Any, **named: Any) -> Any:
+    def call_sync(tool: Any, *positional: Any, **named: Any) -> Any:
         arguments = dict(inspect.signature(tool.fn).bind_partial(*positional, **named).arguments)
 
         async def awaited() -> Any:
@@ -208,5 +211,5 @@ def _watch_tools(watch: Watch) -> None:
             call.gave(result)
         return result
 
-    Tool.__init__ = constructing  # type: ignore[method-assign,assignment]
-    Tool.execute, Tool.__call__ = executing, calling  # type: ignore[method-assign,assignment]
+    Tool.__init__ = patched_init  # type: ignore[method-assign,assignment]
+    Tool.execute, Tool.__call__ = patched_execute, call_sync  # type: ignore[method-assign,assignment]

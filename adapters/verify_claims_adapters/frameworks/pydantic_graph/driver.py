@@ -1,4 +1,4 @@
-"""What pydantic-graph can tell about a graph, beyond what the generated calls return."""
+"""pydantic-graph's driver, which draws a graph."""
 
 from typing import Any
 
