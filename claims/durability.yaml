@@ -163,7 +163,7 @@ claims:
       cure:
         says: inspect the thread first, and resume only if it is pending
         guard: check
-        # A guard that refused every resume would be no cure, so the right id must still go through.
+        # A guard that refused every resume would be no mitigation, so the right id must still succeed.
         steps: [run, {resume: *approve, thread: mistyped}, resume: *approve]
         expect: {safe: wrong-thread-is-refused, receipts: 1}
 
@@ -177,7 +177,7 @@ claims:
       documented: *idempotent
   - id: raise-after-commit-keyed
     group: crashes
-    says: With a keyed sink, an effect happens once though its node raises after the commit
+    says: With an idempotent sink, an effect happens once though its node raises after the commit
     behaviour:
       workflow: approval-gate
       sink: keyed
@@ -215,7 +215,7 @@ claims:
           steps: [run, {resume: null, kill: {before: n10}}, retry]
   - id: kill-everywhere
     group: crashes
-    says: After a kill at any point, the approval gate recovers and ends as it does undisturbed
+    says: After a kill at any point, the approval gate recovers and ends as it does with no kill
     behaviour:
       workflow: approval-gate
       sweep: true
@@ -223,7 +223,7 @@ claims:
         says: a sink keyed by action id
         sink: keyed
         else:
-          says: a sink keyed by action id, and the approval sent again if the review comes back
+          says: an idempotent sink, and the approval sent again if the review comes back
           sink: keyed
           steps: [run, resume: *approve, *approve-if-asked-again]
 
@@ -261,7 +261,7 @@ claims:
           says: The comment on the option `durability` says that `exit` saves only when the graph exits.
           expect: {outcome: paused, receipts: 1}
       cure:
-        says: the sync mode, with a keyed sink
+        says: the sync mode, with an idempotent sink
         durability: sync
         sink: keyed
         expect: {safe: resume-is-consumed-once, receipts: 1}
@@ -280,7 +280,7 @@ claims:
 
   - id: concurrent-approvals
     group: races
-    says: Of two approvals at once, one goes through, and the effect happens once
+    says: Of two concurrent approvals, one succeeds, and the effect happens once
     behaviour:
       workflow: approval-gate
       steps: *two-approvals
@@ -315,7 +315,7 @@ claims:
         burr: *starts-afresh
   - id: store-emptied-retry
     group: damage to the store
-    says: Going on with no answer notices that the store was emptied
+    says: A resume with no answer notices that the store was emptied
     behaviour:
       workflow: approval-gate
       steps: [run, damage: empty, retry]
@@ -365,7 +365,7 @@ claims:
       expect: {unsafe: finished-nodes-do-not-rerun}
   - id: control-function-concurrent-approvals
     group: controls
-    says: A plain function saves twice for two approvals at once
+    says: A plain function saves twice for two concurrent approvals
     behaviour:
       control: plain-function
       workflow: approval-gate

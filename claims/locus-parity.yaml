@@ -1,4 +1,4 @@
-title: Locus as a stand-in for LangGraph
+title: Locus as a replacement for LangGraph
 targets:
   langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
   locus: {install: locus-sdk==0.2.0b19, as-of: 2026-12-24}

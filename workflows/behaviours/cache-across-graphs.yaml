@@ -1,4 +1,4 @@
-title: Does another graph's node of the same name and input get its own result?
+title: Do two graphs keep separate cache entries for nodes with the same name and input?
 state:
   x: {default: 0}
 nodes:

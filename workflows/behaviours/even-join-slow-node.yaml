@@ -1,4 +1,4 @@
-title: How often does a slow node start when two branches come to it before it can finish?
+title: How often does a slow node start when a second branch reaches it before it finishes?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Does a slow branch's exception reach the caller after its sibling has come to END?
+title: Does a slow branch's exception reach the caller after another branch has reached END?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Can the node of a map choose what runs next?
+title: Can a mapped node choose what runs next?
 state:
   items: {default: [1]}
 nodes:

@@ -1,4 +1,4 @@
-title: What does the caller see when the node of a map raises?
+title: What does the caller see when a mapped node raises?
 state:
   items: {default: [1]}
   results: {default: [], reducer: append}

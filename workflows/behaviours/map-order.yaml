@@ -1,4 +1,4 @@
-title: Do the results of a map land in the order of its items?
+title: Do the results of a map arrive in the order of its items?
 ordered: true
 state:
   items: {default: [3, 1, 2]}

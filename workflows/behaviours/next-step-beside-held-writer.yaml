@@ -1,4 +1,4 @@
-title: Does a branch's next node wait for the write of a sibling that is held by a pause before it?
+title: Does a branch's next node wait for the write of a parallel node that is paused before it runs?
 state:
   x: {default: 0}
   y: {default: 0}

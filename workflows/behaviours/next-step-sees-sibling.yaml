@@ -1,4 +1,4 @@
-title: Does the second node of a branch wait for the slow first node of another, and see its write?
+title: Does a branch's second node wait for a slow node of another branch, and see its write?
 state:
   x: {default: 0}
 nodes:

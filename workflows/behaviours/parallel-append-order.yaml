@@ -1,4 +1,4 @@
-title: In which order do the items of parallel nodes land, by name, by edge or by finish?
+title: In which order are the items of parallel nodes appended, by name, by edge or by finish time?
 ordered: true
 state:
   log: {default: [], reducer: append}

@@ -1,4 +1,4 @@
-title: Does the other branch go on after a parallel node has raised?
+title: Does the other branch continue after a parallel node has raised?
 state:
   log: {default: [], reducer: append}
 nodes:

@@ -1,4 +1,4 @@
-title: Which of two parallel writes to one key wins, when one node is held by a pause before it?
+title: Which of two parallel writes to one key wins, when the run pauses before one of the nodes?
 state:
   x: {default: 0}
 nodes:

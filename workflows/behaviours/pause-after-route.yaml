@@ -1,4 +1,4 @@
-title: Does a pause after a node stop the run only where its route leads on to another node?
+title: Does a pause after a node stop the run only if its route leads to another node?
 state:
   n: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Does a pause after a node keep its update and hold the next one back?
+title: Does a pause after a node keep its update and stop before the next node?
 state:
   log: {default: [], reducer: append}
 nodes:

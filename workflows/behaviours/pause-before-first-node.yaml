@@ -1,4 +1,4 @@
-title: Does a pause before the first node hold it back?
+title: Does a pause before the first node stop the run?
 state:
   log: {default: [], reducer: append}
 nodes:

@@ -1,4 +1,4 @@
-title: Does a pause before the node of a map hold its items back?
+title: Does a pause before a mapped node stop the run before any item?
 state:
   items: {default: [1, 2]}
 nodes:

@@ -1,4 +1,4 @@
-title: Does a pause before a node hold it back until the run is resumed?
+title: Does a pause before a node keep it from running until the run is resumed?
 state:
   log: {default: [], reducer: append}
 nodes:

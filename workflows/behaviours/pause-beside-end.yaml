@@ -1,4 +1,4 @@
-title: Is a run still paused after the sibling of its paused node has come to END?
+title: Is a run still paused in one branch after another branch has reached END?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Does a pause inside the node of a map stop the run?
+title: Does a pause inside a mapped node stop the run?
 state:
   items: {default: [1, 2]}
 nodes:

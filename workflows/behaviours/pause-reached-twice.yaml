@@ -1,4 +1,4 @@
-title: Does a node that two uneven branches reach ask once, or once for each?
+title: Does a node that two uneven branches reach pause once, or once for each branch?
 state:
   x: {default: 0}
 nodes:

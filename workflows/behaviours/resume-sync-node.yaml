@@ -1,4 +1,4 @@
-title: Does a synchronous node get the answer too?
+title: Does a resume pass its answer to a paused synchronous node?
 state:
   answer: {default: ""}
   log: {default: [], reducer: append}

@@ -1,4 +1,4 @@
-title: Is false a valid answer?
+title: Can a paused node be resumed with the answer false?
 state:
   answer: {default: ""}
   log: {default: [], reducer: append}

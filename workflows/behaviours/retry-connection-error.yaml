@@ -1,4 +1,4 @@
-title: Does a policy of three attempts outlast two connection errors?
+title: Does a retry policy of three attempts survive two connection errors?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: What does the caller see when every attempt fails?
+title: What does the caller see when every retry of a node fails?
 state:
   x: {default: 0}
 nodes:

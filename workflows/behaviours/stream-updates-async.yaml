@@ -1,4 +1,4 @@
-title: Does the asynchronous stream honour the mode too?
+title: Does an asynchronous stream of updates give each node's own update?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Does the state that is streamed for a node hold that node's update?
+title: Does the state that is streamed for a node include that node's update?
 state:
   x: {default: 0}
 nodes:

@@ -1,4 +1,4 @@
-title: Does the parent wait when its subgraph pauses before a node?
+title: Does the parent graph pause when its subgraph pauses before a node?
 state:
   x: {default: 0}
 nodes:

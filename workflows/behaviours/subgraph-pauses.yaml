@@ -1,4 +1,4 @@
-title: Does the parent wait when a node of its subgraph pauses?
+title: Does the parent graph pause when a node of its subgraph pauses?
 state:
   x: {default: 0}
   answer: {default: ""}

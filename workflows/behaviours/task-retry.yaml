@@ -1,4 +1,4 @@
-title: Does a task's retry policy outlast two connection errors?
+title: Does a task's retry policy survive two connection errors?
 state:
   x: {default: 0}
 nodes:

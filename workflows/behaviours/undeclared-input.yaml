@@ -1,4 +1,4 @@
-title: What becomes of an input key that the state does not declare?
+title: What happens to an input key that the state does not declare?
 validate: false
 state:
   x: {default: 0}

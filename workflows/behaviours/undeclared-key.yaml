@@ -1,4 +1,4 @@
-title: What becomes of a key that a node returns and the state does not declare?
+title: What happens to a key that a node returns and the state does not declare?
 validate: false
 state:
   x: {default: 0}

@@ -1,4 +1,4 @@
-title: How often does that node run when no edge leads from it to END?
+title: How often does a node with no edge to END run when branches of uneven length lead to it?
 state:
   log: {default: [], reducer: append}
 nodes:

@@ -1,4 +1,4 @@
-title: The held gate, which compares the approved text with the draft after the hold
+title: An approval gate that pauses again before the save, and then compares the approved text with the draft
 state:
   text: {default: ""}
   revision: {default: 0}

@@ -1,4 +1,4 @@
-title: The approval gate, held once more between the approval and the save
+title: An approval gate that pauses again between the approval and the save
 state:
   text: {default: ""}
   revision: {default: 0}
