@@ -139,6 +139,7 @@ def test_defaults_start_from_their_file_and_yield_to_the_command_line(tmp_path):
         ("jobs = 0", '"jobs": 0 is not in the range'),
         ('strict = "no"', "true or false"),
         ("out = []", "one value"),
+        ('targets = ["langgraph"]', 'Did you mean "target"'),
         ("update-baseline = true", "cannot be a default"),
         ("jobs = ", "invalid TOML"),
     ],

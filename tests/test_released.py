@@ -13,6 +13,8 @@ import verify_claims
 from support import LANGGRAPH, LOCUS, ROOT, cli, commands, targets
 from verify_claims._reports.stored import pieces, read_results
 
+UNDOCUMENTED_AND_REMOVED = {"--sizes"}
+
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "released").iterdir()), ids=lambda folder: folder.name)
 def stored(request, tmp_path):
@@ -28,7 +30,7 @@ def test_commands_options_and_exported_names_are_kept(stored):
         ]
     for line in (stored / "names.txt").read_text().splitlines():
         owner, _, names = line.partition(":")
-        assert set(names.split()) <= set(today[owner]), owner
+        assert set(names.split()) - UNDOCUMENTED_AND_REMOVED <= set(today[owner]), owner
 
 
 def lost(old, new, path=""):

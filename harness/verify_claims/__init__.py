@@ -1,7 +1,7 @@
 """A conformance and equivalence harness for agent graph frameworks.
 
-The names in `__all__` are the public API. Each is imported on first use, since pytest loads this
-package in every run, with claims or without.
+The names in `__all__` are the public API. Each is imported on first use, because pytest loads this
+package in every run, even in a run with no claims.
 """
 
 import importlib

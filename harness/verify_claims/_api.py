@@ -23,27 +23,27 @@ Reference = str | os.PathLike[str]
 
 
 def check(*packs: Reference, targets: Sequence[Reference] = (), **options: object) -> Results:
-    """Checks claim files, folders of them or bundled packs, as `verify-claims check` does.
+    """Check claim files, folders of them or bundled packs, as `verify-claims check` does.
 
-    `options` are the command's, such as `as_of="2026-12-20"`. Nothing is written without `out`.
+    `options` are the command's options, such as `as_of="2026-12-20"`. Reports are written only with `out`.
     """
     return _Call(parse([], Path.cwd()), targets, options).check(packs)
 
 
 def compare(workflow: Reference, *, targets: Sequence[Reference] = (), **options: object) -> Results:
-    """Runs a workflow on each target, as `verify-claims compare` does. The first is the reference."""
+    """Run a workflow on each target, as `verify-claims compare` does. The first target is the reference."""
     return _Call(parse([], Path.cwd()), targets, options).compare(workflow)
 
 
 def assert_passes(results: Results, *, strict: bool = False) -> None:
-    """Raises AssertionError, with each finding at its line, unless the command would exit with 0."""
+    """Raise AssertionError, listing each finding with its line, unless the command would exit with 0."""
     __tracebackhide__ = True
     if failures := cases.failures(results, strict=strict):
         raise AssertionError(without_log_commands("\n".join(failures)))
 
 
 class Claims:
-    """The `claims` fixture. Its methods start from pytest's `--claims-…` options, and fail the test."""
+    """The `claims` fixture. Its methods use pytest's `--claims-…` options, and fail the test on a finding."""
 
     def __init__(self, settings: tuple[Options, Reporting]) -> None:
         self._settings = settings
@@ -65,11 +65,11 @@ class _Call:
     def __init__(
         self, settings: tuple[Options, Reporting], targets: Sequence[Reference], options: dict[str, object]
     ) -> None:
-        # They go through the command's own parser, so a new option needs nothing here.
-        arguments, names = arguments_for({"targets": targets or None} | options)
+        # Use the command's parser, so that a new option needs no change here.
+        arguments, names = arguments_for({"target": targets or None} | options)
         given = parse(arguments, Path.cwd())
-        self.options: Options = _with(settings[0], given[0], names, options)
-        self.reporting: Reporting = _with(settings[1], given[1], names, options)
+        self.options: Options = _override(settings[0], given[0], names, options)
+        self.reporting: Reporting = _override(settings[1], given[1], names, options)
         self._writes = "out" in names
 
     def check(self, packs: Sequence[Reference]) -> Results:
@@ -89,12 +89,14 @@ class _Call:
         results = self.reporting.settled(results)
         if self._writes:
             folder.write(results, self.reporting.out)
-        if not results.complete:  # the session caught it to keep what was finished; the caller must stop too
+        if not results.complete:  # the session caught Ctrl-C to keep the finished results; pass it on
             raise KeyboardInterrupt
         return results
 
 
-def _with(base: Any, given: Any, names: set[str], options: dict[str, object]) -> Any:
-    """`base` with the fields that the caller named. A flag can be turned off, which no argument can say."""
-    own = names & {field.name for field in dataclasses.fields(base)}
-    return dataclasses.replace(base, **{n: options.get(n) is not False and getattr(given, n) for n in own})
+def _override(base: Any, given: Any, names: set[str], options: dict[str, object]) -> Any:
+    """Return `base` with the caller's fields replaced. `False` turns a flag off, unlike any argument."""
+    overridden = names & {field.name for field in dataclasses.fields(base)}
+    return dataclasses.replace(
+        base, **{n: options.get(n) is not False and getattr(given, n) for n in overridden}
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def shown(path: Path) -> str:
-    """A path as results and messages give it: relative to the working directory."""
+    """Return the path relative to the working directory, for results and messages."""
     try:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # on another drive
@@ -37,11 +37,11 @@ class InputError(Exception):
 
 
 class NoVerdict(Exception):
-    """A check could not be made. Its result is `error`, never `refuted`."""
+    """A check could not be completed. Its status is `error`, never `refuted`."""
 
 
 class Inconclusive(NoVerdict):
-    """A check ran, but what it showed decides nothing. Its result is `inconclusive`."""
+    """A check ran, but neither confirmed nor refuted the claim. Its status is `inconclusive`."""
 
 
 class Unavailable(Exception):
@@ -53,7 +53,7 @@ class Unsupported(Exception):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence to append to a message: the nearest choice, or else all of them."""
+    """Return a hint to append to a message: the closest choice, or else the list of choices."""
     known = list(choices)
     if near := difflib.get_close_matches(word, known, n=1):
         return f' Did you mean "{near[0]}"?'

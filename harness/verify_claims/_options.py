@@ -1,4 +1,4 @@
-"""How a run is to be made. The command line, the pytest plugin and the Python API all fill this in."""
+"""The options of a run, filled in by the command line, the pytest plugin or the Python API."""
 
 import os
 import sys

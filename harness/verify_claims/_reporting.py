@@ -1,4 +1,4 @@
-"""What is done with a run's results. Every front settles them against the baseline in the same way."""
+"""Report options, and how the command line, the pytest plugin and the API apply the baseline."""
 
 import os
 from collections.abc import Callable
@@ -26,10 +26,10 @@ class Reporting:
     update_baseline: bool = False
     no_baseline: bool = False
     github: bool | None = None
-    """None means: under GitHub Actions."""
+    """None means on under GitHub Actions, and off elsewhere."""
 
     def known(self) -> "Baseline | None":
-        """The baseline in force, if there is one. Call it before a run, so that a bad file fails early."""
+        """Return the baseline, if there is one. Call this before a run, so that a bad file fails early."""
         if self.no_baseline and self.update_baseline:
             raise InputError("--no-baseline and --update-baseline exclude each other. Give one.")
         path = self.baseline or Path(DEFAULT_BASELINE)
@@ -56,7 +56,7 @@ class Reporting:
         return results.model_copy(update={"results": rows})
 
     def settled(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
-        """The results with known findings marked, after updating the baseline if that was asked for."""
+        """Return the results with known findings marked. Update the baseline first if that was requested."""
         results, baseline = results.model_copy(update={"strict": self.strict}), self.known()
         if baseline is None:
             return results
@@ -73,7 +73,7 @@ class Reporting:
         return applying.apply(baseline, results)
 
     def publish(self, results: Results, write: Callable[[str], None]) -> None:
-        """Annotations and the step summary, where they are wanted."""
+        """Write GitHub annotations and the step summary, if they are enabled."""
         if self.github or (self.github is None and os.environ.get("GITHUB_ACTIONS") == "true"):
             from verify_claims._reports import github
 

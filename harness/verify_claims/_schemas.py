@@ -1,4 +1,4 @@
-"""JSON Schemas of the files that users write and keep, derived from the models that read them."""
+"""JSON Schemas of the user's files, derived from the models that read them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,16 +14,16 @@ from verify_claims._workflows.language import WorkflowFile
 Schema = dict[str, Any]
 
 
-def _of(model: type[BaseModel], title: str) -> Schema:
+def _schema_of(model: type[BaseModel], title: str) -> Schema:
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **model.model_json_schema(), "title": f"verify-claims {title}"}
 
 
-def _claim() -> Schema:
-    """The reader checks a kind's value only when it meets that kind. An editor needs them all at once."""
+def _claim_schema() -> Schema:
+    """Return the claim file schema. Editors need every kind at once, while the parser loads kinds lazily."""
     kinds: dict[str, Any] = {f"{kind}_": (module_of(kind).Written, None) for kind in KINDS}
     claim: Any = create_model("Claim", __base__=ClaimFields, **kinds)
-    schema = _of(create_model("File", __base__=ClaimFile, claims=(list[claim], [])), "claim file")
+    schema = _schema_of(create_model("File", __base__=ClaimFile, claims=(list[claim], [])), "claim file")
     entry = schema["$defs"]["Claim"]
     entry["oneOf"] = [{"required": [kind]} for kind in KINDS]
     for kind in KINDS:
@@ -33,8 +33,8 @@ def _claim() -> Schema:
 
 
 SCHEMAS: dict[str, Callable[[], Schema]] = {
-    "claim": _claim,
-    "workflow": lambda: _of(WorkflowFile, "workflow file"),
-    "result": lambda: _of(Results, "results.json"),
-    "baseline": lambda: _of(BaselineFile, "baseline"),
+    "claim": _claim_schema,
+    "workflow": lambda: _schema_of(WorkflowFile, "workflow file"),
+    "result": lambda: _schema_of(Results, "results.json"),
+    "baseline": lambda: _schema_of(BaselineFile, "baseline"),
 }

@@ -1,4 +1,4 @@
-"""Counts and long texts, as every message words them."""
+"""Formatting of counts and long text in messages."""
 
 from itertools import takewhile
 
@@ -18,16 +18,16 @@ def times(count: int) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    """Return the text with its first letter in upper case. Unlike `str.capitalize`, keep the rest as is."""
     return text[:1].upper() + text[1:]
 
 
 def shortened(text: str, limit: int) -> str:
-    """At most `limit` characters, the mark of the cut among them."""
+    """Return the text cut to at most `limit` characters, including the ellipsis."""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
 def from_where_they_part(one: str, two: str) -> tuple[str, str]:
-    """Both texts, from a little before their first difference."""
+    """Return both texts, starting shortly before their first difference."""
     start = len(list(takewhile(bool, map(str.__eq__, one, two)))) - _CONTEXT
     return (f"…{one[start:]}", f"…{two[start:]}") if start > 0 else (one, two)

@@ -19,7 +19,7 @@ from verify_claims._wording import counted
 
 @click.group("adapter")
 def command() -> None:
-    """List the adapters, or check one that you are writing.
+    """List the adapters, or test an adapter that you are writing.
 
     \b
     Example:
@@ -29,7 +29,7 @@ def command() -> None:
 
 @command.command("list")
 def list_() -> None:
-    """List the bundled adapters, and those that installed packages add.
+    """List the bundled adapters and the adapters of installed packages.
 
     \b
     Example:
@@ -49,20 +49,30 @@ def list_() -> None:
 @command.command("check")
 @click.argument("reference", metavar="[FOLDER | NAME]", default=".")
 @click.option("--target", metavar="SPEC", help="The framework to run on.  [default: its latest release]")
-@click.option("--as-of", metavar="DATE", help="Resolve dependencies as of that day.")
-@click.option("-k", "keyword", metavar="TEXT", help='Only probes whose name holds this text, or "basics".')
-@click.option("--jobs", type=click.IntRange(1), default=Options().jobs, metavar="N", help="Probes at once.")
+@click.option("--as-of", metavar="DATE", help="Install only packages published by DATE.")
+@click.option("-k", "keyword", metavar="TEXT", help='Run only probes whose name contains TEXT, or "basics".')
 @click.option(
-    "--timeout", type=click.FloatRange(0, min_open=True), default=60, metavar="S", help="For a probe."
+    "--jobs",
+    type=click.IntRange(1),
+    default=Options().jobs,
+    metavar="N",
+    help="How many probes to run at once.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=60,
+    metavar="S",
+    help="Seconds allowed per probe.",
 )
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
     default="reports/adapter",
     metavar="DIR",
-    help="Where each probe's generated source goes.  [default: reports/adapter]",
+    help="Folder for each probe's generated source.  [default: reports/adapter]",
 )
-@click.option("--strict", is_flag=True, help="Exit 1 for warnings too.")
+@click.option("--strict", is_flag=True, help="Also exit with 1 if there is a warning.")
 def check(
     reference: str,
     target: str | None,
@@ -73,10 +83,10 @@ def check(
     out: Path,
     strict: bool,
 ) -> None:
-    """Tell what is wrong with an adapter.
+    """Test an adapter and report its problems.
 
-    It reads the manifest, and runs a small workflow for each feature that the manifest offers. It exits
-    with 1 if there is a problem, and with 2 if the manifest cannot be read.
+    Reads the adapter's manifest and runs a probe (a small workflow) for each feature that it declares.
+    Exits with 1 if there is a problem, and with 2 if the manifest cannot be read.
 
     \b
     Examples:
@@ -88,7 +98,7 @@ def check(
     notes, count = list(diagnosis.of_files(adapter)), 0
     if all(note.severity != "problem" for note in notes):
         options = Options(as_of=(as_of,) if as_of else (), keyword=keyword, jobs=jobs, timeout=timeout)
-        probed = diagnosis.probe(adapter, _target(adapter, target), options, say)
+        probed = diagnosis.probe(adapter, _choose_target(adapter, target), options, say)
         if not (count := len(probed)):
             raise InputError(f'-k: no probe of this adapter has "{keyword}" in its name.')
         notes += diagnosis.of_probes(adapter, probed)
@@ -98,13 +108,13 @@ def check(
         ownership.refuse_foreign(out, *programs)
         for name, program in programs.items():
             write_atomically(out / name, f"{comment} {ownership.GENERATED}\n{program}")
-    problems = _show(adapter, notes, count)
+    problems = _print_notes(adapter, notes, count)
     if count:
         click.echo(f"The generated source is in {shown(out)}")
     sys.exit(1 if problems or (strict and notes) else 0)
 
 
-def _target(adapter: Adapter, spec: str | None) -> Target:
+def _choose_target(adapter: Adapter, spec: str | None) -> Target:
     if spec is None:
         return Target(adapter.name, (read_install(adapter.requirement, registry.PACKAGE, None),))
     (target,) = read_given([spec]).targets.values()
@@ -115,7 +125,7 @@ def _target(adapter: Adapter, spec: str | None) -> Target:
     return target
 
 
-def _show(adapter: Adapter, notes: list[Note], probes: int) -> int:
+def _print_notes(adapter: Adapter, notes: list[Note], probes: int) -> int:
     for note in sorted(notes, key=lambda note: note.severity):
         more = f" and {len(note.probes) - 3} more" if len(note.probes) > 3 else ""
         where = f"[{', '.join(note.probes[:3])}{more}] " if note.probes else ""

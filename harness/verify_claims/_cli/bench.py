@@ -14,9 +14,9 @@ from verify_claims._reports import timings
 from verify_claims._workflows.language import MAX_NODES
 
 
-def _sizes(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[int]:
+def _parse_sizes(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[int]:
     allowed = click.IntRange(1, MAX_NODES)
-    # click's annotation asks for an int, though converting text is the method's job.
+    # click annotates this argument as an int, although the method converts text.
     parts: list[Any] = [part for text in given for part in text.split(",")]
     return [allowed.convert(part, option, context) for part in parts]
 
@@ -25,24 +25,23 @@ def _sizes(context: click.Context, option: click.Parameter, given: tuple[str, ..
 @click.argument("workloads", nargs=-1, metavar="[WORKLOAD]...")
 @click.option(
     "--size",
-    "--sizes",
     "sizes",
     multiple=True,
-    callback=_sizes,
+    callback=_parse_sizes,
     metavar="N[,N...]",
-    help=f"How many nodes. Repeatable.  [default: {','.join(map(str, SIZES))}]",
+    help=f"Number of nodes in the graph. Repeatable.  [default: {','.join(map(str, SIZES))}]",
 )
 @click.option(
     "--repeats",
     type=click.IntRange(FEWEST_REPEATS, 1000),
     default=REPEATS,
     metavar="N",
-    help=f"Timed runs of each.  [default: {REPEATS}]",
+    help=f"Timed runs per workload and target.  [default: {REPEATS}]",
 )
 @click.option(
     "--cache",
     type=click.Choice(["none", "default", "key", "input", "best"]),
-    help="For every workload.  [default: none for chain and fan-out, and best for the reruns]",
+    help="Node caching mode.  [default: none for chain and fan-out, best for the other workloads]",
 )
 @run_options
 def command(
@@ -53,11 +52,11 @@ def command(
     options: Options,
     reporting: Reporting,
 ) -> None:
-    """Time workloads on every bundled framework, where the outputs are the same.
+    """Time workloads on every bundled framework, after checking that the outputs match.
 
-    WORKLOAD is chain, fan-out, few-changed, same-input, no-gain, or a sized workflow of your own. The default
-    is all five, and no-gain is always run. --target chooses other targets; the first is the reference.
-    It writes bench.md, and index.html with time plotted against size.
+    WORKLOAD is chain, fan-out, few-changed, same-input, no-gain, or your own workflow file that has a size.
+    The default is all five, and no-gain always runs. --target chooses other targets; the first is the
+    reference. Writes bench.md, and index.html with time plotted against size.
 
     \b
     Examples:

@@ -24,7 +24,7 @@ from verify_claims._targets.building import Builder
 
 @click.command("bisect")
 @click.argument("file")
-@click.option("--package", required=True, metavar="P", help="The distribution whose releases are searched.")
+@click.option("--package", required=True, metavar="P", help="The package whose releases to search.")
 @click.option("--from", "first", required=True, metavar="V1", help="The oldest release.")
 @click.option("--to", "last", required=True, metavar="V2", help="The newest release.")
 @click.option("--pre", is_flag=True, help="Try pre-releases too.  [default: if V1 or V2 is one]")
@@ -41,12 +41,12 @@ def command(
     Example:
       verify-claims bisect locus-parity -k run-sync --package locus-sdk --from 0.2.0b1 --to 3.0.1
     """
-    package = _distribution(package)
-    oldest, newest = _version("--from", first), _version("--to", last)
+    package = _parse_package(package)
+    oldest, newest = _parse_version("--from", first), _parse_version("--to", last)
     if oldest >= newest:
         raise InputError(f"--from {first} is not older than --to {last}. Give the older release first.")
     if options.shard or reporting.update_baseline:
-        raise InputError("bisect takes neither --shard nor --update-baseline. Leave it out.")
+        raise InputError("bisect does not support --shard or --update-baseline. Remove the option.")
     plan = make_plan(read_packs([file], Path.cwd()), options)
     builder = Builder(Processes(), say, refresh=False)
     prober = Prober(subject(plan, options.keyword, package), package, plan.titles, options, builder, say)
@@ -68,16 +68,16 @@ def command(
     sys.exit(0 if results.bisect and results.bisect.after else 3)
 
 
-def _distribution(name: str) -> str:
+def _parse_package(name: str) -> str:
     try:
         canonical = canonicalize_name(name, validate=True)
     except InvalidName:
-        raise InputError(f'--package: "{name}" is not the name of a distribution. Give no version.') from None
+        raise InputError(f'--package: "{name}" is not a package name. Give it without a version.') from None
     adapter = registry.bundled().get(canonical)
     return adapter.distribution if adapter else canonical
 
 
-def _version(flag: str, text: str) -> Version:
+def _parse_version(flag: str, text: str) -> Version:
     try:
         return Version(text)
     except InvalidVersion:

@@ -18,7 +18,7 @@ from verify_claims._reporting import Reporting
 def command(packs: tuple[str, ...], options: Options, reporting: Reporting) -> None:
     """Check claim files, folders of them, or bundled packs.
 
-    With none given, it checks the `paths` of [tool.verify-claims] in pyproject.toml, or else ./claims.
+    With no argument, checks the `paths` of [tool.verify-claims] in pyproject.toml, or else ./claims.
 
     \b
     Examples:

@@ -17,52 +17,75 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 
 @click.command("compare")
 @click.argument("subject", metavar="WORKFLOW|GRAPH")
-@click.option("--input", metavar="FILE", help="A graph's input: one state, or a list of turns and resumes.")
+@click.option("--input", metavar="FILE", help="The graph's input: one state, or a list of steps.")
 @click.option(
     "--project",
     "projects",
     multiple=True,
     metavar="[NAME=]DIR",
-    help="The app's folder. It is installed, from its lock file if it has one.",
+    help="The app's folder. The app is installed, from its lock file if it has one.",
 )
 @click.option(
-    "--graph", "graphs", multiple=True, metavar="NAME=GRAPH", help="That target's own graph, for a port."
+    "--graph",
+    "graphs",
+    multiple=True,
+    metavar="NAME=GRAPH",
+    help="Run a different graph on target NAME, such as a port of the app.",
 )
-@click.option("--replies", metavar="FILE", help="Scripted replies.  [default: the project's replies.yaml]")
-@click.option("--tools", metavar="FILE", help="Stubs or a recording, in place of the app's tools.")
-@click.option("--run-tools", is_flag=True, help="Run tools even for calls that the stand-in made up.")
-@click.option("--record", type=_FILE, metavar="FILE", help="Keep the model's replies and the tools' results.")
 @click.option(
-    "--env", multiple=True, metavar="NAME[=VALUE]", help="A variable for the app, or a file of them."
+    "--replies", metavar="FILE", help="Scripted model replies.  [default: the project's replies.yaml]"
 )
-@click.option("--allow", multiple=True, metavar="HOST:PORT", help="A test service that the app may reach.")
-@click.option("--ignore", multiple=True, metavar="PATH", help="Leave this out, as in 'messages[*].name'.")
-@click.option("--unordered", multiple=True, metavar="PATH", help="The order of this list is no matter.")
+@click.option("--tools", metavar="FILE", help="Use these stubs or this recording instead of the app's tools.")
 @click.option(
-    "--tolerance", multiple=True, metavar="[PATH=]AMOUNT", help="How far floats may differ: 0.001, or 1%."
+    "--run-tools", is_flag=True, help="Run the app's real tools, even for calls that the mock server made up."
+)
+@click.option("--record", type=_FILE, metavar="FILE", help="Record model replies and tool results in FILE.")
+@click.option(
+    "--env",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    help="An environment variable for the app, or a .env file.",
+)
+@click.option("--allow", multiple=True, metavar="HOST:PORT", help="Let the app connect to this test service.")
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="PATH",
+    help="Do not compare the value at PATH, such as 'messages[*].name'.",
+)
+@click.option(
+    "--unordered", multiple=True, metavar="PATH", help="Ignore the order of the items in the list at PATH."
+)
+@click.option(
+    "--tolerance",
+    multiple=True,
+    metavar="[PATH=]AMOUNT",
+    help="Allowed difference between floats, such as 0.001 or 1%.",
 )
 @click.option("--save", type=_FILE, metavar="FILE", help="Also write the comparison as a claim file, for CI.")
 @run_options
-def command(subject: str, options: Options, reporting: Reporting, **own: Any) -> None:
-    """Run a workflow, or a graph of your own, on several targets, and show where the runs part.
+def command(subject: str, options: Options, reporting: Reporting, **app_options: Any) -> None:
+    """Run a workflow or your app's graph on several targets, and show the first divergence.
 
     GRAPH is file.py:name, module:name, or a name in the project's langgraph.json. The options up to --save
-    are for a GRAPH. The first target is the reference.
+    apply only to a GRAPH. The first target is the reference.
 
     \b
     Examples:
       verify-claims compare research-loop --target langgraph==1.3.6 --target locus-sdk==3.0.1
       verify-claims compare app.py:build --input in.json --target langgraph==1.2.20 --target langgraph==1.3.6
     """
-    if any(own.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
-        _compare_graph(subject, own, options, reporting)
+    if any(app_options.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
+        _compare_graph(subject, app_options, options, reporting)
     run_and_report(make_plan([comparison(subject, options)], options), options, reporting)
 
 
-def _compare_graph(graph: str, own: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
+def _compare_graph(
+    graph: str, app_options: dict[str, Any], options: Options, reporting: Reporting
+) -> NoReturn:
     from verify_claims._own import given as command_line
 
-    given = command_line.Given(graph, **own)
+    given = command_line.Given(graph, **app_options)
     plan = make_plan([command_line.pack_of(given, options)], options)
     if given.save:
         command_line.save(given, plan, options, given.save)

@@ -16,8 +16,8 @@ from verify_claims._targets.given import split_name
 
 _TOOL = "verify-claims"
 _PATHS = "paths"
-# As a default, the first would accept every new finding, and the second would skip claims unseen.
-_NEVER = ("update-baseline", "shard")
+# As defaults, update-baseline would accept every new finding and shard would silently skip claims.
+_COMMAND_LINE_ONLY = ("update-baseline", "shard")
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,19 @@ class Defaults:
     text: str = ""
 
     def paths(self) -> list[str]:
-        """What `check` takes when it is given no path or pack."""
-        return [self._from_here(text) for text in self._texts(_PATHS)] if _PATHS in self.table else []
+        """Return the paths that `check` uses when it is given no argument."""
+        return (
+            [self._resolve_if_exists(text) for text in self._as_arguments(_PATHS)]
+            if _PATHS in self.table
+            else []
+        )
 
     def values(self, options: Iterable[click.Option], context: click.Context) -> dict[str, Any]:
-        """By parameter name, and converted as if they stood on the command line."""
-        by_key = {key: option for option in options for key in keys_of(option)}
+        """Return the defaults by parameter name, converted like command-line values."""
+        by_key = {key: option for option in options if (key := long_name(option))}
         values = {}
         for key in self.table:
-            if key in _NEVER:
+            if key in _COMMAND_LINE_ONLY:
                 raise self._error(f'"{key}" cannot be a default. Give --{key} on the command line.', key)
             if key in by_key:
                 values[by_key[key].name or key] = self._value(key, by_key[key], context)
@@ -48,7 +52,7 @@ class Defaults:
             if not isinstance(self.table[key], bool):
                 raise self._error(f'"{key}" must be true or false.', key)
             return self.table[key]
-        texts = [self._placed(text, option) for text in self._texts(key)]
+        texts = [self._resolve_paths(text, option) for text in self._as_arguments(key)]
         if not option.multiple and isinstance(self.table[key], list | dict):
             raise self._error(f'"{key}" takes one value.', key)
         try:
@@ -56,8 +60,8 @@ class Defaults:
         except click.BadParameter as error:
             raise self._error(f'"{key}": {error.message}', key) from None
 
-    def _texts(self, key: str) -> list[str]:
-        """A value, a list of them, or a table that stands for `NAME=VALUE`."""
+    def _as_arguments(self, key: str) -> list[str]:
+        """Return a key's value, list or table as command-line arguments. A table gives `NAME=VALUE`."""
         value = self.table[key]
         listed = value if isinstance(value, list) else [value]
         pairs = value.items() if isinstance(value, dict) else [(None, item) for item in listed]
@@ -65,21 +69,21 @@ class Defaults:
             raise self._error(f'"{key}" must be text or a number, as on the command line.', key)
         return [f"{name}={item}" if name else str(item) for name, item in pairs]
 
-    def _placed(self, text: str, option: click.Option) -> str:
-        """Paths start from the file's folder, wherever the command is run."""
+    def _resolve_paths(self, text: str, option: click.Option) -> str:
+        """Return the value with any path resolved against the folder of pyproject.toml."""
         assert self.file is not None
         if isinstance(option.type, click.Path):
             return shown(self.file.parent / Path(text).expanduser())
         name, value = split_name(text)
         if option.name == "targets" and (value.startswith(".") or "/" in value):
-            value = self._from_here(value)
+            value = self._resolve_if_exists(value)
         return f"{name}={value}" if name else value
 
-    def _from_here(self, text: str) -> str:
+    def _resolve_if_exists(self, text: str) -> str:
         assert self.file is not None
         path, bracket, extras = text.partition("[")
-        own = self.file.parent / path
-        return f"{own}{bracket}{extras}" if own.exists() else text
+        resolved = self.file.parent / path
+        return f"{resolved}{bracket}{extras}" if resolved.exists() else text
 
     def _error(self, message: str, key: str) -> InputError:
         assert self.file is not None
@@ -91,14 +95,13 @@ class Defaults:
         return InputError(f"[tool.{_TOOL}]: {message}", Place(self.file, line))
 
 
-def keys_of(option: click.Option) -> list[str]:
-    """An option's long name, and its parameter's: `target` and `targets`, or `keyword` for -k."""
-    long = [name[2:] for name in option.opts if name.startswith("--")]
-    return [*long, (option.name or "").replace("_", "-")]
+def long_name(option: click.Option) -> str | None:
+    """Return the option's long name without the dashes, or None if it has only a short name."""
+    return next((name[2:] for name in option.opts if name.startswith("--")), None)
 
 
 def read_defaults(start: Path) -> Defaults:
-    """The search goes upward, and ends at the first pyproject.toml or at the repository's root."""
+    """Read the nearest pyproject.toml at or above `start`. Stop searching at the repository's root."""
     for folder in (start, *start.parents):
         if (folder / "pyproject.toml").is_file():
             return _read(folder / "pyproject.toml")

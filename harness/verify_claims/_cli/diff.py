@@ -15,12 +15,12 @@ from verify_claims._reports.stored import read_results
 @click.argument("new", type=click.Path(path_type=Path))
 @click.option("--markdown", is_flag=True, help="Print Markdown, for a pull request.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Also write DIR/diff.md.")
-@click.option("--exit-zero", is_flag=True, help="Exit 0 although there are new findings.")
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are new findings.")
 def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: bool) -> None:
     """Show what is new, fixed and changed between two runs.
 
-    OLD and NEW are results.json files, or the folders that hold them. The exit status is 1 if NEW
-    has a new finding that is not known, and else 3 if it has a new error, was stopped or checked nothing.
+    OLD and NEW are results.json files, or folders that contain one. Exits with 1 if NEW has a new finding
+    that is not in its baseline, or else with 3 if NEW has a new error, was stopped or checked nothing.
 
     \b
     Example:

@@ -33,10 +33,10 @@ def command(
     options: Options,
     reporting: Reporting,
 ) -> None:
-    """Check the Python in documentation or source files against the installed packages, running none of it.
+    """Check the Python in docs or source files against the installed packages, without running it.
 
     A PATH is a file, a folder, a glob, or readme:DISTRIBUTION for the README that a package was published
-    with. With no PATH, it checks the target's own README.
+    with. With no PATH, checks the target's own README.
 
     \b
     Examples:
@@ -49,14 +49,16 @@ def command(
     if dates:
         others = tuple(option for option in options.as_of if split_name(option)[0] != _SINCE)
         options = dataclasses.replace(options, as_of=others)
-    question = docs_at(paths or [README], exclude, Path.cwd(), _earlier(since, dates) if since else None)
+    question = docs_at(
+        paths or [README], exclude, Path.cwd(), _read_since_target(since, dates) if since else None
+    )
     pack = Pack(
         "docs", f"Checking {', '.join(paths) or 'the README'}", {}, [Claim("docs", "docs", "docs", question)]
     )
     run_and_report(make_plan([pack], options), options, reporting)
 
 
-def _earlier(spec: str, dates: list[str]) -> Target:
+def _read_since_target(spec: str, dates: list[str]) -> Target:
     try:
         (target,) = read_given([spec]).targets.values()
     except InputError as error:

@@ -15,7 +15,7 @@ _DAY = 24 * 60 * 60
 @click.group("envs", invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> None:
-    """List the environments that have been built for targets, or prune them.
+    """List or prune the cached environments that were built for targets.
 
     \b
     Examples:
@@ -28,7 +28,7 @@ def command(context: click.Context) -> None:
 
 @command.command("list")
 def list_() -> None:
-    """List each environment with its last use, its size and what it holds.
+    """List each environment with its last use, size and packages.
 
     \b
     Example:
@@ -38,17 +38,23 @@ def list_() -> None:
     for slot in slots:
         size = sum(path.lstat().st_size for path in slot.folder.rglob("*")) / 1e6
         click.echo(
-            f"{slot.key}  {datetime.date.fromtimestamp(slot.last_used())}  {size:5.0f} MB  {_contents(slot)}"
+            f"{slot.key}  {datetime.date.fromtimestamp(slot.last_used())}  {size:5.0f} MB  {_describe(slot)}"
         )
     click.echo(f"{counted(len(slots), 'environment')} in {cache.root()}")
 
 
 @command.command("prune")
 @click.argument("keys", nargs=-1, metavar="[KEY]...")
-@click.option("--days", type=click.FloatRange(0), default=30, show_default=True, help="Unused for this long.")
+@click.option(
+    "--days",
+    type=click.FloatRange(0),
+    default=30,
+    show_default=True,
+    help="Remove environments unused for this many days.",
+)
 @click.option("--all", "everything", is_flag=True, help="Remove every environment.")
 def prune(keys: tuple[str, ...], days: float, everything: bool) -> None:
-    """Remove the environments named, or else those that are unfinished or have not been used lately.
+    """Remove the named environments, or else all that are unfinished or have not been used recently.
 
     \b
     Example:
@@ -65,7 +71,7 @@ def prune(keys: tuple[str, ...], days: float, everything: bool) -> None:
     for key in keys or (slots if everything else stale):
         try:
             with slots[key].lock().acquire(blocking=False):
-                click.echo(f"removing {key}  {_contents(slots[key])}")
+                click.echo(f"removing {key}  {_describe(slots[key])}")
                 slots[key].clear()
                 removed += 1
         except Timeout:
@@ -73,7 +79,7 @@ def prune(keys: tuple[str, ...], days: float, everything: bool) -> None:
     click.echo(f"Removed {removed} of {len(slots)} environments.")
 
 
-def _contents(slot: Slot) -> str:
+def _describe(slot: Slot) -> str:
     environment = slot.read()
     if environment is None:
         return "(unfinished or damaged)"

@@ -26,10 +26,18 @@ _DEFAULT_CASES = 200
     "--seed", type=int, metavar="N", help="The same seed gives the same findings.  [default: random]"
 )
 @click.option(
-    "--cases", type=click.IntRange(1), metavar="N", help="How many.  [default: 200, without --budget]"
+    "--cases",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Number of workflows to generate.  [default: 200, without --budget]",
 )
 @click.option("--budget", type=click.FloatRange(0, min_open=True), metavar="S", help="Stop after S seconds.")
-@click.option("--features", multiple=True, metavar="A,B", help=f"Only these of: {', '.join(FAMILIES)}.")
+@click.option(
+    "--features",
+    multiple=True,
+    metavar="A,B",
+    help=f"Generate only these features. Choose from: {', '.join(FAMILIES)}.",
+)
 @run_options
 def command(
     seed: int | None,
@@ -41,7 +49,7 @@ def command(
 ) -> None:
     """Generate workflows, compare the targets on them, and shrink each difference.
 
-    One target is checked against itself: paused, streamed or killed, it must end as its plain run does.
+    With one target, checks that a run which is paused, streamed or killed ends the same as a normal run.
     Each finding is saved under OUT/explore as a workflow and a claim file.
 
     \b
@@ -52,9 +60,9 @@ def command(
     from verify_claims._exploring.search import PACK, Bounds, Readiness, Search
 
     if not options.targets:
-        raise InputError("explore needs a target or more, as in: --target langgraph --target locus")
+        raise InputError("explore needs at least one target, as in: --target langgraph --target locus")
     if options.keyword or options.shard:
-        raise InputError("explore takes neither -k nor --shard. Use --features, or another --seed.")
+        raise InputError("explore does not support -k or --shard. Use --features, or another --seed.")
     seed = secrets.randbelow(100_000) if seed is None else seed
     bounds = Bounds(seed, cases or (None if budget else _DEFAULT_CASES), budget, read_families(features))
     claim = Claim(PACK, "cases", PACK, Readiness(alone=len(options.targets) == 1))

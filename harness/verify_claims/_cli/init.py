@@ -20,21 +20,21 @@ _FOLDER = Path("claims")
 @click.option(
     "--install-from",
     metavar="SPEC",
-    help="Where that workflow's pip gets verify-claims.  [default: where this one came from]",
+    help="Where the GitHub workflow installs verify-claims from.  [default: this installation's source]",
 )
 @click.option("--force", is_flag=True, help="Replace files that exist.")
 def command(package: str | None, with_github: bool, install_from: str | None, force: bool) -> None:
     """Write a first claim file, for the project in this folder or for PACKAGE.
 
-    PACKAGE is a requirement, an adapter's name or a project folder. It is installed in an environment
-    of its own, and the file gets claims about its public names that hold today.
+    PACKAGE is a requirement, an adapter's name or a project folder. The package is installed in a separate
+    environment, and the file gets claims about its public names that hold today.
 
     \b
     Examples:
       verify-claims init --github
       verify-claims init langgraph==1.3.6
     """
-    install = _install(package)
+    install = _read_package(package)
     file = _FOLDER / f"{claim_file.name_of(install)}.claims.yaml"
     # With --github, a claim file that exists is kept, so the workflow can be added later.
     wanted = github.PATH if with_github else file
@@ -57,13 +57,13 @@ def command(package: str | None, with_github: bool, install_from: str | None, fo
         _write(github.PATH, github.workflow(source))
         if not reachable:
             click.echo(
-                f"It installs verify-claims from {source}, which only this machine has. Put a git URL, "
-                "or a wheel in the repository, on that line."
+                f"The GitHub workflow installs verify-claims from {source}, which only this machine has. "
+                "Replace that path with a git URL, or with a wheel in the repository."
             )
     click.echo("Next: verify-claims check")
 
 
-def _install(package: str | None) -> Install:
+def _read_package(package: str | None) -> Install:
     try:
         return read_install(package or ".", Path.cwd(), None)
     except InputError as error:

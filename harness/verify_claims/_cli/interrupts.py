@@ -1,12 +1,12 @@
-"""Ctrl-C, SIGTERM and SIGHUP. The first stops the work; none cuts short the saving of what was finished."""
+"""Handle Ctrl-C, SIGTERM and SIGHUP: stop the checks, but still save the finished results."""
 
 import os
 import signal
 import time
 
 INTERRUPTED = 130
-_PATIENCE = 5
-"""Seconds after the first signal, from which another one ends the command at once."""
+_GRACE_SECONDS = 5
+"""A second signal this many seconds after the first ends the command immediately."""
 
 
 class _Handler:
@@ -19,7 +19,7 @@ class _Handler:
             self._first = time.monotonic()
             if not self.held:
                 raise KeyboardInterrupt
-        elif time.monotonic() - self._first > _PATIENCE:
+        elif time.monotonic() - self._first > _GRACE_SECONDS:
             os._exit(INTERRUPTED)  # the warden ends the run's processes
 
 
@@ -34,5 +34,5 @@ def install() -> None:
 
 
 def hold() -> None:
-    """From here on the command only saves and shows its results, and a signal lets it finish."""
+    """Ignore the first signal from now on, so that the command can save and show its results."""
     _HANDLER.held = True

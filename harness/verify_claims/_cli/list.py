@@ -12,7 +12,7 @@ Rows = Iterator[tuple[str, str]]
 
 
 def _bundled(shelf: bundled.Shelf, key: str) -> Rows:
-    """A shelf also holds what its files refer to, and `key` tells those that can be named."""
+    """Yield the name and title of each bundled file that has `key` or `include`. Skip support files."""
     for name in bundled.names(shelf):
         data = read_document(bundled.ROOT / shelf / f"{name}.yaml").data
         if isinstance(data, dict) and {key, "include"} & set(data):

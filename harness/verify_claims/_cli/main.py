@@ -11,7 +11,7 @@ from verify_claims._cli import interrupts
 from verify_claims._errors import InputError
 from verify_claims._reports.plain import without_log_commands
 
-# Each is `command` in the module of that name, imported only when it is used.
+# Each command is `command` in the module of the same name, which is imported on first use.
 COMMANDS = [
     "check",
     "compare",
@@ -54,7 +54,7 @@ class _Commands(click.Group):
             click.echo(str(error), err=True)
             ctx.exit(2)
         except KeyboardInterrupt:  # click would exit with 1, which means that a claim is refuted
-            click.echo("Stopped, before there was anything to report.", err=True)
+            click.echo("Stopped before there was anything to report.", err=True)
             ctx.exit(interrupts.INTERRUPTED)
 
 
@@ -65,7 +65,7 @@ class _Commands(click.Group):
 def cli() -> None:
     """Check claims about agent graph frameworks against the installed framework.
 
-    With no command, it checks the claim files in ./claims.
+    With no command, checks the claim files in ./claims.
 
     \b
     Example:
@@ -73,11 +73,11 @@ def cli() -> None:
     """
 
 
-class _Log(io.BufferedWriter):
-    """An output stream on which no text acts as a CI log command. Annotations go to `sys.__stdout__`."""
+class _FilteredOutput(io.BufferedWriter):
+    """An output stream that defuses CI log commands. Real annotations go to `sys.__stdout__`."""
 
     def write(self, data: Any) -> int:
-        # Bytes are filtered, since click writes to the buffer where it distrusts the encoding.
+        # Filter bytes, not text: click writes straight to the buffer if it distrusts the encoding.
         super().write(without_log_commands(str(data, "latin-1")).encode("latin-1"))
         self.flush()
         return len(data)
@@ -88,6 +88,6 @@ def main() -> None:
     for name in ("stdout", "stderr"):
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-            log = _Log(io.FileIO(stream.fileno(), "w", closefd=False))
+            log = _FilteredOutput(io.FileIO(stream.fileno(), "w", closefd=False))
             setattr(sys, name, io.TextIOWrapper(log, stream.encoding, stream.errors, write_through=True))
     cli(prog_name="verify-claims")

@@ -17,13 +17,13 @@ from verify_claims._reports import matrix, terminal_matrix
 @click.option(
     "--require",
     metavar="FILE",
-    help="A claim file with the behaviours that you need, each with its `expect`. Only these are run.",
+    help="Run only the behaviours in this claim file, and list which ones each target fails.",
 )
 @run_options
 def command(require: str | None, options: Options, reporting: Reporting) -> None:
     """Run the behaviours, the durability pack and the research loop on every bundled framework.
 
-    It writes matrix.md and index.html. --target chooses other targets; the first is the reference.
+    Writes matrix.md and index.html. --target chooses other targets; the first is the reference.
 
     \b
     Examples:

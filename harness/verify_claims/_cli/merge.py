@@ -16,10 +16,10 @@ from verify_claims._reports.stored import read_results
 @click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="DIR...")
 @reporting_options
 def command(folders: tuple[Path, ...], reporting: Reporting) -> None:
-    """Join the shards of a run, and report on the whole as `check` would.
+    """Merge the shards of a run, and report on the whole run as `check` would.
 
     Each DIR is the --out of one shard. A missing shard is an error. Runs without --shard can be
-    joined too, if they checked different things.
+    merged too, if they checked different things.
 
     \b
     Example:
@@ -28,7 +28,7 @@ def command(folders: tuple[Path, ...], reporting: Reporting) -> None:
       verify-claims merge shards/1 shards/2
     """
     results = merge([(path, read_results(path)) for path in folders])
-    if reporting.no_baseline:  # the shards may have had one
+    if reporting.no_baseline:  # undo any baseline that the shards applied
         results = apply(Baseline(Path(), []), results)
     reporting.known()
     folder.prepare(reporting.out)

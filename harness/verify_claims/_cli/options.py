@@ -1,4 +1,4 @@
-"""The options that every command which runs checks shares."""
+"""The options shared by all commands that run checks."""
 
 import dataclasses
 import functools
@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from verify_claims._cli.defaults import keys_of, read_defaults
+from verify_claims._cli.defaults import long_name, read_defaults
 from verify_claims._errors import InputError, suggest
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
@@ -23,7 +23,7 @@ _OPTIONS = [
         help="A requirement, an adapter's name, a project folder or an interpreter. Repeatable.",
     ),
     click.option(
-        "--as-of", multiple=True, metavar="[NAME=]DATE", help="Resolve dependencies as of that day."
+        "--as-of", multiple=True, metavar="[NAME=]DATE", help="Install only packages published by DATE."
     ),
     click.option(
         "--model",
@@ -35,22 +35,28 @@ _OPTIONS = [
     click.option(
         "--stand-in",
         is_flag=True,
-        help="Point the real model clients at a local server. No account is needed.",
+        help="Point the real model clients at a local mock server. No account is needed.",
     ),
     click.option(
-        "--temperature", type=click.FloatRange(0, 2), metavar="T", help="For openai and oci.  [default: 0.2]"
+        "--temperature",
+        type=click.FloatRange(0, 2),
+        metavar="T",
+        help="Sampling temperature for openai and oci.  [default: 0.2]",
     ),
     click.option(
-        "-k", "keyword", metavar="TEXT", help="Only claims whose pack, id or group holds this text."
+        "-k", "keyword", metavar="TEXT", help="Check only claims whose pack, id or group contains TEXT."
     ),
     click.option(
-        "--jobs", type=click.IntRange(1), metavar="N", help="Checks at once.  [default: one per core]"
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="How many checks to run at once.  [default: one per core]",
     ),
     click.option(
         "--timeout",
         type=click.FloatRange(0, min_open=True),
         metavar="S",
-        help="Seconds for a check.  [default: 60]",
+        help="Seconds allowed per check.  [default: 60]",
     ),
     click.option(
         "--isolation",
@@ -62,7 +68,7 @@ _OPTIONS = [
         multiple=True,
         type=click.Path(exists=True, path_type=Path),
         metavar="PATH",
-        help="A file or folder in your home that checks may read. Repeatable.",
+        help="Let checks read this file or folder in your home folder. Repeatable.",
     ),
     click.option(
         "--no-sandbox", is_flag=True, help="Let the checked code change your files and reach your services."
@@ -72,69 +78,79 @@ _OPTIONS = [
         "--out",
         type=click.Path(path_type=Path),
         metavar="DIR",
-        help="Where reports go.  [default: reports/latest]",
+        help="Folder for the reports.  [default: reports/latest]",
     ),
     click.option(
-        "--exit-zero", is_flag=True, help="Exit 0 although claims are refuted. Errors still give 3."
+        "--exit-zero", is_flag=True, help="Exit with 0 even if claims are refuted. Errors still give 3."
     ),
-    click.option("--strict", is_flag=True, help="Exit 3 for unsupported, unavailable and inconclusive too."),
+    click.option(
+        "--strict",
+        is_flag=True,
+        help="Exit with 3 for unsupported, unavailable and inconclusive results too.",
+    ),
     click.option(
         "--baseline",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="Known findings, which do not fail.  [default: claims-baseline.yaml, if it exists]",
+        help="File of known findings, which do not fail the run.  [default: claims-baseline.yaml, if it exists]",
     ),
-    click.option("--update-baseline", is_flag=True, help="Add new findings to it, and remove fixed ones."),
-    click.option("--no-baseline", is_flag=True, help="Treat every finding as new."),
-    click.option("--shard", metavar="I/N", help="Check the I-th of N parts. `merge` joins them."),
+    click.option(
+        "--update-baseline", is_flag=True, help="Add new findings to the baseline, and remove fixed ones."
+    ),
+    click.option("--no-baseline", is_flag=True, help="Ignore the baseline and treat every finding as new."),
+    click.option(
+        "--shard", metavar="I/N", help="Split the claims into N shards and check shard I. See `merge`."
+    ),
     click.option(
         "--github/--no-github",
         default=None,
-        help="Write annotations and a step summary.  [default: under GitHub Actions]",
+        help="Write GitHub annotations and a step summary.  [default: under GitHub Actions]",
     ),
 ]
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the shared options, and passes them on as `options` and `reporting`."""
+    """Add the shared options to a command, which receives them as `options` and `reporting`."""
 
     @functools.wraps(command)
-    def gathered(**given: Any) -> None:
-        options, reporting = _gather(given, click.get_current_context(), Path.cwd())
+    def wrapper(**given: Any) -> None:
+        options, reporting = _extract_options(given, click.get_current_context(), Path.cwd())
         command(options=options, reporting=reporting, **given)
 
-    decorated: Callable[..., None] = gathered
+    decorated: Callable[..., None] = wrapper
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
 
 
 def reporting_options(command: Callable[..., None]) -> Callable[..., None]:
-    """For a command that runs no checks: only the options that it gets as `reporting`."""
+    """Add only the report options, for a command that runs no checks. It receives them as `reporting`."""
 
     @functools.wraps(command)
-    def gathered(**given: Any) -> None:
-        command(reporting=_gather(given, click.get_current_context(), Path.cwd())[1], **given)
+    def wrapper(**given: Any) -> None:
+        command(reporting=_extract_options(given, click.get_current_context(), Path.cwd())[1], **given)
 
     names = {field.name for field in dataclasses.fields(Reporting)}
-    decorated: Callable[..., None] = gathered
-    for option, parameter in reversed(list(zip(_OPTIONS, _shared().params, strict=True))):
+    decorated: Callable[..., None] = wrapper
+    for option, parameter in reversed(list(zip(_OPTIONS, _shared_command().params, strict=True))):
         decorated = option(decorated) if parameter.name in names else decorated
     return decorated
 
 
 def parse(arguments: Sequence[str], folder: Path) -> tuple[Options, Reporting]:
-    """What these options mean to a command that is run in `folder`. The other fronts read theirs so."""
+    """Parse the shared options as if the command ran in `folder`. The API and the pytest plugin use this."""
     try:
-        context = _shared().make_context("verify-claims", list(arguments))
+        context = _shared_command().make_context("verify-claims", list(arguments))
     except click.UsageError as error:
         raise InputError(error.format_message()) from None
-    return _gather(dict(context.params), context, folder)
+    return _extract_options(dict(context.params), context, folder)
 
 
 def arguments_for(values: dict[str, object]) -> tuple[list[str], set[str]]:
-    """Python's keywords as the command's arguments, with the names of the fields that they set."""
-    options = {key.replace("-", "_"): option for option in _shared_options() for key in keys_of(option)}
+    """Convert keyword arguments to command-line arguments. Also return the names of the fields they set."""
+    options = {
+        (long_name(option) or str(option.name)).replace("-", "_"): option for option in _shared_options()
+    }
     arguments: list[str] = []
     names: set[str] = set()
     for key, value in values.items():
@@ -154,26 +170,28 @@ def arguments_for(values: dict[str, object]) -> tuple[list[str], set[str]]:
     return arguments, names
 
 
-def _gather(given: dict[str, Any], context: click.Context, folder: Path) -> tuple[Options, Reporting]:
-    """Takes the shared options out of `given`. What the command line omits, pyproject.toml may give."""
+def _extract_options(
+    given: dict[str, Any], context: click.Context, folder: Path
+) -> tuple[Options, Reporting]:
+    """Remove the shared options from `given` and return them, with defaults from pyproject.toml."""
     for name, value in read_defaults(folder).values(_shared_options(), context).items():
         if context.get_parameter_source(name) is ParameterSource.DEFAULT:
             given[name] = value
 
-    def taken(kind: Any) -> Any:
+    def pop_fields(kind: Any) -> Any:
         values = {field.name: given.pop(field.name, None) for field in dataclasses.fields(kind)}
         return kind(**{name: value for name, value in values.items() if value is not None})
 
-    return taken(Options), taken(Reporting)
+    return pop_fields(Options), pop_fields(Reporting)
 
 
 def _shared_options() -> list[click.Option]:
-    return [option for option in _shared().params if isinstance(option, click.Option)]
+    return [option for option in _shared_command().params if isinstance(option, click.Option)]
 
 
 @functools.cache
-def _shared() -> click.Command:
-    """A command that has the shared options and no others."""
+def _shared_command() -> click.Command:
+    """Return a command that has only the shared options."""
     command = click.Command("verify-claims", add_help_option=False)
     for option in _OPTIONS:
         option(command)

@@ -1,4 +1,4 @@
-"""From packs to an exit status: what `check` and the commands like it do."""
+"""Run a plan, report its results and exit. Shared by `check` and similar commands."""
 
 import itertools
 import sys
@@ -28,7 +28,7 @@ def run_and_report(plan: Plan, options: Options, reporting: Reporting) -> NoRetu
 
 
 def run(plan: Plan, options: Options, reporting: Reporting, *files: str) -> Results:
-    """`files` are those that the command will add to the report."""
+    """Run the plan's checks. `files` names the extra reports that the command will write."""
     with Session(plan, options, say) as session:
         reporting.known()
         folder.prepare(reporting.out, *files, *folder.foreseen(plan, options))
@@ -44,7 +44,7 @@ def report(
     show: "Callable[[Results, Console], None] | None" = None,
     *renderers: folder.Renderer,
 ) -> NoReturn:
-    """`show` replaces the usual list in the terminal, and `renderers` add files to the usual ones."""
+    """Write the reports and exit. `show` replaces the terminal output, and `renderers` add files."""
     from verify_claims._reports import issues, terminal
 
     interrupts.hold()
@@ -69,7 +69,7 @@ def say(progress: str) -> None:
 
 
 def status_line(text: str) -> None:
-    """A line that the next one replaces. Only a terminal gets it."""
+    """Print a progress line that the next output overwrites. Do nothing if stderr is not a terminal."""
     if sys.stderr.isatty():
         click.echo(f"{_ERASE}{text}", err=True, nl=False)
 

@@ -11,7 +11,7 @@ from verify_claims._schemas import SCHEMAS
 def command(name: str | None) -> None:
     """Print the JSON Schema of a kind of file.
 
-    With none named, it prints one object that holds them all, by name.
+    With no argument, prints one object that has every schema by name.
 
     \b
     Example:
@@ -19,7 +19,7 @@ def command(name: str | None) -> None:
     """
     if name is None:
         schema = {key: make() for key, make in SCHEMAS.items()}
-    elif make := SCHEMAS.get(name.removesuffix("s")):
+    elif make := SCHEMAS.get(name):
         schema = make()
     else:
         raise InputError(f'there is no schema "{name}".{suggest(name, SCHEMAS)}')

@@ -1,4 +1,4 @@
-"""What a run yields. `Results` is the whole of results.json, and all that a renderer sees."""
+"""The data model of results.json. `Results` is the whole file, and the only input of a renderer."""
 
 from verify_claims._results.finding import Difference, Finding, Harm, Parting
 from verify_claims._results.measurement import Measurement, Quantity, Reading

@@ -1,4 +1,4 @@
-"""What is wrong, and where two runs part."""
+"""Findings, and the differences between two runs."""
 
 from typing import Any, Literal
 
@@ -7,11 +7,11 @@ from pydantic import Field
 from verify_claims._results.record import Record, optional
 
 Harm = Literal["silent", "loud", "missing"]
-"""Worst first: a wrong result with no error, an error, a feature or name that is not there."""
+"""Worst first: a wrong result with no error, a raised error, a missing feature or name."""
 
 
 class Difference(Record):
-    """`aspect` of step `step` is not as expected. `name` is the state's key or the node."""
+    """One unexpected `aspect` of step number `step`. `name` is the state key or the node."""
 
     step: int
     aspect: Literal[
@@ -36,7 +36,7 @@ class Difference(Record):
 
 
 class Parting(Record):
-    """The first point where two runs part, with the index of each side's entry in that step, if any."""
+    """The first divergence of two runs, with the index of each side's node run in that step, if any."""
 
     text: str
     step: int
@@ -45,13 +45,13 @@ class Parting(Record):
 
     @property
     def in_nodes(self) -> bool:
-        """False if the nodes ran alike, and only what came back differs."""
+        """Return False if the nodes ran the same on both sides and only the returned result differs."""
         return self.reference_entry is not None or self.target_entry is not None
 
 
 class Finding(Record):
     id: str
-    """A kind gives a key that tells its findings apart; the result has a hash of pack, claim and key."""
+    """A claim kind sets a key that is unique in the claim. The runner hashes it with the pack and claim."""
     severity: Literal["error", "warning"] = "error"
     known: bool = False
     message: str
@@ -66,16 +66,16 @@ class Finding(Record):
     observed: str | None = None
     harm: Harm | None = None
     cause: str | None = None
-    """Findings of one target with one cause make one entry of the issue list."""
+    """Findings with the same target and cause are grouped into one issue."""
     script: str | None = None
     """The reproducer's text."""
     differences: list[Difference] = Field(default_factory=list)
     values: dict[str, str] = optional(dict)
-    """What was observed, by name and with no prose of ours, as `_judging.stable` writes it."""
+    """The observed values by name, without message text, as `_judging.stable` formats them."""
     changes: list[str] = optional(list)
-    """In words, each value that is no longer the one in the baseline."""
+    """A description of each value that differs from the baseline."""
     parting: Parting | None = None
     timeline: list[str] = optional(list)
     reason: str | None = None
-    """Why it is known, as the baseline says."""
+    """The baseline's reason for accepting this finding."""
     links: list[str] = Field(default_factory=list)

@@ -1,10 +1,10 @@
-"""The figures that a claim found."""
+"""The numbers that a check measured."""
 
 from verify_claims._results.record import Record, optional
 
 
 class Reading(Record):
-    """How much of the pages a `docs` claim covered."""
+    """How much of the documentation a `docs` claim covered."""
 
     pages: int
     unreadable: int
@@ -38,7 +38,7 @@ class Measurement(Record):
     workload: str | None = optional()
     size: int | None = optional()
     no_gain: bool = optional(bool)
-    """Nothing in this workload can be skipped."""
+    """True if caching cannot skip any node of this workload."""
     side: str = optional(str)
     configuration: str = optional(str)
     against: "Measurement | None" = optional()

@@ -1,4 +1,4 @@
-"""What a run of a graph was seen to do."""
+"""What was observed while a graph ran."""
 
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ class Failure(Record):
     type: str
     message: str
     needs: str | None = None
-    """The package whose absence caused it."""
+    """The missing package that caused the failure."""
 
     def __str__(self) -> str:
         first_line = self.message.strip().partition("\n")[0][:300]
@@ -36,24 +36,24 @@ class Exchange(Record):
     prompt: str
     reply: str
     request: dict[str, Any] | None = None
-    """All else that the client sent, where a stand-in received it."""
+    """The rest of the client's request, if the mock server received it."""
 
 
 class ModelUse(Record):
     name: str
-    """As `--model` takes it."""
+    """The value to pass to `--model`."""
     source: Literal["live", "stand-in", "recording"]
 
 
 class Receipt(Record):
-    """A row of the sink."""
+    """One write that the sink (the destination of side effects) accepted."""
 
     id: str
     value: Any = None
 
 
 class Event(Record):
-    """Something that happened in a step that had a process of its own."""
+    """A timeline event of a step that ran in its own process."""
 
     what: Literal["entered", "finished", "raised", "committed", "deduplicated", "killed", "faulted"]
     node: str
@@ -61,7 +61,7 @@ class Event(Record):
 
 
 class Seen(Record):
-    """What the caller and the nodes saw."""
+    """The observed fields that one step and a whole run have in common."""
 
     outcome: Outcome
     state: dict[str, Any] = Field(default_factory=dict)
@@ -72,23 +72,23 @@ class Seen(Record):
     set_aside: list[str] = Field(default_factory=list)
     """The framework's bookkeeping keys, which `state` leaves out."""
     account: dict[str, Any] = Field(default_factory=dict)
-    """What the framework says of the run, such as `success`. It decides no verdict."""
+    """What the framework reports about the run, such as `success`. Never used for a verdict."""
     seconds: float = 0
     attempts: int | None = optional()
-    """With `receipts` and `written`: the sink's own record so far."""
+    """The writes sent to the sink so far. `receipts` counts the accepted writes, and `written` lists them."""
     receipts: int | None = optional()
     written: list[Receipt] = optional(list)
     pending: bool | None = optional()
-    """After `inspect`: whether the thread waits to go on."""
+    """After an `inspect` step: whether the thread is waiting to be resumed."""
 
 
 class Call(Record):
-    """A request to the model, or a call of a tool, by a graph that a user wrote."""
+    """A model request or a tool call made by an app."""
 
     kind: Literal["model", "tool"]
     name: str
     after: int
-    """How many of the step's entries came before it."""
+    """How many node runs of the step started before this call."""
     sent: Any = None
     received: Any = None
 
@@ -98,14 +98,14 @@ class Step(Seen):
     entries: list[Entry] = Field(default_factory=list)
     calls: list[Call] = optional(list)
     pauses: list[Any] = optional(list)
-    """What a user's graph asks, where it has paused."""
+    """The interrupt values of an app that has paused."""
     timeline: list[Event] = optional(list)
     racers: list["Step"] = optional(list)
     skipped: bool = optional(bool)
     damaged: int | None = optional()
-    """How many files of the store it damaged."""
+    """How many of the store's files the step damaged."""
     target: str | None = optional()
-    """Where it ran, if the step names a target."""
+    """The target that the step ran on, if the step names one."""
 
 
 class Observation(Seen):
@@ -114,19 +114,19 @@ class Observation(Seen):
     steps: list[Step] = Field(default_factory=list)
     exchanges: list[Exchange] = Field(default_factory=list)
     model: ModelUse | None = None
-    """None for the fake, and for a workflow that asks no model."""
+    """None for the fake model, and for a workflow that calls no model."""
     drawing: str | None = None
-    """The framework's own Mermaid."""
+    """The Mermaid diagram that the framework drew."""
     own_graph: str | None = optional()
-    """The user's graph that ran, if it was no workflow."""
+    """The app's graph that ran. None for a workflow."""
     ignored: list[str] = optional(list)
-    """What the comparison overlooked."""
+    """What the comparison left out."""
     recording: dict[str, Any] | None = optional()
-    """The whole requests, replies and tool results of a user's graph, where this run is the recorded one."""
+    """The app's full model requests, replies and tool results, if this run was recorded."""
 
     @property
     def replies(self) -> dict[str, list[str]]:
-        """For each prompt, the model's replies in order."""
+        """Return the model's replies to each prompt, in order."""
         replies: dict[str, list[str]] = {}
         for exchange in self.exchanges:
             replies.setdefault(exchange.prompt, []).append(exchange.reply)

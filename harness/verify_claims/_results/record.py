@@ -1,4 +1,4 @@
-"""What every part of results.json has in common."""
+"""The base class of every record in results.json."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,5 +12,5 @@ class Record(BaseModel):
 
 
 def optional(empty: Callable[[], object] = lambda: None) -> Any:
-    """A field that few results have, and that the others leave out of the file."""
+    """Return a field that is left out of the file while it is empty."""
     return Field(default_factory=empty, exclude_if=lambda value: value == empty())

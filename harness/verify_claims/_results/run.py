@@ -24,39 +24,39 @@ class TargetFacts(Record):
     tracker: str | None = None
     as_of: str | None = None
     form: Literal["executable", "checkout", "numbers"] | None = optional()
-    """What it is, if it is no environment."""
+    """The kind of target, if it is not an installed environment."""
     project: str | None = optional()
-    """The project or package that it stands for, where that only uses the framework."""
+    """The project or package under test, if that is a user of the framework and not the framework itself."""
 
     @property
     def runtime(self) -> str | None:
-        """Such as `Python 3.11.7` or `Node 20.20.2`. None if the target was never built."""
+        """Return text such as `Python 3.11.7` or `Node 20.20.2`, or None if the target was never built."""
         return f"Node {self.node}" if self.node else f"Python {self.python}" if self.python else None
 
     @property
     def release(self) -> str | None:
-        """The framework and its version, such as `locus-sdk 3.0.1`."""
+        """Return the framework and its version, such as `locus-sdk 3.0.1`."""
         version = self.packages.get(self.distribution or "")
         return f"{self.distribution} {version}" if version else None
 
     @property
     def releases(self) -> list[str]:
-        """What the target stands for, and then its framework if that is another."""
+        """Return the project under test, if any, and then the framework, each with its version."""
         project = self.project and f"{self.project} {self.packages.get(self.project, '')}".strip()
         return list(filter(None, [project, self.release]))
 
 
 class Scope(Record):
-    """What the run's claim files hold, selected or not. It tells a deselected claim from one that is gone."""
+    """All claims in the run's files, selected or not, so that a deselected claim is not taken for deleted."""
 
     claims: dict[str, list[str]] = Field(default_factory=dict)
     origins: dict[str, str | None] = Field(default_factory=dict)
-    """For each pack, the file or bundled pack that brought it in. None if a command made it."""
+    """For each pack, the file or bundled pack that included it. None if a command generated the pack."""
     targets_chosen: bool = False
 
 
 class Shard(Record):
-    """Where this run's results stand among the `size` of the whole run, which `plan` identifies."""
+    """The `positions` of this shard's results among the `size` results of the run that `plan` identifies."""
 
     index: int
     count: int
@@ -67,14 +67,14 @@ class Shard(Record):
 
 
 class Bisection(Record):
-    """The last release with the first verdict, and the first with another. Null if no change was found."""
+    """The last release before the verdict changed, and the first after. Both are null if it never changed."""
 
     before: str | None
     after: str | None
     untested: list[str] = Field(default_factory=list, exclude_if=lambda releases: not releases)
     """The releases between the two, which gave no verdict. The change may be in any of them."""
     dependencies: list[str] = optional(list)
-    """How the other packages changed, if `before` gets the later verdict too once it has the later ones."""
+    """The dependency changes, if they alone give the release `before` the later verdict."""
 
 
 class Results(Record):
@@ -125,7 +125,7 @@ class Results(Record):
 
     @property
     def checked_nothing(self) -> bool:
-        """A shard may be dealt nothing to check. Whether any shard was, `merge` tells."""
+        """Return whether no claim holds or is refuted. False for a shard, since only `merge` can tell."""
         is_part = self.shard is not None and self.shard.size > len(self.results)
         return not is_part and not any(result.status in ("holds", "refuted") for result in self.verdicts)
 

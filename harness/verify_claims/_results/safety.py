@@ -1,4 +1,4 @@
-"""What the runs of a durability claim showed."""
+"""The results of a durability claim."""
 
 from pydantic import Field
 
@@ -8,11 +8,11 @@ from verify_claims._results.record import Record, optional
 class Cure(Record):
     says: str
     cured: bool | None = None
-    """None if it was not run."""
+    """Whether the mitigation worked. None if it was not run."""
     counts: str = ""
     timeline: list[str] = Field(default_factory=list)
     script: str | None = optional()
-    """For one that is shown: the text of a script that shows it, and exits with 0."""
+    """If the mitigation worked: a script that demonstrates it and exits with 0."""
     reproducer: str | None = optional()
     """That script's path in the report's folder."""
 
@@ -22,7 +22,7 @@ class Cure(Record):
 
 
 class PropertyResult(Record):
-    """`safe` is None if the runs did not come to the test."""
+    """The result of one safety property. `safe` is None if no run exercised the property."""
 
     name: str
     says: str
@@ -42,7 +42,7 @@ class KillPoint(Record):
 
 
 class Safety(Record):
-    """Two answers that are kept apart: whether the runs were safe, and whether they were as documented."""
+    """Two separate answers: whether the runs were safe, and whether they behaved as documented."""
 
     safe: bool | None = None
     documented: str | None = None
