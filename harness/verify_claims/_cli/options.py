@@ -92,15 +92,13 @@ _OPTIONS = [
         "--baseline",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="File of known findings, which do not fail the run.  [default: claims-baseline.yaml, if it exists]",
+        help="Known findings, which do not fail the run.  [default: claims-baseline.yaml, if it exists]",
     ),
     click.option(
         "--update-baseline", is_flag=True, help="Add new findings to the baseline, and remove fixed ones."
     ),
     click.option("--no-baseline", is_flag=True, help="Ignore the baseline and treat every finding as new."),
-    click.option(
-        "--shard", metavar="I/N", help="Split the claims into N shards and check shard I. See `merge`."
-    ),
+    click.option("--shard", metavar="I/N", help="Check only shard I of N. `merge` joins the shards."),
     click.option(
         "--github/--no-github",
         default=None,

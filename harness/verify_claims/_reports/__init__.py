@@ -1,1 +1,1 @@
-"""Renderers. They read results, and nothing else."""
+"""One renderer for each output format. A renderer reads only `Results`."""

@@ -1,4 +1,4 @@
-"""A result as a test runner sees it. JUnit, annotations and the pytest plugin agree through this."""
+"""Results as test cases. JUnit, GitHub annotations and the pytest plugin share this mapping."""
 
 from typing import Literal
 
@@ -22,17 +22,22 @@ def standing(result: Result, *, strict: bool = False) -> Standing:
     return "passed" if result.status == "holds" else "skipped"
 
 
-def nothing_checked(results: Results) -> str:
-    """Return why no claim holds or is refuted, or "" if one does or is."""
+def nothing_checked(results: Results, *, below_results: bool = False) -> str:
+    """Return a sentence that says why no claim holds or is refuted, or "" if some claim does or is.
+
+    With `below_results`, leave out an inconclusive app's reason, which the list of results gives.
+    """
     verdicts = results.verdicts
     if any(result.status in ("holds", "refuted") for result in verdicts):
         return ""
-    if not verdicts:
+    first = next((result for result in verdicts if result.status != "unchecked"), next(iter(verdicts), None))
+    is_listed = first and first.status == "inconclusive" and first.is_about_app and first in results.results
+    if first is None or (below_results and is_listed):
         return "Nothing was checked."
-    first = next((result for result in verdicts if result.status != "unchecked"), verdicts[0])
     more = f" (and {len(verdicts) - 1} more)" if len(verdicts) > 1 else ""
-    why = shortened(first.summary, 300).removesuffix(".")
-    return one_line(f"Nothing was checked. {first.claim} on {first.target}: {first.status}: {why}{more}.")
+    why = shortened(first.summary, 300).removesuffix(".") + more
+    end = "" if why.endswith("?") else "."
+    return one_line(f"Nothing was checked. {first.claim} on {first.target}: {first.status}: {why}{end}")
 
 
 def refusals(results: list[Result]) -> str:
@@ -41,34 +46,34 @@ def refusals(results: list[Result]) -> str:
 
 
 def name(claim: str, target: str) -> str:
-    """Escaped and not squeezed, so that two names stay two."""
+    """Return the test case's name. Whitespace is escaped, not collapsed, so distinct names stay distinct."""
     return printable(f"{claim}[{target}]").replace("\n", "\\n")
 
 
 def is_bundled(file: str | None) -> bool:
-    """Such a file lies in the installation, where a reader of the report cannot open it."""
+    """Return whether the file is inside the installed package, where a report's reader cannot open it."""
     return "/_bundled/" in (file or "")
 
 
 def place(finding: Finding) -> str:
-    """Empty if it has none that a reader can open."""
+    """Return the finding's file and line, or "" if it has no file that the reader can open."""
     if is_bundled(finding.file):
         return ""
-    return _where(finding.file, finding.line, finding.cell).removesuffix(": ")
+    return _location_prefix(finding.file, finding.line, finding.cell).removesuffix(": ")
 
 
-def _where(file: str | None, line: int | None, cell: int | None = None) -> str:
+def _location_prefix(file: str | None, line: int | None, cell: int | None = None) -> str:
     if file is None:
         return ""
     return f"{file}{f':{line}' if line else ''}{'' if cell is None else f' (cell {cell})'}: "
 
 
 def of_stale(entry: Stale) -> str:
-    return one_line(_where(entry.file, entry.line) + entry.message)
+    return one_line(_location_prefix(entry.file, entry.line) + entry.message)
 
 
 def headline(result: Result) -> str:
-    """The first finding that is new, or else why the result is what it is."""
+    """Return the first new finding, or else the reason for the result's status."""
     if new := [finding for finding in result.errors if not finding.known]:
         return one_line(new[0].message + (f" (and {len(new) - 1} more)" if len(new) > 1 else ""))
     if result.errors:
@@ -77,13 +82,13 @@ def headline(result: Result) -> str:
 
 
 def excuse(finding: Finding) -> str:
-    said = " ".join(filter(None, [finding.reason, *finding.links]))
-    return f" ({said})" if said else ""
+    note = " ".join(filter(None, [finding.reason, *finding.links]))
+    return f" ({note})" if note else ""
 
 
 def explanation(result: Result) -> str:
-    """The claim at its line, and each finding at its own."""
-    lines = [f"{_where(result.file, result.line)}{headline(result)}"]
+    """Return the claim and each of its findings, with their files and lines."""
+    lines = [f"{_location_prefix(result.file, result.line)}{headline(result)}"]
     lines.append(f"  claim: {one_line(result.says or result.claim)}")
     lines.append(f"  target: {one_line(result.target)}")
     for finding in result.findings:
@@ -91,12 +96,12 @@ def explanation(result: Result) -> str:
         label = "changed" if finding.changes else label
         elsewhere = (finding.file, finding.line) != (result.file, result.line)
         if elsewhere or len(result.findings) > 1:
-            at = _where(finding.file, finding.line, finding.cell) if elsewhere else ""
+            at = _location_prefix(finding.file, finding.line, finding.cell) if elsewhere else ""
             lines.append(f"  {label}: {at}{one_line(finding.message + excuse(finding))}")
         if label in ("new", "changed"):
             details = {
                 "expected": finding.expected,
-                "where the runs part": finding.parting and finding.parting.text,
+                "first divergence": finding.parting and finding.parting.text,
                 "reproducer, in the report's folder": finding.reproducer,
             }
             lines += [f"  {key}: {one_line(text)}" for key, text in details.items() if text]
@@ -104,7 +109,7 @@ def explanation(result: Result) -> str:
 
 
 def failures(results: Results, *, strict: bool = False) -> list[str]:
-    """In words, all that makes the command's exit status other than 0."""
+    """Return a description of everything that makes the command's exit status non-zero."""
     strict = strict or results.strict
     found = [explanation(r) for r in results.verdicts if standing(r, strict=strict) in ("failed", "error")]
     found += map(of_stale, results.stale)

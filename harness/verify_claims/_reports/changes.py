@@ -39,7 +39,7 @@ def markdown(changes: Changes) -> str:
 def _totals(changes: Changes) -> str:
     counts = ", ".join(f"{len(changes.of(sort))} {sort}" for sort in _SORTS)
     stopped = "" if changes.complete else " One of the runs was stopped, so this is incomplete."
-    return f"{counts}. Results that are the same: {changes.same}.{stopped}"
+    return f"{counts}. Unchanged results: {changes.same}.{stopped}"
 
 
 def _claim(change: Change) -> str:

@@ -1,4 +1,4 @@
-"""`durability.md`: what is safe and what is documented, side by side, with counts, cures and timelines."""
+"""`durability.md`: what is safe and what is documented, with counts, mitigations and timelines."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,24 +8,24 @@ from verify_claims._reports.markdown import cell, inline, numbered, table
 from verify_claims._results import Result, Results
 
 _INTRODUCTION = """\
-Each step ran in a process of its own, and the counts are the destination's own record.
+Each step ran in a process of its own, and the counts come from the sink that received the side effects.
 
 **Safe** says whether the property held in every run. **As documented** says whether the framework did what
-its own documents say, where the claim cites them. The two are separate: a duplicate that is documented is
-still a duplicate."""
+its documentation says, if the claim cites it. The two are separate: a documented duplicate write is still
+a duplicate."""
 _ANSWERS = {True: "yes", False: "**no**", None: "not tested"}
 
 
 def render(results: Results) -> str:
-    # A claim's unsupported targets belong beside the others.
+    # Also list the targets that do not support a durability claim.
     claims = {(row.pack, row.claim) for row in results.results if row.safety}
     rows = [row for row in results.results if (row.pack, row.claim) in claims]
     parts = ["# Durability", _INTRODUCTION, refusals(rows), *map(inline, results.sandbox_notes)]
     for (pack, group), grouped in itertools.groupby(rows, lambda row: (row.pack, row.group)):
-        head = ["claim", "target", "safe", "as documented", "counts", "cure"]
+        head = ["claim", "target", "safe", "as documented", "counts", "mitigation"]
         parts += [
             f"## {inline(group or pack)}",
-            table(head, (line for row in grouped for line in _lines(row))),
+            table(head, (line for row in grouped for line in _table_rows(row))),
         ]
     parts.append("# Timelines")
     for row in rows:
@@ -34,13 +34,13 @@ def render(results: Results) -> str:
 
 
 def cure_scripts(results: Results) -> dict[str, str]:
-    """The text of each, by its path."""
-    properties = (one for row in results.results if row.safety for one in row.safety.properties)
-    cures = (one.cure for one in properties if one.cure)
+    """Return the script that demonstrates each mitigation, keyed by its path."""
+    properties = (prop for row in results.results if row.safety for prop in row.safety.properties)
+    cures = (prop.cure for prop in properties if prop.cure)
     return {cure.reproducer: cure.script for cure in cures if cure.reproducer and cure.script}
 
 
-def _lines(row: Result) -> Iterator[tuple[str, ...]]:
+def _table_rows(row: Result) -> Iterator[tuple[str, ...]]:
     claim = f"{row.says} (`{row.claim}`)" if row.says else row.claim
     subject, safety = (cell(claim), cell(row.target)), row.safety
     if safety is None:
@@ -49,10 +49,10 @@ def _lines(row: Result) -> Iterator[tuple[str, ...]]:
     documented = "not cited" if safety.documented is None else _ANSWERS[safety.as_documented]
     if not safety.properties:
         yield (*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
-    for one in safety.properties:
-        counts = f"{one.says}: {one.counts}" if len(safety.properties) > 1 else one.counts
-        cure = str(one.cure).removeprefix("Cure: ") if one.cure else ""
-        yield (*subject, _ANSWERS[one.safe], documented, cell(counts), cell(cure))
+    for prop in safety.properties:
+        counts = f"{prop.says}: {prop.counts}" if len(safety.properties) > 1 else prop.counts
+        cure = str(prop.cure).removeprefix("Cure: ") if prop.cure else ""
+        yield (*subject, _ANSWERS[prop.safe], documented, cell(counts), cell(cure))
 
 
 def _details(row: Result) -> Iterator[str]:
@@ -78,11 +78,11 @@ def _details(row: Result) -> Iterator[str]:
         yield table(["kill", "recovers", "ran again", "request lost and sent again", "difference"], lines)
     if paths := [finding.reproducer for finding in row.findings if finding.reproducer]:
         yield "Reproducer: " + ", ".join(map(_link, paths))
-    for cure in (one.cure for one in safety.properties if one.cure and one.cure.timeline):
-        yield f"With the cure, {inline(cure.says)}{'' if cure.cured else ', which is not shown to work'}:"
+    for cure in (prop.cure for prop in safety.properties if prop.cure and prop.cure.timeline):
+        yield f"With the mitigation, {inline(cure.says)}{'' if cure.cured else ' (not verified)'}:"
         yield numbered(cure.timeline)
         if cure.reproducer:
-            yield f"To see the cure work: {_link(cure.reproducer)}"
+            yield f"To see the mitigation work: {_link(cure.reproducer)}"
 
 
 def _link(path: str) -> str:

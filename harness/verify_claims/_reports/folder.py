@@ -1,4 +1,4 @@
-"""Writing a run's files into `--out`."""
+"""Write a run's reports into the `--out` folder."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from verify_claims._claims.plan import Plan
 
 Renderer = Callable[[Results], Mapping[str, Content]]
-"""Gives the text of each of its files, by path within the folder."""
+"""A renderer returns the content of each of its files, keyed by the path within the folder."""
 
 RECORDING = "recording.json"
 _DURABILITY = "durability.md"
@@ -32,7 +32,7 @@ def _reproducers(results: Results) -> dict[str, str]:
 
 
 def _page(results: Results) -> Mapping[str, Content]:
-    from verify_claims._reports.page.render import render  # Jinja need not delay the workers' start
+    from verify_claims._reports.page.render import render  # so Jinja does not delay start-up
 
     return render(results)
 
@@ -64,13 +64,14 @@ def is_recorded(results: Results) -> bool:
 
 
 def prepare(folder: Path, *names: str) -> None:
-    """Fails now, rather than after the run, if the usual files or those in `names` cannot be written."""
+    """Raise before the run, not after it, if the usual reports or the files in `names` cannot be written."""
     make(folder)
     ownership.refuse_foreign(folder, *ownership.ALWAYS, *names)
     for path in (folder / "repro", folder / "issues"):
         if os.path.lexists(path) and not (path.is_dir() and _is_inside(f"{path.name}/file", folder)):
             raise InputError(
-                "stands where a report needs a folder. Move it, or choose another --out.", Place(path)
+                "is in the way of a report folder with the same name. Move it, or choose another --out.",
+                Place(path),
             )
 
 
@@ -80,12 +81,12 @@ def make(folder: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(
-            f"cannot be made a folder to write in: {error.strerror}. Choose another --out.", Place(folder)
+            f"cannot be used as the report folder: {error.strerror}. Choose another --out.", Place(folder)
         ) from None
 
 
 def foreseen(plan: "Plan", options: Options) -> Iterator[str]:
-    """The files that this run may write, beyond the usual ones."""
+    """Yield the names of the extra files that this run may write."""
     questions = dict.fromkeys(item.claim.question for item in plan.items)
     if any("file-store" in question.features() for question in questions):
         yield _DURABILITY
@@ -94,11 +95,11 @@ def foreseen(plan: "Plan", options: Options) -> Iterator[str]:
 
 
 def write(results: Results, folder: Path, *more: Renderer) -> None:
-    """Replaces the earlier report as a whole, and removes what that had and this has not.
+    """Replace the previous report, and remove its files that the new report does not have.
 
-    A file of the user's that has come to stand in the way is left alone, and reported once the rest is saved.
+    Never overwrite a user's file. If one is in the way, save the other files first and then raise InputError.
     """
-    earlier, names, skipped = _written(folder), list[str](), list[str]()
+    earlier, names, skipped = _previously_written(folder), list[str](), list[str]()
 
     def files() -> Iterator[tuple[Path, Content]]:
         for render in (*more, *RENDERERS):
@@ -112,7 +113,7 @@ def write(results: Results, folder: Path, *more: Renderer) -> None:
                     yield folder / name, content
         yield folder / _WRITTEN, "".join(f"{name}\n" for name in sorted(names))
 
-    # It was paid for, and the next run may replay it, so it comes first and is not among the files to remove.
+    # A recording cost money and the next run may replay it, so write it first and never remove it.
     recorded = [RECORDING] * is_recorded(results)
     if recorded and not ownership.is_foreign(folder, RECORDING):
         from verify_claims._models.recording import recording_of
@@ -126,7 +127,7 @@ def write(results: Results, folder: Path, *more: Renderer) -> None:
     ownership.refuse_foreign(folder, *recorded, *skipped)
 
 
-def _written(folder: Path) -> set[str]:
+def _previously_written(folder: Path) -> set[str]:
     try:
         names = (folder / _WRITTEN).read_text(encoding="utf-8").splitlines()
     except (OSError, ValueError):

@@ -17,29 +17,29 @@ def publish(results: Results, write: Callable[[str], None]) -> None:
         try:
             with Path(file).open("a", encoding="utf-8", errors="backslashreplace") as step_summary:
                 step_summary.write(summary.render(results) + "\n")
-        except OSError as error:  # the verdicts stand, and the other reports have them
-            write(f"::warning::{_data(f'The step summary could not be written: {error.strerror}.')}")
+        except OSError as error:  # not fatal: the other reports have the verdicts
+            write(f"::warning::{_escape_data(f'The step summary could not be written: {error.strerror}.')}")
 
 
 def annotations(results: Results) -> Iterator[str]:
-    """Known findings get none: GitHub shows ten of a level for a step, and these are for what is new."""
+    """Yield annotations for new findings only, since GitHub shows just ten of each level per step."""
     new = [mark for mark in marks.of_findings(results) if not (mark.finding and mark.finding.known)]
     errors = list(marks.of_errors(results))
     yield from map(_annotation, [*new, *errors])
     if results.checked_nothing and not errors:
-        yield f"::error::{_data(cases.nothing_checked(results))}"
+        yield f"::error::{_escape_data(cases.nothing_checked(results))}"
 
 
 def _annotation(mark: Mark) -> str:
     properties = {"file": mark.file, "line": mark.line, "title": f"{mark.rule} on {mark.target}"}
-    listed = ",".join(f"{key}={_property(str(value))}" for key, value in properties.items() if value)
+    listed = ",".join(f"{key}={_escape_property(str(value))}" for key, value in properties.items() if value)
     claim = f"\nClaim: {mark.says}" if mark.finding else ""
-    return f"::{mark.level} {listed}::{_data(mark.message + claim)}"
+    return f"::{mark.level} {listed}::{_escape_data(mark.message + claim)}"
 
 
-def _data(text: str) -> str:
+def _escape_data(text: str) -> str:
     return without_log_commands(printable(text)).replace("%", "%25").replace("\n", "%0A")
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return _escape_data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,4 +1,4 @@
-"""Results as tables of claims by targets: what the page, `matrix.md` and the terminal's matrix share."""
+"""Results as tables of claims by targets, shared by index.html, `matrix.md` and the terminal."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ NOT_WRONG = (
 )
 CARRIED = (
     "† The result has a caveat. Most often the framework lacks part of what the workflow uses, such as "
-    "reducers or shared state, and the generated code carries it. That part is no verdict on the framework."
+    "reducers or shared state, and the generated code emulates it. That part is no verdict on the framework."
 )
 
 
@@ -25,7 +25,7 @@ class Row:
 
     @property
     def differs(self) -> bool:
-        """Whether a target is refuted, or the targets do not all get one status."""
+        """Return whether any target is refuted, or the targets have different statuses."""
         statuses = {cell.status for cell in self.cells.values()}
         return len(statuses) > 1 or "refuted" in statuses
 
@@ -43,7 +43,7 @@ class Grid:
 
 
 def grids(results: Results) -> list[Grid]:
-    """One for each pack."""
+    """Return one grid for each pack."""
     found: dict[str, Grid] = {}
     for result in results.results:
         grid = found.setdefault(result.pack, Grid(results.titles.get(result.pack, result.pack)))
@@ -59,7 +59,7 @@ def grids(results: Results) -> list[Grid]:
 
 
 def verdict(result: Result) -> str:
-    """The status in a word. A comparison's is not `refuted`, since to differ is not to be wrong."""
+    """Return the status as one word. A refuted comparison `differs`, since a difference is not a bug."""
     word: str = result.status
     if result.status == "refuted" and result.promise:
         word = "bug"

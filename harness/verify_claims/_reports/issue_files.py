@@ -1,4 +1,4 @@
-"""`issues/*.md`: each issue as a file of its own, for `gh issue create --body-file`."""
+"""`issues/*.md`: one file for each issue, for `gh issue create --body-file`."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ def render(results: Results) -> dict[str, str]:
 
 
 def _name(issue: Issue) -> str:
-    """It stays the same from run to run, so that a script can tell which issues it has filed."""
+    """Return a file name that is stable across runs, so a script can tell which issues it has filed."""
     result, finding = issue.cases[0]
     words = slug(f"{result.target[:40]} {result.claim[:60]}".lower())
     return f"{words}-{digest((result.target, finding.cause or finding.id), 8)}".lstrip("-")
@@ -31,6 +31,4 @@ def _text(issue: Issue, results: Results) -> str:
     result, finding = issue.cases[0]
     bare = (result.model_copy(update={"diagram": None}), finding.model_copy(update={"script": None}))
     text = title + issues.body(replace(issue, cases=[bare, *issue.cases[1:]]), results)
-    return (
-        f"{text[:_MAX_BODY]}\n\nThis is shortened to fit. The whole, with any reproducer, is in issues.md.\n"
-    )
+    return f"{text[:_MAX_BODY]}\n\nThis is shortened to fit. The full text and reproducer are in issues.md.\n"

@@ -1,11 +1,11 @@
-"""`issues.md`: one entry for each cause, fit to paste into the framework's tracker."""
+"""`issues.md`: one entry for each cause, ready to paste into the framework's issue tracker."""
 
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify_claims._reports.cases import INCOMPLETE, nothing_checked, place
-from verify_claims._reports.limits import limits
+from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
 from verify_claims._wording import shortened
@@ -22,12 +22,12 @@ _APPENDIX = {
     "caveat": "Caveats",
     "ignored": "Ignored",
 }
-"""The heading for each status and each kind of limit."""
+"""The appendix heading for each status and each kind of limit."""
 
 
 @dataclass(frozen=True)
 class Issue:
-    """The findings of one target that have one cause. The first stands for them all."""
+    """The findings of one target that share a cause. The first finding represents the issue."""
 
     cases: list[tuple[Result, Finding]]
 
@@ -40,16 +40,26 @@ class Issue:
         return self.cases[0][1]
 
     def title(self, results: Results) -> str:
+        """Return the release, what was tested and what went wrong, within GitHub's limit on a title."""
         result, finding = self.cases[0]
         facts = results.targets[result.target]
-        text = finding.title or f"{result.claim}: {finding.observed or finding.message}"
+        text = finding.title or _describe(result, finding)
         # A workflow runs on the framework, so its release is named beside the project's.
         subject = " on ".join(facts.releases[: 2 if result.observed else 1])
-        return f"{subject or result.target}: {shortened(text, 140)}"
+        claim = f" ({result.claim})" if result.says and (result.safety or not finding.title) else ""
+        return shortened(f"{subject or result.target}: {shortened(text, 200)}{claim}", 256)
+
+
+def _describe(result: Result, finding: Finding) -> str:
+    """Return the claim and the observation, and also the expectation if there is room for it."""
+    claim = shortened(result.says or result.claim, 110).removesuffix(".")
+    text = f"{claim}{'' if claim.endswith('?') else '.'} Observed: {finding.observed or finding.message}"
+    expected = (finding.expected or "").replace("As on ", "On ", 1) if result.reference else ""
+    return f"{text}. {expected}" if expected.startswith("On ") and len(text + expected) <= 198 else text
 
 
 def issues(results: Results) -> list[Issue]:
-    """By harm: silent wrong results, then loud ones, then what is missing."""
+    """Return the issues, most harmful first: silent wrong results, then errors, then missing features."""
     grouped: dict[tuple[str, str], list[tuple[Result, Finding]]] = {}
     for result in results.results:
         for finding in result.errors:
@@ -59,14 +69,14 @@ def issues(results: Results) -> list[Issue]:
 
 
 def render(results: Results) -> str:
-    found = issues(results)
+    found, results = issues(results), without_repeats(results)
     count = {0: "No issue was found.", 1: "One issue."}.get(
         len(found), f"{len(found)} issues, the most harmful first."
     )
     parts = [
         "# Issues",
         count if results.complete else f"{count} {INCOMPLETE}",
-        *map(inline, filter(None, [nothing_checked(results), *results.sandbox_notes])),
+        *map(inline, filter(None, [nothing_checked(results, below_results=True), *results.sandbox_notes])),
     ]
     parts += [f"## {inline(issue.title(results))}\n\n{body(issue, results)}" for issue in found]
     return "\n\n".join([*parts, *_appendix(results)]) + "\n"
@@ -75,15 +85,15 @@ def render(results: Results) -> str:
 def body(issue: Issue, results: Results) -> str:
     result, finding = issue.cases[0]
     facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
-    parts = [_standing(result, finding), facts]
+    parts = [_classification(result, finding), facts]
     if finding.timeline:
-        parts += ["Timeline, with each step in a process of its own:", numbered(finding.timeline)]
+        parts += ["Timeline, with each step in its own process:", numbered(finding.timeline)]
     if result.reading:
         parts += ["Places:", "\n".join(f"- {inline(one)}" for one in _places(issue))]
     if result.diagram:
         parts.append(fence(result.diagram, "mermaid"))
     if finding.script and finding.reproducer and result.observed and result.observed.own_graph:
-        # It needs the user's app, and is far too long to paste.
+        # An app's reproducer needs the user's app, so refer to the file instead of pasting it.
         script = f"{inline(finding.reproducer)}, in the report's folder"
         parts.append(
             f"To reproduce it, run {script}, with `uv run`. It exits non-zero while the issue lasts."
@@ -100,12 +110,12 @@ def body(issue: Issue, results: Results) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _standing(result: Result, finding: Finding) -> str:
+def _classification(result: Result, finding: Finding) -> str:
     harm = _HARMS.get(finding.harm, "") if result.observed else ""
     if result.promise:
         return f"**Bug:** this breaks the framework's own documented promise. {harm}".strip()
     if result.safety and result.safety.as_documented and result.safety.safe is False:
-        return f"**Documented, and not safe:** the framework does what its documents say. {harm}".strip()
+        return f"**Documented, and not safe:** the framework does what its documentation says. {harm}".strip()
     if result.reference:
         return f"**Difference** from {inline(result.reference)}, which is not by itself a bug. {harm}".strip()
     return ""
@@ -122,12 +132,12 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     if result.safety:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
         cures = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
-        yield "Cure", inline("; ".join(cure.removeprefix("Cure: ") for cure in cures))
+        yield "Mitigation", inline("; ".join(cure.removeprefix("Cure: ") for cure in cures))
     if finding.parting and finding.parting.in_nodes:
         yield "Where the runs part", inline(finding.parting.text)
     if result.observed and result.observed.account:
         said = ", ".join(f"`{key}={value}`" for key, value in result.observed.account.items())
-        yield "The framework's own account", inline(said)
+        yield "Reported by the framework", inline(said)
     yield "Ignored", inline(", ".join(result.observed.ignored if result.observed else ()))
     yield "Caveat", inline(" ".join(result.caveats))
     yield (
@@ -139,7 +149,7 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
 
 
 def _places(issue: Issue) -> list[str]:
-    """Each place of a fault in the documentation, with its own message where that differs."""
+    """Return each location of a documentation error, with its message if that differs from the first."""
     findings = (finding for result, finding in issue.cases if result.reading)
     said = issue.finding.message
     return list(

@@ -19,9 +19,9 @@ def render(results: Results) -> dict[str, str]:
     for entry in results.stale:
         suites["baseline"].append(_stale(entry))
     if not results.complete:
-        suites["verify-claims"].append(_of_the_run("complete", cases.INCOMPLETE))
+        suites["verify-claims"].append(_run_error_case("complete", cases.INCOMPLETE))
     elif results.checked_nothing and not results.counts["error"]:
-        suites["verify-claims"].append(_of_the_run("checked", cases.nothing_checked(results)))
+        suites["verify-claims"].append(_run_error_case("checked", cases.nothing_checked(results)))
     root = Element("testsuites", name="verify-claims")
     for pack, members in suites.items():
         SubElement(root, "testsuite", name=pack).extend(members)
@@ -31,7 +31,7 @@ def render(results: Results) -> dict[str, str]:
             group.set(attribute, str(len(group.findall(f".//{tag}"))))
     del root.attrib["skipped"]  # the schema allows it on a suite only
     indent(root)
-    # XML has no way to write control characters, or these two.
+    # XML cannot represent control characters or these two code points.
     text = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, "unicode")))
     return {"junit.xml": f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'}
 
@@ -54,7 +54,7 @@ def _stale(entry: Stale) -> Element:
     return case
 
 
-def _of_the_run(name: str, message: str) -> Element:
+def _run_error_case(name: str, message: str) -> Element:
     case = Element("testcase", classname="verify-claims", name=name)
     SubElement(case, "error", message=message)
     return case

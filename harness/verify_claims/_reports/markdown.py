@@ -1,25 +1,25 @@
-"""Text as Markdown, so that it stays text."""
+"""Escape text for Markdown, and build tables, lists and code fences."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from verify_claims._reports.plain import one_line, printable
 
-# GitHub notifies the user of that name for a bare `@tool`, so it is made a code span too.
+# GitHub notifies the user "tool" for a bare `@tool`, so that becomes a code span too.
 _CODE = re.compile(r"(`[^`]+`|(?<![^\s(\"'])@\w[\w/-]*+(?!`))")
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-# What would open a heading, a list or a rule inside a list item, or close a heading.
+# Text that would start a heading, a list or a rule inside a list item, or end a heading.
 _BLOCK_MARK = re.compile(r"^(?=#+(?: |$)|[-+](?: |$)|--[- ]*$)|^\d+(?=[.)](?: |$))|(?<= )(?=#+$)")
 _URL = re.compile(r"https?://[^\s<>`\\|]+")
 
 
 def inline(text: str) -> str:
-    """One line. Our own `code spans` are kept, and all other markup is escaped."""
+    """Return the text on one line, with `code spans` kept and all other markup escaped."""
     return _inline(text, bar_in_code="|")
 
 
 def cell(text: str) -> str:
-    """In a table, a bar ends the cell even inside a code span."""
+    """Return the text for a table cell, where a bar ends the cell even inside a code span."""
     return _inline(text, bar_in_code=r"\|")
 
 
@@ -32,7 +32,7 @@ def _inline(text: str, bar_in_code: str) -> str:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already."""
+    """Return a table. The cells must already be Markdown."""
     return "\n".join(f"| {' | '.join(line)} |" for line in (head, ["---"] * len(head), *rows))
 
 

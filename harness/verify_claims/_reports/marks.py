@@ -1,4 +1,4 @@
-"""What is to be marked in a repository, and where. SARIF and annotations are two spellings of it."""
+"""Messages attached to a file and line of the repository, shared by SARIF and GitHub annotations."""
 
 import os
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Mark:
 def of_findings(results: Results) -> Iterator[Mark]:
     for result in results.results:
         for finding in result.findings:
-            # A line within a notebook's cell is no line of the file.
+            # A line number within a notebook cell is not a line number of the file.
             in_cell = "" if finding.cell is None else f"cell {finding.cell}, line {finding.line}: "
             place = _place(finding.file, None if in_cell else finding.line, result, results)
             message = in_cell + finding.message
@@ -38,7 +38,7 @@ def of_findings(results: Results) -> Iterator[Mark]:
 
 
 def of_errors(results: Results) -> Iterator[Mark]:
-    """A target that failed to install is marked once, not at each of its claims."""
+    """Yield the checks with no verdict. A target that failed to install is marked once, not per claim."""
     failed = [result for result in results.verdicts if result.lacks_required_verdict(strict=results.strict)]
     errors = {(result.target, result.summary): result for result in reversed(failed)}
     for result in reversed(errors.values()):
@@ -53,7 +53,7 @@ def _subject(result: Result) -> tuple[str, str, str]:
 def _place(
     file: str | None, line: int | None, result: Result, results: Results
 ) -> tuple[str | None, int | None]:
-    """A bundled claim is marked at the user's file that includes it, if there is one."""
+    """Return the file and line to mark. For a bundled claim, use the user's file that includes it, if any."""
     if file and not cases.is_bundled(file):
         return _in_repository(file), line
     origin = results.origin_of(result.pack)
@@ -61,7 +61,7 @@ def _place(
 
 
 def _in_repository(file: str) -> str:
-    """GitHub reads paths from the checkout's root, and a job may run in a folder below it."""
+    """Return the path from the checkout's root, as GitHub expects, even if the job runs in a subfolder."""
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if workspace and (path := Path(file).resolve()).is_relative_to(root := Path(workspace).resolve()):
         return path.relative_to(root).as_posix()

@@ -1,4 +1,4 @@
-"""Findings that each have a place in a page, listed for the terminal as a linter lists them."""
+"""Findings in documentation pages, listed for the terminal in a linter's format."""
 
 from rich.text import Text
 
@@ -9,7 +9,7 @@ _MAX_ERRORS, _MAX_WARNINGS = 200, 30
 
 
 def listed(result: Result) -> Text:
-    """Warnings come first, so that the faults and the count after them are what stays on the screen."""
+    """Return the list. Warnings come first, so that the errors and their count stay on the screen."""
     text = Text()
     warnings = [finding for finding in result.findings if finding.severity == "warning"]
     for findings, limit, noun in (

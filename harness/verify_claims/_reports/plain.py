@@ -2,7 +2,7 @@
 
 import re
 
-# Beside the control characters and half pairs: the overrides and isolates, which reorder the rest of a line.
+# Control characters, lone surrogates, and the bidi overrides and isolates that reorder the rest of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 # GitHub obeys `::name::` after leading blanks, and `##[name]` anywhere in a line. Azure Pipelines obeys
 # `##vso[`, and TeamCity `##teamcity[`.
@@ -10,7 +10,7 @@ _LOG_COMMAND = re.compile(r"(?:^|[\r\n])[^!-~\r\n]*:(?=:)|##(?=(?:vso|teamcity)?
 
 
 def printable(text: str) -> str:
-    """With escapes for the characters that a terminal or a browser would obey."""
+    """Return the text with escapes for the characters that a terminal or a browser would act on."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

@@ -25,7 +25,7 @@ def render(results: Results) -> dict[str, str]:
         "invocations": [
             {
                 "executionSuccessful": results.complete and not errors and not results.checked_nothing,
-                "toolExecutionNotifications": [_said(mark) for mark in errors],
+                "toolExecutionNotifications": [_located_message(mark) for mark in errors],
             }
         ],
         "results": [_result(mark) for mark in found],
@@ -35,18 +35,18 @@ def render(results: Results) -> dict[str, str]:
 
 
 def _result(mark: Mark) -> dict[str, Any]:
-    # SARIF wants `suppressions` on every result of a run, or on none.
-    result = {"ruleId": mark.rule, **_said(mark), "suppressions": []}
+    # SARIF requires `suppressions` on every result of a run, or on none.
+    result = {"ruleId": mark.rule, **_located_message(mark), "suppressions": []}
     result["partialFingerprints"] = {"verifyClaims/v1": f"{mark.id}:{mark.target}"}
     if mark.finding and mark.finding.known:
-        # Not every reader honours a suppression, so the level says it too.
+        # Some SARIF viewers ignore suppressions, so lower the level too.
         why = cases.excuse(mark.finding)[2:-1] or "It is listed in the baseline."
         result |= {"level": "note", "suppressions": [{"kind": "external", "justification": why}]}
     return result
 
 
-def _said(mark: Mark) -> dict[str, Any]:
-    # Code scanning refuses a result with no location, so a bundled pack's name stands in for a file.
+def _located_message(mark: Mark) -> dict[str, Any]:
+    # Code scanning rejects a result with no location, so use a bundled pack's name as the file.
     uri = quote(mark.file or mark.rule.partition("/")[0], errors="backslashreplace")
     place = {"artifactLocation": {"uri": uri}, **({"region": {"startLine": mark.line}} if mark.line else {})}
     message = _message(f"{mark.target}: {mark.message}")
@@ -54,5 +54,5 @@ def _said(mark: Mark) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Return the text as a message, in which `{0}` would be a placeholder and `[text](target)` a link."""
+    """Return the text as a SARIF message, escaping `{0}` (a placeholder) and `[text](target)` (a link)."""
     return {"text": one_line(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}

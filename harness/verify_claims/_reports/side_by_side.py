@@ -1,4 +1,4 @@
-"""One workflow's runs on several targets, as a table for the terminal."""
+"""One graph's runs on several targets, as a table for the terminal."""
 
 import json
 from collections import Counter
@@ -11,12 +11,15 @@ from rich.table import Table
 from rich.text import Text
 
 from verify_claims._judging import wording
+from verify_claims._reports.limits import unstated_findings
 from verify_claims._reports.plain import one_line, printable
 from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Observation, Result
 from verify_claims._wording import shortened
 
 _MAX_TEXT = 2000
+_TARGETS = "\0"
+"""The placeholder for target names in a conclusion. `one_line` escapes it in all other text."""
 
 
 def show(sides: list[Result], console: Console) -> None:
@@ -29,7 +32,7 @@ def show(sides: list[Result], console: Console) -> None:
         if any(cells := [shortened(read(observed), _MAX_TEXT) for observed in observations]):
             table.add_row(Text(one_line(label)), *(Text(printable(cell)) for cell in cells))
     live = any(seen.model and seen.model.source == "live" for seen in observations)
-    live = live and not observations[0].own_graph  # that is asked once, and replayed
+    live = live and not observations[0].own_graph  # an app calls a live model once, then replays it
     console.print()
     console.print(Text(one_line(sides[0].says or sides[0].claim), "bold"), soft_wrap=True)
     console.print(table)
@@ -37,9 +40,12 @@ def show(sides: list[Result], console: Console) -> None:
         if observed.drawing:
             console.print(Text(f"{one_line(side.target)} draws it as:", "bold"))
             console.print(printable(observed.drawing.strip().expandtabs(4)), end="\n\n", soft_wrap=True)
+    targets: dict[tuple[str, str], list[str]] = {}
     for side in sides:
-        for line in _conclusion(side, live=live):
-            console.print(line, soft_wrap=True)
+        for line in _conclusions(side, live=live):
+            targets.setdefault(line, []).append(one_line(side.target))
+    for (text, style), names in targets.items():  # targets with the same conclusion share a line
+        console.print(Text(text.replace(_TARGETS, ", ".join(names)), style), soft_wrap=True)
 
 
 def _status(side: Result) -> Text:
@@ -58,19 +64,19 @@ def _rows(observations: list[Observation]) -> Iterator[tuple[str, Callable[[Obse
     yield "model", lambda seen: f"{seen.model.name} ({seen.model.source})" if seen.model else ""
     yield "runs", lambda seen: ", ".join(f"{node} {count}" for node, count in seen.runs.items())
     yield "node errors", lambda seen: "\n".join(f"{error.node}: {error}" for error in seen.node_errors)
-    if observations[0].own_graph:  # its state is long, and what differs in it is told below the table
-        yield from _own_rows()
+    if observations[0].own_graph:  # an app's state is long, so only its differences are shown
+        yield from _app_rows()
         return
     for key in dict.fromkeys(key for seen in observations for key in seen.state):
-        yield key, _reading(key)
+        yield key, _state_reader(key)
     yield "sink", lambda seen: f"attempts {seen.attempts}, receipts {seen.receipts}" if seen.attempts else ""
     yield "events", lambda seen: "" if seen.events is None else _value(seen.events)
     yield "time", lambda seen: f"{seen.seconds * 1000:.0f} ms"
-    yield "says of itself", lambda seen: ", ".join(f"{key}={value}" for key, value in seen.account.items())
-    yield "set aside", lambda seen: ", ".join(seen.set_aside)
+    yield "framework reports", lambda seen: ", ".join(f"{key}={value}" for key, value in seen.account.items())
+    yield "internal keys", lambda seen: ", ".join(seen.set_aside)
 
 
-def _own_rows() -> Iterator[tuple[str, Callable[[Observation], str]]]:
+def _app_rows() -> Iterator[tuple[str, Callable[[Observation], str]]]:
     def calls(seen: Observation, kind: str) -> Counter[str]:
         return Counter(call.name for step in seen.steps for call in step.calls if call.kind == kind)
 
@@ -79,7 +85,7 @@ def _own_rows() -> Iterator[tuple[str, Callable[[Observation], str]]]:
     yield "ignored", lambda seen: ", ".join([*seen.ignored, *seen.set_aside])
 
 
-def _reading(key: str) -> Callable[[Observation], str]:
+def _state_reader(key: str) -> Callable[[Observation], str]:
     return lambda seen: _value(seen.state[key]) if key in seen.state else "(absent)"
 
 
@@ -90,22 +96,18 @@ def _value(value: Any) -> str:
     return text
 
 
-def _conclusion(side: Result, *, live: bool) -> Iterator[Text]:
+def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
+    """Yield the text and style of each line that goes below the table."""
     name = one_line(side.target)
     if side.status == "holds" and side.reference not in (None, side.target):
         same = f"{name} does the same as {one_line(side.reference or '')}."
-        yield Text(
-            f"Live answers differ, so their text is not judged. {name}: {one_line(side.summary)}."
-            if live
-            else same,
-            "green",
-        )
+        unjudged = f"Live answers differ, so their text is not judged. {name}: {one_line(side.summary)}."
+        yield unjudged if live else same, "green"
     elif side.status == "inconclusive":
-        yield Text(f"{name} is inconclusive: {one_line(side.summary)}", "yellow")
-    for finding in side.findings:
-        warning = finding.severity == "warning"
-        yield Text(
-            f"{name}: {'warning: ' * warning}{one_line(finding.message)}", "yellow" if warning else "red"
-        )
-        if finding.parting:
-            yield Text(f"  Where they part: {one_line(finding.parting.text)}")
+        yield f"Inconclusive on {_TARGETS}: {one_line(side.summary)}", "yellow"
+    for finding in unstated_findings(side):
+        if finding.severity == "warning":
+            yield f"{_TARGETS}: warning: {one_line(finding.message)}", "yellow"
+        else:
+            divergence = f"\n  Where they part: {one_line(finding.parting.text)}" if finding.parting else ""
+            yield f"{name}: {one_line(finding.message)}{divergence}", "red"

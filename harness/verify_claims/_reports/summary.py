@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify_claims._reports import cases
-from verify_claims._reports.limits import limits
+from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.markdown import cell, inline, link_or_text, table
 from verify_claims._results import Finding, Result, Results
 from verify_claims._wording import shortened
@@ -15,6 +15,7 @@ _UNDECIDED = ("error", "inconclusive", "unsupported", "unavailable")
 
 
 def render(results: Results) -> str:
+    results = without_repeats(results)
     found = [(result, finding) for result in results.results for finding in result.errors]
     verdicts = results.verdicts
     undecided = [result for status in _UNDECIDED for result in verdicts if result.status == status]
@@ -60,7 +61,7 @@ def render(results: Results) -> str:
 
 
 def section(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator[str]:
-    """Nothing if there are no rows. The cells are Markdown already."""
+    """Yield a heading and a table, or nothing if there are no rows. The cells must already be Markdown."""
     if rows:
         yield f"### {heading} ({len(rows)})"
         yield table(columns, rows[:_MAX_ROWS])
@@ -80,7 +81,7 @@ def _totals(results: Results) -> str:
         counts and f"**{counts}**.",
         releases and f"Targets: {inline('; '.join(releases))}.",
         results.shard and f"This is shard {results.shard.index} of {results.shard.count}.",
-        inline(cases.nothing_checked(results)),
+        inline(cases.nothing_checked(results, below_results=True)),
         not results.complete and cases.INCOMPLETE,
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._reports import cases
-from verify_claims._reports.limits import limits
+from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Result, Results, Status
 from verify_claims._wording import shortened
@@ -31,7 +31,7 @@ _MAX_NAMES = 20
 
 
 def new_console() -> Console:
-    """It reads no markup, since most of what it prints comes from claims and frameworks."""
+    """Return a console with Rich markup off, since most of its text comes from claims and frameworks."""
     width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
     return Console(markup=False, highlight=False, emoji=False, width=width)
 
@@ -44,16 +44,16 @@ def show(results: Results, console: Console) -> None:
         if releases := [f"{name}: {' on '.join(found)}" for name, found in used.items() if found]:
             console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
         shown = [row for row in rows if row.show and row.observed]
-        verdicts = Results(results=rows).verdicts
+        verdicts = (condensed := without_repeats(Results(results=rows))).verdicts
         if listed := [row for row in verdicts if not (row.show and row.observed)]:
-            _list(listed, results, console)
+            _print_list(listed, results, console)
             if shown or len(rows) < len(results.results):
                 console.print(Text.assemble("  ", _tally(listed)))
         for _, sides in itertools.groupby(shown, lambda result: result.claim):
             from verify_claims._reports import side_by_side
 
             side_by_side.show(list(sides), console)
-        _show_limits(rows, listed, console)
+        _show_limits(condensed.results, listed, console)
         console.print()
     show_totals(results, console)
 
@@ -73,7 +73,7 @@ def _show_limits(rows: list[Result], listed: list[Result], console: Console) -> 
 
 
 def show_totals(results: Results, console: Console) -> None:
-    """With the baseline's entries that fail the run, which no table of results shows."""
+    """Print the totals, and the stale baseline entries, which fail the run but are in no table of results."""
     for entry in results.stale:
         console.print(Text(cases.of_stale(entry), "red"), soft_wrap=True)
     for note in results.sandbox_notes:
@@ -81,36 +81,36 @@ def show_totals(results: Results, console: Console) -> None:
     console.print(totals(results), soft_wrap=True)
 
 
-def _list(visible: list[Result], results: Results, console: Console) -> None:
+def _print_list(visible: list[Result], results: Results, console: Console) -> None:
     widths = [
         min(max(len(getattr(row, column)) for row in visible), 36) for column in ("status", "claim", "target")
     ]
     text, group = Text(), None
-    # A target that failed to install, or is not there, costs one line, not one for each of its claims.
+    # A target that is missing or failed to install gets one line, not one line for each claim.
     stopped = ("error", "unavailable")
     unbuilt = [row for row in visible if row.status in stopped and not results.targets[row.target].runtime]
-    alike: dict[tuple[str, str], list[Result]] = {}
+    by_reason: dict[tuple[str, str], list[Result]] = {}
     for row in unbuilt:
-        alike.setdefault((row.target, row.summary), []).append(row)
-    together = {key: same for key, same in alike.items() if len(same) > 1}
-    for same in together.values():
-        _row(text, same[0], f"{len(same)} claims", widths)
+        by_reason.setdefault((row.target, row.summary), []).append(row)
+    collapsed = {key: same for key, same in by_reason.items() if len(same) > 1}
+    for same in collapsed.values():
+        _append_row(text, same[0], f"{len(same)} claims", widths)
         if same[0].status == "unavailable":
             names = ", ".join(row.claim for row in same[:_MAX_NAMES]) + ", …" * (len(same) > _MAX_NAMES)
             text.append(f"      {one_line(names)}\n", "dim")
     for row in visible:
-        if row.status in stopped and (row.target, row.summary) in together:
+        if row.status in stopped and (row.target, row.summary) in collapsed:
             continue
         if row.group != group:
             group = row.group
             text.append(one_line(group or "other") + "\n", "bold")
-        _row(text, row, row.claim, widths)
+        _append_row(text, row, row.claim, widths)
     console.print()
     text.rstrip()
     console.print(text, soft_wrap=True)
 
 
-def _row(text: Text, row: Result, name: str, widths: list[int]) -> None:
+def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     if row.reading:
         from verify_claims._reports import places
 
@@ -160,7 +160,7 @@ def _tally(rows: Iterable[Result]) -> Text:
 
 def totals(results: Results) -> Text:
     text = Text.assemble("In all: ", _tally(results.verdicts), ".") if results.results else Text()
-    if why := cases.nothing_checked(results):
+    if why := cases.nothing_checked(results, below_results=True):
         text.append(f" {why}" if results.results else why, "bold")
     elif any(row.status == "inconclusive" and row.is_about_app for row in results.verdicts):
         text.append(" An inconclusive result on an app fails the run.", "bold")

@@ -1,4 +1,4 @@
-"""What an exploration found, for the terminal."""
+"""The results of `explore`, for the terminal."""
 
 from rich.console import Console
 from rich.text import Text
@@ -24,4 +24,4 @@ def show(results: Results, sentences: list[str], console: Console) -> None:
     for sentence in filter(None, [*sentences, *results.sandbox_notes, nothing_checked(results)]):
         console.print(one_line(sentence), soft_wrap=True)
     if not results.complete:
-        console.print("The run was stopped. What it had found is kept.")
+        console.print("The run was stopped. The findings so far are saved.")

@@ -18,8 +18,8 @@ def show(results: Results, console: Console) -> None:
     for grid in grids(results):
         console.print(Text(one_line(grid.title), "bold"))
         console.print(_table(grid, results, console.width))
-    troubles = [result for result in results.results if result.status in ("error", "unavailable")]
-    for (status, summary), same in _alike(troubles).items():
+    failures = [result for result in results.results if result.status in ("error", "unavailable")]
+    for (status, summary), same in _group_by_reason(failures).items():
         who = ", ".join(dict.fromkeys(result.target for result in same))
         what = (
             same[0].claim if all(result.claim == same[0].claim for result in same) else f"{len(same)} checks"
@@ -36,7 +36,7 @@ def show(results: Results, console: Console) -> None:
     show_totals(results, console)
 
 
-def _alike(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:
+def _group_by_reason(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:
     groups: dict[tuple[Status, str], list[Result]] = {}
     for result in results:
         groups.setdefault((result.status, result.summary), []).append(result)
@@ -44,7 +44,7 @@ def _alike(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:
 
 
 def show_requirements(results: Results, console: Console) -> None:
-    """The matrix, and then what each target misses."""
+    """Print the matrix, and then the requirements that each target fails."""
     show(results, console)
     console.print()
     for target in results.targets:
@@ -52,9 +52,9 @@ def show_requirements(results: Results, console: Console) -> None:
         missed = [result for result in own if result.status != "holds"]
         if own:
             met = f"{len(own) - len(missed)} of {len(own)}" if missed else f"all {len(own)}"
-            carried = " †" * any(result.caveats for result in own)
+            footnote = " †" * any(result.caveats for result in own)
             console.print(
-                Text(one_line(f"{target} meets {met}{carried}"), "bold" if missed else "bold green")
+                Text(one_line(f"{target} meets {met}{footnote}"), "bold" if missed else "bold green")
             )
         for result in missed:
             console.print(

@@ -14,14 +14,15 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 METHOD = (
-    "Medians of interleaved repeats, with their spread. Run is the last step, and nodes counts those that "
-    "ran in it. Ratio is the reference's run time over this one's. A side whose output differs is not timed."
+    "Each figure is the median of interleaved repeats, with its spread. Run is the time of the last step, "
+    "and nodes is how many nodes ran in that step. Ratio is the reference's run time divided by this "
+    "target's. A target whose output differs is not timed."
 )
 _COLUMNS = ("target", "cache", "run", "ratio", "build", "import", "memory", "nodes")
 
 
 def _cells(result: Result, *, brief: bool) -> list[str] | None:
-    """None if it was not timed."""
+    """Return the cells of the result's row, or None if it was not timed."""
     if result.measured is None or "run" not in (found := result.measured.quantities):
         return None
 
@@ -41,7 +42,7 @@ def _tables(results: Results) -> Iterator[tuple[str, list[Result]]]:
         yield rows[0].says or rows[0].claim, rows
 
 
-def _why_not(result: Result) -> str:
+def _reason_not_timed(result: Result) -> str:
     return f"{result.status}: {grid.few_words(result, 150)}"
 
 
@@ -65,7 +66,7 @@ def show(results: Results, console: "Console") -> None:
         text = Text.assemble((one_line(title), "bold"), "\n", (line(_COLUMNS), "dim"), "\n")
         for row in rows:
             style = "" if id(row) in timed else terminal.STYLES[row.status]
-            text.append(line(timed.get(id(row)) or [row.target, _why_not(row)]) + "\n", style)
+            text.append(line(timed.get(id(row)) or [row.target, _reason_not_timed(row)]) + "\n", style)
         console.print(text, soft_wrap=True)
     console.print(Text("\n".join(_notes(results)), "dim"))
     terminal.show_totals(results, console)
@@ -75,7 +76,9 @@ def render(results: Results) -> dict[str, str]:
     releases = [f"{facts.release} on {facts.runtime}" for facts in results.targets.values() if facts.release]
     parts = [f"<!-- {GENERATED} -->", "# Benchmarks", *_notes(results), markdown.inline("; ".join(releases))]
     for title, rows in _tables(results):
-        cells = [_cells(row, brief=False) or [row.target, "", _why_not(row), *[""] * 5] for row in rows]
+        cells = [
+            _cells(row, brief=False) or [row.target, "", _reason_not_timed(row), *[""] * 5] for row in rows
+        ]
         table = markdown.table(_COLUMNS, ([markdown.cell(one) for one in row] for row in cells))
         parts += [f"## {markdown.inline(title)}", table]
     return {"bench.md": "\n\n".join(parts) + "\n"}
