@@ -15,9 +15,10 @@ from support import cli, toy_environment, write
 from toy_claims import project
 from verify_claims import check
 from verify_claims._errors import InputError
+from verify_claims._history import diff_report
 from verify_claims._history.changes import between
 from verify_claims._models.recording import Recording
-from verify_claims._reports import changes, durability, folder, matrix, ownership, timings
+from verify_claims._reports import durability, folder, matrix, ownership, timings
 from verify_claims._results import Results
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -161,7 +162,7 @@ def test_the_files_that_few_runs_write_are_known_too(earlier, tmp_path):
         **timings.render(earlier[1]),
         "durability.md": durability.render(earlier[1]),
         "recording.json": Recording(runs=[]).text(),
-        "diff.md": changes.markdown(between(earlier[1], earlier[1])),
+        "diff.md": diff_report.markdown(between(earlier[1], earlier[1])),
     }
     write(tmp_path, files)
     assert [name for name in files if ownership.is_foreign(tmp_path, name)] == []

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from verify_claims._files.atomic import write_atomically
+from verify_claims._history import diff_report
 from verify_claims._history.changes import between
-from verify_claims._reports import changes as rendering
 from verify_claims._reports import ownership, terminal
 from verify_claims._reports.stored import read_results
 
@@ -30,11 +30,11 @@ def command(old: Path, new: Path, markdown: bool, out: Path | None, exit_zero: b
     changes = between(read_results(old), later)
     if out:
         ownership.refuse_foreign(out, "diff.md")
-        write_atomically(out / "diff.md", rendering.markdown(changes))
+        write_atomically(out / "diff.md", diff_report.markdown(changes))
     if markdown:
-        click.echo(rendering.markdown(changes), nl=False)
+        click.echo(diff_report.markdown(changes), nl=False)
     else:
-        rendering.show(changes, terminal.new_console())
+        diff_report.show(changes, terminal.new_console())
     if not exit_zero and any(change.finding and not change.finding.known for change in changes.of("new")):
         sys.exit(1)
     has_new_error = any(change.after == "error" for change in changes.changes)
