@@ -1,1 +1,1 @@
-"""Known issues: the baseline file, and what it makes of a run's results."""
+"""The baseline: a file of known findings that do not fail a run."""

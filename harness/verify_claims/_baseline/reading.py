@@ -1,4 +1,4 @@
-"""Reading a baseline file."""
+"""The baseline file's model and parser."""
 
 import datetime
 import functools
@@ -20,7 +20,7 @@ COMMAND_LINE = "command line"
 
 
 class Known(FileModel):
-    """One finding that does not fail the run. Keys of your own are kept."""
+    """One finding that does not fail the run. Any extra keys that you add are kept."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -31,11 +31,11 @@ class Known(FileModel):
     from_: Text | None = None
     """What was checked: a claim file, relative to the baseline; a bundled pack; or `command line: …`."""
     differs_in: Texts | None = None
-    """For a comparison: the differences that are known. Without it, all are."""
+    """For a comparison: the known differences. If this is omitted, every difference is known."""
     observed_values: dict[str, Text] | None = None
-    """What the finding observed. Another value fails the run. Without it, any value is known."""
+    """The observed values. A different value fails the run. If this is omitted, any value is accepted."""
     observed_on: Annotated[datetime.date, Field(strict=False)] | None = None
-    """The day of the values, if they hold a date."""
+    """The day on which the values were observed, if they contain a date."""
     message: Text | None = None
     reason: Text | None = None
     link: Texts | None = None
@@ -46,7 +46,7 @@ class Known(FileModel):
 
     def is_for(self, target: str) -> bool:
         """A target is called `pack/name` only in runs where two packs define the name differently."""
-        return target == self.target or self.target == plain(target) or plain(self.target) == target
+        return self.target in (target, without_pack(target)) or without_pack(self.target) == target
 
     def changes(self, values: dict[str, str]) -> list[str]:
         return [
@@ -57,28 +57,28 @@ class Known(FileModel):
 
 
 class BaselineFile(FileModel):
-    """The findings that are known. `--update-baseline` writes it."""
+    """The known findings. `--update-baseline` writes this file."""
 
     format: Literal[1, "1"]
     known: list[Known] | None = Field(default_factory=list)
 
 
 def command_of(pack: str, results: Results) -> str:
-    """The `from` of a pack that a command made. Its title tells one call's arguments from another's."""
+    """Return the `from` value for a pack that a command generated. The title identifies the arguments."""
     return f"{COMMAND_LINE}: {results.titles.get(pack, pack)}"
 
 
 def differs_in(result: Result, finding: Finding) -> list[str] | None:
-    """A comparison has one finding, named after its first difference. These are all that it stands for.
+    """Return the names of all differences in a comparison's single finding, or None for other findings.
 
-    What the nodes saw is left out, as are runs with kills and races: those vary with the timing.
+    Node inputs and runs with kills or races are left out, because they vary with timing.
     """
     if result.reference is None or result.safety or not finding.differences:
         return None
-    return list(dict.fromkeys(where(one) for one in finding.differences if one.aspect != "saw"))
+    return list(dict.fromkeys(where(diff) for diff in finding.differences if diff.aspect != "saw"))
 
 
-def plain(target: str) -> str:
+def without_pack(target: str) -> str:
     return target.rpartition("/")[2]
 
 
@@ -87,29 +87,29 @@ class Baseline:
     path: Path
     entries: list[Known]
     document: Document | None = None
-    """None if the file is yet to be written."""
+    """None if the file does not exist yet."""
 
     def entry_for(self, result: Result, finding: Finding) -> Known | None:
-        """The first entry for a finding that is known in full."""
+        """Return the finding's first entry, or None unless all its differences and values are known."""
         entries = self.entries_for(result, finding)
         is_known = entries and not self.unlisted(result, finding) and not self.changes(result, finding)
         return entries[0] if is_known else None
 
     def changes(self, result: Result, finding: Finding) -> list[str]:
-        """Return, in words, each value of a finding that is not the one in its entries."""
+        """Return a description of each value of the finding that differs from its entries."""
         entries = self.entries_for(result, finding)
         values = values_of(result, finding) if entries else {}
         return list(dict.fromkeys(change for entry in entries for change in entry.changes(values)))
 
     def entries_for(self, result: Result, finding: Finding) -> list[Known]:
-        """Only a refutation can be known: an `error` never is, whatever the file lists."""
+        """Return the finding's entries. Only a refuted claim can be known, never a check with an `error`."""
         if result.status != "refuted" or finding.severity != "error":
             return []
         same = self._by_finding.get((result.pack, result.claim, finding.id), [])
         return [entry for entry in same if entry.is_for(result.target)]
 
     def unlisted(self, result: Result, finding: Finding) -> list[str]:
-        """The differences of a comparison that no entry knows."""
+        """Return the comparison's differences that no entry lists."""
         entries = self.entries_for(result, finding)
         return [
             name

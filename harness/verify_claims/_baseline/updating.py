@@ -1,4 +1,4 @@
-"""`--update-baseline`: adding, changing and removing entries, with what people wrote left as it is."""
+"""`--update-baseline`: add, change and remove entries, and keep the user's own edits."""
 
 import contextlib
 import datetime
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._baseline.applying import stale, unmarked
-from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in, plain
+from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in, without_pack
 from verify_claims._baseline.values import values_of
 from verify_claims._errors import InputError, Place
 from verify_claims._files import bundled
@@ -54,7 +54,7 @@ def update(baseline: Baseline, results: Results) -> Update:
     }
     changed = sum(map(bool, kept.values()))
     if new or changed or gone or baseline.document is None:
-        _replace(baseline.path.resolve(), _text(baseline, kept, list(new.values())))
+        _write_keeping_newlines(baseline.path.resolve(), _text(baseline, kept, list(new.values())))
     return Update(len(new), changed, len(gone))
 
 
@@ -66,7 +66,7 @@ def _renewed(entry: Known, result: Result, finding: Finding) -> Written:
 
 
 def _values(result: Result, finding: Finding, listed: list[str] | None) -> dict[str, str]:
-    """Return the values for an entry whose `differs-in` is `listed`. Other entries have the rest."""
+    """Return the values for an entry whose `differs-in` is `listed`. The rest belong to other entries."""
     others = set() if listed is None else set(differs_in(result, finding) or []) - set(listed)
     return {name: value for name, value in values_of(result, finding).items() if name not in others}
 
@@ -88,7 +88,9 @@ def _entry(result: Result, finding: Finding, results: Results, baseline: Baselin
     return {
         "pack": result.pack,
         "claim": result.claim,
-        "target": plain(result.target) if result.target.startswith(f"{result.pack}/") else result.target,
+        "target": without_pack(result.target)
+        if result.target.startswith(f"{result.pack}/")
+        else result.target,
         "id": finding.id,
         "from": origin or command_of(result.pack, results),
         **({} if listed is None else {"differs-in": listed}),
@@ -104,26 +106,26 @@ def _text(baseline: Baseline, kept: dict[int, Written], new: list[Written]) -> s
     entries = [_as_written(document.data["known"][index]) | kept[index] for index in kept if document] + new
     if baseline.path.suffix == ".json":
         return json.dumps({"format": 1, "known": entries}, indent=2, ensure_ascii=False) + "\n"
-    # An edit in place keeps comments. It is used only if it reads back right, which flow style
-    # or a removed anchor can prevent.
+    # Editing in place keeps comments. Use the edit only if it parses back to the right data, which
+    # flow style or a removed anchor can prevent.
     with contextlib.suppress(InputError):
         if document and "known" in document.data:
-            edited = _edited(document, kept, new)
+            edited = _edit_in_place(document, kept, new)
             data = parse_document(edited, baseline.path).data
             if _as_written(data) == {"format": document.data["format"], "known": entries or None}:
                 return edited
-    return f"{_HEADER}known:\n{_block(entries, '  ')}"
+    return f"{_HEADER}known:\n{_yaml_block(entries, '  ')}"
 
 
-def _edited(document: Document, kept: dict[int, Written], new: list[Written]) -> str:
+def _edit_in_place(document: Document, kept: dict[int, Written], new: list[Written]) -> str:
     lines = read_text(document.path).removesuffix("\n").split("\n")
     key, other = ((document.place(name).line or 1) - 1 for name in ("known", "format"))
     end = other if other > key else len(lines)
     while end > key + 1 and lines[end - 1].strip() in ("", "...", "---"):
         end -= 1
     count = len(document.data["known"] or [])
-    dashes = [_dash(lines, (document.place("known", index).line or 1) - 1) for index in range(count)]
-    bounds = [*(_with_comments(lines, dash) for dash in dashes), end]
+    dashes = [_dash_line(lines, (document.place("known", index).line or 1) - 1) for index in range(count)]
+    bounds = [*(_first_line(lines, dash) for dash in dashes), end]
     lines[key] = re.sub(r"\s*\[\s*\]", "", lines[key], count=1)
     indent = lines[dashes[0]].partition("-")[0] if dashes else "  "
     body = [
@@ -131,14 +133,14 @@ def _edited(document: Document, kept: dict[int, Written], new: list[Written]) ->
         for index, keys in kept.items()
         for line in _with_keys(lines[bounds[index] : bounds[index + 1]], keys, document.place("known", index))
     ]
-    return "\n".join([*lines[: bounds[0]], *body, *_block(new, indent).splitlines(), *lines[end:], ""])
+    return "\n".join([*lines[: bounds[0]], *body, *_yaml_block(new, indent).splitlines(), *lines[end:], ""])
 
 
 def _with_keys(lines: list[str], keys: Written, entry: Place) -> list[str]:
     """Return an entry's lines with these keys replaced, or added below `id`."""
     text, indent = "".join(f"{line}\n" for line in lines), " " * ((entry.column or 1) - 1)
     for key, value in reversed(keys.items()):
-        written = _block({key: value}, indent)
+        written = _yaml_block({key: value}, indent)
         if old := re.search(rf"(?m)^{indent}{key}:.*\n(?:{indent} .*\n)*", text):
             text = text[: old.start()] + written + text[old.end() :]
         elif above := re.search(r"(?m)^[ -]*id:.*\n", text):
@@ -146,20 +148,20 @@ def _with_keys(lines: list[str], keys: Written, entry: Place) -> list[str]:
     return text.split("\n")[:-1]
 
 
-def _dash(lines: list[str], line: int) -> int:
-    """The line on which an item begins, since its first key may stand below the dash."""
+def _dash_line(lines: list[str], line: int) -> int:
+    """Return the line of an item's dash, which may be above the item's first key."""
     return next((at for at in range(line, -1, -1) if lines[at].lstrip().startswith("-")), line)
 
 
-def _with_comments(lines: list[str], dash: int) -> int:
-    """Comments just above an entry belong to it, unless they are indented as part of the one before."""
+def _first_line(lines: list[str], dash: int) -> int:
+    """Return an entry's first line, including comments above it that are not indented deeper than it."""
     depth = len(lines[dash]) - len(lines[dash].lstrip())
     while dash and lines[dash - 1][: depth + 1].lstrip().startswith("#"):
         dash -= 1
     return dash
 
 
-def _block(entries: list[Written] | Written, indent: str) -> str:
+def _yaml_block(entries: list[Written] | Written, indent: str) -> str:
     return textwrap.indent(as_yaml(entries, width=10_000), indent) if entries else ""
 
 
@@ -171,7 +173,7 @@ def _as_written(value: Any) -> Any:
     return value.text if isinstance(value, WrittenFloat) else value
 
 
-def _replace(path: Path, text: str) -> None:
-    """Line ends stay as they were, so that a review shows only the entries that changed."""
+def _write_keeping_newlines(path: Path, text: str) -> None:
+    """Write the file with its existing line endings, so that a diff shows only the changed entries."""
     had_crlf = path.is_file() and b"\r\n" in path.read_bytes()
     write_atomically(path, text.replace("\n", "\r\n") if had_crlf else text, precious=True)

@@ -1,4 +1,4 @@
-"""The values that a baseline keeps of a finding, and whether a later run observes the same."""
+"""The observed values that a baseline stores for a finding, and their comparison with a later run."""
 
 import contextlib
 import datetime
@@ -12,26 +12,26 @@ from verify_claims._judging import stable
 from verify_claims._judging.differences import where
 from verify_claims._results import Finding, Result
 
-# All else that follows a kill depends on which checkpoints were written in time.
+# Everything else after a kill depends on which checkpoints were written in time.
 _STABLE_AFTER_KILL = ("outcome", "pending", "receipts")
 
 
 def values_of(result: Result, finding: Finding) -> dict[str, str]:
-    """Return the finding's values by name. A race and a live model give none, as theirs vary."""
+    """Return the finding's values by name, or none for a race or a live model, whose values vary."""
     run = result.observed
     if run and ((run.model and run.model.source == "live") or any(step.racers for step in run.steps)):
         return {}
     if result.safety is None:
-        return finding.values or _of_app(result, finding)
+        return finding.values or _app_values(result, finding)
     was_killed = result.safety.points or (run and any(step.outcome == "killed" for step in run.steps))
     if was_killed and any(one.aspect not in _STABLE_AFTER_KILL for one in finding.differences):
         return {}
-    # A property is about the whole run, so the step at which it failed is no part of the name.
+    # A property covers the whole run, so leave the failing step out of the value's name.
     anywhere = [one.model_copy(update={"step": 0}) for one in finding.differences]
     return finding.values or {where(one): stable.of_difference(one, None, unordered=True) for one in anywhere}
 
 
-def _of_app(result: Result, finding: Finding) -> dict[str, str]:
+def _app_values(result: Result, finding: Finding) -> dict[str, str]:
     if not (result.is_about_app and result.observed and result.reference):
         return {}
     if not finding.differences:  # a recording lacks one of the calls
@@ -39,7 +39,7 @@ def _of_app(result: Result, finding: Finding) -> dict[str, str]:
         return {"calls": stable.of_value(sent, unordered=True)}
     found = defaultdict(set)
     for one in finding.differences:
-        # What the nodes saw repeats the other differences, unless it is the only kind.
+        # Differences in node inputs repeat the other differences, so skip them unless one comes first.
         if one.aspect != "saw" or one is finding.differences[0]:
             found[where(one)].add(stable.of_comparison(one, result.observed, unordered=True))
     return {name: "; ".join(sorted(values)) for name, values in found.items()}
@@ -48,7 +48,7 @@ def _of_app(result: Result, finding: Finding) -> dict[str, str]:
 def with_repeatable_values(result: Result, check_again: Callable[[], Result]) -> Result:
     """Return the result with VARIES for whatever a second check observes differently.
 
-    A comparison has repeated its runs already.
+    Comparisons are not checked again, because they already repeat their runs.
     """
     if result.reference or not any(values_of(result, finding) for finding in result.errors):
         return result
@@ -65,7 +65,7 @@ def with_repeatable_values(result: Result, check_again: Callable[[], Result]) ->
 
 
 def is_unchanged(stored: str, observed: str, stored_on: datetime.date | None) -> bool:
-    """Return whether a value is the stored one. A date may have moved on with the calendar."""
+    """Return whether a value equals the stored value. A date may have advanced with the calendar."""
     elapsed = (datetime.date.today() - stored_on).days if stored_on else 0
     earlier = iter(stable.DATE.findall(stored))
 
