@@ -1,1 +1,1 @@
-"""Work on several runs: merging shards, telling two runs apart, and bisecting releases."""
+"""Operations on several runs: merging shards, diffing two runs, and bisecting releases."""

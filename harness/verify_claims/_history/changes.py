@@ -14,7 +14,7 @@ Sort = Literal["new", "fixed", "changed"]
 class Change:
     sort: Sort
     result: Result
-    """The later one, unless it is gone."""
+    """The later run's result, or the earlier run's if the later run lacks it."""
     before: str
     after: str
     text: str
@@ -25,7 +25,7 @@ class Change:
 class Changes:
     changes: list[Change]
     releases: list[str]
-    """In words, each target whose framework changed."""
+    """A description of each target whose framework version changed."""
     same: int
     complete: bool
 
@@ -50,15 +50,15 @@ def between(old: Results, new: Results) -> Changes:
 
 
 def _renamed(old: Results, new: Results) -> dict[str, str]:
-    """A target whose name is gone goes on as the one new target of its distribution, if any."""
-    gone = {name: facts.distribution for name, facts in old.targets.items() if name not in new.targets}
-    come = {name: facts.distribution for name, facts in new.targets.items() if name not in old.targets}
+    """Map old target names to new. A removed target matches the only new target of the same package."""
+    removed = {name: facts.distribution for name, facts in old.targets.items() if name not in new.targets}
+    added = {name: facts.distribution for name, facts in new.targets.items() if name not in old.targets}
     return {
         name: later
-        for name, distribution in gone.items()
-        for later in come
-        if distribution and come[later] == distribution
-        if [*gone.values(), *come.values()].count(distribution) == 2
+        for name, distribution in removed.items()
+        for later in added
+        if distribution and added[later] == distribution
+        if [*removed.values(), *added.values()].count(distribution) == 2
     }
 
 
@@ -72,26 +72,26 @@ def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
         found += [
             Change("new", result, before, after, f"it also differs in {', '.join(more)}", finding)
             for key, finding in now.items()
-            if key in was and (more := _beyond(differs_in(old, was[key]), differs_in(new, finding)))
+            if key in was and (more := _added_names(differs_in(old, was[key]), differs_in(new, finding)))
         ]
-    # A finding is fixed only if the claim was checked again. An error hides it, and fixes nothing.
+    # A finding is fixed only if the claim was checked again. An error merely hides the finding.
     if after in ("holds", "refuted"):
         found += [
             Change("fixed", result, before, after, f.message, f) for k, f in was.items() if k not in now
         ]
     found += [
-        Change("changed", result, before, after, f"{_seen(finding)} (before: {_seen(was[key])})", finding)
-        for key, finding in now.items()
-        if key in was and _seen(finding) != _seen(was[key])
+        Change("changed", result, before, after, f"{_observed(f)} (before: {_observed(was[key])})", f)
+        for key, f in now.items()
+        if key in was and _observed(f) != _observed(was[key])
     ]
     if not found and before != after:
         found = [Change("changed", result, before, after, new.summary if new else "not in the later run")]
     yield from found
 
 
-def _beyond(before: list[str] | None, after: list[str] | None) -> list[str]:
+def _added_names(before: list[str] | None, after: list[str] | None) -> list[str]:
     return [] if before is None else [name for name in after or [] if name not in before]
 
 
-def _seen(finding: Finding) -> str:
+def _observed(finding: Finding) -> str:
     return finding.observed or finding.message

@@ -1,4 +1,4 @@
-"""Joining the results of several runs into those of one."""
+"""Merge the results of several runs into one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ Part = tuple[Path, Results]
 
 
 def merge(parts: Sequence[Part]) -> Results:
-    """Either all the shards of one run, or runs that checked different things."""
+    """Merge either all the shards of one run, or whole runs that checked different things."""
     _refuse_overlap(parts)
     joined = join([results for _, results in parts])
     shards = [(path, results.shard) for path, results in parts if results.shard]
@@ -34,12 +34,12 @@ def merge(parts: Sequence[Part]) -> Results:
 
 
 def join(parts: Sequence[Results]) -> Results:
-    """Fields that are not named here are joined by their type, so a new one needs no change."""
+    """Concatenate results. Fields not named here are merged by type, so a new field needs no change."""
     fields: dict[str, Any] = {}
     for part in parts:
         for name, value in part:
             if name not in ("results", "targets", "scope"):
-                fields[name] = _joined(fields.get(name), value)
+                fields[name] = _merge_field(fields.get(name), value)
     targets: dict[str, TargetFacts] = {}
     for name, facts in (pair for part in parts for pair in part.targets.items()):
         if (
@@ -59,7 +59,7 @@ def join(parts: Sequence[Results]) -> Results:
     return Results(**fields)
 
 
-def _joined(first: Any, second: Any) -> Any:
+def _merge_field(first: Any, second: Any) -> Any:
     if isinstance(first, dict) and isinstance(second, dict):
         return first | second
     if isinstance(first, list) and isinstance(second, list):
@@ -78,7 +78,7 @@ def _scope(scopes: list[Scope]) -> Scope | None:
 
 
 def _positions(results: Results) -> list[int]:
-    """A shard that was stopped has fewer results than places, and they take the first."""
+    """Return each result's position in the whole run. A stopped shard uses only its first positions."""
     assert results.shard is not None
     return [*results.shard.positions, *[results.shard.size] * len(results.results)][: len(results.results)]
 
@@ -97,7 +97,7 @@ def _require_all(shards: list[tuple[Path, Shard]]) -> None:
         seen[shard.index] = path
     if missing := [f"{index}/{first.count}" for index in range(1, first.count + 1) if index not in seen]:
         listed = ", ".join(missing[:20])
-        raise InputError(f"missing {plural(len(missing), 'shard')}: {listed}. Give the folders of them all.")
+        raise InputError(f"missing {plural(len(missing), 'shard')}: {listed}. Give every shard's folder.")
 
 
 def _refuse_overlap(parts: Sequence[Part]) -> None:

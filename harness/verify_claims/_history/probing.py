@@ -1,4 +1,4 @@
-"""One claim, checked with a package at one release after another."""
+"""Check one claim against successive releases of a package."""
 
 import datetime
 import functools
@@ -22,7 +22,7 @@ from verify_claims._targets.target import Install, Target
 
 @dataclass(frozen=True)
 class Subject:
-    """The check whose verdict is followed, and the target in which the package varies."""
+    """The check to bisect, and the target in which the package's version varies."""
 
     item: Item
     varied: Target
@@ -38,7 +38,7 @@ def subject(plan: Plan, keyword: str | None, package: str) -> Subject:
     varied = (holders or targets)[-1]
     if varied.interpreter or varied.missing or varied.runtime != "python":
         raise InputError(f'uv does not build the target "{varied.name}". Give one with --target {package}.')
-    # A reference only ever agrees with itself, so the verdict that can change is another target's.
+    # A reference always agrees with itself, so only another target's verdict can change.
     compared = [item for item in items if item.claim.question.compares and item.target != item.peers[0]]
     candidates = compared or items
     return Subject(next((item for item in candidates if item.target == varied), candidates[0]), varied)
@@ -68,8 +68,8 @@ class Prober:
 
     def probe(self, release: Release) -> Results:
         item, old = self.subject.item, self.subject.varied
-        new = self._at(release)
-        # Each release has a result of its own, so the target that is judged needs a name of its own.
+        new = self._target_at(release)
+        # Each release gets its own result, so the judged target needs a distinct name.
         judged = new if item.target == old else replace(item.target, name=f"{item.target.name}+{new.name}")
         swapped = {item.target: judged, old: new}
         peers = tuple(swapped.get(peer, peer) for peer in item.peers)
@@ -86,7 +86,7 @@ class Prober:
             return session.run()
 
     def dependency_changes(self, before: Results, after: Results) -> list[str]:
-        """In words, the other packages that differ between two probes."""
+        """Return a description of each other package whose version differs between two probes."""
         old, new = (self._packages(results) for results in (before, after))
         return [
             f"{name} {old.get(name, 'absent')} → {new.get(name, 'absent')}"
@@ -99,8 +99,8 @@ class Prober:
         varied = (facts for name, facts in results.targets.items() if name.startswith(prefix))
         return next(varied).packages
 
-    def _at(self, release: Release) -> Target:
-        """The file's `pins` and `as-of` belong to the file's own release, and give way to this one's date."""
+    def _target_at(self, release: Release) -> Target:
+        """Return the target at this release. The release's date replaces the file's `pins` and `as-of`."""
         target = self.subject.varied
         own = [_requirement(item) for item in target.install if item.distribution == self.package]
         extras = [extra for found in own if found for extra in found.extras]
@@ -113,7 +113,7 @@ class Prober:
 
     @functools.cached_property
     def _dates_of_others(self) -> list[datetime.date]:
-        """What the target installs beside the package cannot be had before its own first release."""
+        """Return the first release date of the target's other packages, which cannot be installed earlier."""
         others = [item for item in self.subject.varied.install if item.distribution != self.package]
         written = [_requirement(item) for item in others if item.path is None]
         wanted = [found for found in written if found and not found.url]
@@ -122,6 +122,6 @@ class Prober:
 
 
 def _requirement(item: Install) -> Requirement | None:
-    """A project folder stands for its distribution, with the extras that it was given."""
+    """Return the requirement. A project folder becomes its package name, with the same extras."""
     _, bracket, extras = item.text.partition("[")
     return as_requirement(f"{item.distribution}{bracket}{extras}" if item.path else item.text)

@@ -1,7 +1,7 @@
 """A package's releases and their dates, as the installer sees them.
 
-uv has no command that lists versions. So it is asked to resolve the lowest release above the last
-one, again and again. That downloads no package, and obeys the user's indexes and credentials.
+uv has no command that lists versions, so this repeatedly asks it to resolve the lowest release above
+the previous one. That downloads no package, and obeys the user's indexes and credentials.
 """
 
 import datetime
@@ -17,7 +17,7 @@ from verify_claims._errors import InputError, NoVerdict
 from verify_claims._targets.building import Builder
 
 # With no platform and a Python of the far future, uv also lists the releases that will not install
-# here. A range that holds them must not be reported as one step.
+# here. A range that contains such releases must not be reported as two adjacent releases.
 _EVERYWHERE = ("--universal", "--python-version=3.99", f"--python={sys.executable}")
 
 
@@ -25,12 +25,12 @@ _EVERYWHERE = ("--universal", "--python-version=3.99", f"--python={sys.executabl
 class Release:
     version: str
     date: datetime.date | None
-    """None if the index does not say."""
+    """None if the index gives no upload time."""
 
 
 def between(builder: Builder, package: str, first: Version, last: Version, *, pre: bool) -> list[Release]:
-    """Oldest first, with both ends. Raises NoVerdict if the index cannot be read."""
-    start, end = (_named(builder, package, *pair) for pair in (("--from", first), ("--to", last)))
+    """Return the releases from `first` to `last` inclusive. Raise NoVerdict if the index cannot be read."""
+    start, end = (_require_release(builder, package, *pair) for pair in (("--from", first), ("--to", last)))
     found = [start]
     while True:
         above = f"{package}>={found[-1].version},!={found[-1].version},<={last}"
@@ -40,7 +40,7 @@ def between(builder: Builder, package: str, first: Version, last: Version, *, pr
         found.append(release)
 
 
-def _named(builder: Builder, package: str, flag: str, version: Version) -> Release:
+def _require_release(builder: Builder, package: str, flag: str, version: Version) -> Release:
     if release := lowest(builder, f"{package}=={version}"):
         return release
     near = lowest(builder, f"{package}>={version}") or lowest(builder, package, resolution="highest")

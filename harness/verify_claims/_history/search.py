@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Boundary:
-    """Indices. Every release between the two was tried, and gave no verdict."""
+    """The indices on each side of the change. Every release between them was tried and gave no verdict."""
 
     before: int
     after: int
 
 
 def search(count: int, verdict: Callable[[int], str | None]) -> Boundary | None:
-    """Where the oldest verdict gives way to another. None if the ends agree. Each index is asked once."""
+    """Return where the verdict changes, or None if both ends agree. Each index is checked at most once."""
     seen: dict[int, str | None] = {}
 
     def decided(index: int) -> bool:
@@ -28,7 +28,7 @@ def search(count: int, verdict: Callable[[int], str | None]) -> Boundary | None:
     if high is None or seen[low] == seen[high]:
         return None
     while untried := [index for index in range(low + 1, high) if index not in seen]:
-        # Broken releases come in runs, so the next try is in the middle of the longest untried stretch.
+        # Broken releases tend to be consecutive, so try the middle of the longest untried stretch.
         stretch = max(_stretches(untried), key=len)
         middle = stretch[len(stretch) // 2]
         if decided(middle):
