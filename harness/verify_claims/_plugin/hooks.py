@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from verify_claims._plugin.run import Run
 
 RESULTS = "verify_claims_results"
-"""The attribute in which a test report carries its results, as JSON, to wherever pytest sends it."""
+"""The test report attribute that carries results as JSON, so that they also cross xdist processes."""
 _RUN = pytest.StashKey["Run"]()
-_VALUED = {
+_VALUE_OPTIONS = {
     "target": "[NAME=]SPEC",
     "as-of": "[NAME=]DATE",
     "model": "[NAME=]MODEL",
@@ -31,10 +31,10 @@ _VALUED = {
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("claims_paths", "Folders and files in which all YAML is collected as claims.", type="paths")
     group = parser.getgroup("verify-claims")
-    for name, metavar in _VALUED.items():
-        help_ = f"As --{name} of verify-claims check."
+    for name, metavar in _VALUE_OPTIONS.items():
+        help_ = f"Same as --{name} of verify-claims check."
         group.addoption(f"--claims-{name}", action="append", default=[], metavar=metavar, help=help_)
-    group.addoption("--claims-strict", action="store_true", help="As --strict of verify-claims check.")
+    group.addoption("--claims-strict", action="store_true", help="Same as --strict of verify-claims check.")
     group.addoption(
         "--claims-args",
         action="append",
@@ -45,8 +45,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def arguments(config: pytest.Config) -> list[str]:
-    """pytest's options, as those of the command."""
-    given = [f"--{name}={value}" for name in _VALUED for value in config.getoption(f"--claims-{name}")]
+    """Convert pytest's `--claims-…` options to arguments of `verify-claims check`."""
+    given = [f"--{name}={value}" for name in _VALUE_OPTIONS for value in config.getoption(f"--claims-{name}")]
     given += ["--strict"] * config.getoption("--claims-strict")
     try:
         return [*given, *(word for text in config.getoption("--claims-args") for word in shlex.split(text))]
@@ -56,13 +56,13 @@ def arguments(config: pytest.Config) -> list[str]:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "claims: an item that comes from a claim file.")
-    if not hasattr(config, "workerinput"):  # an xdist worker sends its reports on
-        config.pluginmanager.register(_Gatherer(config))
+    if not hasattr(config, "workerinput"):  # an xdist worker forwards its reports to the controller
+        config.pluginmanager.register(_ResultCollector(config))
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: pytest.Session) -> None:
-    """`testpaths` would hide the folders of `claims_paths`."""
+    """Add the folders of `claims_paths`, which `testpaths` would otherwise hide."""
     config = session.config
     for path in config.getini("claims_paths"):
         if not path.exists():
@@ -117,8 +117,8 @@ def claims(pytestconfig: pytest.Config) -> "Claims":
     return Claims(settings(pytestconfig))
 
 
-class _Gatherer:
-    """Makes one report of the results in the test reports, wherever the tests ran."""
+class _ResultCollector:
+    """Collects the results from all test reports, including xdist workers', and writes one report."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config

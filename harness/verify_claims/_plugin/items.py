@@ -1,4 +1,4 @@
-"""Claim files as pytest's collectors, and checks as its items."""
+"""A pytest collector for each claim file, and a pytest item for each check."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -34,10 +34,10 @@ class ClaimFile(pytest.File):
 
 
 class Checked(pytest.Item):
-    """An item whose results travel in its report."""
+    """An item that attaches its results to its test report."""
 
     def __init__(self, **arguments: Any) -> None:
-        # From 9.2, --lf finds an id with brackets only if pytest has parsed it from text.
+        # From pytest 9.2, --lf finds an id with brackets only if pytest parsed the id from text.
         super().__init__(**arguments, nodeid=f"{arguments['parent'].nodeid}::{arguments['name']}")
         self.add_marker("claims")
         self.results: Results | None = None
@@ -46,7 +46,7 @@ class Checked(pytest.Item):
     def complete(self, report: pytest.TestReport) -> None:
         if report.when == "setup" and (self.results is not None or report.skipped):
             setattr(report, RESULTS, json.dumps([self.position, (self.results or Results()).model_dump()]))
-        if report.skipped and isinstance(report.longrepr, tuple):  # it would name a line of this module
+        if report.skipped and isinstance(report.longrepr, tuple):  # point at the claim, not this module
             path, line, _ = self.reportinfo()
             report.longrepr = (str(path), (line or 0) + 1, report.longrepr[2])
 
@@ -70,7 +70,7 @@ class ClaimItem(Checked):
         return self.path, (self._line or 1) - 1, self.name
 
     def setup(self) -> None:
-        """The check is made here, since pytest calls an error only what fails in set-up."""
+        """Run the check during set-up, because only a set-up failure counts as an error in pytest."""
         run = run_of(self.session)
         selected = (item.key for item in self.session.items if isinstance(item, ClaimItem))
         try:
@@ -85,14 +85,14 @@ class ClaimItem(Checked):
         failed, known = self._with_standing("failed"), self._with_standing("known")
         stale = [cases.of_stale(entry) for entry in self.results.stale]
         if known and not failed and not stale:
-            pytest.xfail(without_log_commands(cases.headline(known[-1])))  # it returns under --runxfail
+            pytest.xfail(without_log_commands(cases.headline(known[-1])))  # returns under --runxfail
         if failed or known or stale:
             raise _failure([*map(cases.explanation, failed), *stale, *map(cases.explanation, known)])
         if skipped := self._with_standing("skipped"):
             pytest.skip(without_log_commands(cases.headline(skipped[-1])))
 
     def _with_standing(self, standing: cases.Standing) -> list[Result]:
-        """Return those of the item's verdicts: its target's, and its reference's if that has one."""
+        """Return the item's verdicts with this standing. The reference's verdict counts if it has one."""
         assert self.results is not None
         strict = run_of(self.session).reporting.strict
         return [one for one in self.results.verdicts if cases.standing(one, strict=strict) == standing]

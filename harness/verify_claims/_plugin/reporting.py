@@ -1,4 +1,4 @@
-"""One report for a pytest run, from the results that its test reports carried."""
+"""Write one report for a pytest run, from the results attached to its test reports."""
 
 import json
 
@@ -13,7 +13,7 @@ from verify_claims._results import Results
 
 
 def write_report(parts: list[str], session: pytest.Session) -> list[str]:
-    """Gives the lines for pytest's summary."""
+    """Write the report, and return the lines for pytest's summary."""
     reporting = settings(session.config)[1]
     in_order = sorted(map(json.loads, parts), key=lambda part: part[0])
     results = join([Results.model_validate(data) for _, data in in_order])

@@ -25,7 +25,7 @@ Key = tuple[Path, str]
 
 
 def settings(config: pytest.Config) -> tuple[Options, Reporting]:
-    """The command's defaults start from the working directory, and these from pytest's root."""
+    """Return the parsed options. Default paths are relative to pytest's root, not the working directory."""
     try:
         options, reporting = parse(hooks.arguments(config), config.rootpath)
     except InputError as error:
@@ -43,7 +43,7 @@ def settings(config: pytest.Config) -> tuple[Options, Reporting]:
 
 
 class Run:
-    """All the files are planned together, as the command plans them: `include` and `--target` span files."""
+    """One plan for all collected files, as in the command, because `include` and `--target` span files."""
 
     def __init__(self, session: pytest.Session) -> None:
         self._pytest = session
@@ -55,7 +55,7 @@ class Run:
         self._make_plan()
 
     def names(self, path: Path) -> list[str]:
-        """The items of a file. Raises InputError if it is wrong."""
+        """Return the names of a file's items. Raise InputError if the file is invalid."""
         if (path := path.resolve()) not in self._files:
             self._files.append(path)
             self._make_plan()
@@ -64,7 +64,7 @@ class Run:
         return [name for file, name in self.items if file == path]
 
     def unmatched(self, path: Path) -> list[Stale]:
-        """Baseline entries that match no claim. They go with the file of their pack, or else the first."""
+        """Return the baseline entries that match no claim. Each goes with its pack's file, or the first."""
         if not self.items or self._baseline is None or self._plan.scope is None:
             return []
         checks = [(item.claim.pack, item.claim.id, item.target.name) for item in self._plan.items]
@@ -73,7 +73,7 @@ class Run:
         return [e for e in entries if files.get(e.pack, next(iter(files.values()))) == path.resolve()]
 
     def check(self, key: Key, selected: Iterator[Key]) -> Results:
-        """One item's results. `selected` is read on the first call, to learn what the workers will need."""
+        """Return one item's results. The first call reads `selected` to learn what the workers will need."""
         first = self._session is None
         if self._session is None:
             items = dict.fromkeys(item for one in selected for item in self._with_reference(self.items[one]))
@@ -85,7 +85,7 @@ class Run:
                 self._checked_references[reference] = self._session.check(reference)
         rows = [*(self._checked_references[reference] for reference in references), self._session.check(item)]
         results = self._session.results(rows)
-        # Without its scope, the baseline says nothing of the claims that this item does not check.
+        # Drop the scope, so that the baseline ignores the claims that this item does not check.
         scope, results = results.scope, results.model_copy(update={"scope": None})
         if self._baseline:
             results = applying.apply(self._baseline, results)
@@ -100,11 +100,11 @@ class Run:
         return list(dict.fromkeys([reference, item]))
 
     def _make_plan(self) -> None:
-        files = [path for path in self._files if self._is_sound(path, read=False)]
+        files = [path for path in self._files if self._is_valid(path, read=False)]
         try:
             packs = read_packs(map(str, files), Path.cwd())
-        except InputError:  # each broken file is to report its own fault
-            packs = read_packs([str(path) for path in files if self._is_sound(path, read=True)], Path.cwd())
+        except InputError:  # let each invalid file report its own error
+            packs = read_packs([str(path) for path in files if self._is_valid(path, read=True)], Path.cwd())
         try:
             self._plan = make_plan(packs, self.options) if packs else Plan([], {})
             if packs and not (self._plan.whole or self._plan.items):  # or pytest would pass without them
@@ -114,7 +114,7 @@ class Run:
         except InputError as error:
             self._plan, self._baseline = Plan([], {}), None
             self._broken = dict.fromkeys(files, error) | self._broken
-        # A reference is no item of its own where there is a target to compare with it.
+        # A reference gets no item of its own if another target is compared with it.
         comparing = [item for item in self._plan.items if item.claim.question.compares]
         self._references = {item.claim: item for item in comparing if item.target == item.peers[0]}
         compared = {item.claim for item in comparing if item.target != item.peers[0]}
@@ -125,7 +125,7 @@ class Run:
         }
         self.positions = {key: position for position, key in enumerate(self.items)}
 
-    def _is_sound(self, path: Path, *, read: bool) -> bool:
+    def _is_valid(self, path: Path, *, read: bool) -> bool:
         try:
             return bool(read_packs([str(path)], Path.cwd())) if read else is_claim_file(path)
         except InputError as error:
@@ -134,7 +134,7 @@ class Run:
 
 
 def _key(item: Item) -> Key:
-    """The name does not depend on which other files are collected, as a target's own may."""
+    """Return the item's key. Unlike a target's name, it does not depend on the other collected files."""
     assert item.via is not None and item.via.place is not None
     pack = "" if item.claim.pack == item.via.name else f"{item.claim.pack}/"
     target = item.target.name.removeprefix(f"{item.via.name}/")
@@ -142,7 +142,7 @@ def _key(item: Item) -> Key:
 
 
 def _candidates(session: pytest.Session) -> Iterator[Path]:
-    """The files that pytest is about to offer. It offers them a folder at a time, too late for one plan."""
+    """Yield the files that pytest will collect. pytest goes one folder at a time, too late for one plan."""
 
     def under(path: Path) -> Iterator[Path]:
         if not path.is_dir():
