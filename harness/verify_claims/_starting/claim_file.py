@@ -1,4 +1,4 @@
-"""A first claim file. Its claims are proposed from the source, and only those that hold are written."""
+"""Generate a first claim file: propose claims from the source, and keep only the claims that hold."""
 
 import datetime
 import json
@@ -73,14 +73,14 @@ class Draft:
 
 
 def name_of(install: Install) -> str:
-    """The target's name, which is also the file's."""
+    """Return the target's name, which also names the claim file."""
     adapter = adapter_of((install,))
     name = adapter.name if adapter else install.distribution or (install.path.name if install.path else "")
     return project_name(name) or "project"
 
 
 def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
-    """For a file in `folder`. Raises NoVerdict if the package cannot be installed, or no claim holds."""
+    """Draft a claim file for `folder`. Raise NoVerdict if the install fails or no claim holds."""
     is_project = install.path is not None and install.path.is_dir()
     target = Target(name_of(install), (install,), adapter=adapter_of((install,)))
     with Session(Plan([], {}), Options(), say) as session:
@@ -94,21 +94,21 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
         found = modules.of_project(install.path, install.distribution)
     else:
         found = modules.of_package(environment, install.distribution or "")
-    claims = [_imports(name, modules.exported(source)) for name, source in found.items()]
+    claims = [_import_claim(name, modules.exported(source)) for name, source in found.items()]
     if not (claims := claims + [_BEHAVIOUR] * bool(adapter)):
         raise InputError(
             f"no module of {target.name} was found. Name a package, or write a claim file yourself."
         )
     proposed = Draft(target.name, pinned, claims, release.date if release else None)
-    if target.adapter is None:  # an included pack finds its target by this, before anything is installed
+    if target.adapter is None:  # included packs match targets by adapter, before any install
         proposed = replace(proposed, adapter=adapter)
-    holding = _holding(proposed, say)
+    holding = _claims_that_hold(proposed, say)
     if (public := without_credentials(pinned)) != pinned:
         say("left out the URL's credentials, as the file is to be committed. Give them to uv in a .netrc")
     return replace(proposed, install=_relative(install, folder) or public, claims=holding)
 
 
-def _imports(module: str, names: list[str]) -> str:
+def _import_claim(module: str, names: list[str]) -> str:
     listed = "".join(f"      - {module}:{name}\n" for name in names) or f"      - {module}\n"
     what = f"The public names of {module}" if names else module
     return (
@@ -117,7 +117,7 @@ def _imports(module: str, names: list[str]) -> str:
 
 
 def _pinned(install: Install, packages: dict[str, str]) -> str:
-    """A claim about "the newest" would change its meaning with no change to the file."""
+    """Return the requirement pinned to a version, so that a new release cannot change what is claimed."""
     version = packages.get(install.distribution or "")
     if install.path or version is None or install.runtime != "python":
         return install.text if install.runtime == "python" else f"npm:{install.distribution}@{version}"
@@ -134,7 +134,7 @@ def _relative(install: Install, folder: Path) -> str | None:
     return (path if path.startswith(".") else f"./{path}") + install.text.removeprefix(str(install.path))
 
 
-def _holding(proposed: Draft, say: Callable[[str], None]) -> list[str]:
+def _claims_that_hold(proposed: Draft, say: Callable[[str], None]) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="verify-claims-") as scratch:
         file = Path(scratch, "draft.claims.yaml")
         file.write_text(proposed.text(), encoding="utf-8")

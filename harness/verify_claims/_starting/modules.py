@@ -1,4 +1,4 @@
-"""The modules that a project or an installed package offers, and the names that they export."""
+"""Find the modules of a project or an installed package, and the names that they export."""
 
 import ast
 import re
@@ -20,7 +20,7 @@ Modules = dict[str, Path]
 
 
 def of_project(folder: Path, distribution: str | None) -> Modules:
-    """The layouts that build tools find by themselves. The module named after the project comes alone."""
+    """Return the modules in a flat or `src` layout. If one is named after the project, return only it."""
     root = folder / "src" if (folder / "src").is_dir() else folder
     found = _modules(root, [path.name for path in sorted(root.iterdir())])
     own = {name: file for name, file in found.items() if canonicalize_name(name) == distribution}
@@ -59,7 +59,7 @@ def _module(path: Path, parent: str) -> Iterator[tuple[str, Path]]:
 
 
 def exported(source: Path) -> list[str]:
-    """What `__all__` lists. Without one, the public names that it defines, or takes from its own package."""
+    """Return `__all__`, or else the public names that the module defines or imports from its own package."""
     try:
         statements = parse_module(read_text(source)).body
     except (InputError, SyntaxError, ValueError):  # the target's Python may be newer than ours
@@ -72,10 +72,10 @@ def exported(source: Path) -> list[str]:
                 break
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 names.append(name)
-            case ast.ImportFrom(module, aliases, level) if level or _is_own(module, source):
+            case ast.ImportFrom(module, aliases, level) if level or _is_same_package(module, source):
                 names += [alias.asname or alias.name for alias in aliases]
     return [name for name in dict.fromkeys(names) if name.isidentifier() and name[0] != "_"][:_MAX_NAMES]
 
 
-def _is_own(module: str | None, source: Path) -> bool:
+def _is_same_package(module: str | None, source: Path) -> bool:
     return source.name == "__init__.py" and source.parent.name in (module or "").split(".")
