@@ -1,1 +1,1 @@
-"""Claim files, and the plan of checks that they make."""
+"""Parse claim files, and plan which claim is checked on which target."""

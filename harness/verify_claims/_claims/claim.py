@@ -1,4 +1,4 @@
-"""Claims and packs, once they have been read."""
+"""A parsed claim, and a pack: the claims and targets of one claim file."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

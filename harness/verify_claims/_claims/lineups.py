@@ -1,4 +1,4 @@
-"""Each pack's targets, once the command line has replaced and dated them."""
+"""Each pack's lineup: its targets after `--target` and `--as-of` are applied."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -12,19 +12,19 @@ from verify_claims._targets.target import Target
 
 
 def lineups_of(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
-    """Each pack's targets, by the names that its claims use."""
+    """Return each pack's targets, keyed by the names that its claims use."""
     own = {pack: _own_targets(pack) for pack in packs}
-    alone = {
+    standalone = {
         pack for pack in packs for part in pack.with_includes for c in part.claims if c.question.stands_alone
     }
     forms = {name: target.form for targets in own.values() for name, target in targets.items() if target.form}
-    given = read_given(options.targets, forms, plain_folders=bool(alone))
+    given = read_given(options.targets, forms, plain_folders=bool(standalone))
     by_name = given.all_named and all(any(name in own[pack] for pack in packs) for name in given.targets)
     lineups = {pack: _lineup(own[pack], given, by_name=by_name) for pack in packs}
     dates = per_target("--as-of", options.as_of, {name for lineup in lineups.values() for name in lineup})
     definitions: dict[str, set[Target]] = defaultdict(set)
     for pack, lineup in lineups.items():
-        if not lineup and pack in alone and pack.place and not _needs_environment(pack):
+        if not lineup and pack in standalone and pack.place and not _needs_environment(pack):
             lineup = lineups[pack] = {"here": Target("here", form="checkout", path=pack.place.file.parent)}
         if not lineup:
             raise InputError('there is no target. Add "targets", or give --target.', pack.place)
@@ -43,7 +43,7 @@ def _needs_environment(pack: Pack) -> bool:
 
 
 def _own_targets(pack: Pack) -> dict[str, Target]:
-    """A file with no targets takes those of the first file that it includes and that has some."""
+    """Return the pack's targets, or else the targets of the first included file that has any."""
     return next((part.targets for part in pack.with_includes if part.targets), {})
 
 
@@ -53,7 +53,7 @@ def _lineup(own: dict[str, Target], given: Given, *, by_name: bool) -> dict[str,
 
 
 def _keeping_adapter(target: Target, replaced: Target | None) -> Target:
-    """`--target` cannot name an adapter's folder, so the one that the file names stays."""
+    """Return the target with the file's custom adapter, since `--target` cannot name an adapter folder."""
     adapter = replaced.adapter if replaced else None
     if target.adapter or adapter is None or adapter in registry.bundled().values():
         return target

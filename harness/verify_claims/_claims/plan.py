@@ -17,13 +17,13 @@ class Item:
     claim: Claim
     target: Target
     peers: tuple[Target, ...]
-    """The targets that it is compared among. The first is the reference."""
+    """All targets in the comparison. The first is the reference."""
     via: Pack | None = None
-    """The pack that was asked for: the claim's own, or one that includes it."""
+    """The pack that the user asked for: the claim's own pack, or a pack that includes it."""
     others: Mapping[str, Target] = field(default_factory=dict)
-    """The targets on which some of its steps run, by the names that the steps use."""
+    """The other targets that some steps run on, keyed by the names that the steps use."""
     sources: Mapping[str, "Item"] = field(default_factory=dict)
-    """The checks whose measurements it uses. They are made even if the run does not select them."""
+    """The checks whose measurements this check uses. They run even if they are not selected."""
 
     @property
     def with_sources(self) -> list["Item"]:
@@ -45,15 +45,15 @@ class Plan:
     items: list[Item]
     titles: dict[str, str]
     left_out: int = 0
-    """How many claims name only targets that are gone."""
+    """How many claims name only targets that this run does not have."""
     scope: Scope | None = None
     shard: Shard | None = None
     whole: list[Item] | None = None
-    """The items of all the shards, so that each builds the same environments."""
+    """The items of all shards, so that every shard builds the same environments."""
 
     @property
     def targets(self) -> list[Target]:
-        """Every target that a check will use, in the order of the first claim that names it."""
+        """Return every target that a check will use, in order of first use."""
         items = (one for item in self.items for one in item.with_sources)
         return list({target.name: target for item in items for target in item.uses}.values())
 
@@ -67,7 +67,7 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
         for part in pack.with_includes:
             titles[part.name] = part.title
             planner = _Planner(part, pack, lineup, given=bool(options.targets))
-            for claim in filter(lambda claim: _selected(claim, options.keyword), part.claims):
+            for claim in filter(lambda claim: _matches_keyword(claim, options.keyword), part.claims):
                 found = planner.items(claim.id)
                 left_out += not found
                 items |= {(claim, item.target.name): item for item in found}
@@ -80,7 +80,7 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
 
 
 class _Planner:
-    """The checks of the claims of `home`, on the targets of `pack`."""
+    """Plans the claims of `home` on the targets of `pack`, which is `home` or a pack that includes it."""
 
     def __init__(self, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> None:
         self._home, self._pack, self._lineup, self._given = home, pack, lineup, given
@@ -91,20 +91,20 @@ class _Planner:
         claim = self._claims[name]
         if name not in self._items:
             self._items[name] = None
-            self._items[name] = list(self._planned(claim))
+            self._items[name] = list(self._plan_claim(claim))
         if (items := self._items[name]) is None:
             raise InputError(f'"{name}" depends on its own result. Give it a number instead.', claim.place)
         return items
 
-    def _planned(self, claim: Claim) -> Iterator[Item]:
+    def _plan_claim(self, claim: Claim) -> Iterator[Item]:
         question, lineup = claim.question, self._lineup
-        chosen = _chosen(claim, self._home, self._pack, lineup, given=self._given)
+        chosen = _choose_targets(claim, self._home, self._pack, lineup, given=self._given)
         if own := question.own_target() or (None if claim.targets else question.default_target()):
             chosen = [own]
         _check_language(claim, chosen)
         peers = chosen if len(chosen) > 1 else list(dict.fromkeys([next(iter(lineup.values())), *chosen]))
         for target in chosen:
-            others = _others(claim, target, lineup, given=self._given)
+            others = _other_targets(claim, target, lineup, given=self._given)
             if (sources := question.sources(target, self._claims, self.items)) is not None:
                 yield _adapted(Item(claim, target, tuple(peers), self._pack, others, sources))
 
@@ -115,7 +115,9 @@ def _adapted(item: Item) -> Item:
     return replace(item, target=adapted(item.target), peers=tuple(map(adapted, item.peers)), others=others)
 
 
-def _others(claim: Claim, target: Target, lineup: dict[str, Target], *, given: bool) -> dict[str, Target]:
+def _other_targets(
+    claim: Claim, target: Target, lineup: dict[str, Target], *, given: bool
+) -> dict[str, Target]:
     named = claim.question.other_targets(target, lineup)
     for name in named:
         if named[name] is None and not given:
@@ -143,19 +145,21 @@ def _check_language(claim: Claim, targets: list[Target]) -> None:
         raise InputError(error.message + advice, error.place)
 
 
-def _selected(claim: Claim, keyword: str | None) -> bool:
+def _matches_keyword(claim: Claim, keyword: str | None) -> bool:
     text = f"{claim.pack}/{claim.id} {claim.group or ''}"
     return keyword is None or keyword.casefold() in text.casefold()
 
 
-def _chosen(claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> list[Target]:
-    """The targets of `pack` on which a claim from `home`, which may be an included file, is checked."""
+def _choose_targets(
+    claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool
+) -> list[Target]:
+    """Return the targets of `pack` on which to check a claim from `home`, which may be an included file."""
     chosen: list[Target] = []
     for name in claim.targets or lineup:
         if name in lineup:
             chosen.append(lineup[name])
         elif home is not pack and name in home.targets:
-            # The including file has its own names, so the framework tells which is meant.
+            # The including file names its targets differently, so match them by adapter.
             adapter = home.targets[name].adapter
             chosen += [target for target in lineup.values() if adapter and target.adapter is adapter]
         elif not given and not home.targets:

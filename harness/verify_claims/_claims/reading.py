@@ -1,4 +1,4 @@
-"""Reading claim files into packs."""
+"""Parse claim files into packs."""
 
 import re
 from collections.abc import Iterable
@@ -17,10 +17,10 @@ _SOURCE = re.compile(r"(?!\w+://)(.+?\.\w+):(\d+)")
 
 
 def read_packs(references: Iterable[str], base: Path) -> list[Pack]:
-    """Each reference is a claim file, a folder of them, or a bundled pack's name."""
+    """Return the packs for the references: claim files, folders of them, or names of bundled packs."""
     reader = _Reader()
     packs = [reader.pack(path) for reference in references for path in _files(reference, base, None)]
-    # A file that another includes runs there, on that file's targets.
+    # An included file runs only as part of the including file, on that file's targets.
     return [pack for pack in dict.fromkeys(packs) if pack not in reader.included]
 
 
@@ -36,15 +36,15 @@ def _files(reference: str, base: Path, place: Place | None) -> list[Path]:
 
 
 def is_claim_file(path: Path) -> bool:
-    """Whether a file in a folder of claims is meant as one, rather than as a workflow, input or baseline."""
+    """Return whether a file in a claims folder is a claim file, not a workflow, input or baseline."""
     if ".claims." in path.name:
         return True
     data = read_document(path).data
     if not isinstance(data, dict):
         return path.suffix != ".json"
-    if "format" in data and "claims" not in data:  # one that we wrote
+    if "format" in data and "claims" not in data:  # a baseline, recording or results file
         return False
-    # YAML that is nothing else is taken as claims, so that a misspelt key is reported, not skipped.
+    # Treat any other YAML as claims, so that a misspelt key is reported instead of skipped.
     return bool({"claims", "include"} & set(data)) or (path.suffix != ".json" and "nodes" not in data)
 
 
@@ -105,8 +105,10 @@ def _read_claim(pack: str, entry: ClaimFields, document: Document, targets: list
     if not kinds:
         raise document.error(f'the claim "{entry.id}" has no kind. Give it one of: {", ".join(KINDS)}.')
     if len(kinds) > 1:
-        raise document.error(f'a claim has one kind, and this has "{kinds[0]}" too. Make it two.', kinds[1])
-    # A file with no targets of its own is checked against those that it is run on.
+        raise document.error(
+            f'a claim has one kind, and this has "{kinds[0]}" too. Split it into two claims.', kinds[1]
+        )
+    # A file with no targets takes them from elsewhere, so its names cannot be validated here.
     for index, name in enumerate(entry.target or [] if targets else []):
         if name not in targets:
             raise document.error(f'unknown target "{name}".{suggest(name, targets)}', "target", index)

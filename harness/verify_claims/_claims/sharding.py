@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def shard_of(plan: "Plan", written: str) -> "Plan":
-    """Claims are dealt out in turn. A claim's targets stay together, as they share the reference's runs."""
+    """Return one shard, assigned round-robin by claim, since a claim's targets share the reference's runs."""
     parts = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", written)
     if parts is None or not 1 <= int(parts[1]) <= int(parts[2]):
         raise InputError(f'--shard: "{written}" is not I/N with I from 1 to N. Write it as in 2/4.')

@@ -1,4 +1,4 @@
-"""Packs of one claim, which commands make from their arguments."""
+"""The one-claim pack that `compare` builds from its arguments."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A claim file as it is written."""
+"""The schema of a claim file."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from verify_claims._targets.written import WrittenTarget
 
 
 class ClaimFields(FileModel):
-    """What every claim may have beside its kind."""
+    """The keys that any claim may have, in addition to its kind."""
 
     id: Text = Field(min_length=1)
     says: Text | None = None
@@ -22,7 +22,7 @@ class ClaimFields(FileModel):
     show: bool = False
 
 
-# Each kind checks its own value, so a run imports only the kinds that it uses.
+# Each kind validates its own value, so a run imports only the kinds that it uses.
 _kind_fields: dict[str, Any] = {f"{kind}_": (Any, None) for kind in KINDS}
 ClaimEntry = create_model("ClaimEntry", __base__=ClaimFields, **_kind_fields)
 
@@ -33,4 +33,4 @@ class ClaimFile(FileModel):
     include: Texts = Field(default_factory=list)
     claims: list[ClaimEntry] = Field(default_factory=list)
     definitions: Any = None
-    """Not read: a place for YAML anchors."""
+    """Ignored. Use it to define YAML anchors."""
