@@ -1,7 +1,7 @@
 """The kinds of claim.
 
-Each is one module with `Written`, the type of its value in a claim file, and `read(written, document)`,
-which gives the claim's `Question`.
+Each kind is one module that defines `Written`, the type of its value in a claim file, and
+`read(written, document)`, which returns the claim's `Question`.
 """
 
 import importlib

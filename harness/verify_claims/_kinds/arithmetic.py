@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from verify_claims._claims.plan import Item
     from verify_claims._running.check import Check
 
-_MAX_NOISY = 10
+_MAX_TIMINGS = 10
 
 
 class Operand(FileModel):
-    """What another claim of the file measured. A bare value is a number, or else a claim's id."""
+    """A measurement from another claim in the file. A bare value is a number, or else a claim's id."""
 
     claim: Text
     target: Text | None = None
@@ -42,7 +42,7 @@ class Entry(FileModel):
     tolerance: Text | None = None
 
 
-def _equation(value: Any) -> Any:
+def _parse_equation(value: Any) -> Any:
     if isinstance(value, dict):
         return value
     if not isinstance(value, str) or value.count("=") != 1:
@@ -50,7 +50,7 @@ def _equation(value: Any) -> Any:
     return dict(zip(("of", "expect"), map(str.strip, value.split("=")), strict=True))
 
 
-Written = Annotated[Entry, BeforeValidator(_equation, json_schema_input_type=Entry | str)]
+Written = Annotated[Entry, BeforeValidator(_parse_equation, json_schema_input_type=Entry | str)]
 
 
 def read(entry: Entry, document: Document) -> Question:
@@ -106,7 +106,7 @@ class Arithmetic(Question):
                 raise where.error(f'this file has no claim "{operand.claim}".{suggest(operand.claim, ids)}')
             if not (items := items_of(operand.claim)):
                 return None
-            sources[name] = _source(operand, items, target, where)
+            sources[name] = _find_source(operand, items, target, where)
         return sources
 
     def answer(self, check: "Check") -> Verdict:
@@ -124,7 +124,7 @@ class Arithmetic(Question):
         return judge(self.text, self.formula, self.stated, ranges)
 
 
-def _source(operand: Operand, items: list["Item"], own: Target, where: Document) -> "Item":
+def _find_source(operand: Operand, items: list["Item"], own: Target, where: Document) -> "Item":
     offered = items[0].claim.question.quantities
     if not offered:
         raise where.error(f'"{operand.claim}" measures nothing. Name a count, a benchmark or arithmetic.')
@@ -141,9 +141,9 @@ def _source(operand: Operand, items: list["Item"], own: Target, where: Document)
 
 
 def judge(text: str, formula: ast.expr, stated: Stated, ranges: dict[str, list[Fraction]]) -> Verdict:
-    """Each name has its value, and then the ends of its spread if it has one."""
-    if sum(len(values) > 1 for values in ranges.values()) > _MAX_NOISY:
-        raise NoVerdict(f"a formula can hold at most {_MAX_NOISY} timings")
+    """Judge the formula. `ranges` has each name's value, followed by the ends of its spread, if any."""
+    if sum(len(values) > 1 for values in ranges.values()) > _MAX_TIMINGS:
+        raise NoVerdict(f"a formula can hold at most {_MAX_TIMINGS} timings")
     cases = [dict(zip(ranges, values, strict=True)) for values in itertools.product(*ranges.values())]
     try:
         outcomes = [formulas.evaluate(formula, case) for case in cases]

@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 
 REPEATS, FEWEST_REPEATS = 5, 3
 NO_GAIN = "bench/no-gain"
-_ABOUT = "10%"
+_DEFAULT_TOLERANCE = "10%"
 _LONGEST_SOURCE = 20_000
 
 _Workflow = Annotated[Any, Field(json_schema_extra={"type": ["string", "object"]})]
 
 
 class Against(FileModel):
-    """The other side. What it does not give is as on the claim's own side."""
+    """The side to compare against. Omitted keys take the claim's own values."""
 
     target: Text | None = None
     workflow: _Workflow = None
@@ -45,7 +45,7 @@ class Against(FileModel):
 
 
 class Entry(FileModel):
-    """`ratio` is the other side's median over this side's, so 9 means nine times as fast."""
+    """`ratio` is the other side's median divided by this side's, so 9 means nine times as fast."""
 
     workflow: _Workflow
     steps: list[Any] | None = None
@@ -66,7 +66,7 @@ Written = Annotated[Entry, shorthand("workflow", Entry | str)]
 def read(entry: Entry, document: Document) -> Question:
     if entry.tolerance is not None and entry.ratio is None:
         raise document.error('a tolerance goes with "ratio". Add the ratio that is claimed.', "tolerance")
-    about = _ABOUT if entry.ratio and entry.ratio.is_ is not None else None
+    about = _DEFAULT_TOLERANCE if entry.ratio and entry.ratio.is_ is not None else None
     tolerance = read_tolerance(about if entry.tolerance is None else entry.tolerance, document)
     claimed = ratios.Claimed(
         entry.measure,
@@ -75,7 +75,7 @@ def read(entry: Entry, document: Document) -> Question:
     )
     steps = None if entry.steps is None else document.at("steps")
     scenario = _workload(document.at("workflow"), steps, entry.size)
-    ours, theirs = _configured(scenario, entry.cache, document.at("cache")), None
+    ours, theirs = _configurations(scenario, entry.cache, document.at("cache")), None
     if against := entry.against:
         if against == Against():
             raise document.error('give "target", "cache" or "workflow" for the other side.', "against")
@@ -85,8 +85,8 @@ def read(entry: Entry, document: Document) -> Question:
                 raise document.error(
                     'the two workflows take different steps. Give the claim "steps".', "against"
                 )
-        theirs = _configured(scenario, against.cache or entry.cache, document.at("against", "cache"))
-    # A claim about the number of nodes alone needs no clock.
+        theirs = _configurations(scenario, against.cache or entry.cache, document.at("against", "cache"))
+    # A claim only about how many nodes ran needs no timing.
     repeats = entry.repeats or (0 if entry.nodes and not entry.ratio else REPEATS)
     return Benchmark(entry, claimed, ours, theirs, repeats)
 
@@ -100,10 +100,10 @@ def _workload(workflow: Document, steps: Document | None, size: int | None) -> S
     return scenario
 
 
-def _configured(
+def _configurations(
     scenario: Scenario, cache: Literal[Caching, "best"] | None, where: Document
 ) -> list[Scenario]:
-    """The configurations to try, the best first."""
+    """Return the cache configurations to try, best first."""
     if cache == "best":
         return [caching.with_cache(scenario, mode, where) for mode in caching.possible(scenario.workflow)]
     return [caching.with_cache(scenario, cache, where) if cache else scenario]
@@ -149,7 +149,7 @@ class Benchmark(Question):
         if claimed.ratio and len(sides) == 1:
             raise NoVerdict('a ratio needs two sides. Add a second target, or "against".')
         if claimed.ratio and self._is_against_itself(check.item):
-            summary = 'it is the other side of this ratio. Say with "target" whose claim it is'
+            summary = 'this target is the one under "against". Name the target to measure with "target"'
             return Verdict(status="inconclusive", summary=summary)
         key = (self, *(one for one, _ in sides))
         entrants = check.memo.get(key, lambda: self._race(check, sides, order))
@@ -163,22 +163,22 @@ class Benchmark(Question):
         if ours is reference and claimed.ratio:
             if all(rival.fault for rival in entrants[1:]):
                 return Verdict(status="inconclusive", summary="no other side ran, so there is no ratio")
-            claimed = replace(claimed, ratio=None, nodes=None)  # those are claimed of its rivals
+            claimed = replace(claimed, ratio=None, nodes=None)  # these apply to the other targets
         verdict = ratios.judge(claimed, ours.side, None if ours is reference else reference.side, order)
-        # A ratio or the reference's own count of nodes is a claim, and no mere comparison with the reference.
+        # A claimed ratio or node count is judged as a claim, not as a comparison with the reference.
         is_claim = claimed.nodes if ours is reference else claimed.ratio
         compared = self.compares and len(sides) > 1 and not is_claim
-        return self._completed(verdict, ours, order, sides[0][0].name if compared else None)
+        return self._add_details(verdict, ours, order, sides[0][0].name if compared else None)
 
     def _is_against_itself(self, item: "Item") -> bool:
-        """A claim that names no target is checked on each, and so on the one under `against` too."""
+        """Return whether the item's target is also under `against`, as when the claim names no target."""
         against = self.entry.against
         if against is None or against.cache or against.workflow or item.claim.targets or len(item.peers) < 2:
             return False
         return item.others.get(against.target or "") == item.target
 
     def _sides(self, check: "Check") -> list[tuple[Target, list[Scenario]]]:
-        """The reference comes first."""
+        """Return each side's target and configurations, with the reference first."""
         item = check.item
         if self.theirs is None:
             return [(peer, self.ours) for peer in item.peers if peer == item.target or not peer.form]
@@ -207,7 +207,7 @@ class Benchmark(Question):
         race(entrants, order, self.repeats, fresh=self.entry.measure not in ("run", "build"))
         return entrants
 
-    def _completed(self, verdict: Verdict, ours: "Entrant", order: Order, reference: str | None) -> Verdict:
+    def _add_details(self, verdict: Verdict, ours: "Entrant", order: Order, reference: str | None) -> Verdict:
         from verify_claims._programs.reproducer import reproducer
 
         assert ours.contender is not None

@@ -1,4 +1,4 @@
-"""What the kinds that run a claim's own code share."""
+"""Run a claim's own code, for the kinds `snippet` and `shape`."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""`command`: a program, run in a scratch folder, ends with the status and output that are expected."""
+"""`command`: a program, run in a scratch folder, ends with the expected exit status and output."""
 
 import os
 import re
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from verify_claims._running.check import Check
 
 # A shell's "not found" and "cannot execute", and SIGKILL and SIGTERM from outside.
-_NOT_ITS_DOING = (126, 127, -9, -15)
+_EXTERNAL_FAILURES = (126, 127, -9, -15)
 _KEPT_OUTPUT = 4000
 
 
@@ -46,7 +46,7 @@ Arguments = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)
 
 
 class InputFile(FileModel):
-    """Its text, or the path of a file to copy."""
+    """A file to create in the scratch folder: its `text`, or the path to copy it `from`."""
 
     text: Text | None = None
     from_: Text | None = None
@@ -106,18 +106,18 @@ class Command(Question):
 
     def answer(self, check: "Check") -> Verdict:
         target, session = check.item.target, check.session
-        places = {"python": sys.executable, "target": _place(check, target)}
+        places = {"python": sys.executable, "target": _path_of(check, target)}
         for name in self.written.uses:
             if name not in check.item.others:
                 raise Unavailable(f"it needs the target {name} too. Supply it with --target {name}=SPEC")
-            places[name] = _place(check, check.item.others[name])
+            places[name] = _path_of(check, check.item.others[name])
         commit = self._commit(target)
         with tempfile.TemporaryDirectory(dir=session.scratch, ignore_cleanup_errors=True) as folder:
             work = Path(folder).resolve() / "work"
-            self._lay_out(work)
+            self._write_files(work)
             places["scratch"] = str(work)
-            env = {name: _filled(value, places) for name, value in self.written.env.items()}
-            if target.path is None:  # as if it were activated, or `python` would be this machine's
+            env = {name: _substitute(value, places) for name, value in self.written.env.items()}
+            if target.path is None:  # activate the environment, so that `python` is the target's
                 programs = [str(Path(places["target"]).parent), *os.get_exec_path()]
                 env.setdefault("PATH", os.pathsep.join(programs))
             timeout = self.written.timeout or session.options.timeout
@@ -143,7 +143,7 @@ class Command(Question):
         checkout.require_unchanged(target.folder, commit, [])
         return head
 
-    def _lay_out(self, work: Path) -> None:
+    def _write_files(self, work: Path) -> None:
         work.mkdir()
         for name, content in self.files.items():
             try:
@@ -155,7 +155,7 @@ class Command(Question):
 
     def _judge(self, ended: Ended, commit: str | None) -> Verdict:
         expect = self.written.expect
-        if ended.exit != expect.exit and ended.exit in (*self.written.no_verdict, *_NOT_ITS_DOING):
+        if ended.exit != expect.exit and ended.exit in (*self.written.no_verdict, *_EXTERNAL_FAILURES):
             raise NoVerdict(
                 f"the command could not do its work, and ended with status {ended.exit}: {ended.last_words}"
             )
@@ -175,15 +175,15 @@ class Command(Question):
         )
 
 
-def _place(check: "Check", target: Target) -> str:
-    """An executable, a checkout's folder, or an environment's interpreter."""
+def _path_of(check: "Check", target: Target) -> str:
+    """Return the target's path: an executable, a checkout's folder, or an environment's interpreter."""
     if target.missing:
         raise Unavailable(target.missing)
     return str(target.path or check.session.runner(target).environment.interpreter)
 
 
 def _reads(check: "Check", places: Mapping[str, str]) -> list[Path]:
-    """Return the claim's folder, and all that each `$name` in the command needs."""
+    """Return the paths that the command may read: the claim's folder, and what each `$name` needs."""
     claim = check.item.claim.place
     reads = [*check.session.options.allow_read, *([claim.file.parent] if claim else [])]
     for place in map(Path, places.values()):
@@ -192,8 +192,8 @@ def _reads(check: "Check", places: Mapping[str, str]) -> list[Path]:
 
 
 def _arguments(written: list[str], places: Mapping[str, str], target: Target) -> list[str]:
-    program, *rest = (_filled(word, places) for word in written)
-    # The claim is about the target, and not about a program of that name on PATH.
+    program, *rest = (_substitute(word, places) for word in written)
+    # Run the target itself, not another program with the same name on PATH.
     if (
         target.form == "executable"
         and target.path
@@ -207,7 +207,7 @@ def _arguments(written: list[str], places: Mapping[str, str], target: Target) ->
     return [program, *rest]
 
 
-def _filled(text: str, places: Mapping[str, str]) -> str:
-    """Any other `$` stays as it is."""
+def _substitute(text: str, places: Mapping[str, str]) -> str:
+    """Replace each known `$name` with its path, and leave any other `$` as it is."""
     names = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
     return re.sub(rf"\$(?:\{{({names})\}}|({names})\b)", lambda found: places[found[1] or found[2]], text)

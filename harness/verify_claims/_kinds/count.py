@@ -1,4 +1,4 @@
-"""`count`: the lines of a checkout's files, or a pattern's matches in them, come to what is stated."""
+"""`count`: a checkout's files have the stated number of lines, or of matches of a pattern."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Written(FileModel):
-    """With `pattern` or `text` it counts matches; with `lines` too, the lines that match."""
+    """With `pattern` or `text`, counts matches. With `lines` as well, counts matching lines."""
 
     files: Texts = Field(min_length=1)
     lines: Literal["normalised", "raw"] | None = None
@@ -69,9 +69,9 @@ class Count(Question):
 
     @property
     def _unit(self) -> str:
-        lines, sought = self.written.lines, self.written.pattern or self.written.text
-        if sought:
-            return f"lines that match `{sought}`" if lines else f"matches of `{sought}`"
+        lines, pattern = self.written.lines, self.written.pattern or self.written.text
+        if pattern:
+            return f"lines that match `{pattern}`" if lines else f"matches of `{pattern}`"
         return f"{lines or 'normalised'} lines"
 
     def answer(self, check: "Check") -> Verdict:
@@ -79,7 +79,7 @@ class Count(Question):
         if target.missing:
             raise Unavailable(target.missing)
         if (folder := target.folder) is None:
-            raise Unsupported(f'a count needs a checkout, and "{target.name}" is none')
+            raise Unsupported(f'a count needs a checkout, and "{target.name}" is not a checkout')
         commit, head = checkout.pinned_commit(self.written.commit, target), None
         if commit:
             head = checkout.require_commit(folder, commit)
@@ -109,12 +109,12 @@ class Count(Question):
 
     def _judge(self, files: dict[str, int], commit: str | None) -> Verdict:
         total = sum(files.values())
-        misses = {}
+        mismatches = {}
         if self.stated and self.stated.judge(total, total) == "refuted":
-            misses["total"] = (total, f"{total} {self._unit}", self.stated.text)
+            mismatches["total"] = (total, f"{total} {self._unit}", self.stated.text)
         for ending, expected in self.written.each.items():
-            if (count := files[name := _named(ending, files)]) != expected:
-                misses[ending] = (count, f"{count} {self._unit} in {name}", str(expected))
+            if (count := files[name := _file_ending_in(ending, files)]) != expected:
+                mismatches[ending] = (count, f"{count} {self._unit} in {name}", str(expected))
         findings = [
             Finding(
                 id=key,
@@ -123,7 +123,7 @@ class Count(Question):
                 observed=seen,
                 values={"count": str(count)},
             )
-            for key, (count, seen, expected) in misses.items()
+            for key, (count, seen, expected) in mismatches.items()
         ]
         where = next(iter(files)) if len(files) == 1 else f"{len(files)} files"
         return Verdict(
@@ -134,7 +134,7 @@ class Count(Question):
         )
 
 
-def _named(ending: str, files: dict[str, int]) -> str:
+def _file_ending_in(ending: str, files: dict[str, int]) -> str:
     found = [ending] if ending in files else [name for name in files if name.endswith(f"/{ending}")]
     if len(found) != 1:
         raise NoVerdict(

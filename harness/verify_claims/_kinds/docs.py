@@ -1,4 +1,4 @@
-"""`docs`: no snippet in the pages disagrees with the installed API."""
+"""`docs`: every snippet in the pages agrees with the installed API."""
 
 import functools
 from collections.abc import Iterable
@@ -58,7 +58,7 @@ def docs_at(paths: Iterable[str], exclude: Iterable[str], base: Path, since: Tar
 class Docs(Question):
     files: list[Path]
     readmes: list[str]
-    """Distributions. An empty name means the target's own."""
+    """The packages whose published READMEs to check. An empty name means the target's package."""
     base: Path
     since: Target | None = None
 
@@ -79,11 +79,13 @@ class Docs(Question):
         answer = Answer(**check.run(_job(pages, target, list_passed=False)).answer())
         if self.since is None:
             return judging.verdict(pages, answer, [fault for fault in answer.faults if fault.sure])
-        old, name = self._on_earlier(pages, self.since, check)
+        old, name = self._check_earlier_version(pages, self.since, check)
         counted = answer.model_copy(update={"uses": min(old.uses, answer.uses)})
         return judging.verdict(pages, counted, judging.broken_since(old, answer), name)
 
-    def _on_earlier(self, pages: judging.Pages, since: Target, check: "Check") -> tuple[Answer, str]:
+    def _check_earlier_version(
+        self, pages: judging.Pages, since: Target, check: "Check"
+    ) -> tuple[Answer, str]:
         target = check.item.target
         if not since.interpreter:
             since = replace(since, as_of=since.as_of or target.as_of, python=since.python or target.python)

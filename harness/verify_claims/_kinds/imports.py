@@ -37,7 +37,7 @@ def is_reference(text: str) -> bool:
 
 
 def import_source(reference: str) -> tuple[str, str]:
-    """The statement that imports what `reference` names, and the expression for it afterwards."""
+    """Return the import statement for `reference`, and the expression that then names the object."""
     module, _, path = reference.partition(":")
     return (f"from {module} import {path.partition('.')[0]}", path) if path else (f"import {module}", module)
 

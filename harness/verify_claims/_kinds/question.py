@@ -1,4 +1,4 @@
-"""What every kind of claim provides."""
+"""The interface that every kind of claim implements."""
 
 import ast
 from abc import ABC, abstractmethod
@@ -17,73 +17,73 @@ if TYPE_CHECKING:
 
 
 class Question(ABC):
-    """What one claim asks of a target."""
+    """The check that one claim makes on a target."""
 
     compares: bool = False
-    """It also runs on the reference."""
+    """True if the check also runs on the reference target."""
     exclusive: bool = False
-    """It runs last, with nothing else of ours running."""
+    """True if the check must run last and alone, as a timing does."""
     uses_target: ClassVar[bool] = True
-    """False if it needs no environment."""
+    """False if the check needs no installed environment."""
     stands_alone: ClassVar[bool] = False
-    """It can be asked of a plain folder, so its file needs no target."""
+    """True if the check can run on a plain folder, so its claim file needs no target."""
     quantities: tuple[str, ...] = ()
-    """What it measures, for other claims to use. The first is the default."""
+    """The names of its measurements, which other claims can use. The first is the default."""
     only_for_node: InputError | None = None
-    """What is wrong with it, if it is asked of a Python target."""
+    """The error to raise on a Python target, if the claim is valid only as JavaScript."""
 
     @abstractmethod
     def answer(self, check: "Check") -> Verdict:
-        """May raise NoVerdict, Unsupported or Unavailable instead."""
+        """Run the check and return its verdict, or raise NoVerdict, Unsupported or Unavailable."""
 
     def wording(self) -> str | None:
-        """The claim in words, for one that has no `says`."""
+        """Return a description of the claim, for a claim that has no `says`."""
         return None
 
     def modules(self) -> list[str]:
-        """What the worker should import before it forks."""
+        """Return the modules that the worker should import before it forks."""
         return []
 
     def features(self) -> list[str]:
-        """The workflow features that it will use."""
+        """Return the workflow features that the check uses."""
         return []
 
     def reads(self) -> list[Path]:
-        """Return the user's folders that its code may read, beside that of the claim file."""
+        """Return the user's folders that the check may read, in addition to the claim file's folder."""
         return []
 
     def asks_model(self) -> bool:
         return False
 
     def own_target(self) -> "Target | None":
-        """The one target on which it runs, whatever the run's targets are."""
+        """Return the only target to run on, regardless of the run's targets."""
         return None
 
     def default_target(self) -> "Target | None":
-        """The one target on which it runs, unless the claim names others."""
+        """Return the target to run on if the claim names no target."""
         return None
 
     def sources(
         self, target: "Target", ids: Collection[str], items_of: Callable[[str], list["Item"]]
     ) -> "dict[str, Item] | None":
-        """The checks of the file's other claims whose measurements it uses. None if one's target is gone."""
+        """Return the checks whose measurements this check uses, or None if the run lacks a needed target."""
         return {}
 
     def adapted(self, target: "Target") -> "Target":
-        """The target, with whatever else the claim installs in it."""
+        """Return the target with any extra packages that the claim installs."""
         return target
 
     def other_targets(self, target: "Target", lineup: Mapping[str, "Target"]) -> dict[str, "Target | None"]:
-        """Those that it uses beside `target`, by the names that it has for them. None for an unknown name."""
+        """Return the other targets that the check uses, by name. An unknown name maps to None."""
         return {}
 
 
 def modules_imported(code: str) -> list[str]:
-    """The modules that `code` imports before it does anything else, so that preloading changes nothing."""
+    """Return the modules that `code` imports before any other statement, which are safe to preload."""
     modules: list[str] = []
     try:
         statements = parse_module(code).body
-    except (SyntaxError, ValueError):  # the target's Python is the judge of that
+    except (SyntaxError, ValueError):  # the target's Python may still accept it
         return modules
     for statement in statements:
         if isinstance(statement, ast.Import):

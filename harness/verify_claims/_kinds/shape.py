@@ -1,4 +1,4 @@
-"""`shape`: a live object has, lacks, accepts or enumerates what the claim says."""
+"""`shape`: an object has or lacks the stated attributes, accepts the keywords, or has the members."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -68,7 +68,7 @@ class Shape(Question):
 
     @property
     def is_reference(self) -> bool:
-        """With no setup, a dotted name can only be a module."""
+        """Return whether `of` is an import reference. With no setup, a dotted name can only be a module."""
         return is_reference(self.shape.of) and (":" in self.shape.of or not self.shape.setup)
 
     def wording(self) -> str:
@@ -106,7 +106,7 @@ class Shape(Question):
                 [names.missing("of", names.Absence(**answer["absent"]), self.wording(), script)], ""
             )
         facts = Facts(**answer)
-        # The worker looked at a generic class itself, and so must a reproducer.
+        # The worker inspected the generic class, not its alias, so the reproducer must too.
         judge = _Judge(shape, facts, setup, f"({value}).__origin__" if facts.alias else value)
         verdict = names.verdict_of(list(judge.findings()), "as claimed")
         if verdict.status == "holds" and facts.label == "builtins.NoneType":
@@ -114,11 +114,11 @@ class Shape(Question):
         return verdict
 
     def _source(self) -> tuple[str, str]:
-        """The statements that a reproducer begins with, and its expression for the object."""
+        """Return a reproducer's opening statements, and its expression for the object."""
         if not self.is_reference:
             text = self.shape.of.strip()
             tree = parse_expression(text)
-            # A comment or a bare tuple cannot stand among a call's arguments.
+            # A comment or a bare tuple cannot be used as a call's argument.
             return self.shape.setup, ast.unparse(tree) if "#" in text or isinstance(tree, ast.Tuple) else text
         statement, value = import_source(self.shape.of)
         return f"{self.shape.setup.rstrip()}\n{statement}".lstrip("\n"), value
@@ -145,18 +145,23 @@ class _Judge:
         for name in self.shape.has:
             if absent := attributes[name].absent:
                 yield names.missing(
-                    f"has {name}", absent, f"`{self.value}` has `{name}`", self._look(name, None)
+                    f"has {name}", absent, f"`{self.value}` has `{name}`", self._attribute_script(name, None)
                 )
             yield from names.deprecated(f"{label}.{name}", attributes[name].deprecations)
         for name in self.shape.lacks:
             if found_as := attributes[name].found_as:
                 title, expected = f"`{label}` has `{name}`", f"`{self.value}` has no `{name}`"
                 yield names.wrong(
-                    f"lacks {name}", f"{label}.{name}", title, "", expected, self._look(name, found_as)
+                    f"lacks {name}",
+                    f"{label}.{name}",
+                    title,
+                    "",
+                    expected,
+                    self._attribute_script(name, found_as),
                 )
 
-    def _look(self, name: str, found_as: str | None) -> str:
-        """A reproducer for a name that is missing, or that was found and should not be."""
+    def _attribute_script(self, name: str, found_as: str | None) -> str:
+        """Return a reproducer for a name that is missing, or that is present and should not be."""
         if self.facts.sort == "typed-dict":
             look = f"{code.literal(name)} in {self.value}.__annotations__"
             return scripts.question(self.setup, look, found_as is None)
@@ -176,7 +181,7 @@ class _Judge:
         elif found.fate != "accepted":
             setup, decider = import_source(found.decider) if found.decider else (self.setup, self.value)
             if self.facts.sort == "typed-dict":
-                script = self._look(keyword, None)
+                script = self._attribute_script(keyword, None)
             else:
                 script = keywords.script(setup, decider, keyword, found.judged_by)
             is_silent = found.fate != "rejected"

@@ -1,4 +1,4 @@
-"""What the worker's `shape` operation answers."""
+"""The reply of the worker's `shape` operation."""
 
 from typing import Any, Literal
 
@@ -17,12 +17,12 @@ class Attribute(Record):
 
 
 class Keyword(Record):
-    """The fates are explained in the worker's `introspection.keywords`."""
+    """What a call does with a keyword. The worker's `introspection.keywords` explains each `fate`."""
 
     fate: Literal["accepted", "rejected", "dropped", "unread", "collected", "uncallable"]
     nearest: str | None = None
     decider: str | None = None
-    """How to import the function or model that it is passed on to."""
+    """The import reference of the function or model that the keyword is forwarded to."""
     judged_by: JudgedBy = "signature"
 
 
@@ -34,7 +34,7 @@ class Members(Record):
 class Facts(Record):
     label: str
     alias: bool
-    """`of` is a generic class with its arguments, and the facts are those of the class itself."""
+    """True if `of` is a subscripted generic class. The facts then describe the class itself."""
     sort: looks.Subject | Literal["typed-dict"]
     deprecations: list[str]
     attributes: dict[str, Attribute]

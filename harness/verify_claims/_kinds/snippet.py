@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from verify_claims._running.check import Check
 
 
-_THREADS_COUNT = """import os, threading
+_FAIL_ON_THREAD_ERROR = """import os, threading
 threading.excepthook = lambda error: (print("observed:", repr(error.exc_value), flush=True), os._exit(1))
 """
 
@@ -129,7 +129,7 @@ class Snippet(Question):
             observed=observed,
             values={"raises": stable.of_text(f"{failure.type}: {failure.message}")},
             harm="loud",
-            script=scripts.attempt(_THREADS_COUNT * facts["in_thread"], self.setup, self.code),
+            script=scripts.attempt(_FAIL_ON_THREAD_ERROR * facts["in_thread"], self.setup, self.code),
             **self._place(facts["line"] or 1),
         )
         return Verdict(status="refuted", summary=f"raises {failure}", findings=[finding])
@@ -148,12 +148,12 @@ class Snippet(Question):
             observed=f"it prints {brief(observed)}",
             values={"prints": stable.of_text(observed)},
             harm="silent",
-            script=self._printing(expected),
+            script=self._output_script(expected),
             **self._place(1),
         )
         return Verdict(status="refuted", summary=message, findings=[finding])
 
-    def _printing(self, expected: str) -> str:
+    def _output_script(self, expected: str) -> str:
         body = self.code
         if self._echoes:
             typed = f"ast.Interactive(ast.parse({code.literal(body)}).body)"
@@ -182,7 +182,7 @@ def _trimmed(text: str) -> str:
 
 
 def _matches(expected: str, printed: str) -> bool:
-    """`...` stands for any text, as in doctest."""
+    """Return whether the output matches. `...` matches any text, as in doctest."""
     import doctest
 
     return doctest.OutputChecker().check_output(
