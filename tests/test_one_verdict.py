@@ -1,6 +1,7 @@
 """A comparison is one verdict, and a reference that agrees with itself is no pass."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -148,3 +149,34 @@ def test_an_inconclusive_app_fails_beside_a_claim_that_holds(tmp_path):
     assert "In all: 2 hold, 1 inconclusive. An inconclusive result on an app fails the run." in run.stdout
     assert junit(run.out)["app[b]"] == ["error"]
     assert '"executionSuccessful": false' in (run.out / "results.sarif").read_text()
+
+
+SWALLOWING_APP = """
+    import contextlib
+    import socket
+    from langgraph.graph import START, StateGraph
+
+    def rates(state):
+        with contextlib.suppress(OSError):
+            socket.getaddrinfo("rates.invalid", 80)
+        return {"rate": 1}
+
+    graph = StateGraph(dict).add_node("rates", rates).add_edge(START, "rates").compile()
+    """
+
+
+@pytest.mark.parametrize(("show", "both"), [(True, "on a, b:"), (False, "on both a and b,")])
+def test_the_reason_for_an_inconclusive_app_is_given_once_for_both_targets(tmp_path, show, both):
+    claims = [{"id": "app", "show": show, "equivalent": {"graph": "app.py:graph", "input": {"n": 1}}}]
+    file = json.dumps({"targets": dict.fromkeys("ab", LANGGRAPH), "claims": claims})
+    write(tmp_path, {"app.py": SWALLOWING_APP, "c.claims.yaml": file})
+    run = cli("check", "c.claims.yaml", cwd=tmp_path)
+    assert run.status == 3 and both in run.stdout
+    for text in (run.stdout, run.issues, (run.out / "summary.md").read_text()):
+        assert text.count("rates.invalid was refused") == text.count("--allow HOST:PORT") == 1
+
+
+def test_an_issue_title_says_what_was_tested_and_what_each_side_did(lay_out, tmp_path):
+    run = cli("check", lay_out("other", claims=[COMPARISON | {"says": "Is a kept?"}]), cwd=tmp_path)
+    (title,) = [line for line in run.issues.splitlines() if line.startswith("## ")]
+    assert re.search(r": Is a kept\? Observed: .+\. On old: .+ \(x\)$", title)

@@ -105,9 +105,11 @@ def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
         yield unjudged if live else same, "green"
     elif side.status == "inconclusive":
         yield f"Inconclusive on {_TARGETS}: {one_line(side.summary)}", "yellow"
-    for finding in unstated_findings(side):
-        if finding.severity == "warning":
-            yield f"{_TARGETS}: warning: {one_line(finding.message)}", "yellow"
-        else:
-            divergence = f"\n  Where they part: {one_line(finding.parting.text)}" if finding.parting else ""
-            yield f"{name}: {one_line(finding.message)}{divergence}", "red"
+    unstated = unstated_findings(side)
+    for finding in side.findings:
+        if finding.severity == "error":
+            yield f"{name}: {one_line(finding.message)}", "red"
+        elif finding in unstated:
+            yield f"{name if finding.parting else _TARGETS}: warning: {one_line(finding.message)}", "yellow"
+        if finding.parting:
+            yield f"  Where they part: {one_line(finding.parting.text)}", ""
