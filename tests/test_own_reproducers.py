@@ -1,16 +1,15 @@
-"""The reproducers of findings on users' graphs: each fails on the app, and passes once that is mended."""
+"""The reproducers of findings on apps: each fails on the app, and passes once the app is fixed."""
 
-import ast
 import json
-import os
 import re
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-import uv
 
-from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, write
+from support import AS_OF, LANGGRAPH, LOCUS, cli, run_script, write
 
 pytestmark = pytest.mark.slow
 APP = """
@@ -69,6 +68,7 @@ APP = """
 
     graph = build()
     dearer = build(rounding=0 if MENDED else 1)
+    reworded = build(rounding=0 if MENDED else 1, prompt="How much is it?" if MENDED else "How much?")
     curt = build(prompt="How much?" if MENDED else "Price?")
 """
 PORT = """
@@ -130,16 +130,19 @@ def run(folder, listener):
         behaviour("killed", KILLED, durability="sync", **ONCE),
         behaviour("counted", KILLED, durability="sync", effects="pay", expect={"receipts": 1}),
         behaviour("raced", [START, {"race": ["yes", "yes"]}], repeat=1, **ONCE),
-        behaviour("rewound", [START, YES, YES | {"from": 1}], **ONCE),
+        behaviour("rewound", [START, {"resume": SECRET}, YES | {"from": 1}], **ONCE),
         behaviour("swept", [START, YES], sweep=True, durability="sync", effects="pay"),
-        behaviour("noted", [START], "app.py:dearer", expect=note),
         behaviour("ported", [START, YES], "port.py:graph", "locus", **ONCE),
+        behaviour("noted", [START], "app.py:dearer", expect={"state": note["state"] | {"amount": 6}}),
+        behaviour("replayed", [START], "app.py:reworded", replies=None, recording="model.json", expect=note),
         equivalent("restarted", "dearer", KILLED),
         equivalent("reworded", "curt", [START]),
         equivalent("handed-over", "dearer", [{"run": START}, YES | {"target": "a"}]),
     ]
     installs = {"a": LANGGRAPH, "b": LANGGRAPH, "locus": LOCUS}
     targets = {name: {"install": install, "as-of": AS_OF} for name, install in installs.items()}
+    asked = {"request": {"messages": [{"role": "user", "content": "How much?"}]}, "reply": {"text": "5"}}
+    write(folder, {"model.json": json.dumps({"format": 1, "runs": [{"exchanges": [asked]}]})})
     write(folder, {"own.yaml": json.dumps({"targets": targets, "claims": claims})})
     return cli("check", "own.yaml", cwd=folder, env={"SHOP_TOKEN": SECRET})
 
@@ -147,14 +150,16 @@ def run(folder, listener):
 @pytest.fixture
 def reproduce(run, folder, monkeypatch):
     monkeypatch.setenv("SHOP_TOKEN", SECRET)
-    monkeypatch.setenv("PATH", f"{Path(uv.find_uv_bin()).parent}{os.pathsep}{os.environ['PATH']}")
 
     def reproduce(claim, cwd=folder):
-        (result,) = (r for r in run.report["results"] if r["claim"] == claim and r["status"] == "refuted")
-        interpreter = interpreter_of(LOCUS if result["target"] == "locus" else LANGGRAPH, "file-store")
-        return run_script(interpreter, run.out / result["findings"][0]["reproducer"], cwd)
+        return run_script(sys.executable, script_of(run, claim), cwd)
 
     return reproduce
+
+
+def script_of(run, claim):
+    (result,) = (r for r in run.report["results"] if r["claim"] == claim and r["status"] == "refuted")
+    return run.out / result["findings"][0]["reproducer"]
 
 
 @pytest.mark.parametrize(
@@ -163,16 +168,17 @@ def reproduce(run, folder, monkeypatch):
         ("killed", "2 attempts, 2 receipts"),
         ("counted", "2"),
         ("rewound", "2 attempts, 2 receipts"),
-        ("noted", '"fee": 2'),
+        ("noted", '"fee": 2'),  # its other finding lasts
+        ("replayed", '"fee": 2'),  # the fixed app rewords its prompt
         ("ported", "2 attempts, 2 receipts"),
         ("restarted", "state.note.fee is 2"),
         ("reworded", 'model.messages[0].content is "Price?"'),
     ],
 )
-def test_it_fails_until_the_app_is_mended(reproduce, tmp_path, claim, observed):
+def test_a_script_fails_until_the_app_is_fixed(reproduce, tmp_path, claim, observed):
     done = reproduce(claim)
     assert done.returncode == 1, done.stderr
-    assert observed in done.stdout.partition("\nobserved: ")[2]
+    assert observed in done.stdout.partition("\nobserved: ")[2] and "secret" not in done.stdout
     mended = {"app.py": APP, "port.py": PORT}
     write(tmp_path / "shop", {name: text.replace("= False", "= True") for name, text in mended.items()})
     done = reproduce(claim, tmp_path)
@@ -183,47 +189,58 @@ def test_it_fails_until_the_app_is_mended(reproduce, tmp_path, claim, observed):
     ("claim", "shown"),
     [("raced", "process 2: "), ("swept", "SIGKILL after the effect of settle"), ("handed-over", " on a: ")],
 )
-def test_it_takes_the_steps_that_the_run_took(reproduce, claim, shown):
+def test_a_script_takes_the_steps_that_the_run_took(reproduce, claim, shown):
     done = reproduce(claim)
     assert (done.returncode, done.stderr) == (1, "")
     assert shown in done.stdout
 
 
-def test_it_is_as_safe_as_the_run(reproduce, folder, listener, tmp_path):
-    write(tmp_path / "shop", {"app.py": APP.replace("DIALS = 0", "DIALS = 1")})
-    assert reproduce("killed", tmp_path).returncode == 1
-    done = reproduce("killed")
-    assert "the sink commits pay" in done.stdout and "secret" not in done.stdout
-    assert '"env": ""' in reproduce("noted").stdout
+def test_a_script_is_as_safe_as_the_check(run, reproduce, folder, listener, tmp_path):
+    # The project's defaults would turn the sandbox off.
+    (tmp_path / "pyproject.toml").write_text("[tool.verify-claims]\nno-sandbox = true\n")
+    escape = f"DIALS = 1; os.system('touch {tmp_path}/escaped')"
+    write(tmp_path / "shop", {"app.py": APP.replace("DIALS = 0", escape)})
+    done = reproduce("noted", tmp_path)
+    assert done.returncode == 2 and "refused" in done.stderr
+    assert not (tmp_path / "escaped").exists()
+    command = [sys.executable, script_of(run, "noted"), folder]
+    assert '"env": ""' in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert not (folder / "shop" / "checkpointed").exists()
     assert (folder / "shop" / "data.txt").read_text() == "real"
     with pytest.raises(BlockingIOError):
         listener.accept()
 
 
-def test_it_says_when_it_cannot_tell(reproduce, tmp_path, monkeypatch):
+def test_a_script_says_when_it_cannot_tell(reproduce, tmp_path, monkeypatch):
     done = reproduce("killed", tmp_path)
-    assert done.returncode == 2 and "Run this from the folder where the check ran" in done.stderr
+    assert done.returncode == 2 and 'shop" does not exist' in done.stderr
+    assert "Run this from the folder where the check ran" in done.stderr
     write(tmp_path / "shop", {"app.py": APP.replace("settle", "renamed")})
     done = reproduce("counted", tmp_path)
-    assert done.returncode == 2 and "did not come to SIGKILL after settle" in done.stderr
+    assert done.returncode == 2 and "SIGKILL after settle" in done.stderr
+    write(tmp_path / "shop", {"app.py": APP + "    curt = None\n"})
+    assert reproduce("reworded", tmp_path).returncode == 2  # a new finding hides the old one
     monkeypatch.delenv("SHOP_TOKEN")
     done = reproduce("killed")
-    assert done.returncode == 2 and "set SHOP_TOKEN" in done.stderr
+    assert done.returncode == 2 and "SHOP_TOKEN is not set" in done.stderr
 
 
-def test_no_file_holds_the_secret_and_no_script_needs_us(run):
+def test_no_file_holds_the_secret(run):
+    assert "***SHOP_TOKEN***" in script_of(run, "rewound").read_text()
     for file in filter(Path.is_file, run.out.rglob("*")):
         assert not re.search(r"a-\\*.secret|the-real-key", file.read_text()), file
+
+
+def test_a_script_pins_verify_claims_and_its_claim_pins_the_target(run):
     scripts = [file.read_text() for file in (run.out / "repro").iterdir()]
-    assert len(scripts) == 10
+    assert len(scripts) == 12
     for text in scripts:
-        assert "verify_claims" not in text
-        for module in re.findall(r"(?ms)^MODULES\[.*?\] = r'''(.*?)'''$", text):
-            ast.parse(module, feature_version=(3, 10))
+        assert text.count("# /// script") == 1 and 'dependencies = ["verify-claims' in text
+        assert LANGGRAPH in text or LOCUS in text
 
 
-def test_a_finding_has_a_timeline_and_the_issue_names_its_script(run):
+def test_a_finding_has_a_timeline_and_its_whole_script(run):
     (finding,) = run.result("restarted", "b")["findings"]
     assert "SIGKILL after settle" in finding["timeline"][1]
-    assert finding["reproducer"] in run.issues and "MODULES" not in run.issues
+    assert finding["reproducer"] in run.issues
+    assert finding["script"] == script_of(run, "restarted").read_text()

@@ -4,6 +4,7 @@ import collections
 import io
 import itertools
 import re
+import sys
 import threading
 import types
 
@@ -11,7 +12,7 @@ import pytest
 from pydantic import SecretStr
 
 from own_support import check, claim, finding, messages
-from support import LANGGRAPH, interpreter_of, run_script, write
+from support import run_script, write
 from verify_claims_worker.own.values import OPAQUE, content_of
 from verify_claims_worker.plain import plain
 
@@ -135,7 +136,7 @@ def test_a_time_compares_by_its_distance(run):
 def test_the_reproducer_of_a_distance_fails_until_it_is_mended(run, folder, tmp_path):
     script = run.out / finding(run, "due")["reproducer"]
     write(tmp_path, {"app.py": APP.replace("DAYS = 7", "DAYS = 30")})
-    assert [run_script(interpreter_of(LANGGRAPH), script, cwd).returncode for cwd in (folder, tmp_path)] == [
+    assert [run_script(sys.executable, script, cwd).returncode for cwd in (folder, tmp_path)] == [
         1,
         0,
     ]

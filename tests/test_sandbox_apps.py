@@ -8,7 +8,7 @@ import pytest
 
 from own_support import check, claim
 from sandbox_support import heard, listening, snapshot, with_a_landlock_that_does_nothing, without_landlock
-from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
+from support import LANGGRAPH, cli, run_script, targets, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox is tested on Linux only")
 CACHE = platformdirs.user_cache_dir()
@@ -171,6 +171,6 @@ def test_a_reproducer_is_sandboxed_too(tmp_path):
     run = compare(tmp_path / "app", "app.py:one", "--graph=b=app.py:two")
     write(tmp_path, {"app/app.py": app(two=f"shell('rm {tmp_path}/kept.txt') or 2")})
     script = run.out / only(run)["findings"][0]["reproducer"]
-    done = run_script(interpreter_of(LANGGRAPH), script, tmp_path / "app")
-    assert "1. run" in done.stdout or "was refused" in done.stderr, done.stderr
+    done = run_script(sys.executable, script, tmp_path / "app")
+    assert "observed: " in done.stdout or "was refused" in done.stderr, done.stderr
     assert (tmp_path / "kept.txt").exists()

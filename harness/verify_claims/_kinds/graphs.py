@@ -51,6 +51,8 @@ class WrittenGraph(FileModel):
     replies: Json = None
     """A file of scripted replies, or the list itself."""
     recording: Text | None = None
+    nearest_reply: bool = False
+    """Answer a request that the recording lacks with the reply to the most similar recorded request."""
     tools: Json = None
     """A file of stubs or a recording, or the stubs themselves."""
     run_tools: bool = False

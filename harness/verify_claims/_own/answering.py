@@ -1,23 +1,55 @@
 """The model behind one run of a user's graph, and a note of all that it was asked."""
 
+import difflib
 import json
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+from verify_claims._models.recording import Recording
 from verify_claims._models.script import Script
 from verify_claims._own.environment import Variables
 from verify_claims._own.improvising import improvise
 from verify_claims_worker.protocol import Message
 
 MAX_MADE_UP = 200
+_COMPARED = 200
+"""How many characters of a prompt decide which recorded request is nearest."""
 Scripted = Callable[[Request], Reply | None]
 """None leaves the reply to be made up."""
 
 
 def following(script: Script) -> Scripted:
     return lambda request: script.answer(request) if any(r.applies(request) for r in script.replies) else None
+
+
+class NearestRecording(Recording):
+    """A recording that also answers a reworded request, such as the request of an app that was fixed."""
+
+    blank: Callable[[Any], Any]
+    """Replaces secrets with labels, as in the recorded requests."""
+
+    def player(self) -> Answerer:
+        play, recorded = super().player(), [one.request for run in self.runs for one in run.exchanges]
+        known = self.replies(loose=True)
+
+        def answer(request: Request) -> Reply:
+            if request.key(loose=True) not in known:
+                request = Request.model_validate(self.blank(request.model_dump()))
+            # A reply from another point of the conversation could make an agent loop for ever.
+            alike = [one for one in recorded if len(one.messages) == len(request.messages)]
+            if request.key(loose=True) in known or not alike:
+                return play(request)
+            prompt = request.prompt[:_COMPARED]
+            return play(max(alike, key=lambda one: _similarity(one.prompt[:_COMPARED], prompt)))
+
+        return answer
+
+
+def _similarity(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, one, other).ratio()
 
 
 class Model:

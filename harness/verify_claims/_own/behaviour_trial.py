@@ -2,13 +2,10 @@
 
 import math
 from collections import Counter
-from dataclasses import replace
-from typing import Any
 
 from verify_claims._durability import verdicts
-from verify_claims._durability.catalogue import PROPERTIES, RECOVERS
 from verify_claims._durability.gathering import Gatherer
-from verify_claims._durability.verdicts import Case, Evidence
+from verify_claims._durability.verdicts import Evidence
 from verify_claims._judging import expectation
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Expectation
@@ -19,25 +16,21 @@ from verify_claims._own.comparison import Comparison
 from verify_claims._own.cures import Cures, would_drop
 from verify_claims._own.observing import Run
 from verify_claims._own.order import LearntOrder
-from verify_claims._own.reproducer.expecting import Expected, Safe, Shows
-from verify_claims._own.reproducer.writing import Writer
+from verify_claims._own.repro_script import add_reproducers
 from verify_claims._own.restarting import Restarts, Sink, missed_fault
 from verify_claims._own.runs import Runs
 from verify_claims._own.spelling import unknown_name
 from verify_claims._own.turns import calm
-from verify_claims._results import Difference, Finding, Observation, Verdict
+from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._running.check import Check
 from verify_claims._running.job import SECOND_SEED
 from verify_claims_worker.own.values import OPAQUE
-
-# A kill may race with the checkpoint writer, so one safe run does not show that the app is mended.
-_TRIES_AFTER_KILL = 3
 
 
 class BehaviourTrial:
     def __init__(self, question: OwnBehaviour, check: Check) -> None:
         self._question, self._comparison, self._target = question, question.comparison, check.item.target
-        self._runs, self._writer = Runs(self._comparison, check), Writer(self._comparison, check)
+        self._runs, self._check = Runs(self._comparison, check), check
         self._usual = [self._runs.undisturbed(self._target) for _ in range(2)]
         rules, variables = self._comparison.rules, self._comparison.terms.variables
         self._order = LearntOrder(rules, self._usual, question.expect.model_dump(), variables.blanked)
@@ -61,7 +54,7 @@ class BehaviourTrial:
             verdict = verdict.model_copy(
                 update={"status": "refuted", "findings": [remarks.unrecorded(lacks[0])], "summary": lacks[0]}
             )
-        verdict = self._doubted(verdict, observed)
+        verdict = add_reproducers(self._doubted(verdict, observed), self._comparison, self._check)
         caveats = list(remarks.caveats(usual, performer))
         if self._comparison.keyed and self._actions.identical:
             caveats.append(f"The sink is keyed, and {would_drop(self._actions)}.")
@@ -109,12 +102,7 @@ class BehaviourTrial:
         runs = [*self._usual, *(self._runs.undisturbed(self._target, SECOND_SEED) for _ in more)]
         self._seen = runs
         side = Side(self._target.name, [run.observed for run in runs])
-        verdict = expectation.judge(self._question.expect, side, self._order)
-        findings = []
-        for finding in verdict.findings:
-            play = self._writer.play(self._comparison.turns, self._shows(finding.differences[0]), runs)
-            findings.append(finding.model_copy(update={"script": self._writer.script(play)}))
-        return verdict.model_copy(update={"findings": findings})
+        return expectation.judge(self._question.expect, side, self._order)
 
     def _apart(self) -> Verdict:
         expect = self._question.expect
@@ -132,16 +120,9 @@ class BehaviourTrial:
             kept=[one.name for one in evidence.tallies if one.safe is not False],
         )
         tried = {one.name: cures.of(one) for one in evidence.tallies if one.safe is False}
-        verdict, cases = verdicts.judge(evidence, tried, verdicts.standing(evidence, None, None))
-        seen = [restarts.run(first), *self._usual]
-        findings = [
-            finding.model_copy(update={"script": self._script(finding, case, evidence, seen)})
-            if case
-            else finding
-            for finding, case in zip(verdict.findings, cases, strict=True)
-        ]
+        verdict, _ = verdicts.judge(evidence, tried, verdicts.standing(evidence, None, None))
         refused = sum(len(history.refused) for history in evidence.everything)
-        return verdict.model_copy(update={"findings": findings, "network_attempts": refused})
+        return verdict.model_copy(update={"network_attempts": refused})
 
     def _restarts(self, comparison: Comparison) -> Restarts:
         return self._runs.restarts(self._target, comparison.turns, Sink(comparison.keyed, self._actions))
@@ -151,26 +132,3 @@ class BehaviourTrial:
         if self._question.sweep:
             return gatherer.swept(expect)
         return gatherer.repeated(expect, self._question.repeat)
-
-    def _script(self, finding: Finding, case: Case, evidence: Evidence, seen: list[Run]) -> str | None:
-        history, difference = case.history, case.difference
-        if difference.aspect == "receipts" and evidence.sweep and finding.id == RECOVERS:
-            # A mended app may call its tool with other arguments, and that is another action.
-            total = evidence.sweep.undisturbed.observation.receipts
-            if total != history.observation.receipts:
-                difference = difference.model_copy(update={"name": None, "expected": total})
-        expected: Expected = self._shows(difference)
-        if finding.id in PROPERTIES:
-            expected = Safe(finding.id, self._repeatable)
-        steps: list[Any] = [one.action for one in history.taken]
-        races_the_store = any(
-            one.step.outcome == "killed" and getattr(one.action, "durability", None) != "sync"
-            for one in history.taken
-        )
-        tries = max(self._question.repeat, _TRIES_AFTER_KILL if races_the_store else 1)
-        play = self._writer.play(steps, expected, seen)
-        return self._writer.script(replace(play, inverted=case.inverted, tries=tries, actions=self._actions))
-
-    def _shows(self, difference: Difference) -> Shows:
-        value = self._order.as_compared(difference.expected)
-        return Shows(difference.step, difference.aspect, value, difference.name, self._comparison.rules)

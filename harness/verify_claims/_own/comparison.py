@@ -11,9 +11,10 @@ from verify_claims._files.document import Document, Key, read_document
 from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import Recording, read_recording
 from verify_claims._models.script import Script, read_script
+from verify_claims._own.answering import NearestRecording
 from verify_claims._own.app import App
-from verify_claims._own.environment import read_address, read_variables
-from verify_claims._own.folders import Location, app_for
+from verify_claims._own.environment import Variables, read_address, read_variables
+from verify_claims._own.folders import Location, resolve_location
 from verify_claims._own.launching import Terms
 from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Rules, Tolerance
@@ -44,21 +45,27 @@ class Comparison:
     """Whether the effects' destination drops a call that it has had before."""
     rules: Rules
     place: Place | None
+    written: dict[str, Any]
+    """The claim's keys as plain data, for a reproducer. "steps" has the content of the input."""
     apps: dict[tuple[str, Path | None], App] = field(default_factory=dict)
     """Those found so far, by their location's name and their target's folder. Planning finds them all."""
 
     def app(self, target: Target) -> App:
+        if (key := (self._find_name(target), target.folder)) not in self.apps:
+            self.apps[key] = self.locate_app(target).app()
+            # Whether a server supplies the stores is known only with the apps.
+            self.turns[:] = with_persistence(self.turns, self.apps.values(), file_store=self.file_store)
+        return self.apps[key]
+
+    def locate_app(self, target: Target) -> Location:
+        given = self.locations[name := self._find_name(target)]
+        return given if name in self.own_projects else resolve_location(target, given)
+
+    def _find_name(self, target: Target) -> str:
         names = (target.name, target.name.rpartition("/")[2], target.adapter and target.adapter.name, EVERY)
         for name in names:
             if name in self.locations:
-                key, given = (name, target.folder), self.locations[name]
-                if key not in self.apps:
-                    self.apps[key] = given.app() if name in self.own_projects else app_for(target, given)
-                    # Whether a server supplies the stores is known only with the apps.
-                    self.turns[:] = with_persistence(
-                        self.turns, self.apps.values(), file_store=self.file_store
-                    )
-                return self.apps[key]
+                return name
         advice = f"There is one for: {', '.join(self.locations)}."
         raise InputError(f'no graph is given for the target "{target.name}". {advice}', self.place)
 
@@ -101,21 +108,33 @@ class _Reader:
                 'nothing goes to the sink. List the tools that have an effect under "effects".',
                 self._place("sink"),
             )
-        turns = read_turns(self._content("input" if written.steps is None else "steps"))
+        if written.nearest_reply and not written.recording:
+            raise InputError('"nearest-reply" needs a "recording". Give one.', self._place("nearest-reply"))
+        steps = self._content("input" if written.steps is None else "steps")
+        turns, terms = read_turns(steps), self._terms()
         apart = written.store or written.effects or any(turn.needs_own_process for turn in turns)
         return Comparison(
             locations=self._locations(),
             own_projects=frozenset(self._projects) - {EVERY},
             file_store=bool(written.store),
-            turns=[replace(turn, durability=turn.durability or written.durability) for turn in turns],
+            # Reports show a step's value, so the value holds labels. Only the job gets the secrets back.
+            turns=[
+                replace(
+                    turn,
+                    value=terms.variables.blanked(turn.value),
+                    durability=turn.durability or written.durability,
+                )
+                for turn in turns
+            ],
             apart=bool(apart),
             keyed=written.sink == "keyed",
-            script=self._script(),
-            recording=read_recording(self._file("recording")) if written.recording else None,
-            terms=self._terms(),
+            script=self._script(terms.variables),
+            recording=self._recording(terms.variables),
+            terms=terms,
             record=record,
             rules=self._rules(),
             place=self._place("graph"),
+            written=written.model_dump(exclude_defaults=True) | {"steps": steps.data},
         )
 
     def _terms(self) -> Terms:
@@ -163,14 +182,25 @@ class _Reader:
         assert self._document is not None
         return self._document.at(key)
 
-    def _script(self) -> Script | None:
+    def _recording(self, variables: Variables) -> Recording | None:
+        if not self._written.recording:
+            return None
+        recording = read_recording(self._file("recording"))
+        if self._written.nearest_reply:
+            return NearestRecording(runs=recording.runs, blank=variables.blanked)
+        return recording
+
+    def _script(self, variables: Variables) -> Script | None:
+        if self._written.replies == []:
+            return None
         if self._written.replies is not None:
             document = self._content("replies")
         elif found := [top / REPLIES for top in self._projects.values() if (top / REPLIES).is_file()]:
             document = read_document(found[0])
         else:
             return None
-        return read_script(document)
+        # A reproducer's rules hold labels in place of secrets, and must match what the app really sends.
+        return Script.model_validate(variables.restored(read_script(document).model_dump()))
 
     def _rules(self) -> Rules:
         def read(reader: Callable[[str], Any], text: str, *keys: Key) -> Any:

@@ -13,7 +13,7 @@ from verify_claims._own import doubts, remarks
 from verify_claims._own.comparison import Comparison
 from verify_claims._own.judging import Side, Sides
 from verify_claims._own.observing import Run, masked
-from verify_claims._own.reproducer.writing import Writer
+from verify_claims._own.repro_script import add_reproducers
 from verify_claims._own.restarting import missed_fault
 from verify_claims._own.runs import RUNS, Runs
 from verify_claims._results import Finding, ModelUse, Verdict
@@ -27,7 +27,7 @@ class EquivalenceTrial:
     def __init__(self, comparison: Comparison, check: Check) -> None:
         self._comparison, self._models, self._runs = comparison, check.session.models, Runs(comparison, check)
         self._target, self._peers = check.item.target, check.item.peers
-        self._reference, self._writer = self._peers[0], Writer(comparison, check)
+        self._reference, self._check = self._peers[0], check
         self._seen: dict[Target, list[Run]] = {}
         """The runs of each side that the verdict rests on."""
         self._doubts: list[doubts.Doubt] = []
@@ -38,6 +38,9 @@ class EquivalenceTrial:
         assert verdict.observed is not None
         observed, seen = verdict.observed, [run, *(one for runs in self._seen.values() for one in runs)]
         verdict = doubts.doubted(verdict, [*doubts.refusals(seen), *self._other_doubts(run)])
+        if verdict.status == "refuted":
+            live = self._runs.numbered(self._runs.recorder(target), 0).recorded
+            verdict = add_reproducers(verdict, self._comparison, self._check, live)
         findings = [*verdict.findings, *self._deprecations()]
         if self._speaks_for_both:
             findings += remarks.untried(seen, self._comparison.terms)
@@ -93,20 +96,15 @@ class EquivalenceTrial:
             sides = Sides(self._comparison.rules, *self._sides())
             verdict = sides.verdict()
         self._doubts = sides.doubts
-        return self._unless_spared(self._reproducible(verdict, sides))
+        return self._unless_spared(self._add_timeline(verdict))
 
-    def _reproducible(self, verdict: Verdict, sides: Sides) -> Verdict:
-        if verdict.status != "refuted" or (expected := sides.expected()) is None:
+    def _add_timeline(self, verdict: Verdict) -> Verdict:
+        history = self._runs.numbered(self._target, 0).history
+        if verdict.status != "refuted" or history is None or not verdict.findings[0].differences:
             return verdict
-        ours, theirs = (self._runs.numbered(target, 0) for target in (self._target, self._reference))
-        # Once it is mended, the app asks the model what it asks on the reference.
-        play = self._writer.play(self._runs.compared_turns(self._target), expected, [ours, theirs])
-        facts = {
-            "script": self._writer.script(play),
-            "timeline": timeline.lines(ours.history) if ours.history else [],
-        }
         first, *rest = verdict.findings
-        return verdict.model_copy(update={"findings": [first.model_copy(update=facts), *rest]})
+        first = first.model_copy(update={"timeline": timeline.lines(history)})
+        return verdict.model_copy(update={"findings": [first, *rest]})
 
     def _unless_spared(self, verdict: Verdict) -> Verdict:
         missed = verdict.status == "holds" and missed_fault(self._runs.numbered(self._target, 0).history)

@@ -26,19 +26,20 @@ class Location:
         return code_of(self.reference, self.project, self.base)
 
 
-def app_for(target: Target, given: Location) -> App:
+def resolve_location(target: Target, given: Location) -> Location:
+    """Return where the app of this target is."""
     if (folder := target.folder) is None or target.form:
-        return given.app()
+        return given
     # The deepest, since one checkout may lie inside another.
     code, folders = given.code(), sorted({folder, *target.beside}, key=lambda one: -len(one.parts))
     home = next((one for one in folders if code and code.is_relative_to(one)), None)
     if home is None and code and target.adapter:  # a framework's checkout, whose examples are not meant
-        return given.app()
+        return given
     own = _moved(given, home, folder) if home else replace(given, project=folder, base=folder)
     if (found := own.code()) and found.is_relative_to(folder):
-        return own.app()
+        return own
     if home is None or home == folder or (target.adapter and not _is_like(home, target)):
-        return given.app()  # the folder is a library that the app uses
+        return given  # the folder is a library that the app uses
     problem = (
         f'the target "{target.name}" is the folder {shown(folder)}, which has no graph "{given.reference}"'
     )

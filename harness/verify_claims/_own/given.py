@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from verify_claims._claims.claim import Claim, Pack
 from verify_claims._claims.plan import Plan
@@ -19,12 +18,12 @@ from verify_claims._kinds.graphs import EVERY, WrittenGraph
 from verify_claims._models.recording import RecordedRun, read_recording, recording_of
 from verify_claims._options import Options
 from verify_claims._own import environment
+from verify_claims._own.claim_entries import describe_target, shorten
 from verify_claims._own.comparison import locate, read_comparison
 from verify_claims._own.equivalence import OwnGraph
 from verify_claims._results import Results
 from verify_claims._targets.given import read_given, split_name
 from verify_claims._targets.target import Target
-from verify_claims._targets.written import entry_of
 
 
 @dataclass(frozen=True)
@@ -128,15 +127,15 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
 
     replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
     fields = written.model_dump(exclude_defaults=True) | {
-        "graph": _shortest(written.graph),
-        "project": _shortest({name: near(here / folder) for name, folder in written.project.items()}),
+        "graph": shorten(written.graph),
+        "project": shorten({name: near(here / folder) for name, folder in written.project.items()}),
         "folder": near(here) if EVERY not in written.project and near(here) != "." else None,
         "input": file(written.input),
         "replies": None if replays else file(written.replies),
         "recording": file(replays[0]) if replays else None,
         "tools": file(written.tools),
         "env": [variable(entry) for entry in written.env],
-        "tolerance": _shortest(written.tolerance),
+        "tolerance": shorten(written.tolerance),
     }
     content = {
         "title": f"Comparing {given.graph}",
@@ -151,18 +150,11 @@ def left_out(given: Given) -> list[str]:
     return [entry.partition("=")[0] for entry in given.env if environment.is_secret(entry)]
 
 
-def _shortest(by_name: dict[str, str]) -> Any:
-    return by_name[EVERY] if list(by_name) == [EVERY] else by_name
-
-
 def _target(target: Target, near: Callable[[Path], str]) -> object:
-    """With its paths from the file's folder, and in short where that says all."""
-    entry = entry_of(target)
+    """Return the target's entry in its shortest form, with paths from the claim file's folder."""
+    entry = describe_target(target, near)
     if target.interpreter:
         return entry | {"python": near(target.interpreter)}
-    for item in target.install:  # the command line gives one
-        if item.path:
-            entry["install"] = [f"./{near(item.path)}{item.text.removeprefix(str(item.path))}"]
     match entry:
         case {"install": [only], **rest}:
             return entry | {"install": only} if rest else only

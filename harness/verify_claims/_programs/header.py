@@ -1,6 +1,11 @@
 """The lines that pin what a reproducer ran on: a PEP 723 block, or the command for npm."""
 
+import importlib.metadata
 import json
+import os
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 from packaging.utils import canonicalize_name
 
@@ -22,7 +27,7 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     of_app = _of_app(environment) if (target.project or local) and not target.interpreter else []
     pinned: dict[str, str] = {}
     for text in filter(None, [*asked, facts.distribution, *target.pins, *(of_app or [])]):
-        if (pin := _pinned(text, environment.packages)) is not None and pin[0] not in local.values():
+        if (pin := pin_requirement(text, environment.packages)) is not None and pin[0] not in local.values():
             pinned.setdefault(*pin)
     if of_app:  # every version is pinned, some past the date, and another package may forbid the target's
         forced = [pinned[name] for item in target.install if (name := item.distribution) in pinned]
@@ -45,6 +50,40 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     return "".join(f"# {line}\n" for line in lines)
 
 
+def own_header() -> str:
+    """Return the PEP 723 block of a script that needs this very verify-claims."""
+    source, _ = own_source()
+    if is_path := source.startswith("./") or Path(source).is_absolute():
+        source = Path(source).resolve().as_uri()
+    requirement = source if source.startswith("verify-claims==") else f"verify-claims @ {source}"
+    lines = [
+        "/// script",
+        f'requires-python = "{importlib.metadata.metadata("verify-claims")["Requires-Python"]}"',
+        f"dependencies = {json.dumps([requirement])}",
+        "///",
+    ]
+    if is_path or "+file:" in source:
+        lines.append("verify-claims came from local files. On another machine, put a git URL or a wheel in")
+        lines.append("their place above, or run this script with a Python that has verify-claims installed.")
+    return "".join(f"# {line}\n" for line in lines)
+
+
+def own_source() -> tuple[str, bool]:
+    """Return what pip needs to install this very verify-claims, and whether another machine can reach it."""
+    distribution = importlib.metadata.distribution("verify-claims")
+    origin = json.loads(distribution.read_text("direct_url.json") or "null")
+    if origin is None:
+        return f"verify-claims=={distribution.version}", True
+    url = without_credentials(origin["url"])
+    if vcs := origin.get("vcs_info"):
+        return f"{vcs['vcs']}+{url}@{vcs['commit_id']}", not url.startswith("file:")
+    if not url.startswith("file:"):
+        return url, True
+    path = Path(url2pathname(urlparse(url).path))
+    inside = path.is_relative_to(Path.cwd())
+    return (f"./{Path(os.path.relpath(path)).as_posix()}" if inside else str(path)), inside
+
+
 def _of_app(environment: Environment) -> list[str] | None:
     from verify_claims._projects.installing import installed
 
@@ -64,7 +103,7 @@ def _for_npm(target: Target, environment: Environment) -> str:
     return f"// Seen on {environment.runtime}. Run this file with node, after:\n// {install}\n"
 
 
-def _pinned(text: str, packages: dict[str, str]) -> tuple[str, str] | None:
+def pin_requirement(text: str, packages: dict[str, str]) -> tuple[str, str] | None:
     """The distribution's name, and its requirement at the installed version."""
     if (requirement := as_requirement(text)) is None:  # a bare URL
         return text, text
