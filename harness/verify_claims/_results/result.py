@@ -13,6 +13,22 @@ from verify_claims._results.safety import Safety
 Status = Literal["holds", "refuted", "unsupported", "unavailable", "unchecked", "inconclusive", "error"]
 
 
+class Arrow(Record):
+    source: str
+    target: str
+    kind: str = "static"
+    """`static`, `join` or `conditional`."""
+    label: str = ""
+
+
+class Flowchart(Record):
+    """A workflow's nodes and edges, with its subgraphs flattened."""
+
+    nodes: dict[str, str]
+    """The label of each node, by the node's path."""
+    edges: list[Arrow]
+
+
 class Verdict(Record):
     """A kind's answer for one claim and target."""
 
@@ -28,6 +44,8 @@ class Verdict(Record):
     """The generated source that ran."""
     diagram: str | None = None
     """The workflow, as Mermaid."""
+    flowchart: Flowchart | None = optional()
+    """The same workflow as data, which the HTML report draws."""
     network_attempts: int = 0
     """How many connections, look-ups and writes were refused."""
     sandbox: str | None = optional()

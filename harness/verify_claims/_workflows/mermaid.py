@@ -1,18 +1,45 @@
-"""A workflow drawn as a Mermaid flowchart."""
+"""A workflow as a flowchart: Mermaid text, or nodes and edges for the HTML report."""
 
 import re
 from collections.abc import Iterator
 
+from verify_claims._results.result import Arrow, Flowchart
 from verify_claims._workflows.language import END, START, Node
 from verify_claims._workflows.workflow import Level, Workflow
 
+_MERMAID_ARROWS = {"static": "-->", "join": "==>", "conditional": "-.->"}
+
 
 def draw(workflow: Workflow) -> str:
+    """Return the workflow as Mermaid."""
     return "\n".join(["flowchart TD", *(f"  {line}" for line in _Drawing(workflow).lines(()))])
 
 
-def _text(text: str) -> str:
+def flatten(workflow: Workflow) -> Flowchart:
+    """Return the workflow's nodes and edges, with each subgraph node replaced by the nodes inside it."""
+    nodes, edges, subgraphs = {}, [], {"/".join(level.path) for level in workflow.levels}
+    for level in workflow.levels:
+        nodes |= {level.path_of(name): level.path_of(label) for name, label in _labels(level).items()}
+    for level in workflow.levels:
+        for source, target, kind, label in _arrows(level):
+            source, target = level.path_of(source), level.path_of(target)
+            if source in subgraphs:
+                source += f"/{END if f'{source}/{END}' in nodes else START}"
+            if target in subgraphs:
+                target += f"/{START}"
+            edges.append(Arrow(source=source, target=target, kind=kind, label=label))
+    return Flowchart(nodes={path: nodes[path] for path in nodes if path not in subgraphs}, edges=edges)
+
+
+def _quote(text: str) -> str:
     return '"' + re.sub(r"[^\w .,:=+*/()'!?-]", lambda mark: f"#{ord(mark[0])};", text) + '"'
+
+
+def _labels(level: Level) -> dict[str, str]:
+    ends = [name for arrow in _arrows(level) for name in arrow[:2]]
+    nodes = level.graph.nodes
+    notes = {name: ", ".join(_notes(node)) for name, node in nodes.items()}
+    return {name: f"{name} ({notes[name]})" if notes.get(name) else name for name in (START, *nodes, *ends)}
 
 
 def _notes(node: Node) -> Iterator[str]:
@@ -35,33 +62,33 @@ class _Drawing:
 
     def lines(self, path: tuple[str, ...]) -> Iterator[str]:
         level = self._levels[path]
-        arrows = list(_arrows(level))
-        ends = [name for source, _, target in arrows for name in (source, target)]
-        for name in dict.fromkeys([START, *level.graph.nodes, *ends]):
-            node, identifier = level.graph.nodes.get(name, Node()), self._id(level, name)
-            label = _text(f"{name} ({notes})" if (notes := ", ".join(_notes(node))) else name)
-            if node.graph:
+        for name, text in _labels(level).items():
+            identifier, label = self._id(level, name), _quote(text)
+            if (*path, name) in self._levels:
                 yield f"subgraph {identifier} [{label}]"
                 yield from (f"  {line}" for line in self.lines((*path, name)))
                 yield "end"
             else:
                 yield f"{identifier}([{label}])" if name in (START, END) else f"{identifier}[{label}]"
-        for source, arrow, target in arrows:
+        for source, target, kind, label in _arrows(level):
+            arrow = _MERMAID_ARROWS[kind] + (f"|{_quote(label)}|" if label else "")
             yield f"{self._id(level, source)} {arrow} {self._id(level, target)}"
 
 
-def _arrows(level: Level) -> Iterator[tuple[str, str, str]]:
+def _arrows(level: Level) -> Iterator[tuple[str, str, str, str]]:
+    """Yield the source, target, kind and label of each edge."""
     joined = {(source, target) for sources, target in level.links.joins for source in sources}
     for source, targets in list(level.links.static.items()):
         for target in targets:
-            yield source, '==>|"join"|' if (source, target) in joined else "-->", target
+            is_join = (source, target) in joined
+            yield (source, target, "join", "join") if is_join else (source, target, "static", "")
     for source, cases in level.graph.routes.items():
         for case in cases:
             label = case.if_ or ("else" if len(cases) > 1 else "route")
-            yield from ((source, f"-.->|{_text(label)}|", target) for target in case.to)
+            yield from ((source, target, "conditional", label) for target in case.to)
         if cases[-1].if_ is not None:
-            yield source, '-.->|"else"|', END
+            yield source, END, "conditional", "else"
     for name, node in level.graph.nodes.items():
-        yield from ((name, '-.->|"goto"|', target) for target in node.goto)
+        yield from ((name, target, "conditional", "goto") for target in node.goto)
         if node.map_:
-            yield name, f"-.->|{_text(f'each of {node.map_.over}')}|", node.map_.to
+            yield name, node.map_.to, "conditional", f"each of {node.map_.over}"
