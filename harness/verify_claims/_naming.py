@@ -9,20 +9,16 @@ def digest(value: object, length: int = 12) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:length]
 
 
-def slug(text: str) -> str:
-    """For the files of a report."""
-    return _dashed(text, keep="A-Za-z0-9").strip("-")
+def slug(text: str, keep: str = "A-Za-z0-9", strip: str = "-") -> str:
+    """Replace each run of characters outside the class `keep` with a dash, and trim `strip` from the ends."""
+    return re.sub(f"[^{keep}]+", "-", text).strip(strip)
 
 
 def saved_name(text: str) -> str:
     """For a case that `explore` saves, whose claim has this id too."""
-    return _dashed(text, keep="A-Za-z0-9-")
+    return slug(text, keep="A-Za-z0-9-", strip="")
 
 
 def project_name(text: str) -> str:
     """For the claim file that `init` writes, whose target has this name too."""
-    return _dashed(text, keep=r"\w.-").strip("-.")
-
-
-def _dashed(text: str, keep: str) -> str:
-    return re.sub(f"[^{keep}]+", "-", text)
+    return slug(text, keep=r"\w.-", strip="-.")

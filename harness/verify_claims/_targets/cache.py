@@ -56,7 +56,7 @@ class Slot:
                 return None
             requirements = tuple(marker["requirements"])
             folder = self.folder if node else None
-            packages, moved = marker["packages"], tuple(marker.get("moved", ()))
+            packages, moved = marker["packages"], tuple(marker["moved"])
             return Environment(interpreter, marker["python"], packages, requirements, node, folder, moved)
         except (OSError, ValueError, KeyError, TypeError):
             return None
