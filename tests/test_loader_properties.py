@@ -152,14 +152,14 @@ def test_a_damaged_text_is_read_or_refused_at_a_line():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.yaml", "```yaml\na: 1\n```", "1: invalid YAML: this line is a Markdown fence"),
-        ("a.yaml", "title:\xa0x\nclaims: []", "1: invalid YAML: this line holds a no-break space"),
-        ("a.json", '{\n// mine\n "a": 1}', '2: invalid JSON: "//" does not begin a comment'),
+        ("a.yaml", "```yaml\na: 1\n```", "1:1: invalid YAML: found character that cannot start any token"),
+        ("a.yaml", "a: [1,\nb: 2\nc: 3", r"3:2: invalid YAML: .*while parsing a flow sequence, line 1"),
+        ("a.json", '{\n// mine\n "a": 1}', "3:5: invalid JSON: did not find expected ','"),
         ("a.json", '{"a": 1 // mine\n}', "1:7: invalid JSON: 1 // mine is not a value"),
         ("a.json", '{\n"a": None}', "2:6: invalid JSON: None is not a value"),
     ],
 )
-def test_what_was_pasted_along_is_named(name, text, message):
+def test_a_syntax_error_has_its_line_and_column(name, text, message):
     with pytest.raises(InputError, match=message):
         parse_document(text, Path(name))
 

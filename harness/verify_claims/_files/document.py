@@ -14,7 +14,6 @@ from typing import Any
 import yaml
 
 from verify_claims._errors import InputError, Place
-from verify_claims._files.syntax import syntax_error
 from verify_claims._files.text import read_text
 
 MAX_DEPTH = 64
@@ -102,9 +101,13 @@ def parse_document(text: str, path: Path) -> Document:
             _refuse_early(path, loader(text))
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
     except yaml.MarkedYAMLError as error:
-        if error.problem_mark and "nesting depth" in str(error.problem):  # libyaml's own limit
-            raise InputError(_TOO_DEEP, Place(path, error.problem_mark.line + 1)) from None
-        raise syntax_error(error, text, path) from None
+        mark, start = error.problem_mark, error.context_mark
+        assert mark is not None
+        if "nesting depth" in str(error.problem):  # libyaml's own limit
+            raise InputError(_TOO_DEEP, Place(path, mark.line + 1)) from None
+        context = f" ({error.context}, line {start.line + 1})" if start else ""
+        message = f"invalid {'JSON' if path.suffix == '.json' else 'YAML'}: {error.problem}{context}."
+        raise InputError(message, Place(path, mark.line + 1, mark.column + 1)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
