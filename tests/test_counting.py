@@ -58,6 +58,15 @@ SOURCES = {
         export { code } from "a";
         """,
     ),
+    "a regular expression after a condition": (
+        ".js",
+        """
+        if (code) /[/*]/.test(b);
+        code();
+        /* one */
+        """,
+    ),
+    "a cast": (".ts", "code = <T>code;\n// one\ncode = <U>code;"),
     "comments and their lookalikes": (
         ".js",
         """
