@@ -1,32 +1,59 @@
-"""Poetry's own tables of dependencies, as requirements. Where each comes from is for `origins` to say."""
+"""Poetry's dependency tables, as requirements. `origins` reads where each package comes from."""
 
-import re
+import itertools
 from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from packaging.utils import canonicalize_name
 
+from verify_claims._errors import InputError, Place
 from verify_claims._files.requirements import with_extras
 from verify_claims._files.toml import Table, table, tables
 
+if TYPE_CHECKING:
+    from poetry.core.constraints.version import Version
 
-def requirements(poetry: Table, extras: Collection[str] = ()) -> Iterator[str]:
-    """With `extras`, those that they add."""
+
+def requirements(settings: Table, folder: Path, extras: Collection[str] = ()) -> Iterator[str]:
+    """Yield the required dependencies in `folder`'s pyproject.toml, or the ones that `extras` add."""
+    poetry = table(settings, "tool", "poetry")
     listed = (names for extra, names in table(poetry, "extras").items() if canonicalize_name(extra) in extras)
     added = {canonicalize_name(name) for names in listed for name in names}
     for name, given in table(poetry, "dependencies").items():
         several = tables(given) or [{"version": given}]
-        entry = several[0] if len(several) == 1 else {}  # of several, each is for another Python or system
+        entry = several[0] if len(several) == 1 else {}  # several are for different Pythons or systems
         always = name != "python" and not entry.get("optional")
         if (canonicalize_name(name) in added) if extras else always:
-            yield with_extras(name, entry.get("extras", [])) + _range(str(entry.get("version", "*")))
+            try:
+                yield with_extras(name, entry.get("extras", [])) + _specifiers(str(entry.get("version", "*")))
+            except ValueError as error:
+                message = f'invalid version of "{name}": {error}. Write a range such as "^1.2".'
+                raise InputError(message, Place(folder / "pyproject.toml")) from None
 
 
-def _range(text: str) -> str:
-    if found := re.fullmatch(r"([\^~])(\d+(?:\.\d+)*)", text):
-        parts = found[2].split(".")
-        first = next((index for index, part in enumerate(parts) if int(part)), len(parts) - 1)
-        kept = parts[: first + 1] if found[1] == "^" else parts[:2]
-        return f">={found[2]},=={'.'.join(kept)}.*"
-    if text[:1].isdigit():
-        return f"=={text}"
-    return text if text.startswith(("<", ">", "==", "!=", "~=")) and "|" not in text else ""
+def _specifiers(text: str) -> str:
+    """Return a Poetry version range as PEP 440 specifiers."""
+    from poetry.core.constraints.version import VersionRange, parse_constraint
+
+    allowed = parse_constraint(text or "*")
+    if not (ranges := allowed.flatten()):
+        raise ValueError(f'no version satisfies "{text}"')
+    # PEP 440 has no "or", so take the span of all the alternatives and exclude the gaps between them.
+    span = VersionRange(ranges[0].min, ranges[-1].max, ranges[0].include_min, ranges[-1].include_max)
+    gaps = [gap for a, b in itertools.pairwise(ranges) if a.max and b.min for gap in _between(a.max, b.min)]
+    excluded = [f"!={gap}" for gap in gaps if not allowed.allows_any(parse_constraint(f"=={gap}"))]
+    bounds = f"=={span.min}" if span.min and span.min == span.max else str(span)
+    if "dev" not in text:  # poetry-core starts `1.*` at 1.dev0, which would make uv choose prereleases
+        bounds = bounds.replace(".dev0", "")
+    return ",".join(part for part in (bounds, *excluded) if part != "*")
+
+
+def _between(low: "Version", high: "Version") -> Iterator[str]:
+    """Yield the version at a gap of one version, or else each release series from `low` to `high`."""
+    if low == high:
+        yield low.text
+    starts, ends = ((*version.parts, 0, 0)[:3] for version in (low, high))
+    for depth, end in enumerate(ends):
+        first = starts[depth] if starts[:depth] == ends[:depth] else 0
+        yield from (".".join(map(str, (*ends[:depth], number, "*"))) for number in range(first, end))

@@ -152,7 +152,7 @@ class _Reader:
 
     def _declared(self, folder: Path, settings: Table) -> None:
         self.requirements += map(str, table(settings, "project").get("dependencies", []))
-        self.requirements += poetry.requirements(table(settings, "tool", "poetry"))
+        self.requirements += poetry.requirements(settings, folder)
         self._sources(folder, settings)
 
     def _sources(self, folder: Path, settings: Table) -> None:
@@ -176,7 +176,7 @@ class _Reader:
             settings = read_toml(folder / "pyproject.toml")
             for extra, lines in table(settings, "project", "optional-dependencies").items():
                 self.requirements += map(str, lines if canonicalize_name(extra) in new else [])
-            self.requirements += poetry.requirements(table(settings, "tool", "poetry"), new)
+            self.requirements += poetry.requirements(settings, folder, new)
 
     def _note(self, found: Iterable[tuple[str, Origin]]) -> None:
         for name, origin in found:
