@@ -1,7 +1,6 @@
 """Watching a job until it ends or passes a limit."""
 
 import contextlib
-import mmap
 import time
 from pathlib import Path
 
@@ -39,7 +38,9 @@ def _size(path: Path) -> int:
 
 
 def _memory(pid: int) -> int:
-    """Resident bytes, where the system has /proc."""
-    with contextlib.suppress(OSError):
-        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
+    """Return the process's resident bytes, or 0 if the process has ended."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).memory_info().rss
     return 0
