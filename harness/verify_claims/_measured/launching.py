@@ -1,16 +1,14 @@
 """Running a program in a scratch folder, with none of the user's credentials."""
 
-import contextlib
 import os
 import shutil
-import subprocess
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict
-from verify_claims._running.limits import MAX_OUTPUT
+from verify_claims._running.limits import poll, wait_for_exit
 from verify_claims._running.worker import scrubbed
 from verify_claims._sandbox import paths
 from verify_claims._sandbox.permit import Permit
@@ -58,26 +56,12 @@ class Launcher:
                     arguments, permit, reads, cwd=self.work, env=env, stdin=one, stdout=two, stderr=three
                 ) as (process, _),
             ):
-                status = self._wait(process, name, (out, err))
+                status = wait_for_exit(name, partial(poll, process), (out, err), self.timeout, "the timeout")
         except (OSError, ValueError) as error:
             raise NoVerdict(
                 f"{name} could not be started: {getattr(error, 'strerror', None) or error}"
             ) from None
         return Ended(status, *(_text(path) for path in (out, err)))
-
-    def _wait(self, process: "subprocess.Popen[bytes]", name: str, outputs: tuple[Path, ...]) -> int:
-        deadline = time.monotonic() + self.timeout
-        while True:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.05)
-            if sum(path.stat().st_size for path in outputs) > MAX_OUTPUT:
-                raise NoVerdict(f"{name} printed more than the limit of {MAX_OUTPUT >> 20} MB")
-            if process.returncode is not None:
-                return process.returncode
-            if time.monotonic() > deadline:
-                raise NoVerdict(
-                    f"{name} timed out after {self.timeout:g} s. Raise the timeout if it needs longer."
-                )
 
 
 def _text(path: Path) -> str:
