@@ -1,5 +1,6 @@
 """How a graph's nodes are connected."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -90,33 +91,13 @@ class Links:
 
     @cached_property
     def components(self) -> list[set[str]]:
-        """The strongly connected components, each before those that it leads to (Kosaraju's algorithm)."""
-        placed: set[str] = set()
-        found = []
-        for root in reversed(self._finishing_order()):
-            if root not in placed:
-                placed.add(root)
-                names = [root]
-                for name in names:
-                    new = set(self.before[name]) - placed
-                    placed |= new
-                    names += new
-                found.append(set(names))
-        return found
+        """The strongly connected components, in topological order."""
+        with contextlib.suppress(CycleError):  # importing networkx takes longer than judging most claims
+            return [{name} for name in TopologicalSorter(self.before).static_order()]
+        import networkx
 
-    def _finishing_order(self) -> list[str]:
-        """Of a depth-first search. It does not recurse, since a chain may have thousands of nodes."""
-        entered: set[str] = set()
-        finished = []
-        stack = [(name, False) for name in self.before]
-        while stack:
-            name, leaving = stack.pop()
-            if leaving:
-                finished.append(name)
-            elif name not in entered:
-                entered.add(name)
-                stack += [(name, True), *((target, False) for target in self.after(name))]
-        return finished
+        condensed = networkx.condensation(networkx.DiGraph({name: self.after(name) for name in self.before}))
+        return [condensed.nodes[index]["members"] for index in networkx.topological_sort(condensed)]
 
     def _width(self, name: str) -> int:
         node = self._graph.nodes.get(name)
