@@ -12,9 +12,9 @@ from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
 from verify_claims._judging import stable
 from verify_claims._judging.values import ABSENT, brief, canonical
 from verify_claims._measured.launching import Ended
+from verify_claims._own.paths import Part, parse_path
 from verify_claims._results import Finding
 
-_PART = re.compile(r"""\[(-?\d+)\]|\[(\*)\]|\["([^"]*)"\]|(?:^|\.)([^.\[\]]+)""")
 _WHOLE = "."
 _Miss = tuple[str, str, str, dict[str, str]]
 """A finding's key, what was expected, what was observed, and its values."""
@@ -60,9 +60,14 @@ def check(expected: Expected, document: Document) -> None:
                 message = f'this is not a regular expression: {error}. For plain text, use "contains".'
                 raise document.error(message, name, "matches", index) from None
     for path in expected.json_:
-        if path != _WHOLE and (not path or _PART.sub("", path)):
-            message = f'"{path}" is not a path. Write it as in "steps[0].id" or "steps[*].id".'
-            raise document.error(message, "json", path)
+        try:
+            _parse(path)
+        except ValueError as error:
+            raise document.error(str(error), "json", path) from None
+
+
+def _parse(path: str) -> list[Part]:
+    return [] if path == _WHOLE else parse_path(path)
 
 
 def misses(expected: Expected, ended: Ended) -> list[Finding]:
@@ -105,21 +110,19 @@ def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[_Miss]:
         yield "json", "JSON", f"stdout is {brief(stdout.strip())}", {"stdout": stable.of_text(stdout)}
         return
     for path, wanted in fields.items():
-        seen = _at(data, list(_PART.finditer(path)))
+        seen = _at(data, _parse(path))
         if canonical(seen) != canonical(wanted):
             values = {path: stable.of_text(canonical(seen))}
             yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}", values
 
 
-def _at(value: Any, parts: list[re.Match[str]]) -> Any:
+def _at(value: Any, parts: list[Part]) -> Any:
     if not parts:
         return value
-    index, every, quoted, key = parts[0].groups()
-    if isinstance(value, list) and every:
-        return [_at(item, parts[1:]) for item in value]
-    number = index or (key if key and key.isdecimal() else None)
-    if isinstance(value, list) and number and -len(value) <= int(number) < len(value):
-        return _at(value[int(number)], parts[1:])
-    if isinstance(value, dict) and (key or quoted) in value:
-        return _at(value[key or quoted], parts[1:])
-    return ABSENT
+    part, *rest = parts
+    if isinstance(value, list):
+        if part is ...:
+            return [_at(item, rest) for item in value]
+        if (isinstance(part, int) or part.isdecimal()) and -len(value) <= int(part) < len(value):
+            return _at(value[int(part)], rest)
+    return _at(value[part], rest) if isinstance(value, dict) and part in value else ABSENT

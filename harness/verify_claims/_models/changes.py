@@ -8,6 +8,7 @@ from typing import Any
 
 from verify_claims._judging.values import brief
 from verify_claims._models.chat import Request, asking
+from verify_claims._own.paths import walk_pairs, written
 from verify_claims._wording import from_where_they_part
 
 _SHOWN, _WIDTH = 3, 120
@@ -21,7 +22,7 @@ def how_it_changed(recorded: list[Request], request: Request) -> str:
         theirs = _words(other)
         return len(other.messages) != len(request.messages), ((words - theirs) + (theirs - words)).total()
 
-    found = list(changes(min(recorded, key=distance).conversation(), request.conversation()))
+    found = list(_describe_changes(min(recorded, key=distance).conversation(), request.conversation()))
     more = f"; and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
     return "; ".join(found[:_SHOWN]) + more
 
@@ -34,30 +35,18 @@ def unrecorded(recorded: Collection[str], asked: Collection[str], prompt: str) -
     return f"the recording lacks a prompt. The nearest one{change.removeprefix('messages[0].content')}"
 
 
-def changes(old: Any, new: Any, path: str = "") -> Iterator[str]:
-    """Such as `messages[0].content was "a" and is now "b"`."""
-    if isinstance(old, list) and isinstance(new, list):
-        yield from _of_members(
-            *({f"{path}[{i}]": item for i, item in enumerate(side)} for side in (old, new))
-        )
-    elif isinstance(old, dict) and isinstance(new, dict):
-        yield from _of_members(
-            *({f"{path}.{k}".lstrip("."): v for k, v in side.items()} for side in (old, new))
-        )
-    elif json.dumps(old) != json.dumps(new):
-        if isinstance(old, str) and isinstance(new, str):
-            old, new = from_where_they_part(old, new)
-        yield f"{path} was {brief(old, _WIDTH)} and is now {brief(new, _WIDTH)}"
-
-
-def _of_members(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
-    for path in old | new:
-        if path not in new:
-            yield f"{path} is gone: {brief(old[path], _WIDTH)}"
-        elif path not in old:
-            yield f"{path} is new: {brief(new[path], _WIDTH)}"
-        else:
-            yield from changes(old[path], new[path], path)
+def _describe_changes(before: Any, after: Any) -> Iterator[str]:
+    """Yield sentences such as `messages[0].content was "a" and is now "b"`."""
+    absent = object()
+    for path, old, new in walk_pairs((), before, after, absent):
+        if new is absent:
+            yield f"{written(path)} is gone: {brief(old, _WIDTH)}"
+        elif old is absent:
+            yield f"{written(path)} is new: {brief(new, _WIDTH)}"
+        elif json.dumps(old) != json.dumps(new):
+            if isinstance(old, str) and isinstance(new, str):
+                old, new = from_where_they_part(old, new)
+            yield f"{written(path)} was {brief(old, _WIDTH)} and is now {brief(new, _WIDTH)}"
 
 
 def _words(request: Request) -> Counter[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify_claims._judging.values import ABSENT, canonical
-from verify_claims._own.paths import Path, Pattern
+from verify_claims._own.paths import Path, Pattern, walk_pairs
 from verify_claims_worker.own.values import OPAQUE
 
 Gap = tuple[Path, Any, Any]
@@ -59,20 +59,21 @@ class Comparer:
         return next(self.gaps(path, one, other), None) is None
 
     def gaps(self, path: Path, one: Any, other: Any) -> Iterator[Gap]:
+        return (
+            pair for pair in walk_pairs(path, one, other, ABSENT, self._prepare) if not self._equal(*pair)
+        )
+
+    def _prepare(self, path: Path, one: Any, other: Any) -> tuple[Any, Any] | None:
+        """Return two values as they are to be compared, or None if the path is ignored."""
         if self.ignores(path):
-            return
+            return None
         for value in (one, other):
             if isinstance(value, str) and OPAQUE.fullmatch(value):
                 self.opaque[path] = value
-        if isinstance(one, dict) and isinstance(other, dict):
-            for key in one | other:
-                yield from self.gaps((*path, key), one.get(key, ABSENT), other.get(key, ABSENT))
-        elif isinstance(one, list) and isinstance(other, list):
-            yield from self._of_lists(path, one, other)
-        elif parsed := _as_json(one, other):
-            yield from self.gaps(path, *parsed)
-        elif not self._equal(path, one, other):
-            yield path, one, other
+        one, other = _as_json(one, other) or (one, other)
+        if isinstance(one, list) and isinstance(other, list):
+            return one, self._reorder(path, one, other)
+        return one, other
 
     def of_event(self, path: Path, one: Any, other: Any, *, states: bool) -> Iterator[Gap]:
         """A streamed event may hold a state or an update, to which the rules for the state apply."""
@@ -89,15 +90,14 @@ class Comparer:
             if not any(self.ignores(whole[:n]) for n in range(1, len(whole))) and not self.same(whole, a, b):
                 yield whole, a, b
 
-    def _of_lists(self, path: Path, one: list[Any], other: list[Any]) -> Iterator[Gap]:
+    def _reorder(self, path: Path, one: list[Any], other: list[Any]) -> list[Any]:
         if any(pattern.matches(path) for pattern in self._rules.unordered):
             arranged = self.aligned(one, other, lambda index, a, b: self.same((*path, index), a, b))
         else:
             arranged = self._settled(path, other, one)
         if arranged != other:
             self.reordered.add(path)
-        for index, pair in enumerate(itertools.zip_longest(one, arranged, fillvalue=ABSENT)):
-            yield from self.gaps((*path, index), *pair)
+        return arranged
 
     def aligned(self, one: list[Any], other: list[Any], same: Callable[[int, Any, Any], bool]) -> list[Any]:
         """`other`, with each item that `one` has too in the place that it has there."""
