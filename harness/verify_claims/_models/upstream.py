@@ -1,9 +1,9 @@
 """A real OpenAI endpoint behind the stand-in, which can then record it. The key stays in the host."""
 
-import http.client
 import json
-import urllib.parse
 from dataclasses import dataclass, field
+
+import urllib3
 
 from verify_claims._models import responses, wire
 from verify_claims._models.accounts import worth_hiding
@@ -26,9 +26,18 @@ class Upstream:
             path, body, read = "responses", responses.forwarded(request.body), responses.read_reply
         body |= {"model": self.model} if self.model else {}
         try:
-            status, text = self._post(path, json.dumps(body).encode())
-        except (OSError, http.client.HTTPException) as error:
+            response = urllib3.request(
+                "POST",
+                f"{self.base_url}/{path}",
+                body=json.dumps(body),
+                headers={"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"},
+                timeout=self.timeout,
+                redirect=False,  # the key must never follow a redirect
+                retries=False,
+            )
+        except urllib3.exceptions.HTTPError as error:
             return Reply(status=502, text=self._blanked(f"the provider did not answer: {error!r}"))
+        status, text = response.status, response.data.decode(errors="replace")
         if status != 200:
             return Reply(status=status if status >= 400 else 502, text=self._blanked(text)[:500])
         try:
@@ -37,19 +46,6 @@ class Upstream:
             return Reply(
                 status=502, text=f"the provider's reply is no completion: {self._blanked(text)[:200]}"
             )
-
-    def _post(self, path: str, body: bytes) -> tuple[int, str]:
-        # Not urllib, which would follow a redirect and take the key along.
-        url = urllib.parse.urlsplit(self.base_url)
-        kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
-        connection = kind(url.hostname or "", url.port, timeout=self.timeout)
-        headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
-        try:
-            connection.request("POST", f"{url.path.rstrip('/')}/{path}", body, headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode(errors="replace")
-        finally:
-            connection.close()
 
     def _blanked(self, text: str) -> str:
         return text.replace(self.api_key, "***") if worth_hiding([self.api_key]) else text
