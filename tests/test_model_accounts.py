@@ -152,7 +152,7 @@ def settings(monkeypatch):
             "retries": 2,
         }
         yield basics | {"api_key": "sk-test", "base_url": stand_in.base_url}
-    assert stand_in.connections == 0
+    assert (stand_in.requests, stand_in.faults) == ([], [])
 
 
 def on_httpx(framework, settings, monkeypatch):

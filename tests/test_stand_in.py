@@ -1,10 +1,13 @@
-"""The stand-in, as an unchanged `ChatOpenAI` meets it."""
+"""The mock server, as an unchanged `ChatOpenAI` meets it."""
 
 import http.client
 import json
+import threading
 
 import pydantic
 import pytest
+from werkzeug.serving import make_server
+from werkzeug.utils import redirect
 
 from support import write
 from verify_claims._errors import InputError
@@ -90,29 +93,29 @@ def test_scripted_tool_calls(script, chat, stream, responses):
     assert stand_in.requests[0].tools[0]["function"]["name"] == "look_up"
 
 
-def test_a_connection_is_kept_alive(script, chat):
-    with StandIn(script.answer) as stand_in:
-        converse(chat(stand_in))
-    assert (len(stand_in.requests), stand_in.connections) == (2, 1)
-
-
 @pytest.mark.parametrize("responses", [False, True])
 def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path, responses):
+    exchanges = []
+
+    def record(request):
+        reply = Upstream(provider.base_url, "sk-planted-secret").answer(request)
+        exchanges.append(Recorded(request=request, reply=reply))
+        return reply
+
     with StandIn(script.answer) as provider:
-        with StandIn(Upstream(provider.base_url, "sk-planted-secret").answer) as recorder:
+        with StandIn(record) as recorder:
             live = converse(chat(recorder, use_responses_api=responses), stream=True)
         assert [r.conversation() for r in provider.requests] == [r.conversation() for r in recorder.requests]
-    (tmp_path / "r.json").write_text(Recording(runs=[RecordedRun(exchanges=recorder.exchanges)]).text())
+    (tmp_path / "r.json").write_text(Recording(runs=[RecordedRun(exchanges=exchanges)]).text())
     recording = read_recording(tmp_path / "r.json")
     assert "planted" not in recording.text()
 
     with StandIn(recording.player()) as player:
         replayed = converse(chat(player))
         assert [(m.text, m.tool_calls) for m in replayed] == [(m.text, m.tool_calls) for m in live]
-        with pytest.raises(Exception, match="the recording lacks"):
+        with pytest.raises(Exception, match="the recording lacks") as error:
             converse(chat(player), system="Be kind.")
-    (miss,) = player.unanswered
-    assert str(miss).endswith('messages[0].content was "Be brief." and is now "Be kind."')
+    assert error.value.body["message"].endswith('messages[0].content was "Be brief." and is now "Be kind."')
 
 
 @pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")  # langchain-openai's own
@@ -171,6 +174,18 @@ def test_the_providers_error_is_passed_on_without_the_key():
         reply = Upstream(provider.base_url, "sk-planted-secret").answer(asking("Hello"))
     assert reply.status == 401
     assert "*** is wrong" in reply.text and "planted" not in reply.text
+
+
+def test_the_key_does_not_follow_a_redirect():
+    with StandIn() as elsewhere:
+        server = make_server("127.0.0.1", 0, redirect(f"{elsewhere.base_url}/chat/completions", 307))
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        upstream = Upstream(f"http://127.0.0.1:{server.port}/v1", "sk-planted-secret")
+        reply = upstream.answer(asking("Hello"))
+        server.server_close()
+    assert (reply.status, elsewhere.requests, elsewhere.faults) == (502, [], [])
+    assert "Redirecting" in reply.text
+    assert "did not answer" in upstream.answer(asking("Hello")).text
 
 
 @pytest.mark.parametrize(

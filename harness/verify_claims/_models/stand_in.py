@@ -1,31 +1,32 @@
-"""A loopback server that model clients take for OpenAI, Anthropic or OCI.
+"""A mock server on loopback that speaks the chat APIs of OpenAI, Anthropic and OCI.
 
-    with StandIn(script.answer) as stand_in:
-        run(Job(..., env=stand_in.env, allow=(stand_in.address,)))
-    stand_in.requests, stand_in.unanswered, stand_in.faults
+    with StandIn(script.answer) as server:
+        run(Job(..., env=server.env, allow=(server.address,)))
+    server.requests, server.faults
 
-It starts in about a millisecond, so each run can have its own. What it answers is up to an `Answerer`:
+The server starts in about a millisecond, so each run can have its own. An `Answerer` chooses the replies:
 `as_the_fake`, `script.Script.answer`, `upstream.Upstream.answer` or `recording.Recording.player()`.
 """
 
-import contextlib
 import hashlib
 import json
 import socket
-import socketserver
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from http.server import BaseHTTPRequestHandler
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import werkzeug
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from verify_claims._models import messages_api, responses, wire
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
-from verify_claims._models.recording import Recorded
 from verify_claims_adapters.models import fake
 
 API_KEY = "stand-in-key"
+UNSUPPORTED = "the stand-in serves chat requests only"
 _MAX_BODY = 64 << 20
+_POLL_SECONDS = 0.01  # each run stops a server, and waits this long for it
 _FORMATS = {
     "/chat/completions": wire.COMPLETIONS,
     "/responses": wire.Format(responses.read, responses.whole, responses.events),
@@ -34,7 +35,7 @@ _FORMATS = {
 }
 
 Verifier = Callable[[str, Mapping[str, str], bytes], str | None]
-"""Given a signed request's path, headers (in lower case) and body, it says what is wrong, if anything."""
+"""Takes a signed request's path, lower-case headers and body, and returns what is wrong, or None."""
 
 
 def as_the_fake(request: Request) -> Reply:
@@ -42,44 +43,74 @@ def as_the_fake(request: Request) -> Reply:
 
 
 class StandIn:
-    """It takes any bearer token, and the OCI signatures that `verify` accepts."""
+    """The mock server. It accepts any API key, and the OCI signatures that `verify` accepts."""
 
     def __init__(self, answer: Answerer = as_the_fake, verify: Verifier | None = None) -> None:
         self.requests: list[Request] = []
-        """Every request in order of arrival, a client's retries too."""
-        self.exchanges: list[Recorded] = []
-        """The requests that were answered, with their replies: what a recording holds."""
-        self.unanswered: list[Unanswered] = []
-        """The requests that the script or the recording lacks."""
+        """Every chat request in order of arrival, including a client's retries."""
         self.faults: list[str] = []
-        """Why each of the others got no reply. A run that fails after one says nothing of a framework."""
-        self.connections = 0
+        """Why each refused or failed request got no reply. The framework is not to blame for these."""
         self._answer = answer
         self._verify = verify
         self._seen = Counter[str]()
         self._lock = threading.Lock()
-        self._server = _Server(self)
-        self.address = f"127.0.0.1:{self._server.server_address[1]}"
-        """For the network guard."""
+        self._closed = threading.Event()
+        # Bound here, because werkzeug would look the address up in DNS, and exit if it cannot bind.
+        with socket.create_server(("127.0.0.1", 0), backlog=128) as listener:
+            self.address = f"127.0.0.1:{listener.getsockname()[1]}"
+            application = werkzeug.Request.application(self._respond)
+            self._server = make_server(
+                "127.0.0.1", 0, application, threaded=True, request_handler=_Handler, fd=listener.fileno()
+            )
         self.url = f"http://{self.address}"
         self.base_url = f"{self.url}/v1"
-        threading.Thread(target=self._server.serve, daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
 
     @property
     def env(self) -> dict[str, str]:
-        """Points an unchanged OpenAI client here. LangChain reads the second name first."""
+        """The variables that point an OpenAI client here. LangChain reads the second name first."""
         return {"OPENAI_BASE_URL": self.base_url, "OPENAI_API_BASE": self.base_url, "OPENAI_API_KEY": API_KEY}
 
     def __enter__(self) -> "StandIn":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self._closed.set()
+        self._server.shutdown()
 
-    def close(self) -> None:
-        self._server.close()
+    def _respond(self, http: werkzeug.Request) -> werkzeug.Response:
+        format_ = next((format_ for ending, format_ in _FORMATS.items() if http.path.endswith(ending)), None)
+        if format_ is None or http.method != "POST":
+            return self._refuse(404, f"{UNSUPPORTED}, not {http.method} {http.path}")
+        if http.content_length is None or http.content_length > _MAX_BODY:
+            return self._refuse(400, f"a request needs a Content-Length of at most {_MAX_BODY >> 20} MB")
+        url = http.environ["RAW_URI"]  # a signature covers the URL as it was sent
+        headers = {name.lower(): value for name, value in http.headers}
+        if problem := self._authenticate(url, headers, http.get_data()):
+            return self._refuse(401, problem)
+        try:
+            request = format_.read(url.partition("?")[0], json.loads(http.get_data()))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            return self._refuse(400, f"the request cannot be read: {error!r}")
+        reply, identifier = self._reply(request)
+        if reply.stall:
+            self._closed.wait()
+            return _error_response(504, "the model stalled")
+        if reply.status != 200:
+            return _error_response(reply.status, reply.text)
+        if request.stream:
+            events = (f"data: {event}\n\n" for event in format_.events(request, reply, identifier))
+            return werkzeug.Response(events, content_type="text/event-stream")
+        return werkzeug.Response(
+            json.dumps(format_.whole(request, reply, identifier)), mimetype="application/json"
+        )
 
-    def _refusal(self, path: str, headers: Mapping[str, str], body: bytes) -> str | None:
+    def _refuse(self, status: int, reason: str) -> werkzeug.Response:
+        self.faults.append(reason)
+        return _error_response(status, reason)
+
+    def _authenticate(self, path: str, headers: Mapping[str, str], body: bytes) -> str | None:
+        """Return what is wrong with the request's credentials, or None."""
         scheme = headers.get("authorization", "").partition(" ")[0]
         if scheme == "Signature":
             return self._verify(path, headers, body) if self._verify else "no signing key is known here"
@@ -89,13 +120,12 @@ class StandIn:
         return None if has_key else "the request has no API key"
 
     def _reply(self, request: Request) -> tuple[Reply, str]:
-        """With its id. Ids repeat from run to run, but not within one: graphs merge messages by id."""
+        """Return the reply and its id, which is unique within a run: graphs merge messages by id."""
         self.requests.append(request)
         try:
             reply = self._answer(request)
-        except Unanswered as miss:
-            self.unanswered.append(miss)
-            return Reply(status=400, text=str(miss)), ""  # clients do not retry a 400
+        except Unanswered as error:
+            return Reply(status=400, text=str(error)), ""  # clients do not retry a 400
         if reply.stall or reply.status != 200:
             self.faults.append("the model stalled" if reply.stall else f"HTTP {reply.status}: {reply.text}")
             return reply, ""
@@ -107,109 +137,16 @@ class StandIn:
             call.model_copy(update={"id": call.id or f"call_{identifier}{index:02}"})
             for index, call in enumerate(reply.tool_calls)
         ]
-        reply = reply.model_copy(update={"tool_calls": calls})
-        self.exchanges.append(Recorded(request=request, reply=reply))
-        return reply, identifier
+        return reply.model_copy(update={"tool_calls": calls}), identifier
 
 
-class _Server(socketserver.ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 128
-
-    def __init__(self, stand_in: StandIn) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.stand_in = stand_in
-        self.closed = threading.Event()
-        self.open: set[socket.socket] = set()
-
-    def serve(self) -> None:
-        while not self.closed.is_set():
-            self.handle_request()
-        self.server_close()
-
-    def verify_request(self, request: Any, client_address: Any) -> bool:
-        if self.closed.is_set():
-            return False
-        self.stand_in.connections += 1
-        self.open.add(request)
-        return True
-
-    def close(self) -> None:
-        if self.closed.is_set():
-            return
-        self.closed.set()
-        with contextlib.suppress(OSError), socket.socket() as knock:  # wakes `serve`, which need not poll
-            knock.connect(self.server_address)
-        for connection in list(self.open):
-            with contextlib.suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
+def _error_response(status: int, message: str) -> werkzeug.Response:
+    headers = {"Retry-After-Ms": "1"}  # waiting would change nothing here
+    return werkzeug.Response(json.dumps(wire.error(status, message)), status, headers, "application/json")
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
+class _Handler(WSGIRequestHandler):
     disable_nagle_algorithm = True
-    server: _Server
 
-    def handle(self) -> None:
-        with contextlib.suppress(OSError):  # a client may hang up at any time
-            super().handle()
-        self.server.open.discard(self.connection)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-    def do_GET(self) -> None:
-        self._refuse(404, f"the stand-in serves chat requests only, not GET {self.path.partition('?')[0]}")
-
-    def do_POST(self) -> None:
-        stand_in, path = self.server.stand_in, self.path.partition("?")[0]
-        length = self.headers.get("content-length", "")
-        if not length.isdecimal() or int(length) > _MAX_BODY:
-            self.close_connection = True
-            return self._refuse(400, f"a request needs a Content-Length of at most {_MAX_BODY >> 20} MB")
-        body = self.rfile.read(int(length))
-        format_ = next((format_ for ending, format_ in _FORMATS.items() if path.endswith(ending)), None)
-        if format_ is None:
-            return self._refuse(404, f"the stand-in serves chat requests only, not POST {path}")
-        headers = {name.lower(): value for name, value in self.headers.items()}
-        if refusal := stand_in._refusal(self.path, headers, body):
-            return self._refuse(401, refusal)
-        try:
-            request = format_.read(path, json.loads(body))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            return self._refuse(400, f"the request cannot be read: {error!r}")
-        reply, identifier = stand_in._reply(request)
-        if reply.stall:
-            self.close_connection = True
-            self.rfile.read(1)  # returns when the client hangs up, or the stand-in closes
-        elif reply.status != 200:
-            self._send(reply.status, wire.error(reply.status, reply.text))
-        elif request.stream:
-            self._stream(format_.events(request, reply, identifier))
-        else:
-            self._send(200, format_.whole(request, reply, identifier))
-        return None
-
-    def _refuse(self, status: int, why: str) -> None:
-        self.server.stand_in.faults.append(why)
-        self._send(status, wire.error(status, why))
-
-    def _send(self, status: int, content: wire.Json) -> None:
-        body = json.dumps(content).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        if status != 200:
-            self.send_header("Retry-After-Ms", "1")  # waiting would change nothing here
-        self.end_headers()
-        self.wfile.write(body)
-
-    def _stream(self, events: Iterable[str]) -> None:
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Transfer-Encoding", "chunked")
-        self.end_headers()
-        for event in events:
-            data = f"data: {event}\n\n".encode()
-            self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
-        self.wfile.write(b"0\r\n\r\n")
+    def log(self, type: str, message: str, *args: Any) -> None:
+        """Keep the access log off the user's terminal."""
