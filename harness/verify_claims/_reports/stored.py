@@ -11,20 +11,10 @@ from verify_claims._results import Record, Results, TargetFacts
 
 
 def pieces(results: Results) -> Iterator[str]:
-    """The file's text, a result at a time, so that the whole is never in memory."""
-    # Only a key of the top level has a line end and one blank before it.
-    head, opening, tail = _json(results.model_copy(update={"results": []})).partition('\n "results": [')
-    yield head + opening
-    for index, result in enumerate(results.results):
-        yield "," * bool(index) + f"\n{_json(result)}".replace("\n", "\n  ")
-    yield "\n " * bool(results.results) + f"{tail}\n"
-
-
-def _json(record: Record) -> str:
-    try:
-        return record.model_dump_json(indent=1)
-    except ValueError:  # half a surrogate pair, or very deep nesting, which only the slower writer takes
-        return json.dumps(record.model_dump(), indent=1, ensure_ascii=False)
+    """Yield the file's text in pieces. Only one result at a time is copied into plain data."""
+    data = results.model_copy(update={"results": []}).model_dump() | {"results": results.results}
+    yield from json.JSONEncoder(indent=1, ensure_ascii=False, default=Record.model_dump).iterencode(data)
+    yield "\n"
 
 
 def read_results(path: Path) -> Results:

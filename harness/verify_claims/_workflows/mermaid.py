@@ -17,10 +17,12 @@ def draw(workflow: Workflow) -> str:
 
 def flatten(workflow: Workflow) -> Flowchart:
     """Return the workflow's nodes and edges, with each subgraph node replaced by the nodes inside it."""
-    nodes, edges, subgraphs = {}, [], {"/".join(level.path) for level in workflow.levels}
-    for level in workflow.levels:
-        nodes |= {level.path_of(name): level.path_of(label) for name, label in _labels(level).items()}
-    for level in workflow.levels:
+    levels, edges = workflow.levels, []
+    subgraphs = {"/".join(level.path) for level in levels}
+    nodes = {
+        level.path_of(name): level.path_of(text) for level in levels for name, text in _labels(level).items()
+    }
+    for level in levels:
         for source, target, kind, label in _arrows(level):
             source, target = level.path_of(source), level.path_of(target)
             if source in subgraphs:
