@@ -210,7 +210,9 @@ def test_a_known_difference_does_not_hide_another_in_the_same_comparison(tmp_pat
     worse = compared("two")
     assert (before.exit_status(), worse.exit_status(), worse.stale) == (0, 1, [])
     assert worse.results[1].findings[0].message.endswith("also differs in state.b")
-    assert [change.text for change in between(before, worse).of("new")] == ["it also differs in state.b"]
+    assert [change.text for change in between(before, worse).of("new")] == [
+        "the run now also differs in state.b"
+    ]
 
     assert compared("two", update_baseline=True).exit_status() == 0
     assert [entry["differs-in"] for entry in entries()[2:]] == [["state.a"], ["state.b"]]

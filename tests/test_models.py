@@ -202,7 +202,7 @@ def test_live_runs_that_differ_only_by_their_answers_hold(live):
     assert {result["status"] for result in results} == {"holds"}
     assert {result["observed"]["state"]["iter"] for result in results} == {1, 2}
     assert len({result["observed"]["state"]["draft"] for result in results}) == 4
-    assert "Live answers differ" in live.run.stdout and "(take" in live.run.stdout
+    assert "Live answers vary" in live.run.stdout and "(take" in live.run.stdout
 
 
 def test_a_live_run_is_paid_for_once(live):

@@ -33,7 +33,7 @@ def test_what_does_not_belong_together_is_refused(shards):
     other, whole = check("toy.claims.yaml", shard="4/4", keyword="sent"), check("toy.claims.yaml")
     for parts, message in [
         ([*shards, shards[0]], "shard 1 is in"),
-        ([*shards[:3], (Path("other"), other)], "another run"),
+        ([*shards[:3], (Path("other"), other)], "different runs"),
         ([*shards, (Path("whole"), whole)], "whole run"),
         ([(Path("a"), whole), (Path("b"), whole)], "use diff"),
     ]:

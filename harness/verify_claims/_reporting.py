@@ -31,7 +31,7 @@ class Reporting:
     def known(self) -> "Baseline | None":
         """Return the baseline, if there is one. Call this before a run, so that a bad file fails early."""
         if self.no_baseline and self.update_baseline:
-            raise InputError("--no-baseline and --update-baseline exclude each other. Give one.")
+            raise InputError("--no-baseline and --update-baseline cannot be used together. Remove one.")
         path = self.baseline or Path(DEFAULT_BASELINE)
         if self.no_baseline or not (self.baseline or self.update_baseline or path.is_file()):
             return None

@@ -87,7 +87,9 @@ class _Reader:
         paths = _files(reference, document.path.parent, document.place("include", index))
         paths = [path for path in paths if path != document.path] or paths
         if any(path in self._open for path in paths):
-            raise document.error(f'"{reference}" includes this file in turn.', "include", index)
+            raise document.error(
+                f'"{reference}" includes this file in turn. Remove one of the includes.', "include", index
+            )
         packs = [self.pack(path) for path in paths]
         self.included.update(packs)
         return packs

@@ -70,7 +70,7 @@ def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
     found = [Change("new", result, before, after, f.message, f) for key, f in now.items() if key not in was]
     if old and new:
         found += [
-            Change("new", result, before, after, f"it also differs in {', '.join(more)}", finding)
+            Change("new", result, before, after, f"the run now also differs in {', '.join(more)}", finding)
             for key, finding in now.items()
             if key in was and (more := _added_names(differs_in(old, was[key]), differs_in(new, finding)))
         ]

@@ -88,11 +88,12 @@ def _require_all(shards: list[tuple[Path, Shard]]) -> None:
     seen: dict[int, Path] = {}
     for path, shard in shards:
         if (shard.plan, shard.count) != (first.plan, first.count):
-            message = f"this is a shard of another run than {shown(first_path)}."
-            raise InputError(f"{message} Give each the same claims, options and N.", Place(path))
+            message = f"this shard and {shown(first_path)} come from different runs."
+            raise InputError(f"{message} Run every shard with the same claims, options and N.", Place(path))
         if shard.index in seen:
             raise InputError(
-                f"shard {shard.index} is in {shown(seen[shard.index])} too. Give one.", Place(path)
+                f"shard {shard.index} is in {shown(seen[shard.index])} too. Give each shard once.",
+                Place(path),
             )
         seen[shard.index] = path
     if missing := [f"{index}/{first.count}" for index in range(1, first.count + 1) if index not in seen]:

@@ -34,10 +34,14 @@ def subject(plan: Plan, keyword: str | None, package: str) -> Subject:
     holders = [target for target in targets if any(item.distribution == package for item in target.install)]
     if not holders and len(targets) > 1:
         names = ", ".join(target.name for target in targets)
-        raise InputError(f'--package: none of the targets ({names}) installs "{package}". Add it to one.')
+        raise InputError(
+            f'--package: none of the targets ({names}) installs "{package}". Add it to a target.'
+        )
     varied = (holders or targets)[-1]
     if varied.interpreter or varied.missing or varied.runtime != "python":
-        raise InputError(f'uv does not build the target "{varied.name}". Give one with --target {package}.')
+        raise InputError(
+            f'bisect cannot install releases into the target "{varied.name}". Use --target {package}.'
+        )
     # A reference always agrees with itself, so only another target's verdict can change.
     compared = [item for item in items if item.claim.question.compares and item.target != item.peers[0]]
     candidates = compared or items

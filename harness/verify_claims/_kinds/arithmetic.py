@@ -118,7 +118,9 @@ class Arithmetic(Question):
             )
             if not quantity:
                 status = "inconclusive" if result.status in ("holds", "refuted") else result.status
-                return Verdict(status=status, summary=f'it needs "{item.claim.id}": {result.summary}')
+                return Verdict(
+                    status=status, summary=f'the formula needs "{item.claim.id}": {result.summary}'
+                )
             ends = [end for end in (quantity.low, quantity.high) if end is not None]
             ranges[name] = [Fraction(str(value)) for value in (quantity.value, *ends)]
         return judge(self.text, self.formula, self.stated, ranges)
@@ -176,7 +178,7 @@ def judge(text: str, formula: ast.expr, stated: Stated, ranges: dict[str, list[F
     )
     return Verdict(
         status=status,
-        summary=f"{seen}; the noise covers the threshold of {stated.text}"
+        summary=f"{seen}; timing noise is too large to tell whether that is {stated.text}"
         if status == "inconclusive"
         else seen,
         findings=[finding] if status == "refuted" else [],

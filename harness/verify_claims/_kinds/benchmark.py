@@ -184,7 +184,7 @@ class Benchmark(Question):
             return [(peer, self.ours) for peer in item.peers if peer == item.target or not peer.form]
         name = self.entry.against.target if self.entry.against else None
         if name and name not in item.others:
-            raise Unavailable(f"it is measured against {name}. Supply that with --target {name}=SPEC")
+            raise Unavailable(f"the benchmark also needs {name}. Supply it with --target {name}=SPEC")
         return [(item.others[name] if name else item.target, self.theirs), (item.target, self.ours)]
 
     def _race(

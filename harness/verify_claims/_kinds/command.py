@@ -71,7 +71,7 @@ def read(written: Written, document: Document) -> Question:
         raise document.error("the first argument is the program. For the target, write $target.", "run")
     if written.expect.exit in written.no_verdict:
         raise document.error(
-            f"{written.expect.exit} is the status that is expected. Remove it here.", "no-verdict"
+            f"{written.expect.exit} is the expected exit status. Remove it from no-verdict.", "no-verdict"
         )
     files = {name: _content(name, file, document.at("files", name)) for name, file in written.files.items()}
     return Command(written, files)
@@ -109,7 +109,7 @@ class Command(Question):
         places = {"python": sys.executable, "target": _path_of(check, target)}
         for name in self.written.uses:
             if name not in check.item.others:
-                raise Unavailable(f"it needs the target {name} too. Supply it with --target {name}=SPEC")
+                raise Unavailable(f"the command also needs {name}. Supply it with --target {name}=SPEC")
             places[name] = _path_of(check, check.item.others[name])
         commit = self._commit(target)
         with tempfile.TemporaryDirectory(dir=session.scratch, ignore_cleanup_errors=True) as folder:
@@ -202,7 +202,7 @@ def _arguments(written: list[str], places: Mapping[str, str], target: Target) ->
         program = str(target.path)
     if re.fullmatch(r"\$\{?[\w-]+\}?", program):
         raise InputError(
-            f'"{program}" stands for nothing.{suggest(program, [f"${name}" for name in places])}'
+            f'unknown placeholder "{program}".{suggest(program, [f"${name}" for name in places])}'
         )
     return [program, *rest]
 

@@ -50,7 +50,7 @@ def docs_at(paths: Iterable[str], exclude: Iterable[str], base: Path, since: Tar
     files = [file for path in paths if not path.startswith(README) for file in reading.files_at(path, base)]
     kept = reading.without(files, exclude, base)
     if not kept and not readmes:
-        raise InputError("every page is excluded.")
+        raise InputError("every page is excluded. Remove or narrow an exclude pattern.")
     return Docs(kept, readmes, base, since)
 
 

@@ -11,7 +11,8 @@ NOT_WRONG = (
 )
 CARRIED = (
     "† The result has a caveat. Most often the framework lacks part of what the workflow uses, such as "
-    "reducers or shared state, and the generated code emulates it. That part is no verdict on the framework."
+    "reducers or shared state, and the generated code emulates it. The result says nothing about the "
+    "framework's support for that part."
 )
 
 

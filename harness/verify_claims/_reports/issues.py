@@ -96,12 +96,12 @@ def body(issue: Issue, results: Results) -> str:
         # An app's reproducer needs the user's app, so refer to the file instead of pasting it.
         script = f"{inline(finding.reproducer)}, in the report's folder"
         parts.append(
-            f"To reproduce it, run {script}, with `uv run`. It exits non-zero while the issue lasts."
+            f"To reproduce it, run {script}, with `uv run`. It exits non-zero until the issue is fixed."
         )
     elif finding.script:
         on_node = (finding.reproducer or "").endswith(".mjs")
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
-        parts.append(f"To reproduce it, save this {how}. It exits non-zero while the issue lasts.")
+        parts.append(f"To reproduce it, save this {how}. It exits non-zero until the issue is fixed.")
         parts.append(fence(finding.script, "javascript" if on_node else "python"))
     if others := [
         f"- {inline(_case(*case))}" for case in issue.cases[1:] if not (result.reading and case[0].reading)

@@ -101,7 +101,7 @@ def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
     name = one_line(side.target)
     if side.status == "holds" and side.reference not in (None, side.target):
         same = f"{name} does the same as {one_line(side.reference or '')}."
-        unjudged = f"Live answers differ, so their text is not judged. {name}: {one_line(side.summary)}."
+        unjudged = f"Live answers vary, so their text is not compared. {name}: {one_line(side.summary)}."
         yield unjudged if live else same, "green"
     elif side.status == "inconclusive":
         yield f"Inconclusive on {_TARGETS}: {one_line(side.summary)}", "yellow"

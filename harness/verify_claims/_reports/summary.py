@@ -44,7 +44,7 @@ def render(results: Results) -> str:
             [[*_subject(r), r.status, text(r.summary)] for r in undecided],
         ),
         *section(
-            "Limits of the verdicts",
+            "Warnings, caveats and ignored values",
             ["claim", "target", "kind", "what"],
             [
                 [text(", ".join(limit.claims)), text(limit.target), limit.kind, text(limit.text)]

@@ -174,7 +174,7 @@ def totals(results: Results) -> Text:
     if results.shard:
         text.append(f" This is shard {results.shard.index} of {results.shard.count}.")
     if results.left_out:
-        text.append(f" Left out, as their targets are not in this run: {results.left_out} claims.")
+        text.append(f" Claims skipped because their targets are not in this run: {results.left_out}.")
     if not results.complete:
         text.append(f" {cases.INCOMPLETE}", "bold")
     return text
