@@ -11,7 +11,7 @@ from verify_claims._claims.plan import make_plan
 from verify_claims._claims.reading import read_packs
 from verify_claims._claims.single import comparison
 from verify_claims._cli.defaults import read_defaults
-from verify_claims._cli.options import arguments_for, parse
+from verify_claims._cli.options import parse, to_arguments
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import cases, folder
@@ -66,7 +66,7 @@ class _Call:
         self, settings: tuple[Options, Reporting], targets: Sequence[Reference], options: dict[str, object]
     ) -> None:
         # Use the command's parser, so that a new option needs no change here.
-        arguments, names = arguments_for({"target": targets or None} | options)
+        arguments, names = to_arguments({"target": targets or None} | options)
         given = parse(arguments, Path.cwd())
         self.options: Options = _override(settings[0], given[0], names, options)
         self.reporting: Reporting = _override(settings[1], given[1], names, options)
@@ -80,13 +80,13 @@ class _Call:
         return self._run([comparison(os.fspath(workflow), self.options)])
 
     def _run(self, packs: list[Pack]) -> Results:
-        self.reporting.known()
+        self.reporting.load_baseline()
         plan = make_plan(packs, self.options)
         if self._writes:
-            folder.prepare(self.reporting.out, *folder.foreseen(plan, self.options))
+            folder.prepare(self.reporting.out, *folder.extra_files(plan, self.options))
         with Session(plan, self.options) as session:
             results = self.reporting.run(session)
-        results = self.reporting.settled(results)
+        results = self.reporting.apply_baseline(results)
         if self._writes:
             folder.write(results, self.reporting.out)
         if not results.complete:  # the session caught Ctrl-C to keep the finished results; pass it on

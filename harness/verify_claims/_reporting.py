@@ -28,7 +28,7 @@ class Reporting:
     github: bool | None = None
     """None means on under GitHub Actions, and off elsewhere."""
 
-    def known(self) -> "Baseline | None":
+    def load_baseline(self) -> "Baseline | None":
         """Return the baseline, if there is one. Call this before a run, so that a bad file fails early."""
         if self.no_baseline and self.update_baseline:
             raise InputError("--no-baseline and --update-baseline cannot be used together. Remove one.")
@@ -55,9 +55,9 @@ class Reporting:
             return results.model_copy(update={"complete": False})
         return results.model_copy(update={"results": rows})
 
-    def settled(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
+    def apply_baseline(self, results: Results, say: Callable[[str], None] = lambda _: None) -> Results:
         """Return the results with known findings marked. Update the baseline first if that was requested."""
-        results, baseline = results.model_copy(update={"strict": self.strict}), self.known()
+        results, baseline = results.model_copy(update={"strict": self.strict}), self.load_baseline()
         if baseline is None:
             return results
         from verify_claims._baseline import applying, reading, updating

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in
+from verify_claims._baseline.reading import Baseline, Known, command_origin, differs_in
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._results import Finding, Result, Results, Scope, Stale
@@ -31,7 +31,7 @@ def stale(baseline: Baseline, results: Results) -> dict[int, Stale]:
     checked = ((result.pack, result.claim, result.target) for result in results.results)
     found = unmatched(baseline, results.scope, checked if results.complete else ())
     for index, entry in enumerate(baseline.entries):
-        if entry.is_from_command and entry.from_ != command_of(entry.pack, results):
+        if entry.is_from_command and entry.from_ != command_origin(entry.pack, results):
             continue  # `docs b.md` says nothing of what `docs a.md` found
         matching = [result for result in by_claim[entry.pack, entry.claim] if entry.is_for(result.target)]
         if matching and not any(_may_still_occur(result, entry) for result in matching):
@@ -96,7 +96,7 @@ def _stale_entry(baseline: Baseline, index: int, why: str, *, fixed: bool) -> St
 def _mark(baseline: Baseline, result: Result, finding: Finding) -> Finding:
     entry = baseline.entry_for(result, finding)
     reason, links = (entry.reason or None, list(filter(None, entry.link or []))) if entry else (None, [])
-    message = unmarked(finding)
+    message = original_message(finding)
     if changes := baseline.changes(result, finding):
         message += _CHANGED + shortened("; ".join(changes), 1500)
     if baseline.entries_for(result, finding) and (unlisted := baseline.unlisted(result, finding)):
@@ -105,6 +105,6 @@ def _mark(baseline: Baseline, result: Result, finding: Finding) -> Finding:
     return finding.model_copy(update=marks | {"message": message})
 
 
-def unmarked(finding: Finding) -> str:
+def original_message(finding: Finding) -> str:
     """Return the message without what a baseline added, since `merge` marks what a shard has marked."""
     return finding.message.partition(_ALSO_DIFFERS)[0].partition(_CHANGED)[0]

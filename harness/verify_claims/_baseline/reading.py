@@ -63,7 +63,7 @@ class BaselineFile(FileModel):
     known: list[Known] | None = Field(default_factory=list)
 
 
-def command_of(pack: str, results: Results) -> str:
+def command_origin(pack: str, results: Results) -> str:
     """Return the `from` value for a pack that a command generated. The title identifies the arguments."""
     return f"{COMMAND_LINE}: {results.titles.get(pack, pack)}"
 

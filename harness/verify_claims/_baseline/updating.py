@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify_claims._baseline.applying import stale, unmarked
-from verify_claims._baseline.reading import Baseline, Known, command_of, differs_in, without_pack
+from verify_claims._baseline.applying import original_message, stale
+from verify_claims._baseline.reading import Baseline, Known, command_origin, differs_in, without_pack
 from verify_claims._baseline.values import values_of
 from verify_claims._errors import InputError, Place
 from verify_claims._files import bundled
@@ -76,7 +76,7 @@ def _observed(finding: Finding, values: dict[str, str]) -> Written:
     return {
         **({"observed-values": values} if values else {}),
         **({"observed-on": datetime.date.today().isoformat()} if has_date else {}),
-        "message": without_passwords(one_line(unmarked(finding)))[:300],
+        "message": without_passwords(one_line(original_message(finding)))[:300],
     }
 
 
@@ -92,7 +92,7 @@ def _entry(result: Result, finding: Finding, results: Results, baseline: Baselin
         if result.target.startswith(f"{result.pack}/")
         else result.target,
         "id": finding.id,
-        "from": origin or command_of(result.pack, results),
+        "from": origin or command_origin(result.pack, results),
         **({} if listed is None else {"differs-in": listed}),
         **_observed(finding, _values(result, finding, listed)),
         "reason": "",

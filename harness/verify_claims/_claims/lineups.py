@@ -11,7 +11,7 @@ from verify_claims._targets.given import Given, dated, per_target, read_given
 from verify_claims._targets.target import Target
 
 
-def lineups_of(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
+def resolve_lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
     """Return each pack's targets, keyed by the names that its claims use."""
     own = {pack: _own_targets(pack) for pack in packs}
     standalone = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from verify_claims._claims.claim import Claim, Pack
-from verify_claims._claims.lineups import lineups_of
+from verify_claims._claims.lineups import resolve_lineups
 from verify_claims._errors import InputError, shown, suggest
 from verify_claims._files import bundled
 from verify_claims._options import Options
@@ -59,7 +59,7 @@ class Plan:
 
 
 def make_plan(packs: list[Pack], options: Options) -> Plan:
-    lineups = lineups_of(packs, options)
+    lineups = resolve_lineups(packs, options)
     items: dict[tuple[Claim, str], Item] = {}
     titles: dict[str, str] = {}
     left_out = 0
@@ -74,9 +74,9 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
-    from verify_claims._claims.sharding import shard_of
+    from verify_claims._claims.sharding import select_shard
 
-    return shard_of(plan, options.shard)
+    return select_shard(plan, options.shard)
 
 
 class _Planner:

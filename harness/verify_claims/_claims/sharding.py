@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verify_claims._claims.plan import Plan
 
 
-def shard_of(plan: "Plan", written: str) -> "Plan":
+def select_shard(plan: "Plan", written: str) -> "Plan":
     """Return one shard, assigned round-robin by claim, since a claim's targets share the reference's runs."""
     parts = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", written)
     if parts is None or not 1 <= int(parts[1]) <= int(parts[2]):

@@ -73,7 +73,7 @@ def command(
         (say if done % 100 == 0 and not sys.stderr.isatty() else status_line)(text)
 
     with Session(replace(plan, scope=None), options, say) as session:
-        baseline = reporting.known()
+        baseline = reporting.load_baseline()
         folder.prepare(reporting.out)
         search = Search(session, bounds, Findings(session, reporting.out / PACK, baseline, say), progress)
         results = search.run()

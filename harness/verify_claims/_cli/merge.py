@@ -30,6 +30,6 @@ def command(folders: tuple[Path, ...], reporting: Reporting) -> None:
     results = merge([(path, read_results(path)) for path in folders])
     if reporting.no_baseline:  # undo any baseline that the shards applied
         results = apply(Baseline(Path(), []), results)
-    reporting.known()
+    reporting.load_baseline()
     folder.prepare(reporting.out)
     report(results, reporting)

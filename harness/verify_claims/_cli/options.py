@@ -144,7 +144,7 @@ def parse(arguments: Sequence[str], folder: Path) -> tuple[Options, Reporting]:
     return _extract_options(dict(context.params), context, folder)
 
 
-def arguments_for(values: dict[str, object]) -> tuple[list[str], set[str]]:
+def to_arguments(values: dict[str, object]) -> tuple[list[str], set[str]]:
     """Convert keyword arguments to command-line arguments. Also return the names of the fields they set."""
     options = {
         (long_name(option) or str(option.name)).replace("-", "_"): option for option in _shared_options()

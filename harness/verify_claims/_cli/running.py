@@ -30,8 +30,8 @@ def run_and_report(plan: Plan, options: Options, reporting: Reporting) -> NoRetu
 def run(plan: Plan, options: Options, reporting: Reporting, *files: str) -> Results:
     """Run the plan's checks. `files` names the extra reports that the command will write."""
     with Session(plan, options, say) as session:
-        reporting.known()
-        folder.prepare(reporting.out, *files, *folder.foreseen(plan, options))
+        reporting.load_baseline()
+        folder.prepare(reporting.out, *files, *folder.extra_files(plan, options))
         results = reporting.run(session, _counter(len(plan.items)))
         interrupts.hold()
     status_line("")
@@ -49,7 +49,7 @@ def report(
 
     interrupts.hold()
     try:
-        results = reporting.settled(results, say)
+        results = reporting.apply_baseline(results, say)
         folder.write(results, reporting.out, *renderers)
     finally:  # even if the disk is full, the verdicts are shown
         (show or terminal.show)(results, terminal.new_console())

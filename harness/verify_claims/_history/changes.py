@@ -7,12 +7,12 @@ from typing import Literal
 from verify_claims._baseline.reading import differs_in
 from verify_claims._results import Finding, Result, Results
 
-Sort = Literal["new", "fixed", "changed"]
+Category = Literal["new", "fixed", "changed"]
 
 
 @dataclass(frozen=True)
 class Change:
-    sort: Sort
+    category: Category
     result: Result
     """The later run's result, or the earlier run's if the later run lacks it."""
     before: str
@@ -29,8 +29,8 @@ class Changes:
     same: int
     complete: bool
 
-    def of(self, sort: Sort) -> list[Change]:
-        return [change for change in self.changes if change.sort == sort]
+    def of(self, category: Category) -> list[Change]:
+        return [change for change in self.changes if change.category == category]
 
 
 def between(old: Results, new: Results) -> Changes:

@@ -89,7 +89,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return ClaimFile.from_parent(parent, path=file_path)
 
 
-def run_of(session: pytest.Session) -> "Run":
+def get_run(session: pytest.Session) -> "Run":
     if _RUN not in session.stash:
         from verify_claims._plugin.run import Run
 
@@ -102,9 +102,9 @@ def run_of(session: pytest.Session) -> "Run":
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, "Result[pytest.TestReport]", None]:
     outcome = yield
     if _RUN in item.session.stash:
-        from verify_claims._plugin.items import Checked
+        from verify_claims._plugin.items import ItemWithResults
 
-        if isinstance(item, Checked):
+        if isinstance(item, ItemWithResults):
             item.complete(outcome.get_result())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from verify_claims._errors import InputError
-from verify_claims._plugin.hooks import RESULTS, run_of
+from verify_claims._plugin.hooks import RESULTS, get_run
 from verify_claims._reports import cases
 from verify_claims._reports.plain import without_log_commands
 from verify_claims._results import Result, Results, Stale
@@ -16,7 +16,7 @@ from verify_claims._results import Result, Results, Stale
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        run = run_of(self.session)
+        run = get_run(self.session)
         try:
             names = run.names(self.path)
         except InputError as error:
@@ -33,7 +33,7 @@ class ClaimFile(pytest.File):
         )
 
 
-class Checked(pytest.Item):
+class ItemWithResults(pytest.Item):
     """An item that attaches its results to its test report."""
 
     def __init__(self, **arguments: Any) -> None:
@@ -58,11 +58,11 @@ class Checked(pytest.Item):
         )
 
 
-class ClaimItem(Checked):
+class ClaimItem(ItemWithResults):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.key = (self.path.resolve(), self.name)
-        claim = run_of(self.session).items[self.key].claim
+        claim = get_run(self.session).items[self.key].claim
         self.extra_keyword_matches.update(filter(None, [claim.group]))
         self._line = claim.place.line if claim.place and claim.place.file == self.key[0] else None
 
@@ -71,34 +71,34 @@ class ClaimItem(Checked):
 
     def setup(self) -> None:
         """Run the check during set-up, because only a set-up failure counts as an error in pytest."""
-        run = run_of(self.session)
+        run = get_run(self.session)
         selected = (item.key for item in self.session.items if isinstance(item, ClaimItem))
         try:
             self.results, self.position = run.check(self.key, selected), run.positions[self.key]
         except InputError as error:
             raise _failure([str(error)]) from None
-        if errors := self._with_standing("error"):
+        if errors := self._verdicts_with("error"):
             raise _failure(map(cases.explanation, errors))
 
     def runtest(self) -> None:
         assert self.results is not None
-        failed, known = self._with_standing("failed"), self._with_standing("known")
-        stale = [cases.of_stale(entry) for entry in self.results.stale]
+        failed, known = self._verdicts_with("failed"), self._verdicts_with("known")
+        stale = [cases.describe_stale(entry) for entry in self.results.stale]
         if known and not failed and not stale:
             pytest.xfail(without_log_commands(cases.headline(known[-1])))  # returns under --runxfail
         if failed or known or stale:
             raise _failure([*map(cases.explanation, failed), *stale, *map(cases.explanation, known)])
-        if skipped := self._with_standing("skipped"):
+        if skipped := self._verdicts_with("skipped"):
             pytest.skip(without_log_commands(cases.headline(skipped[-1])))
 
-    def _with_standing(self, standing: cases.Standing) -> list[Result]:
-        """Return the item's verdicts with this standing. The reference's verdict counts if it has one."""
+    def _verdicts_with(self, outcome: cases.CaseOutcome) -> list[Result]:
+        """Return the item's verdicts with this outcome. The reference's verdict counts if it has one."""
         assert self.results is not None
-        strict = run_of(self.session).reporting.strict
-        return [one for one in self.results.verdicts if cases.standing(one, strict=strict) == standing]
+        strict = get_run(self.session).reporting.strict
+        return [one for one in self.results.verdicts if cases.case_outcome(one, strict=strict) == outcome]
 
 
-class UnmatchedEntry(Checked):
+class UnmatchedEntry(ItemWithResults):
     def __init__(self, *, entry: Stale, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._entry = entry
@@ -108,7 +108,7 @@ class UnmatchedEntry(Checked):
         return Path(self._entry.file).absolute(), (self._entry.line or 1) - 1, self.name
 
     def runtest(self) -> None:
-        raise _failure([cases.of_stale(self._entry)])
+        raise _failure([cases.describe_stale(self._entry)])
 
 
 def _failure(lines: Iterable[str]) -> BaseException:

@@ -109,7 +109,7 @@ class Run:
             self._plan = make_plan(packs, self.options) if packs else Plan([], {})
             if packs and not (self._plan.whole or self._plan.items):  # or pytest would pass without them
                 raise InputError("no claim is left to check. See --claims-target, and -k in --claims-args.")
-            self._baseline = self.reporting.known()
+            self._baseline = self.reporting.load_baseline()
             ownership.refuse_foreign(self.reporting.out, *ownership.ALWAYS)
         except InputError as error:
             self._plan, self._baseline = Plan([], {}), None

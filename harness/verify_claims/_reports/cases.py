@@ -6,7 +6,7 @@ from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Finding, Result, Results, Stale
 from verify_claims._wording import shortened
 
-Standing = Literal["passed", "failed", "known", "error", "skipped"]
+CaseOutcome = Literal["passed", "failed", "known", "error", "skipped"]
 INCOMPLETE = "The run was stopped, so this is incomplete."
 
 
@@ -14,7 +14,7 @@ def is_known(result: Result) -> bool:
     return bool(result.errors) and all(finding.known for finding in result.errors)
 
 
-def standing(result: Result, *, strict: bool = False) -> Standing:
+def case_outcome(result: Result, *, strict: bool = False) -> CaseOutcome:
     if result.status == "refuted":
         return "known" if is_known(result) else "failed"
     if result.lacks_required_verdict(strict=strict):
@@ -68,7 +68,7 @@ def _location_prefix(file: str | None, line: int | None, cell: int | None = None
     return f"{file}{f':{line}' if line else ''}{'' if cell is None else f' (cell {cell})'}: "
 
 
-def of_stale(entry: Stale) -> str:
+def describe_stale(entry: Stale) -> str:
     return one_line(_location_prefix(entry.file, entry.line) + entry.message)
 
 
@@ -77,11 +77,11 @@ def headline(result: Result) -> str:
     if new := [finding for finding in result.errors if not finding.known]:
         return one_line(new[0].message + (f" (and {len(new) - 1} more)" if len(new) > 1 else ""))
     if result.errors:
-        return one_line(f"known: {result.errors[0].message}{excuse(result.errors[0])}")
+        return one_line(f"known: {result.errors[0].message}{baseline_note(result.errors[0])}")
     return one_line(f"{result.status}: {result.summary}")
 
 
-def excuse(finding: Finding) -> str:
+def baseline_note(finding: Finding) -> str:
     note = " ".join(filter(None, [finding.reason, *finding.links]))
     return f" ({note})" if note else ""
 
@@ -97,7 +97,7 @@ def explanation(result: Result) -> str:
         elsewhere = (finding.file, finding.line) != (result.file, result.line)
         if elsewhere or len(result.findings) > 1:
             at = _location_prefix(finding.file, finding.line, finding.cell) if elsewhere else ""
-            lines.append(f"  {label}: {at}{one_line(finding.message + excuse(finding))}")
+            lines.append(f"  {label}: {at}{one_line(finding.message + baseline_note(finding))}")
         if label in ("new", "changed"):
             details = {
                 "expected": finding.expected,
@@ -111,8 +111,9 @@ def explanation(result: Result) -> str:
 def failures(results: Results, *, strict: bool = False) -> list[str]:
     """Return a description of everything that makes the command's exit status non-zero."""
     strict = strict or results.strict
-    found = [explanation(r) for r in results.verdicts if standing(r, strict=strict) in ("failed", "error")]
-    found += map(of_stale, results.stale)
+    failed = (r for r in results.verdicts if case_outcome(r, strict=strict) in ("failed", "error"))
+    found = list(map(explanation, failed))
+    found += map(describe_stale, results.stale)
     if not found and results.exit_status(strict=strict):
         found.append(nothing_checked(results) if results.complete else "The run was stopped.")
     return found

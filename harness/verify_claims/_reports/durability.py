@@ -33,7 +33,7 @@ def render(results: Results) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def cure_scripts(results: Results) -> dict[str, str]:
+def mitigation_scripts(results: Results) -> dict[str, str]:
     """Return the script that demonstrates each mitigation, keyed by its path."""
     properties = (prop for row in results.results if row.safety for prop in row.safety.properties)
     cures = (prop.cure for prop in properties if prop.cure)

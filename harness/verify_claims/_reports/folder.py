@@ -42,7 +42,7 @@ def _durability(results: Results) -> dict[str, str]:
         return {}
     from verify_claims._reports import durability
 
-    return {_DURABILITY: durability.render(results), **durability.cure_scripts(results)}
+    return {_DURABILITY: durability.render(results), **durability.mitigation_scripts(results)}
 
 
 RENDERERS: list[Renderer] = [
@@ -85,7 +85,7 @@ def make(folder: Path) -> None:
         ) from None
 
 
-def foreseen(plan: "Plan", options: Options) -> Iterator[str]:
+def extra_files(plan: "Plan", options: Options) -> Iterator[str]:
     """Yield the names of the extra files that this run may write."""
     questions = dict.fromkeys(item.claim.question for item in plan.items)
     if any("file-store" in question.features() for question in questions):

@@ -23,8 +23,8 @@ def publish(results: Results, write: Callable[[str], None]) -> None:
 
 def annotations(results: Results) -> Iterator[str]:
     """Yield annotations for new findings only, since GitHub shows just ten of each level per step."""
-    new = [mark for mark in marks.of_findings(results) if not (mark.finding and mark.finding.known)]
-    errors = list(marks.of_errors(results))
+    new = [mark for mark in marks.mark_findings(results) if not (mark.finding and mark.finding.known)]
+    errors = list(marks.mark_errors(results))
     yield from map(_annotation, [*new, *errors])
     if results.checked_nothing and not errors:
         yield f"::error::{_escape_data(cases.nothing_checked(results))}"

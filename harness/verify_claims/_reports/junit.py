@@ -38,11 +38,11 @@ def render(results: Results) -> dict[str, str]:
 
 def _case(result: Result, *, strict: bool) -> Element:
     case = Element("testcase", classname=result.pack, name=cases.name(result.claim, result.target))
-    standing = cases.standing(result, strict=strict)
-    if standing != "passed":
-        kind = "known" if standing == "known" else result.status
-        outcome = SubElement(case, _TAGS[standing], type=kind, message=cases.headline(result))
-        outcome.text = cases.explanation(result)
+    outcome = cases.case_outcome(result, strict=strict)
+    if outcome != "passed":
+        kind = "known" if outcome == "known" else result.status
+        detail = SubElement(case, _TAGS[outcome], type=kind, message=cases.headline(result))
+        detail.text = cases.explanation(result)
     return case
 
 
@@ -50,7 +50,7 @@ def _stale(entry: Stale) -> Element:
     name = f"{cases.name(entry.claim, entry.target)} {entry.id}"
     case = Element("testcase", classname=f"baseline.{entry.pack}", name=name)
     failure = SubElement(case, "failure", type="fixed" if entry.fixed else "unmatched", message=entry.message)
-    failure.text = cases.of_stale(entry)
+    failure.text = cases.describe_stale(entry)
     return case
 
 

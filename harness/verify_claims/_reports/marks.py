@@ -23,7 +23,7 @@ class Mark:
     finding: Finding | None = None
 
 
-def of_findings(results: Results) -> Iterator[Mark]:
+def mark_findings(results: Results) -> Iterator[Mark]:
     for result in results.results:
         for finding in result.findings:
             # A line number within a notebook cell is not a line number of the file.
@@ -37,7 +37,7 @@ def of_findings(results: Results) -> Iterator[Mark]:
         yield Mark("baseline", says, entry.target, entry.id, "error", entry.message, *place)
 
 
-def of_errors(results: Results) -> Iterator[Mark]:
+def mark_errors(results: Results) -> Iterator[Mark]:
     """Yield the checks with no verdict. A target that failed to install is marked once, not per claim."""
     failed = [result for result in results.verdicts if result.lacks_required_verdict(strict=results.strict)]
     errors = {(result.target, result.summary): result for result in reversed(failed)}

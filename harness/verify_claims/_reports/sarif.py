@@ -13,7 +13,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 
 def render(results: Results) -> dict[str, str]:
-    found, errors = list(marks.of_findings(results)), list(marks.of_errors(results))
+    found, errors = list(marks.mark_findings(results)), list(marks.mark_errors(results))
     rules = {mark.rule: mark.says for mark in found}
     run = {
         "tool": {
@@ -40,7 +40,7 @@ def _result(mark: Mark) -> dict[str, Any]:
     result["partialFingerprints"] = {"verifyClaims/v1": f"{mark.id}:{mark.target}"}
     if mark.finding and mark.finding.known:
         # Some SARIF viewers ignore suppressions, so lower the level too.
-        why = cases.excuse(mark.finding)[2:-1] or "It is listed in the baseline."
+        why = cases.baseline_note(mark.finding)[2:-1] or "It is listed in the baseline."
         result |= {"level": "note", "suppressions": [{"kind": "external", "justification": why}]}
     return result
 

@@ -75,7 +75,7 @@ def _show_limits(rows: list[Result], listed: list[Result], console: Console) -> 
 def show_totals(results: Results, console: Console) -> None:
     """Print the totals, and the stale baseline entries, which fail the run but are in no table of results."""
     for entry in results.stale:
-        console.print(Text(cases.of_stale(entry), "red"), soft_wrap=True)
+        console.print(Text(cases.describe_stale(entry), "red"), soft_wrap=True)
     for note in results.sandbox_notes:
         console.print(Text(one_line(note), "yellow"), soft_wrap=True)
     console.print(totals(results), soft_wrap=True)

@@ -91,9 +91,9 @@ def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
         from_index = install.runtime == "python" and not install.path and "://" not in pinned
         release = releases.lowest(session.builder, pinned) if from_index else None
     if install.path and is_project:
-        found = modules.of_project(install.path, install.distribution)
+        found = modules.find_in_project(install.path, install.distribution)
     else:
-        found = modules.of_package(environment, install.distribution or "")
+        found = modules.find_in_package(environment, install.distribution or "")
     claims = [_import_claim(name, modules.exported(source)) for name, source in found.items()]
     if not (claims := claims + [_BEHAVIOUR] * bool(adapter)):
         raise InputError(

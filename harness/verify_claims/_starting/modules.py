@@ -19,7 +19,7 @@ Modules = dict[str, Path]
 """Each module's source, by its name."""
 
 
-def of_project(folder: Path, distribution: str | None) -> Modules:
+def find_in_project(folder: Path, distribution: str | None) -> Modules:
     """Return the modules in a flat or `src` layout. If one is named after the project, return only it."""
     root = folder / "src" if (folder / "src").is_dir() else folder
     found = _modules(root, [path.name for path in sorted(root.iterdir())])
@@ -27,7 +27,7 @@ def of_project(folder: Path, distribution: str | None) -> Modules:
     return own or found
 
 
-def of_package(environment: Environment, distribution: str) -> Modules:
+def find_in_package(environment: Environment, distribution: str) -> Modules:
     prefix = environment.interpreter.parent.parent
     for record in [*prefix.glob("lib/*/site-packages/*/RECORD"), *prefix.glob("Lib/site-packages/*/RECORD")]:
         if canonicalize_name(record.parent.name.partition("-")[0]) == distribution:
