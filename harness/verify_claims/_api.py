@@ -66,7 +66,7 @@ class _Call:
         self, settings: tuple[Options, Reporting], targets: Sequence[Reference], options: dict[str, object]
     ) -> None:
         # Use the command's parser, so that a new option needs no change here.
-        arguments, names = to_arguments({"target": targets or None} | options)
+        arguments, names = to_arguments([("target", targets or None), *options.items()])
         given = parse(arguments, Path.cwd())
         self.options: Options = _override(settings[0], given[0], names, options)
         self.reporting: Reporting = _override(settings[1], given[1], names, options)
@@ -96,7 +96,5 @@ class _Call:
 
 def _override(base: Any, given: Any, names: set[str], options: dict[str, object]) -> Any:
     """Return `base` with the caller's fields replaced. `False` turns a flag off, unlike any argument."""
-    overridden = names & {field.name for field in dataclasses.fields(base)}
-    return dataclasses.replace(
-        base, **{n: options.get(n) is not False and getattr(given, n) for n in overridden}
-    )
+    keys = names & {field.name for field in dataclasses.fields(base)}
+    return dataclasses.replace(base, **{n: options.get(n) is not False and getattr(given, n) for n in keys})

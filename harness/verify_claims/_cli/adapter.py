@@ -51,19 +51,9 @@ def list_() -> None:
 @click.option("--target", metavar="SPEC", help="The framework to run on.  [default: its latest release]")
 @click.option("--as-of", metavar="DATE", help="Install only packages published by DATE.")
 @click.option("-k", "keyword", metavar="TEXT", help='Run only probes whose name contains TEXT, or "basics".')
+@click.option("--jobs", type=click.IntRange(1), default=Options().jobs, metavar="N", help="Parallel probes.")
 @click.option(
-    "--jobs",
-    type=click.IntRange(1),
-    default=Options().jobs,
-    metavar="N",
-    help="How many probes to run at once.",
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=60,
-    metavar="S",
-    help="Seconds allowed per probe.",
+    "--timeout", type=click.FloatRange(0, min_open=True), default=60, metavar="S", help="Seconds per probe."
 )
 @click.option(
     "--out",

@@ -25,46 +25,25 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
     metavar="[NAME=]DIR",
     help="The app's folder. The app is installed, from its lock file if it has one.",
 )
-@click.option(
-    "--graph",
-    "graphs",
-    multiple=True,
-    metavar="NAME=GRAPH",
-    help="Run a different graph on target NAME, such as a port of the app.",
-)
-@click.option(
-    "--replies", metavar="FILE", help="Scripted model replies.  [default: the project's replies.yaml]"
-)
+@click.option("--graph", "graphs", multiple=True, metavar="NAME=GRAPH", help="Run this graph on target NAME.")
+@click.option("--replies", metavar="FILE", help="Model replies.  [default: the project's replies.yaml]")
 @click.option("--tools", metavar="FILE", help="Use these stubs or this recording instead of the app's tools.")
 @click.option(
     "--run-tools", is_flag=True, help="Run the app's real tools, even for calls that the mock server made up."
 )
 @click.option("--record", type=_FILE, metavar="FILE", help="Record model replies and tool results in FILE.")
-@click.option(
-    "--env",
-    multiple=True,
-    metavar="NAME[=VALUE]",
-    help="An environment variable for the app, or a .env file.",
-)
+@click.option("--env", multiple=True, metavar="NAME[=VALUE]", help="A variable or a .env file for the app.")
 @click.option("--allow", multiple=True, metavar="HOST:PORT", help="Let the app connect to this test service.")
-@click.option(
-    "--ignore",
-    multiple=True,
-    metavar="PATH",
-    help="Do not compare the value at PATH, such as 'messages[*].name'.",
-)
+@click.option("--ignore", multiple=True, metavar="PATH", help="Do not compare PATH, e.g. 'messages[*].id'.")
 @click.option(
     "--unordered", multiple=True, metavar="PATH", help="Ignore the order of the items in the list at PATH."
 )
 @click.option(
-    "--tolerance",
-    multiple=True,
-    metavar="[PATH=]AMOUNT",
-    help="Allowed difference between floats, such as 0.001 or 1%.",
+    "--tolerance", multiple=True, metavar="[PATH=]AMOUNT", help="How far floats may differ: 0.001, or 1%."
 )
 @click.option("--save", type=_FILE, metavar="FILE", help="Also write the comparison as a claim file, for CI.")
 @run_options
-def command(subject: str, options: Options, reporting: Reporting, **app_options: Any) -> None:
+def command(subject: str, options: Options, reporting: Reporting, **flags: Any) -> None:
     """Run a workflow or your app's graph on several targets, and show the first divergence.
 
     GRAPH is file.py:name, module:name, or a name in the project's langgraph.json. The options up to --save
@@ -75,17 +54,15 @@ def command(subject: str, options: Options, reporting: Reporting, **app_options:
       verify-claims compare research-loop --target langgraph==1.3.6 --target locus-sdk==3.0.1
       verify-claims compare app.py:build --input in.json --target langgraph==1.2.20 --target langgraph==1.3.6
     """
-    if any(app_options.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
-        _compare_graph(subject, app_options, options, reporting)
+    if any(flags.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
+        _compare_graph(subject, flags, options, reporting)
     run_and_report(make_plan([comparison(subject, options)], options), options, reporting)
 
 
-def _compare_graph(
-    graph: str, app_options: dict[str, Any], options: Options, reporting: Reporting
-) -> NoReturn:
+def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
     from verify_claims._own import given as command_line
 
-    given = command_line.Given(graph, **app_options)
+    given = command_line.Given(graph, **flags)
     plan = make_plan([command_line.pack_of(given, options)], options)
     if given.save:
         command_line.save(given, plan, options, given.save)

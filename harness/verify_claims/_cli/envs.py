@@ -45,13 +45,7 @@ def list_() -> None:
 
 @command.command("prune")
 @click.argument("keys", nargs=-1, metavar="[KEY]...")
-@click.option(
-    "--days",
-    type=click.FloatRange(0),
-    default=30,
-    show_default=True,
-    help="Remove environments unused for this many days.",
-)
+@click.option("--days", type=click.FloatRange(0), default=30, show_default=True, help="Days since last use.")
 @click.option("--all", "everything", is_flag=True, help="Remove every environment.")
 def prune(keys: tuple[str, ...], days: float, everything: bool) -> None:
     """Remove the named environments, or else all that are unfinished or have not been used recently.

@@ -26,18 +26,10 @@ _DEFAULT_CASES = 200
     "--seed", type=int, metavar="N", help="The same seed gives the same findings.  [default: random]"
 )
 @click.option(
-    "--cases",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Number of workflows to generate.  [default: 200, without --budget]",
+    "--cases", type=click.IntRange(1), metavar="N", help="Workflows to try.  [default: 200, without --budget]"
 )
 @click.option("--budget", type=click.FloatRange(0, min_open=True), metavar="S", help="Stop after S seconds.")
-@click.option(
-    "--features",
-    multiple=True,
-    metavar="A,B",
-    help=f"Generate only these features. Choose from: {', '.join(FAMILIES)}.",
-)
+@click.option("--features", multiple=True, metavar="A,B", help=f"Use only some of: {', '.join(FAMILIES)}.")
 @run_options
 def command(
     seed: int | None,

@@ -38,19 +38,11 @@ _OPTIONS = [
         help="Point the real model clients at a local mock server. No account is needed.",
     ),
     click.option(
-        "--temperature",
-        type=click.FloatRange(0, 2),
-        metavar="T",
-        help="Sampling temperature for openai and oci.  [default: 0.2]",
+        "--temperature", type=click.FloatRange(0, 2), metavar="T", help="For openai and oci.  [default: 0.2]"
     ),
+    click.option("-k", "keyword", metavar="TEXT", help="Only claims with TEXT in their pack, id or group."),
     click.option(
-        "-k", "keyword", metavar="TEXT", help="Check only claims whose pack, id or group contains TEXT."
-    ),
-    click.option(
-        "--jobs",
-        type=click.IntRange(1),
-        metavar="N",
-        help="How many checks to run at once.  [default: one per core]",
+        "--jobs", type=click.IntRange(1), metavar="N", help="Parallel checks.  [default: one per core]"
     ),
     click.option(
         "--timeout",
@@ -144,14 +136,14 @@ def parse(arguments: Sequence[str], folder: Path) -> tuple[Options, Reporting]:
     return _extract_options(dict(context.params), context, folder)
 
 
-def to_arguments(values: dict[str, object]) -> tuple[list[str], set[str]]:
+def to_arguments(values: Sequence[tuple[str, object]]) -> tuple[list[str], set[str]]:
     """Convert keyword arguments to command-line arguments. Also return the names of the fields they set."""
     options = {
         (long_name(option) or str(option.name)).replace("-", "_"): option for option in _shared_options()
     }
     arguments: list[str] = []
     names: set[str] = set()
-    for key, value in values.items():
+    for key, value in values:
         if key not in options:
             raise InputError(f'unknown option "{key}".{suggest(key, options)}')
         if value is None:

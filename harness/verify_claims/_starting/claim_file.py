@@ -15,7 +15,7 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._files.requirements import with_extras
 from verify_claims._history import releases
-from verify_claims._naming import project_name
+from verify_claims._naming import slug
 from verify_claims._options import Options
 from verify_claims._reports.plain import one_line
 from verify_claims._running.session import Session
@@ -76,7 +76,7 @@ def name_of(install: Install) -> str:
     """Return the target's name, which also names the claim file."""
     adapter = adapter_of((install,))
     name = adapter.name if adapter else install.distribution or (install.path.name if install.path else "")
-    return project_name(name) or "project"
+    return slug(name, keep=r"\w.-", strip="-.") or "project"
 
 
 def draft(install: Install, folder: Path, say: Callable[[str], None]) -> Draft:
