@@ -10,7 +10,7 @@ import traceback
 import types
 from typing import TYPE_CHECKING, Any
 
-from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection import importer
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -35,7 +35,7 @@ class Script:
         self.namespace = vars(module)
 
     def set_up(self) -> None:
-        with loading.explained("the claim's setup"):
+        with importer.explained("the claim's setup"):
             self._execute(ast.increment_lineno(ast.parse(self._setup, FILE), self._length), "exec")
 
     def run(self, *, echo: bool) -> None:

@@ -10,35 +10,35 @@ import types
 from collections.abc import Coroutine
 from typing import Any
 
-from verify_claims_worker import asking, failures, journal
+from verify_claims_worker import failures, journal, model_client
 from verify_claims_worker.driver import Driver
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
-from verify_claims_worker.tracing import Tracer
+from verify_claims_worker.tracer import Tracer
 
 FILE = "workflow.py"
 
 
 def observe(payload: Message) -> Message:
-    names, calls = namespace(payload), payload["calls"]
+    names, calls = make_namespace(payload), payload["calls"]
     execute(payload["source"], names)
-    used = functions(calls, names)
+    used = find_functions(calls, names)
     run = _Run(names, payload)
     if any(map(inspect.iscoroutinefunction, used)):
         asyncio.run(run.perform(calls))
     else:
-        without_loop(run.perform(calls))
+        run_without_loop(run.perform(calls))
     return {"drawing": run.drawing() if payload["draw"] else None}
 
 
-def functions(calls: list[Message], names: dict[str, Any]) -> list[Any]:
+def find_functions(calls: list[Message], names: dict[str, Any]) -> list[Any]:
     used = {call[part] for call in calls for part in ("build", "function")}
     if missing := sorted(used - set(names)):
         raise CannotObserve(f"the adapter's template did not define {', '.join(missing)}")
     return [names[name] for name in used]
 
 
-def namespace(payload: Message) -> dict[str, Any]:
+def make_namespace(payload: Message) -> dict[str, Any]:
     sys.modules["workflow"] = module = types.ModuleType("workflow")
     names = vars(module)
     names["trace"] = Tracer(set(payload["keys"]), payload["control_flow"], payload["runs"])
@@ -47,7 +47,7 @@ def namespace(payload: Message) -> dict[str, Any]:
 
         names["trace"] = Disturber(names["trace"], plan)
     if payload["model"]:
-        names["ask"] = asking.connect(payload["model"])
+        names["ask"] = model_client.connect(payload["model"])
     source = payload["source"]
     # Some frameworks read a node's source.
     linecache.cache[FILE] = (len(source), None, source.splitlines(True), FILE)
@@ -66,7 +66,7 @@ def execute(code: str | types.CodeType, names: dict[str, Any]) -> None:
         raise CannotObserve(f"the generated source did not load: {failures.sentence(error)}") from error
 
 
-def reported(result: Any, payload: Message) -> Any:
+def plain_result(result: Any, payload: Message) -> Any:
     """Return the result as JSON data, without bookkeeping values, which Locus 3.0.1 doubles per subgraph."""
     state, pattern = result.get("state") if isinstance(result, dict) else None, payload["bookkeeping"]
     if not pattern or not isinstance(state, dict):
@@ -75,7 +75,7 @@ def reported(result: Any, payload: Message) -> Any:
     return plain(result | {"state": state | dict.fromkeys(own)})
 
 
-def without_loop(steps: Coroutine[Any, Any, None]) -> None:
+def run_without_loop(steps: Coroutine[Any, Any, None]) -> None:
     """Run a coroutine that never suspends. Synchronous entry points must not see a running event loop."""
     try:
         steps.send(None)
@@ -99,7 +99,10 @@ class _Run:
             result = await self._step(call)
             seconds = time.perf_counter() - started
             journal.write(
-                "step", result=reported(result, self._payload), account=plain(self._account), seconds=seconds
+                "step",
+                result=plain_result(result, self._payload),
+                account=plain(self._account),
+                seconds=seconds,
             )
 
     async def _step(self, call: Message) -> Any:

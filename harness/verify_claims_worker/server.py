@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import guard, job, protocol
-from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection import importer
 
 
 def serve() -> None:
@@ -66,7 +66,7 @@ class _Server:
             self._reply(preloading=module)
             # A check that needs this module hits the same failure, and reports it.
             with contextlib.suppress(Exception):
-                loading.load(module)
+                importer.load(module)
             if threading.active_count() > 1 or guard.refused:
                 # Children would inherit the import's effects unnoticed. The host restarts without the module.
                 os._exit(1)

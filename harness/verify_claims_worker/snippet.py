@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from verify_claims_worker import failures, guard, job
 from verify_claims_worker.claim_code import Script
-from verify_claims_worker.introspection import borrowing, missing
+from verify_claims_worker.introspection import implicit_imports, missing
 from verify_claims_worker.leftovers import Leftovers
 from verify_claims_worker.protocol import CannotObserve, Message
 
@@ -17,7 +17,9 @@ def observe(payload: Message) -> Message:
     guard.started.clear()
     script.set_up()
     facts = _run(script, payload)
-    borrowed = borrowing.borrows([payload["setup"], payload["code"]], script.namespace)
+    borrowed = implicit_imports.reads_unimported_submodule(
+        [payload["setup"], payload["code"]], script.namespace
+    )
     return {**facts, "borrowed": borrowed, "started_process": bool(guard.started)}
 
 

@@ -17,7 +17,7 @@ from verify_claims_worker.protocol import Message
 _IMPORTS = re.compile(r"(?:(?:import|from) [^\n(\\]*(?:\([^)]*\))?\n|\n)*")
 
 
-class _RunCounter:
+class _Counts:
     """The `trace` of a benchmark. It only counts node runs, which costs well under a microsecond."""
 
     def __init__(self) -> None:
@@ -29,18 +29,18 @@ class _RunCounter:
 
 
 def observe(payload: Message) -> Message:
-    tally, seconds = _RunCounter(), {"import": 0.0, "build": 0.0}
-    names = program.namespace(payload)
+    tally, seconds = _Counts(), {"import": 0.0, "build": 0.0}
+    names = program.make_namespace(payload)
     names["trace"] = tally
     for part, code in _parts(payload["source"]):
         started = time.perf_counter()
         program.execute(code, names)
         seconds[part] += time.perf_counter() - started
     steps = _perform(payload, names, tally, seconds)
-    if any(map(inspect.iscoroutinefunction, program.functions(payload["calls"], names))):
+    if any(map(inspect.iscoroutinefunction, program.find_functions(payload["calls"], names))):
         asyncio.run(steps)
     else:
-        program.without_loop(steps)
+        program.run_without_loop(steps)
     return {**seconds, "memory": _peak_memory()}
 
 
@@ -53,7 +53,7 @@ def _parts(source: str) -> list[tuple[str, Any]]:
 
 
 async def _perform(
-    payload: Message, names: dict[str, Any], tally: _RunCounter, seconds: dict[str, float]
+    payload: Message, names: dict[str, Any], tally: _Counts, seconds: dict[str, float]
 ) -> None:
     graphs: dict[str, Any] = {}
     for call in payload["calls"]:
@@ -69,7 +69,7 @@ async def _perform(
             result = {"outcome": outcome, "error": failures.describe(error)}
         nodes = sum(tally.runs.values()) - before
         journal.write(
-            "step", result=program.reported(result, payload), account={}, seconds=elapsed, nodes=nodes
+            "step", result=program.plain_result(result, payload), account={}, seconds=elapsed, nodes=nodes
         )
 
 

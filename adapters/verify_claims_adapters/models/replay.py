@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify_claims_worker.asking import Unrecorded
+from verify_claims_worker.model_client import Unrecorded
 
 
 def connect(settings: Mapping[str, Any]) -> Callable[[str], str]:

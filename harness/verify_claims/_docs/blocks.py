@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from verify_claims._docs.page import Line, Snippet, dedented
+from verify_claims._docs.page import Line, Snippet, dedent
 from verify_claims._files.python import parse_module
 
 _PYTHON = re.compile(r"i?py(thon)?[\d.]*|pycon3?|python-?(console|repl)|doctest|py3")
@@ -19,14 +19,14 @@ _PYTHON_CELL_MAGICS = ("%%time", "%%timeit", "%%capture", "%%prun", "%%python")
 _ERROR_OUTPUT = re.compile(r"\s*(Traceback \(|[\w.]+(Error|Exception)\b:)")
 
 
-def snippet_of(
+def make_snippet(
     language: str, block: Sequence[Line], span: tuple[Line, Line], *, marked: bool = False
 ) -> Snippet | None:
     """Return the block as a snippet if it is Python. An unlabelled block needs a prompt or an import."""
     labelled = bool(_PYTHON.fullmatch(language))
     if not (labelled or language in _UNLABELLED):
         return None
-    lines = _without_output(dedented(block)) if labelled else dedented(block)
+    lines = _without_output(dedent(block)) if labelled else dedent(block)
     written = [line.text for line in lines if line.text.strip() and not line.text.lstrip().startswith("#")]
     if not written or (written[0].startswith("%%") and written[0].split()[0] not in _PYTHON_CELL_MAGICS):
         return None
@@ -98,9 +98,7 @@ def _parse_transcript(block: list[Line], span: tuple[Line, Line], marked: bool) 
         elif follows and (more := _CONTINUATION.match(line.text)):
             code = line.text[more.end() :]
             statement.append(number)
-        elif follows and _has_open_bracket(
-            [lines[at - 1].text for at in statement]
-        ):  # a continuation without `...`
+        elif follows and _has_open_bracket([lines[at - 1].text for at in statement]):  # no `...` prompt
             code = line.text
             statement.append(number)
         elif _ERROR_OUTPUT.match(line.text):
@@ -114,7 +112,7 @@ def _has_open_bracket(statement: list[str]) -> bool:
     return sum(map(code.count, "([{")) > sum(map(code.count, ")]}"))
 
 
-def reference(name: str, line: Line, *, marked: bool = False) -> Snippet:
+def make_reference(name: str, line: Line, *, marked: bool = False) -> Snippet:
     return Snippet([line.with_text(name)], (line, line), is_reference=True, marked=marked)
 
 

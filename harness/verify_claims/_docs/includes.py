@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from verify_claims._docs.page import Line, Problem, dedented, numbered
+from verify_claims._docs.page import Line, Problem, dedent, number_lines
 from verify_claims._errors import InputError
 from verify_claims._files.text import read_text
 
@@ -14,7 +14,7 @@ _PART = re.compile(r"(.+?)(?::([A-Za-z][\w-]*)|:(\d*(?::\d*)?(?:,\d*(?::\d*)?)*)
 _MAX_LINES = 200_000
 
 
-def expanded(lines: list[Line], problems: list[Problem], within: tuple[Path, ...] = ()) -> list[Line]:
+def expand(lines: list[Line], problems: list[Problem], within: tuple[Path, ...] = ()) -> list[Line]:
     """Return the lines with each include replaced by the lines that it names."""
     result: list[Line] = []
     in_block = False
@@ -43,12 +43,12 @@ def _read_include(written: str, at: Line, problems: list[Problem], within: tuple
         file = find(name, (*within, at.file)[0])
         if file.resolve() in (path.resolve() for path in (*within, at.file)):
             raise InputError("it includes itself.")
-        lines = numbered(read_text(file), file)
+        lines = number_lines(read_text(file), file)
         lines = _section(lines, section) if section else list(_ranges(lines, ranges or ":"))
     except InputError as error:
         problems.append(Problem(at.file, at.number, f'the include "{written}" was not read: {error.message}'))
         return []
-    return expanded([line for line in lines if not _SECTION.search(line.text)], problems, (*within, at.file))
+    return expand([line for line in lines if not _SECTION.search(line.text)], problems, (*within, at.file))
 
 
 def find(name: str, page: Path) -> Path:
@@ -72,7 +72,7 @@ def _section(lines: list[Line], name: str) -> list[Line]:
     }
     if "start" not in marks:
         raise InputError(f'the file has no section "{name}".')
-    return dedented(lines[marks["start"] + 1 : marks.get("end")])
+    return dedent(lines[marks["start"] + 1 : marks.get("end")])
 
 
 def _ranges(lines: list[Line], ranges: str) -> Iterator[Line]:

@@ -22,7 +22,7 @@ _OPTION = re.compile(r"\s*:[\w-]+:( .*)?")
 
 
 def read(lines: list[Line], page: Page) -> None:
-    page.snippets += _Scanner(includes.expanded(lines, page.problems), page).snippets()
+    page.snippets += _Scanner(includes.expand(lines, page.problems), page).snippets()
 
 
 class _Scanner:
@@ -86,7 +86,7 @@ class _Scanner:
             body = [line.with_text("") if _OPTION.fullmatch(line.text) else line for line in body]
         else:
             language = first if first else "other" if info.strip() and not braced else ""
-        if snippet := blocks.snippet_of(language, body, span, marked=self._marked):
+        if snippet := blocks.make_snippet(language, body, span, marked=self._marked):
             yield snippet
         elif first == "eval-rst":
             yield from rest.snippets(body, self._page)
@@ -104,7 +104,7 @@ class _Scanner:
         """Yield the snippet of an indented block, or of a transcript with no fence."""
         margin = indentation(first.text)
         body = [first, *self._following(margin, through_blanks=margin >= 4)]
-        if snippet := blocks.snippet_of("", body, (first, body[-1]), marked=self._marked):
+        if snippet := blocks.make_snippet("", body, (first, body[-1]), marked=self._marked):
             yield snippet
 
     def _following(self, margin: int, *, through_blanks: bool) -> Iterator[Line]:
@@ -125,10 +125,10 @@ class _Scanner:
             return  # `::: tip` opens an admonition
         if any(re.fullmatch(r"\s*handler: (?!python).*", line.text) for line in options):
             return
-        yield blocks.reference(name, directive, marked=self._marked)
+        yield blocks.make_reference(name, directive, marked=self._marked)
         listing = False
         for line in options:
             if listing and (member := _MEMBER.fullmatch(line.text)):
-                yield blocks.reference(f"{name}.{member[1]}", line, marked=self._marked)
+                yield blocks.make_reference(f"{name}.{member[1]}", line, marked=self._marked)
             elif not line.text.lstrip().startswith(("#", "-")):
                 listing = line.text.strip() == "members:"

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from verify_claims._docs import blocks, markdown
-from verify_claims._docs.page import Page, numbered
+from verify_claims._docs.page import Page, number_lines
 from verify_claims._errors import InputError, Place
 
 
@@ -38,11 +38,11 @@ def read(text: str, page: Page) -> None:
         raise InputError("is not a notebook of format 4. Save it again with Jupyter.") from None
     for index, cell in enumerate(notebook.cells):
         source = "".join(cell.source).replace("\r\n", "\n")
-        lines = numbered(source, page.file, index)
+        lines = number_lines(source, page.file, index)
         if cell.cell_type == "markdown":
             markdown.read(lines, page)
         elif cell.cell_type == "code":
-            snippet = blocks.snippet_of(notebook.language, lines, (lines[0], lines[-1]))
+            snippet = blocks.make_snippet(notebook.language, lines, (lines[0], lines[-1]))
             if snippet and "raises-exception" in str(cell.metadata.get("tags")):
                 snippet = replace(snippet, marked=True)
             page.snippets += filter(None, [snippet])

@@ -73,7 +73,7 @@ class Page:
         return self.file.suffix.lower() == ".py"
 
 
-def numbered(text: str, file: Path, cell: int | None = None) -> list[Line]:
+def number_lines(text: str, file: Path, cell: int | None = None) -> list[Line]:
     return [Line(line, file, number, cell) for number, line in enumerate(text.split("\n"), 1)]
 
 
@@ -81,7 +81,7 @@ def indentation(text: str) -> int:
     return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
 
 
-def dedented(lines: Sequence[Line]) -> list[Line]:
+def dedent(lines: Sequence[Line]) -> list[Line]:
     """Remove the common indentation. Ignore comments, which often sit left of a method fragment."""
     code = [line.text for line in lines if line.text.strip() and not line.text.lstrip().startswith("#")]
     if not code or not code[0][0].isspace():

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from verify_claims._docs import markdown, notebooks, rest
-from verify_claims._docs.page import Page, Problem, Snippet, numbered
+from verify_claims._docs.page import Page, Problem, Snippet, number_lines
 from verify_claims._errors import InputError, suggest
 from verify_claims._files.text import read_text
 
 _REST = (".rst", ".rest")
 _SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".ipynb", ".py", *_REST)
-_IGNORED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "_build")
+_SKIPPED = ("node_modules", "__pycache__", "site-packages", "_build")
 
 
 def files_at(pattern: str, base: Path) -> list[Path]:
@@ -55,9 +55,7 @@ def _pages_in(folder: Path) -> Iterator[Path]:
 def _is_searched(folder: Path) -> bool:
     """Return whether to search the folder: it is not hidden, an environment or verify-claims output."""
     marks = (folder / name for name in ("pyvenv.cfg", ".verify-claims-files"))
-    return (
-        folder.name[0] != "." and folder.name not in _IGNORED_FOLDERS and not any(map(os.path.exists, marks))
-    )
+    return folder.name[0] != "." and folder.name not in _SKIPPED and not any(map(os.path.exists, marks))
 
 
 def without(files: Iterable[Path], patterns: Iterable[str], base: Path) -> list[Path]:
@@ -98,7 +96,7 @@ def _program_text(file: Path) -> str:
 def read_into(page: Page, text: str) -> None:
     if "\0" in text:
         raise InputError("is not a text file.")
-    suffix, lines = page.file.suffix.lower(), numbered(text, page.file)
+    suffix, lines = page.file.suffix.lower(), number_lines(text, page.file)
     if suffix == ".ipynb":
         notebooks.read(text, page)
     elif page.is_program:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from verify_claims._docs import blocks, includes
-from verify_claims._docs.page import SKIP, Line, Page, Problem, Snippet, indentation, numbered
+from verify_claims._docs.page import SKIP, Line, Page, Problem, Snippet, indentation, number_lines
 from verify_claims._errors import InputError
 from verify_claims._files.text import read_text
 
@@ -40,7 +40,7 @@ def snippets(lines: list[Line], page: Page) -> Iterator[Snippet]:
         elif blocks.is_prompt(line.text):
             while end < len(lines) and lines[end].text.strip():
                 end += 1
-            found = blocks.snippet_of("", lines[at:end], (line, lines[end - 1]), marked=marked)
+            found = blocks.make_snippet("", lines[at:end], (line, lines[end - 1]), marked=marked)
         elif line.text.rstrip().endswith("::"):
             end = _end_of_block(lines, at)
             found = _literal(language, lines[at:end], marked)
@@ -61,10 +61,10 @@ def _literal(language: str, block: list[Line], marked: bool) -> Snippet | None:
     """Return a `::` block as a snippet. Sphinx treats such a block as Python if it parses."""
     span = block[0], block[-1]
     if language == "default" and re.search(r"\w\(|\w = ", "".join(line.text for line in block[1:])):
-        snippet = blocks.snippet_of("python", block[1:], span, marked=marked)
+        snippet = blocks.make_snippet("python", block[1:], span, marked=marked)
         if snippet and blocks.parses(snippet.lines):
             return snippet
-    return blocks.snippet_of(language, block[1:], span, marked=marked)
+    return blocks.make_snippet(language, block[1:], span, marked=marked)
 
 
 def _code(name: str, argument: str, block: list[Line], page: Page, marked: bool) -> Snippet | None:
@@ -74,14 +74,14 @@ def _code(name: str, argument: str, block: list[Line], page: Page, marked: bool)
     if name == "literalinclude":
         body = _included(argument, block[0], page) if argument.endswith(".py") else []
     language = argument.split()[0].lower() if name in _CODE else "python"
-    return blocks.snippet_of(language, body, (block[0], block[-1]), marked=marked)
+    return blocks.make_snippet(language, body, (block[0], block[-1]), marked=marked)
 
 
 def _included(name: str, at: Line, page: Page) -> list[Line]:
     """Return the whole included file, because the part that is shown needs the file's imports."""
     try:
         file = includes.find(name, at.file)
-        return numbered(read_text(file), file)
+        return number_lines(read_text(file), file)
     except InputError as error:
         page.problems.append(
             Problem(at.file, at.number, f'the include "{name}" was not read: {error.message}')
@@ -94,7 +94,7 @@ def _autodoc(directive: str, argument: str, module: str, line: Line, marked: boo
     if not re.fullmatch(r"\w+(\.\w+)*", name):
         return None
     if directive == "automodule" or ("." in name and name[0].islower()):
-        return blocks.reference(name, line, marked=marked)
+        return blocks.make_reference(name, line, marked=marked)
     if module and module != "None" and ("." in name or not indentation(line.text)):
-        return blocks.reference(f"{module}.{name}", line, marked=marked)
+        return blocks.make_reference(f"{module}.{name}", line, marked=marked)
     return None

@@ -41,9 +41,9 @@ class Case:
     edges: list[Edge]
     routes: dict[str, list[Spec]] = field(default_factory=dict)
     twist: str | None = None
-    """When a target is compared with itself: the name of the variation of its second run."""
+    """When a target is compared with itself: the name of the variant of its second run."""
     mark: str | None = None
-    """The node at which the variation pauses or kills the run."""
+    """The node at which the variant pauses or kills the run."""
 
     @cached_property
     def data(self) -> Spec:
@@ -60,7 +60,7 @@ class Case:
 
     @property
     def plain(self) -> "Case":
-        """Return the case without its variation."""
+        """Return the case without its variant."""
         return replace(self, twist=None, mark=None)
 
     @property
@@ -83,7 +83,7 @@ class Case:
     def resumed(self) -> Spec:
         """Return the workflow file's contents, with steps to resume the run if a node pauses."""
         pause = next((node.pause for node in self.scenario.nodes if node.pause), None)
-        return self.data | {"steps": resuming(pause.at)} if pause else self.data
+        return self.data | {"steps": pause_and_resume_steps(pause.at)} if pause else self.data
 
     @cached_property
     def arrows(self) -> list[tuple[str, str, bool]]:
@@ -159,7 +159,7 @@ class Case:
         return replace(case, edges=edges + [((name,), END) for name in nodes if not without_ends.after(name)])
 
 
-def resuming(at: str) -> list[str | Spec]:
+def pause_and_resume_steps(at: str) -> list[str | Spec]:
     """Return the steps that run to a pause before, inside or after a node, and then resume."""
     return ["run", {"resume": "yes"} if at == "inside" else "resume"]
 

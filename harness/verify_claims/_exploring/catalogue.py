@@ -11,7 +11,7 @@ from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring.case import Case, case_from_workflow
 from verify_claims._exploring.causes import Cause, Causes
 from verify_claims._exploring.oracles import Sighting
-from verify_claims._exploring.shrinking import without
+from verify_claims._exploring.shrinking import remove_node_keys
 from verify_claims._exploring.traits import traits
 from verify_claims._files import bundled
 from verify_claims._kinds.scenarios import ScenarioQuestion
@@ -69,17 +69,17 @@ def find_behaviour(cause: Cause, causes: Causes, session: Session) -> str | None
 
 
 def _adapt_case(behaviour: _Behaviour, cause: Cause) -> Case | None:
-    """Adapt the behaviour to the cause's oracle. With one target, its pause becomes the variation."""
+    """Adapt the behaviour to the cause's oracle. With one target, its pause becomes the variant."""
     case, twist = behaviour.case, cause.case.twist
     # Without routes, writes cannot change which nodes run, and a state difference would mask the symptom.
     if cause.symptom.endswith("-runs") and not case.routes:
-        case = without(case, "set", "compute")
+        case = remove_node_keys(case, "set", "compute")
     if twist is None:
         return case
     mark = next((name for name, spec in case.nodes.items() if "pause" in spec), None)
     if mark is None or twist not in behaviour.traits:
         return None
-    return replace(without(case, "pause"), twist=twist, mark=mark)
+    return replace(remove_node_keys(case, "pause"), twist=twist, mark=mark)
 
 
 def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> Sighting | None:

@@ -11,7 +11,7 @@ from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring.case import Case
 from verify_claims._exploring.oracles import Oracle, Race, Sighting
 from verify_claims._exploring.shrinking import is_valid, simpler
-from verify_claims._exploring.traits import SIBLING_WRITE, named, traits
+from verify_claims._exploring.traits import SIBLING_WRITE, display_traits, traits
 
 # Extra runs of each side to rule out a race: before shrinking, and before reporting.
 _SCREENING, CONFIRMING = 2, 8
@@ -36,7 +36,7 @@ class Cause:
 
     @property
     def name(self) -> str:
-        return f"{'-'.join(named(self.traits)) or 'plain'}--{self.sighting.symptom}"
+        return f"{'-'.join(display_traits(self.traits)) or 'plain'}--{self.sighting.symptom}"
 
     @property
     def symptom(self) -> str:

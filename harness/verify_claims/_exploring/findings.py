@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
 from verify_claims._errors import NoVerdict, shown
-from verify_claims._exploring import catalogue, saving
+from verify_claims._exploring import case_files, catalogue
 from verify_claims._exploring.case import Written
 from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
-from verify_claims._exploring.traits import named
+from verify_claims._exploring.traits import display_traits
 from verify_claims._exploring.twists import TWISTS
 from verify_claims._judging.equivalence import excused
 from verify_claims._kinds.scenarios import ScenarioQuestion
@@ -63,7 +63,7 @@ class Findings:
                 entry.behaviour = catalogue.find_behaviour(cause, causes, self._session)
                 entry.searched = not causes.out_of_time()
         for cause in [cause for cause in checked if cause not in causes.found]:
-            saving.discard(checked.pop(cause).claim)
+            case_files.discard(checked.pop(cause).claim)
 
     def results(self, causes: Causes) -> list[Result]:
         found = [
@@ -81,7 +81,7 @@ class Findings:
     ) -> Result:
         """Return a result for a race or an error, and save its case so that the user can investigate."""
         own = [other for other in causes.oracle.targets if other.name == target]
-        claim = saving.save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
+        claim = case_files.save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
         assert claim.place is not None
         place = {"file": shown(claim.place.file), "line": claim.place.line}
         return Result(pack=claim.pack, claim=claim.id, target=target, status=status, summary=summary, **place)
@@ -90,7 +90,7 @@ class Findings:
         targets = causes.oracle.targets
         several = len(self._session.plan.targets) > 2
         name = f"{cause.name}-on-{targets[-1].name}" if several else cause.name
-        claim = saving.save(self._folder, name, _title(cause), cause.sighting.written, targets)
+        claim = case_files.save(self._folder, name, _title(cause), cause.sighting.written, targets)
         results = [self._session.check(Item(claim, target, targets)) for target in targets]
         assert isinstance(claim.question, ScenarioQuestion)
         needed = features.needed(claim.question.scenario)
@@ -130,7 +130,8 @@ def _race_if_unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Rac
 
 
 def _title(cause: Cause) -> str:
-    count, made_of = cause.case.node_count, [t for t in named(cause.traits) if not t.startswith("then-")]
+    count = cause.case.node_count
+    made_of = [t for t in display_traits(cause.traits) if not t.startswith("then-")]
     subject = f"A generated workflow of {counted(count, 'node')}" + (
         f" ({', '.join(made_of)})" if made_of else ""
     )

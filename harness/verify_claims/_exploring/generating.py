@@ -159,12 +159,9 @@ class _CaseBuilder:
                 s for edge in self._edges if edge[1] == node for s in edge[0] if s not in (START, *before)
             ]
         self._nodes[name]["count"] = COUNTER
-        self._routes[name] = [
-            {"if": GUARD, "to": [self._pick(before)]},
-            {"to": self._remove_edges(name) or [END]},
-        ]
+        self._routes[name] = [{"if": GUARD, "to": [self._pick(before)]}, {"to": self._unlink(name) or [END]}]
 
-    def _remove_edges(self, source: str) -> list[str]:
+    def _unlink(self, source: str) -> list[str]:
         """Remove the edges from `source`, and return their targets."""
         targets = self._successors(source)
         self._edges = [edge for edge in self._edges if edge[0] != (source,)]
@@ -174,7 +171,7 @@ class _CaseBuilder:
         joined = {source for sources, _ in self._edges if len(sources) > 1 for source in sources}
         if names := [name for name in self._writers() if name not in joined]:
             name, worker = self._pick(names), "worker"
-            onward = self._remove_edges(name)
+            onward = self._unlink(name)
             self._edges += [((worker,), target) for target in onward]
             self._nodes[worker] = {"compute": {"log": "[item]"}} if "reducers" in self._families else {}
             self._nodes[name] = {"map": {"over": "items", "to": worker}}
@@ -183,7 +180,7 @@ class _CaseBuilder:
         sources = [*self._writers(), *([START] if self._has("route-from-start") else [])]
         if sources := [source for source in sources if self._successors(source)]:
             source = self._pick(sources)
-            targets = self._remove_edges(source)
+            targets = self._unlink(source)
             if len(targets) > 1 and self._has("route-beside-edge") and self._chance(2):
                 self._edges.append(((source,), targets.pop()))
             cut = self._pick(range(1, len(targets) + 1))
@@ -193,7 +190,7 @@ class _CaseBuilder:
     def _add_goto(self) -> None:
         if names := [name for name in self._writers() if self._successors(name) and name not in self._routes]:
             name = self._pick(names)
-            targets = self._remove_edges(name)
+            targets = self._unlink(name)
             if len(targets) > 1 and self._has("route-beside-edge") and self._chance(2):
                 self._edges.append(((name,), targets.pop()))
             self._nodes[name]["goto"] = targets

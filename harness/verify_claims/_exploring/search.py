@@ -55,12 +55,12 @@ class Readiness(Question):
         return [OPERATIONS["workflow"]]
 
     def features(self) -> list[str]:
-        for_variations = (
+        for_variants = (
             [feature for twist in TWISTS.values() for feature in (*twist.needs, "recover")]
             if self.alone
             else []
         )
-        return ["state", "resume", *itertools.chain(*FAMILIES.values()), *for_variations]
+        return ["state", "resume", *itertools.chain(*FAMILIES.values()), *for_variants]
 
     def answer(self, check: "Check") -> Verdict:
         return Verdict(status="holds", summary=check.runner.adapter.name)
@@ -126,7 +126,7 @@ class Search:
                 f"--features: a target lacks {lacking[0]}. All the targets support: {', '.join(possible)}."
             )
         families, twists = self._bounds.families or possible, []
-        if len(targets) == 1:  # the first run must complete, and the variation adds the pause
+        if len(targets) == 1:  # the first run must complete, and the variant adds the pause
             families = [family for family in families if family not in ("failures", "pauses")]
             twists = twists_within(shared)
             if not twists:

@@ -29,22 +29,20 @@ def is_valid(case: Case) -> bool:
 
 
 def _without(spec: Spec, *keys: str) -> Spec:
-    simplified = {key: value for key, value in spec.items() if key not in keys}
-    if graph := simplified.get("graph"):
-        simplified["graph"] = graph | {
-            "nodes": {name: _without(s, *keys) for name, s in graph["nodes"].items()}
-        }
-    return simplified
+    rest = {key: value for key, value in spec.items() if key not in keys}
+    if graph := rest.get("graph"):
+        rest["graph"] = graph | {"nodes": {name: _without(s, *keys) for name, s in graph["nodes"].items()}}
+    return rest
 
 
-def without(case: Case, *keys: str) -> Case:
+def remove_node_keys(case: Case, *keys: str) -> Case:
     """Return the case with these keys removed from every node."""
     return replace(case, nodes={name: _without(spec, *keys) for name, spec in case.nodes.items()})
 
 
 def _without_kinds(case: Case) -> Iterator[Case]:
     for keys in (("fail", "retry"), ("pause",), ("set", "compute"), ("retry",), ("wait",)):
-        yield without(case, *keys)
+        yield remove_node_keys(case, *keys)
 
 
 def _without_nodes(case: Case) -> Iterator[Case]:
@@ -91,5 +89,5 @@ def _with_simpler_nodes(case: Case) -> Iterator[Case]:
         always_failing = [spec | {"fail": {"error": "ValueError"}}] if "fail" in spec else []
         answer_dropped = [spec | {"pause": {"at": "inside"}}] if "into" in spec.get("pause", ()) else []
         fewer = [_without(spec, key) for key in spec]
-        for simplified in (*inner, *writing, *fewer, *constant, *always_failing, *answer_dropped):
-            yield replace(case, nodes=case.nodes | {name: simplified})
+        for rest in (*inner, *writing, *fewer, *constant, *always_failing, *answer_dropped):
+            yield replace(case, nodes=case.nodes | {name: rest})

@@ -39,7 +39,7 @@ def traits(case: Case) -> frozenset[str]:
     return frozenset([*found, *twist, *(trait for trait, present in flags.items() if present)])
 
 
-def named(found: frozenset[str]) -> list[str]:
+def display_traits(found: frozenset[str]) -> list[str]:
     """Return the traits to show in a name, without `sibling-write` if `parallel-write` implies it."""
     return sorted(found - {SIBLING_WRITE} if "parallel-write" in found else found)
 

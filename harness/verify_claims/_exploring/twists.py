@@ -1,9 +1,9 @@
-"""Variations of a run that must not change its result: streaming, pausing, and killing with recovery."""
+"""Variants of a run that must not change its result: streaming, pausing, and killing with recovery."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from verify_claims._exploring.case import Case, Spec, Written, resuming
+from verify_claims._exploring.case import Case, Spec, Written, pause_and_resume_steps
 from verify_claims._workflows.language import END, START
 
 
@@ -12,7 +12,7 @@ class Twist:
     words: str
     needs: tuple[str, ...]
     apply: Callable[[Case, Spec], Written | None]
-    """Takes the normal run's result as the expectation. Returns None if the variation does not apply."""
+    """Takes the normal run's result as the expectation. Returns None if the variant does not apply."""
 
 
 def _with_streaming(case: Case, normal: Spec) -> Written:
@@ -30,7 +30,7 @@ def _with_pause(case: Case, normal: Spec) -> Written | None:
     # Frameworks document that a node which pauses inside runs again from its first line.
     runs = {node: count for node, count in normal["runs"].items() if at != "inside" or node != mark}
     expect = normal | {"runs": runs, "steps": [{"outcome": "paused"}]}
-    return Written(paused.data | {"steps": resuming(at)}, "behaviour", {"expect": expect})
+    return Written(paused.data | {"steps": pause_and_resume_steps(at)}, "behaviour", {"expect": expect})
 
 
 def _with_kill(case: Case, normal: Spec) -> Written | None:
@@ -55,6 +55,6 @@ TWISTS = {
 
 
 def twists_within(features: set[str]) -> list[str]:
-    """Return the supported variations. Prefer a kill under `sync` durability, where no loss is a race."""
+    """Return the supported variants. Prefer a kill under `sync` durability, where no loss is a race."""
     names = [name for name, twist in TWISTS.items() if features.issuperset(twist.needs)]
     return [name for name in names if name != "kill" or "kill-when-durable" not in names]

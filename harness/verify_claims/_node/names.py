@@ -74,9 +74,7 @@ def _judge(written: "Written", setup: str, facts: Message) -> Iterator[Finding]:
         if canonical(member) not in map(canonical, facts["members"] or []):
             listed = "subject[Symbol.iterator] ? [...subject] : Object.entries(subject).flat()"
             script = _question(setup, f"({listed}).includes({code.literal(member)})", True)
-            instead = (
-                f"; it has {brief(facts['members'])}" if facts["members"] else "; it is not an enum or a list"
-            )
+            instead = f"; it has {brief(facts['members'])}" if facts["members"] else "; it has no members"
             title, expected = f"`{of}` has no member `{member}`", f"`{of}` has the member `{member}`"
             yield names.wrong(f"member {member}", f"{of}.{member}", title, instead, expected, script)
 

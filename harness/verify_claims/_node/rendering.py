@@ -10,7 +10,7 @@ from verify_claims._adapters.manifest import Adapter
 from verify_claims._node import code
 from verify_claims._node.callees import Callees
 from verify_claims._node.views import JsProgram
-from verify_claims._programs.rendering import Program, at_fault, templates
+from verify_claims._programs.rendering import Program, blame_template, templates
 from verify_claims._programs.views import Setting, Store
 from verify_claims._workflows.scenario import Scenario
 
@@ -22,7 +22,7 @@ def render(
     setting = Setting(adapter.manifest.nodes == "async", version, store, callees.callee)
     view = JsProgram(scenario, needed, setting)
     name = "tasks.mjs.j2" if view.uses("tasks") else "graph.mjs.j2"
-    with at_fault(adapter, name):
+    with blame_template(adapter, name):
         source = _tidy(_templates(adapter.folder).get_template(name).render(program=view))
     helpers = code.helpers_for(source)
     source = after_imports(source, callees.source())

@@ -26,8 +26,7 @@ def mapping(items: Mapping[str, str]) -> str:
 
 
 def target(names: str | list[str], spell: Callable[[str], str] = literal) -> str:
-    """Return the source of one or more node names. START and END stay bare, and a list of one is
-    unwrapped."""
+    """Return the source of a node name or a list of names. START and END stay bare. `[x]` gives `x`."""
     if isinstance(names, str):
         return names if names in (START, END) else spell(names)
     return target(names[0], spell) if len(names) == 1 else targets(names, spell)

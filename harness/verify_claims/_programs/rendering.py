@@ -48,7 +48,7 @@ def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) ->
         setting = Setting(async_nodes, adapter.version(packages), store, callees.callee)
         view = ProgramView(scenario, needed, setting)
         name = "tasks.py.j2" if view.uses("tasks") else "graph.py.j2"
-        with at_fault(adapter, name):
+        with blame_template(adapter, name):
             source = templates(adapter.folder).get_template(name).render(program=view)
             parse_module(source)
         return Program(_tidy(source), view.steps)
@@ -64,7 +64,7 @@ def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) ->
 
 
 @contextlib.contextmanager
-def at_fault(adapter: Adapter, template: str) -> Iterator[None]:
+def blame_template(adapter: Adapter, template: str) -> Iterator[None]:
     """Turn an error in a template into NoVerdict, naming the template's file and line."""
     try:
         yield

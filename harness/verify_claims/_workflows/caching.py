@@ -8,7 +8,7 @@ from verify_claims._workflows.language import Caching
 from verify_claims._workflows.scenario import Scenario
 from verify_claims._workflows.workflow import Workflow
 
-_CACHEABLE_FIELDS = {"set_", "compute", "count", "wait", "cache", "async_"}
+_SIMPLE = {"set_", "compute", "count", "wait", "cache", "async_"}
 
 
 def possible(workflow: Workflow) -> list[Caching]:
@@ -42,9 +42,7 @@ def _why_unusable(workflow: Workflow, mode: Caching) -> str | None:
     nodes = workflow.file.nodes
     if workflow.file.tasks:
         return 'is for a graph, not for "tasks". Use "default"'
-    if other := next(
-        (name for name, node in nodes.items() if node.model_fields_set - _CACHEABLE_FIELDS), None
-    ):
+    if other := next((name for name, node in nodes.items() if node.model_fields_set - _SIMPLE), None):
         return (
             f'must know which keys each node reads, and "{other}" does more than set, compute, count and wait'
         )

@@ -49,9 +49,7 @@ class _Expander:
             value = mapping.at(key)
             for i in self._numbers(key, number):
                 if (name := self._text(key, i, value)) in seen:
-                    raise value.error(
-                        f'at size {self._size}, "{name}" appears twice. Rename one of the keys.'
-                    )
+                    raise value.error(f'at size {self._size}, "{name}" appears twice. Rename one.')
                 seen.add(name)
                 yield name, self.expand(value, i)
 

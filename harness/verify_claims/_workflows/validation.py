@@ -23,9 +23,7 @@ _EXCLUDES = {
 
 def check(workflow: Workflow) -> None:
     if len(workflow.nodes) > MAX_NODES:
-        raise workflow.document.error(
-            f"the workflow has more than the limit of {MAX_NODES:,} nodes.", "nodes"
-        )
+        raise workflow.document.error(f"there are more than the limit of {MAX_NODES:,} nodes.", "nodes")
     for level in reversed(workflow.levels):
         _LevelCheck(workflow, level).run()
     check_values(workflow, workflow.file.state, workflow.file.input, workflow.document.at("input"))

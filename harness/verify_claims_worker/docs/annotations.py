@@ -31,7 +31,7 @@ class Context:
         return replace(self, depth=self.depth + 1)
 
 
-def in_module(namespace: dict[str, Any], receiver: Value = None) -> Context:
+def module_context(namespace: dict[str, Any], receiver: Value = None) -> Context:
     def look_up(node: ast.expr) -> Value:
         found = source.NOTHING
         if isinstance(node, ast.Name):
@@ -44,9 +44,9 @@ def in_module(namespace: dict[str, Any], receiver: Value = None) -> Context:
     return Context(look_up, receiver)
 
 
-def in_class(home: type, receiver: Instance) -> Context:
+def class_context(home: type, receiver: Instance) -> Context:
     """Return the context for an annotation in `home`, the receiver's class or one of its bases."""
-    context = in_module(source.namespace_of(home), receiver)
+    context = module_context(source.namespace_of(home), receiver)
     return replace(context, variables=type_variables(receiver))
 
 
@@ -63,7 +63,7 @@ def type_variables(instance: Instance) -> dict[Any, Value]:
     return dict(zip(parameters, instance.arguments, strict=False))
 
 
-def declared(annotation: Any, context: Context) -> Value:
+def from_object(annotation: Any, context: Context) -> Value:
     """Return the value that an annotation declares. Treat `X | None` as `X`: None checks are not judged."""
     if context.depth > _MAX_DEPTH:
         return None
@@ -71,7 +71,7 @@ def declared(annotation: Any, context: Context) -> Value:
         annotation = annotation.__forward_arg__
     if isinstance(annotation, str):
         try:
-            return written(ast.parse(annotation.strip(), mode="eval").body, context.deeper())
+            return from_syntax(ast.parse(annotation.strip(), mode="eval").body, context.deeper())
         except (SyntaxError, ValueError):
             return None
     if isinstance(annotation, typing.TypeVar):
@@ -79,35 +79,35 @@ def declared(annotation: Any, context: Context) -> Value:
     if _special_form(annotation) == "Self":
         return context.receiver
     if type(annotation).__name__ == "TypeAliasType":
-        return declared(annotation.__value__, context.deeper())
+        return from_object(annotation.__value__, context.deeper())
     if origin := typing.get_origin(annotation):
         present = [
             part for part in typing.get_args(annotation) if part is not type(None) or not _is_union(origin)
         ]
-        return _apply(origin, [declared(part, context.deeper()) for part in present])
+        return _apply(origin, [from_object(part, context.deeper()) for part in present])
     return _apply(annotation, [])
 
 
-def written(node: ast.expr | None, context: Context) -> Value:
+def from_syntax(node: ast.expr | None, context: Context) -> Value:
     match node:
         case ast.Constant(str(text)):
-            return declared(text, context)
+            return from_object(text, context)
         case ast.BinOp(left=left, op=ast.BitOr(), right=right):
-            return either(written(side, context) for side in (left, right) if not _is_none(side))
+            return either(from_syntax(side, context) for side in (left, right) if not _is_none(side))
         case ast.Subscript(value=head, slice=inside):
             if not isinstance(generic := context.look_up(head), Live):
                 return None
             origin = typing.get_origin(generic.thing) or generic.thing
             if origin is not generic.thing and typing.get_args(generic.thing):  # an alias with variables
-                return declared(generic.thing, replace(context, variables={}))
+                return from_object(generic.thing, replace(context, variables={}))
             parts = inside.elts if isinstance(inside, ast.Tuple) else [inside]
             present = [part for part in parts if not (_is_none(part) and _is_union(origin))]
-            return _apply(origin, [written(part, context) for part in present])
+            return _apply(origin, [from_syntax(part, context) for part in present])
         case ast.Name() | ast.Attribute():
             found = context.look_up(node)
             if isinstance(found, PageClass):
                 return PageInstance(found)
-            return declared(found.thing, context.deeper()) if isinstance(found, Live) else None
+            return from_object(found.thing, context.deeper()) if isinstance(found, Live) else None
     return None
 
 

@@ -67,21 +67,21 @@ def _check_inherited(call: ast.Call, own: PageClass, notes: Notes, *, abbreviate
 def _callee(value: Value) -> _Callee | None:
     with contextlib.suppress(TypeError, ValueError):  # the callee has no signature
         if isinstance(value, Method) and value.function:
-            return _method_callee(value.function, value.name, value.receiver, value.binding)
+            return _from_method(value.function, value.name, value.receiver, value.binding)
         if isinstance(value, Instance) and not is_standard(value.kind):
             function = callees.inherited(value.kind, "__call__")
             return (
-                _method_callee(function, "__call__", value, "instance")
+                _from_method(function, "__call__", value, "instance")
                 if inspect.isfunction(function)
                 else None
             )
         if isinstance(value, Live) and not source.is_standard(getattr(value.thing, "__module__", "sys")):
-            return _live_callee(value.thing, value.path)
+            return _from_live(value.thing, value.path)
     return None
 
 
 @functools.cache
-def _method_callee(function: Any, name: str, receiver: Instance, binding: str) -> _Callee | None:
+def _from_method(function: Any, name: str, receiver: Instance, binding: str) -> _Callee | None:
     kind = receiver.kind
     if source.is_standard(function.__module__) or keywords.is_model_constructor(function):
         return None
@@ -93,11 +93,11 @@ def _method_callee(function: Any, name: str, receiver: Instance, binding: str) -
 
 
 @functools.cache
-def _live_callee(thing: Any, path: str) -> _Callee | None:
+def _from_live(thing: Any, path: str) -> _Callee | None:
     label = absence.label(thing)
     label = path.replace(":", ".") if "<" in label else label
     if not callees.is_class(thing):
-        if not inspect.isroutine(callees.unwrapped(thing)):
+        if not inspect.isroutine(callees.unwrap(thing)):
             return None
         return _Callee(label, path, keywords.keywords_of(thing), _parameters(thing, bound=False), [])
     constructor = callees.constructor(thing)
@@ -115,7 +115,7 @@ def _live_callee(thing: Any, path: str) -> _Callee | None:
 
 
 def _parameters(function: Any, *, bound: bool) -> list[inspect.Parameter] | None:
-    function = callees.unwrapped(function)
+    function = callees.unwrap(function)
     if hasattr(function, "__wrapped__"):
         return None
     parameters = list(inspect.signature(function).parameters.values())

@@ -11,7 +11,7 @@ from verify_claims_worker.docs import annotations, calls, members, results
 from verify_claims_worker.docs.memory import Memory
 from verify_claims_worker.docs.modules import Found
 from verify_claims_worker.docs.notes import Notes
-from verify_claims_worker.docs.scope import Scope, bind, dotted
+from verify_claims_worker.docs.scope import Scope, bind, dotted_name
 from verify_claims_worker.docs.values import (
     Instance,
     Live,
@@ -50,7 +50,7 @@ class Expressions:
         return None
 
     def declared(self, annotation: ast.expr | None) -> Value:
-        return mark_as_page_value(annotations.written(annotation, annotations.Context(self.value)))
+        return mark_as_page_value(annotations.from_syntax(annotation, annotations.Context(self.value)))
 
     def record(self, line: int, column: int, name: str, found: Found | None, holder: Value = None) -> Value:
         if found is None:
@@ -72,13 +72,13 @@ class Expressions:
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, (ast.Tuple, ast.List)):
-            for part, item in zip(target.elts, results.unpacked(value, len(target.elts)), strict=True):
+            for part, item in zip(target.elts, results.unpack(value, len(target.elts)), strict=True):
                 self.assign(part, item)
         elif isinstance(target, ast.Starred):
             self.assign(target.value, None)
         elif isinstance(target, ast.Attribute):
             holder = self.value(target.value)
-            self.record(*_end(target), target.attr, members.assignment(holder, target.attr))
+            self.record(*_end(target), target.attr, members.check_assignment(holder, target.attr))
             if isinstance(holder, PageInstance):
                 held = holder.kind.members
                 held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
@@ -86,7 +86,7 @@ class Expressions:
                 self.memory.added.add(target.attr)
         elif isinstance(target, ast.Subscript):
             self.value(target.value)
-        if name := dotted(target):
+        if name := dotted_name(target):
             bind(self.scope, name, value)
             self.memory.bound(name, value)
 
@@ -99,9 +99,9 @@ class Expressions:
 
     def _attribute(self, node: ast.Attribute) -> Value:
         holder = self.value(node.value)
-        if (name := dotted(node)) in self.scope:
+        if (name := dotted_name(node)) in self.scope:
             return self.scope[name]
-        found = members.member(holder, node.attr)
+        found = members.resolve(holder, node.attr)
         fault = found[1] if found and isinstance(node.value, ast.Name) else None
         if (
             fault
@@ -114,9 +114,9 @@ class Expressions:
     def _subscript(self, node: ast.Subscript) -> Value:
         holder = self.value(node.value)
         self.value(node.slice)
-        if (name := dotted(node)) in self.scope:
+        if (name := dotted_name(node)) in self.scope:
             return self.scope[name]
-        return results.subscripted(holder, node.slice)
+        return results.infer_subscript(holder, node.slice)
 
     def _call(self, node: ast.Call) -> Value:
         match node:
@@ -133,7 +133,7 @@ class Expressions:
             self.value(keyword.value)
         calls.check(node, callee, self.notes, abbreviated=self._is_abbreviated(node))
         starred = any(isinstance(argument, ast.Starred) for argument in node.args)
-        return results.of_call(callee, [] if starred else arguments)
+        return results.infer_call(callee, [] if starred else arguments)
 
     def _is_abbreviated(self, call: ast.Call) -> bool:
         lines = self.lines[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
@@ -145,7 +145,7 @@ class Expressions:
         )
 
     def _await(self, node: ast.Await) -> Value:
-        return results.awaited(self.value(node.value))
+        return results.infer_await(self.value(node.value))
 
     def _namedexpr(self, node: ast.NamedExpr) -> Value:
         value = self.value(node.value)
@@ -185,7 +185,7 @@ class Expressions:
     def _listcomp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
         with self.branch() as scope:
             for loop in node.generators:
-                self.assign(loop.target, results.element(self.value(loop.iter)))
+                self.assign(loop.target, results.infer_item(self.value(loop.iter)))
                 for condition in loop.ifs:
                     self.value(condition)
                     scope.update(self.implied(condition, True))
@@ -208,9 +208,9 @@ class Expressions:
                     return known
                 return {name: either(part.get(name) for part in parts) for name in known}
             case ast.Call(func=ast.Name("isinstance"), args=[subject, kinds]) if holds:
-                return {name: self.instance_of(kinds)} if (name := dotted(subject)) else {}
+                return {name: self.instance_of(kinds)} if (name := dotted_name(subject)) else {}
             case ast.Compare(left=ast.Call(func=ast.Name("type"), args=[subject])):
-                return {name: None} if (name := dotted(subject)) else {}
+                return {name: None} if (name := dotted_name(subject)) else {}
         return {}
 
     def instance_of(self, kinds: ast.expr) -> Value:

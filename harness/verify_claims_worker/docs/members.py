@@ -35,7 +35,7 @@ from verify_claims_worker.introspection.source import NOTHING
 _PLAIN = (str, bytes, int, float, bool, list, set, dict)
 
 
-def member(value: Value, name: str) -> Found | None:
+def resolve(value: Value, name: str) -> Found | None:
     """Return the attribute's value and fault, or None if even its existence is unknown."""
     if isinstance(value, Live):
         return _of_live(value, name)
@@ -51,7 +51,7 @@ def member(value: Value, name: str) -> Found | None:
 
 
 def _of_either(value: OneOf, name: str) -> Found | None:
-    found = [member(option, name) for option in value.options]
+    found = [resolve(option, name) for option in value.options]
     known = [item for item in found if item is not None]
     if len(known) < len(found):
         return None
@@ -82,7 +82,7 @@ def _of_page_class(value: PageClass | PageInstance, name: str) -> Found | None:
 def _of_live(value: Live, name: str) -> Found | None:
     thing = value.thing
     if modules.is_module(thing):
-        return modules.member_named(thing, value.path, name)
+        return modules.import_member(thing, value.path, name)
     if callees.is_class(thing):
         return _of_class(thing, name)
     if is_standard(type(thing)):
@@ -138,14 +138,16 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
         return UNKNOWN
     for base in kind.__mro__:
         if name in (declared := instances.own_annotations(base)):
-            return as_read(annotations.declared(declared[name], annotations.in_class(base, instance))), None
+            return hide_descriptor(
+                annotations.from_object(declared[name], annotations.class_context(base, instance))
+            ), None
     if stored is not NOTHING or _is_declared(kind, name):
         return _assigned_value(instance, name), None
-    hidden = instances.may_gain(kind, name) or (not instance.exact and _subclass_may_have(kind, name))
+    hidden = instances.may_acquire(kind, name) or (not instance.exact and _subclass_may_have(kind, name))
     return None, _missing(kind, name, sure=not hidden and not name.startswith("__"))
 
 
-def as_read(declared: Value) -> Value:
+def hide_descriptor(declared: Value) -> Value:
     """Return the value of an attribute declared in a class body. It is unknown for a descriptor."""
     kinds = (option.kind for option in options_of(declared) if isinstance(option, Instance))
     return None if any(map(instances.is_descriptor, kinds)) else declared
@@ -154,7 +156,7 @@ def as_read(declared: Value) -> Value:
 def _of_standard(instance: Instance, name: str) -> Found | None:
     kind = instance.kind
     if kind is abc.Coroutine and instance.exact and not hasattr(types.CoroutineType, name):
-        result = member(instance.arguments[-1], name)
+        result = resolve(instance.arguments[-1], name)
         if result and not result[1] and isinstance(awaited := instance.arguments[-1], Instance):
             return None, replace(_missing(awaited.kind, name), kind="unawaited", nearest=None)
     if kind in _PLAIN and not instance.exact and not hasattr(kind, name):
@@ -174,23 +176,23 @@ def _method(stored: Any, name: str, receiver: Instance, binding: str) -> Found |
 def _of_property(getter: Any, name: str, instance: Instance) -> Found:
     if not inspect.isfunction(getter):
         return UNKNOWN
-    context = annotations.in_module(inspect.unwrap(getter).__globals__, instance)
+    context = annotations.module_context(inspect.unwrap(getter).__globals__, instance)
     context = replace(context, variables=annotations.type_variables(instance))
-    value = annotations.declared(getter.__annotations__.get("return"), context)
+    value = annotations.from_object(getter.__annotations__.get("return"), context)
     return None if inspect.iscoroutinefunction(getter) else value, _deprecated(getter, instance.kind, name)
 
 
 def _deprecated(function: Any, kind: type, name: str) -> Fault | None:
-    notice = deprecation.of_object(function)
+    notice = deprecation.find_notice(function)
     return None if notice is None else Fault("deprecated", absence.label(kind), name, detail=notice)
 
 
 def _assigned_value(instance: Instance, name: str) -> Value:
     """Infer what the constructor assigns, from `self.name: X`, `self.name = X(…)` or `self.name = x`."""
-    function = callees.unwrapped(callees.inherited(instance.kind, "__init__"))
+    function = callees.unwrap(callees.inherited(instance.kind, "__init__"))
     if (node := source.definition(function)) is None:
         return None
-    context = annotations.in_module(function.__globals__, instance)
+    context = annotations.module_context(function.__globals__, instance)
     rebound = {
         part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
     }
@@ -198,12 +200,14 @@ def _assigned_value(instance: Instance, name: str) -> Value:
     for statement in source.statements(node.body, nested=False):
         match statement:
             case ast.AnnAssign(target=ast.Attribute(ast.Name("self"), attr)) if attr == name:
-                return annotations.written(statement.annotation, context)
+                return annotations.from_syntax(statement.annotation, context)
             case ast.Assign(targets=[ast.Attribute(ast.Name("self"), attr)], value=value) if attr == name:
                 if isinstance(value, ast.Name) and value.id not in rebound:
-                    values.append(annotations.declared(function.__annotations__.get(value.id), context))
+                    values.append(annotations.from_object(function.__annotations__.get(value.id), context))
                 else:
-                    made = callees.named(value.func, function, None) if isinstance(value, ast.Call) else None
+                    made = (
+                        callees.resolve(value.func, function, None) if isinstance(value, ast.Call) else None
+                    )
                     values.append(Instance(made) if callees.is_class(made) and made else None)
     return either(values)
 
@@ -226,7 +230,7 @@ def _missing(kind: type, name: str, *, sure: bool = True) -> Fault:
     return Fault("attribute", absence.label(kind), name, path_of(kind), nearest=nearest, sure=sure)
 
 
-def assignment(value: Value, name: str) -> Found | None:
+def check_assignment(value: Value, name: str) -> Found | None:
     """Check `value.name = …`. Only a pydantic model rejects an assignment to an unknown attribute."""
     if isinstance(value, Instance) and instances.is_closed_model(value.kind) and not name.startswith("_"):
         return _of_instance(value, name)

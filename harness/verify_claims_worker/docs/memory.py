@@ -43,4 +43,4 @@ class Memory:
     def may_be_reused(self, name: str, attribute: str) -> bool:
         """Return whether a related object has the attribute, as when `graph` also names its builder."""
         others = () if name in self._bound_here else self._related[name]
-        return any((found := members.member(other, attribute)) and not found[1] for other in others)
+        return any((found := members.resolve(other, attribute)) and not found[1] for other in others)

@@ -8,7 +8,7 @@ import types
 from verify_claims_worker import failures
 from verify_claims_worker.docs.notes import Fault
 from verify_claims_worker.docs.values import Live, Value
-from verify_claims_worker.introspection import absence, deprecation, distributions, loading, source
+from verify_claims_worker.introspection import absence, deprecation, distributions, importer, source
 from verify_claims_worker.protocol import CannotObserve
 
 Found = tuple[Value, Fault | None]
@@ -19,31 +19,31 @@ _FOLLOWED = ("typing", "collections", "collections.abc", "asyncio", "contextlib"
 
 
 @functools.cache
-def module_named(name: str) -> Found:
+def import_module(name: str) -> Found:
     if "__main__" in name.split(".") or (source.is_standard(name) and name not in _FOLLOWED):
         return UNKNOWN
     try:
-        module = loading.load(name)
-    except loading.Absent as absent:
+        module = importer.load(name)
+    except importer.Absent as absent:
         return None, _absent_module(absent, name)
     except (Exception, SystemExit) as error:
         return None, _failure(name, error)
     # A module may trigger a warning about something that it uses, which does not concern the page.
     relevant = re.compile(rf"\b({name.replace('.', '|')}|module|package|import\w*)\b", re.I)
-    notices = [notice for notice in loading.resolve(name)[1] if relevant.search(notice)]
+    notices = [notice for notice in importer.resolve(name)[1] if relevant.search(notice)]
     return Live(module, name), Fault("deprecated", name, detail=notices[0]) if notices else None
 
 
 @functools.cache
-def member_named(module: types.ModuleType, path: str, name: str) -> Found:
+def import_member(module: types.ModuleType, path: str, name: str) -> Found:
     if name == "__main__":
         return UNKNOWN
     if source.is_standard(module.__name__):
         return (Live(getattr(module, name), f"{path}:{name}"), None) if hasattr(module, name) else UNKNOWN
     try:
-        with loading.deprecations() as warned:
-            thing = loading.member(module, name)
-    except loading.Absent:
+        with importer.deprecations() as warned:
+            thing = importer.member(module, name)
+    except importer.Absent:
         return None, _absent_member(module, path, name)
     except (Exception, SystemExit) as error:
         # A module's `__getattr__` may raise ImportError to say where a name has moved.
@@ -51,7 +51,7 @@ def member_named(module: types.ModuleType, path: str, name: str) -> Found:
         if refused and not failures.missing_dependency(error) and not failures.module_raising(error):
             return None, _absent_member(module, path, name)
         return None, _failure(f"{path}.{name}", error)
-    notice = warned[0] if warned else deprecation.of_object(thing)
+    notice = warned[0] if warned else deprecation.find_notice(thing)
     fault = None if notice is None else Fault("deprecated", path, name, detail=notice)
     return Live(thing, thing.__name__ if is_module(thing) else f"{path}:{name}"), fault
 
@@ -66,7 +66,7 @@ def _failure(name: str, error: BaseException) -> Fault:
     return Fault("broken", name, path=name, detail=failures.sentence(error))
 
 
-def _absent_module(absent: loading.Absent, asked: str) -> Fault:
+def _absent_module(absent: importer.Absent, asked: str) -> Fault:
     if absent.owner is None:
         return Fault("uninstalled", absent.name, path=absent.name)
     owner = asked[: len(absent.owner.__name__)]
@@ -81,7 +81,7 @@ def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
     if needs := distributions.optional_dependency(module, name):
         return Fault("needs", f"{path}.{name}", path=path, detail=needs)
     try:
-        facts = absence.describe(loading.Absent(module, name))
+        facts = absence.describe(importer.Absent(module, name))
     except CannotObserve as error:
         return Fault("needs", f"{path}.{name}", path=path, detail=failures.missing_dependency(error) or "")
     if name.islower() and not facts["lives_in"] and (separate := _separate(module, name)):
@@ -90,5 +90,5 @@ def _absent_member(module: types.ModuleType, path: str, name: str) -> Fault:
 
 
 def _separate(parent: types.ModuleType, name: str) -> Fault | None:
-    module, distribution = f"{parent.__name__}.{name}", distributions.supplier(parent, name)
+    module, distribution = f"{parent.__name__}.{name}", distributions.find_supplier(parent, name)
     return Fault("separate", module, path=module, detail=distribution) if distribution else None

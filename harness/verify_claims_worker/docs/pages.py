@@ -7,7 +7,7 @@ import re
 import warnings
 
 from verify_claims_worker import failures
-from verify_claims_worker.docs import guessing, importing, parsing
+from verify_claims_worker.docs import guesses, import_checks, parser
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.notes import Notes
 from verify_claims_worker.docs.statements import Statements
@@ -23,9 +23,9 @@ def observe(payload: Message) -> Message:
     warnings.simplefilter("ignore")
     gc.set_threshold(1_000_000)  # modules and syntax trees live to the end, so collection only costs time
     pages: list[Message] = payload["pages"]
-    parsed = [[parsing.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
-    origins = [guessing.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]
-    guesser = guessing.Guesser(origins, payload["distributions"])
+    parsed = [[parser.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
+    origins = [guesses.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]
+    guesser = guesses.Guesser(origins, payload["distributions"])
     notes = Notes()
     unparsed: list[Message] = []
     for page, trees, bound in zip(pages, parsed, origins, strict=True):
@@ -42,7 +42,7 @@ def observe(payload: Message) -> Message:
     return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
 
 
-def _analyse(snippet: Message, tree: parsing.Parsed, read: Expressions, statements: Statements) -> str | None:
+def _analyse(snippet: Message, tree: parser.Parsed, read: Expressions, statements: Statements) -> str | None:
     """Analyse one snippet. Return the reason if the analysis crashed."""
     read.lines = snippet["code"].split("\n")
     read.notes.skipped_lines = _whole_statements(set(snippet["skipped_lines"]), tree)
@@ -50,7 +50,7 @@ def _analyse(snippet: Message, tree: parsing.Parsed, read: Expressions, statemen
     read.notes.type_ignored_lines = _whole_statements(ignored, tree)
     try:
         if snippet["is_reference"]:
-            importing.check_reference(snippet["code"], read.notes)
+            import_checks.check_reference(snippet["code"], read.notes)
         else:
             statements.snippet(tree.body)
     except Exception as error:  # installed objects can raise anything; lose only this snippet
@@ -59,7 +59,7 @@ def _analyse(snippet: Message, tree: parsing.Parsed, read: Expressions, statemen
     return None
 
 
-def _whole_statements(lines: set[int], tree: parsing.Parsed) -> set[int]:
+def _whole_statements(lines: set[int], tree: parser.Parsed) -> set[int]:
     """Extend marked lines to whole statements: a marker on any line covers a simple statement."""
     spans = (
         range(node.lineno, (node.end_lineno or node.lineno) + 1)

@@ -9,12 +9,12 @@ from verify_claims_worker.docs.values import Value, either
 from verify_claims_worker.introspection.source import bindings
 
 
-def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:
+def match_pattern(read: Expressions, node: ast.pattern, subject: Value) -> Value:
     """Bind the pattern's names, and return the subject as narrowed by a match."""
     if isinstance(node, ast.MatchOr):
-        return either([matched(read, option, subject) for option in node.patterns])
+        return either([match_pattern(read, option, subject) for option in node.patterns])
     if isinstance(node, ast.MatchAs):
-        subject = matched(read, node.pattern, subject) if node.pattern else subject
+        subject = match_pattern(read, node.pattern, subject) if node.pattern else subject
         if node.name:
             bind(read.scope, node.name, subject)
         return subject
@@ -26,8 +26,8 @@ def matched(read: Expressions, node: ast.pattern, subject: Value) -> Value:
         read.value(node.cls)
         subject = read.instance_of(node.cls)
         for name, part in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
-            found = members.member(subject, name)
-            matched(read, part, read.record(part.lineno, part.col_offset, name, found, subject))
+            found = members.resolve(subject, name)
+            match_pattern(read, part, read.record(part.lineno, part.col_offset, name, found, subject))
     for part in getattr(node, "patterns", []):
-        matched(read, part, None)
+        match_pattern(read, part, None)
     return subject if isinstance(node, ast.MatchClass) else None

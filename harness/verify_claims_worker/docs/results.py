@@ -29,10 +29,10 @@ from verify_claims_worker.introspection.fields import typed_keys
 _MANAGERS = (contextlib.AbstractContextManager, contextlib.AbstractAsyncContextManager)
 
 
-def of_call(callee: Value, arguments: abc.Sequence[Value] = ()) -> Value:
+def infer_call(callee: Value, arguments: abc.Sequence[Value] = ()) -> Value:
     match callee:
         case OneOf(options):
-            return either(of_call(option, arguments) for option in options)
+            return either(infer_call(option, arguments) for option in options)
         case PageClass():
             return PageInstance(callee)
         case PageFunction(returns):
@@ -61,12 +61,12 @@ def _of_standard(function: Any, arguments: abc.Sequence[Value]) -> Value:
     if not arguments:
         return None
     if name == "asyncio.run":
-        return awaited(arguments[0])
+        return infer_await(arguments[0])
     if name in ("builtins.list", "builtins.sorted", "builtins.reversed", "builtins.iter"):
-        return Instance(list, (element(arguments[0]),), exact=True)
+        return Instance(list, (infer_item(arguments[0]),), exact=True)
     if name == "builtins.enumerate":
-        return Instance(abc.Iterator, (Instance(tuple, (None, element(arguments[0]))),))
-    return element(arguments[0]) if name == "builtins.next" and len(arguments) == 1 else None
+        return Instance(abc.Iterator, (Instance(tuple, (None, infer_item(arguments[0]))),))
+    return infer_item(arguments[0]) if name == "builtins.next" and len(arguments) == 1 else None
 
 
 def _of_mapping(method: Method, arguments: abc.Sequence[Value]) -> Value:
@@ -79,13 +79,13 @@ def _of_mapping(method: Method, arguments: abc.Sequence[Value]) -> Value:
 
 
 def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Value]) -> Value:
-    function = callees.unwrapped(outer)
+    function = callees.unwrap(outer)
     if not inspect.isfunction(function) or "__wrapped__" in vars(function):
         return None
     receiver = method and (method.own or method.receiver)
-    context = annotations.in_module(function.__globals__, receiver)
+    context = annotations.module_context(function.__globals__, receiver)
     context = replace(context, variables=_variables(function, method, arguments, context))
-    value = annotations.declared(function.__annotations__.get("return"), context)
+    value = annotations.from_object(function.__annotations__.get("return"), context)
     if method and _returns_self(function):
         value = receiver
     if inspect.iscoroutinefunction(function):
@@ -120,12 +120,12 @@ def _through_wrapper(wrapper: Any, value: Value) -> Value:
     if not inspect.isfunction(wrapper):
         return value
     if wrapper.__globals__.get("__name__") == "contextlib":
-        return Instance(_MANAGERS[0], (element(value),)) if wrapper.__code__.co_name == "helper" else value
+        return Instance(_MANAGERS[0], (infer_item(value),)) if wrapper.__code__.co_name == "helper" else value
     node = source.definition(wrapper)
     for part in source.statements(node.body if node else [], nested=False):
         result = part.value if isinstance(part, ast.Return) else None
         call = result.value if isinstance(result, ast.Await) else result
-        if isinstance(call, ast.Call) and callees.named(call.func, wrapper, None) is wrapper.__wrapped__:  # type: ignore[attr-defined]
+        if isinstance(call, ast.Call) and callees.resolve(call.func, wrapper, None) is wrapper.__wrapped__:  # type: ignore[attr-defined]
             return value
     return None
 
@@ -163,8 +163,8 @@ def _variable_in(annotation: Any, namespace: dict[str, Any]) -> tuple[Any, bool]
 
 
 def _call_dunder(value: Value, name: str) -> Value:
-    found = members.member(value, name)
-    return of_call(found[0]) if found and isinstance(found[0], Method) and found[0].function else None
+    found = members.resolve(value, name)
+    return infer_call(found[0]) if found and isinstance(found[0], Method) and found[0].function else None
 
 
 def _argument(value: Value, kinds: tuple[type, ...], index: int = 0) -> Value:
@@ -173,22 +173,22 @@ def _argument(value: Value, kinds: tuple[type, ...], index: int = 0) -> Value:
     return None
 
 
-def awaited(value: Value) -> Value:
+def infer_await(value: Value) -> Value:
     if isinstance(value, OneOf):
-        return either(map(awaited, value.options))
+        return either(map(infer_await, value.options))
     return _argument(value, (abc.Awaitable,), -1)
 
 
-def entered(value: Value, *, is_async: bool) -> Value:
+def infer_with(value: Value, *, is_async: bool) -> Value:
     if isinstance(value, Instance) and is_standard(value.kind):
         return _argument(value, _MANAGERS)
-    return awaited(_call_dunder(value, "__aenter__")) if is_async else _call_dunder(value, "__enter__")
+    return infer_await(_call_dunder(value, "__aenter__")) if is_async else _call_dunder(value, "__enter__")
 
 
-def element(value: Value) -> Value:
+def infer_item(value: Value) -> Value:
     """Return the item that `for` or `async for` takes from the value."""
     if isinstance(value, OneOf):
-        return either(map(element, value.options))
+        return either(map(infer_item, value.options))
     if not isinstance(value, Instance):
         return None
     if value.kind is tuple:
@@ -197,11 +197,11 @@ def element(value: Value) -> Value:
         return _argument(value, (abc.Iterable, abc.AsyncIterable))
     for name in ("__iter__", "__aiter__"):
         if isinstance(iterator := _call_dunder(value, name), Instance) and is_standard(iterator.kind):
-            return element(iterator)
-    return _call_dunder(value, "__next__") or awaited(_call_dunder(value, "__anext__"))
+            return infer_item(iterator)
+    return _call_dunder(value, "__next__") or infer_await(_call_dunder(value, "__anext__"))
 
 
-def subscripted(value: Value, index: ast.expr) -> Value:
+def infer_subscript(value: Value, index: ast.expr) -> Value:
     if class_in(value) or isinstance(value, PageClass):
         generic = isinstance(value, Live) and hasattr(value.thing, "__class_getitem__")
         return value if generic or isinstance(value, PageClass) else None
@@ -210,13 +210,13 @@ def subscripted(value: Value, index: ast.expr) -> Value:
     if isinstance(index, ast.Slice):
         return value if value.kind is list else None
     if value.kind is tuple:
-        parts = unpacked(value, len(value.arguments))
+        parts = unpack(value, len(value.arguments))
         position = index.value if isinstance(index, ast.Constant) else None
         return parts[position] if isinstance(position, int) and position < len(parts) else None
     return _argument(value, (abc.Mapping,), -1) or _argument(value, (abc.Sequence,))
 
 
-def unpacked(value: Value, count: int) -> list[Value]:
+def unpack(value: Value, count: int) -> list[Value]:
     if isinstance(value, Instance) and value.kind is tuple and len(value.arguments) == count:
         return list(value.arguments)
     return [None] * count

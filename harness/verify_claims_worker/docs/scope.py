@@ -8,13 +8,13 @@ Scope = dict[str, Value]
 """Maps a name, or an assigned or narrowed dotted name, to its value. None means an unknown value."""
 
 
-def dotted(node: ast.expr) -> str | None:
+def dotted_name(node: ast.expr) -> str | None:
     if isinstance(node, ast.Attribute):
-        return (holder := dotted(node.value)) and f"{holder}.{node.attr}"
+        return (holder := dotted_name(node.value)) and f"{holder}.{node.attr}"
     if isinstance(node, ast.NamedExpr):
         return node.target.id
     if isinstance(node, ast.Subscript) and isinstance(node.slice, (ast.Constant, ast.UnaryOp, ast.Name)):
-        return (holder := dotted(node.value)) and f"{holder}.[{ast.unparse(node.slice)}]"
+        return (holder := dotted_name(node.value)) and f"{holder}.[{ast.unparse(node.slice)}]"
     return node.id if isinstance(node, ast.Name) else None
 
 
@@ -25,7 +25,7 @@ def bind(scope: Scope, name: str, value: Value) -> None:
     scope[name] = value
 
 
-def merged(branches: list[Scope]) -> Scope:
+def merge_scopes(branches: list[Scope]) -> Scope:
     """Return the scope after any of the branches. A name bound in only some branches keeps their value."""
     result = dict(branches[0])
     for branch in branches[1:]:

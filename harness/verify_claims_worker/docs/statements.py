@@ -3,17 +3,10 @@
 import ast
 from collections.abc import Callable
 
-from verify_claims_worker.docs import guards, importing, members, notes, patterns, results
+from verify_claims_worker.docs import guards, import_checks, members, notes, patterns, results
 from verify_claims_worker.docs.expressions import Expressions
-from verify_claims_worker.docs.scope import Scope, bind, dotted, merged
-from verify_claims_worker.docs.values import (
-    PageClass,
-    PageFunction,
-    PageInstance,
-    Value,
-    coroutine,
-    either,
-)
+from verify_claims_worker.docs.scope import Scope, bind, dotted_name, merge_scopes
+from verify_claims_worker.docs.values import PageClass, PageFunction, PageInstance, Value, coroutine, either
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import Function, bindings
 
@@ -55,7 +48,7 @@ class Statements:
             bind(self._read.scope, name, None)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
-        for name, value in importing.bound_by(node, self._read.notes):
+        for name, value in import_checks.bound_by(node, self._read.notes):
             bind(self._read.scope, name, value)
 
     _importfrom = _import
@@ -68,7 +61,7 @@ class Statements:
             case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=ast.Attribute(value=receiver))):
                 with self._read.notes.muted():
                     self._read.memory.bound(
-                        name, None if dotted(receiver) == name else self._read.value(receiver)
+                        name, None if dotted_name(receiver) == name else self._read.value(receiver)
                     )
 
     def _annassign(self, node: ast.AnnAssign) -> None:
@@ -91,19 +84,19 @@ class Statements:
 
     def _join(self, branches: list[Scope]) -> None:
         if branches:
-            after = merged(branches)
+            after = merge_scopes(branches)
             self._read.scope.clear()
             self._read.scope.update(after)
 
     def _if(self, node: ast.If) -> None:
         read = self._read
         read.value(node.test)
-        with read.notes.expecting(guards.of_condition(node.test)):
+        with read.notes.expecting(guards.faults_guarded_by(node.test)):
             taken = self._branch(node.body, read.implied(node.test, True))
             self._join(taken + self._branch(node.orelse, read.implied(node.test, False)))
 
     def _for(self, node: ast.For | ast.AsyncFor) -> None:
-        item = results.element(self._read.value(node.iter))
+        item = results.infer_item(self._read.value(node.iter))
         self._forget(node.body)  # a second iteration sees what the first bound
         self._read.assign(node.target, item)
         self._join([dict(self._read.scope), *self._branch(node.body)])
@@ -120,14 +113,14 @@ class Statements:
         for item in node.items:
             manager = self._read.value(item.context_expr)
             if item.optional_vars:
-                entered = results.entered(manager, is_async=isinstance(node, ast.AsyncWith))
+                entered = results.infer_with(manager, is_async=isinstance(node, ast.AsyncWith))
                 self._read.assign(item.optional_vars, entered)
-            expected |= guards.of_manager(item.context_expr)
+            expected |= guards.faults_suppressed_by(item.context_expr)
         with self._read.notes.expecting(expected):
             self._block(node.body)
 
     def _try(self, node: ast.Try) -> None:
-        expected = frozenset(kind for handler in node.handlers for kind in guards.caught(handler.type))
+        expected = frozenset(kind for handler in node.handlers for kind in guards.caught_by(handler.type))
         with self._read.notes.expecting(expected):
             branches = self._branch(node.body)
         with self._read.branch(branches[0] if branches else None):
@@ -139,17 +132,17 @@ class Statements:
                     self._read.value(handler.type)
                 if handler.type and handler.name:
                     bind(scope, handler.name, self._read.instance_of(handler.type))
-                with self._read.notes.expecting(guards.caught(handler.type) - notes.CALLING):
+                with self._read.notes.expecting(guards.caught_by(handler.type) - notes.CALLING):
                     branches += self._branch(handler.body)
         self._join(branches)
         self._block(node.finalbody)
 
     def _match(self, node: ast.Match) -> None:
-        subject, name = self._read.value(node.subject), dotted(node.subject)
+        subject, name = self._read.value(node.subject), dotted_name(node.subject)
         branches = [dict(self._read.scope)]
         for case in node.cases:
             with self._read.branch() as scope:
-                narrowed = patterns.matched(self._read, case.pattern, subject)
+                narrowed = patterns.match_pattern(self._read, case.pattern, subject)
                 scope.update({name: narrowed} if name else {})
                 if case.guard:
                     self._read.value(case.guard)
@@ -171,7 +164,7 @@ class Statements:
             value = PageFunction(declared)
         for written, decorator in reversed(list(zip(node.decorator_list, decorators, strict=True))):
             if not _leaves_unchanged(written):
-                value = None if owner else results.of_call(decorator, [value])
+                value = None if owner else results.infer_call(decorator, [value])
         bind(owner.members if owner else read.scope, node.name, value)
 
     def _function_body(self, node: Function, owner: PageClass | None) -> Value:
@@ -216,7 +209,7 @@ class Statements:
         for part in node.body:
             if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name):
                 with read.notes.muted():
-                    own.members[part.target.id] = members.as_read(read.declared(part.annotation))
+                    own.members[part.target.id] = members.hide_descriptor(read.declared(part.annotation))
         bind(read.scope, node.name, own if all(map(_leaves_unchanged, node.decorator_list)) else None)
         # A decorator may be one of the class's own names, as in `@value.setter`.
         with read.branch({name: None for name in own.members if name not in read.scope}):
@@ -234,5 +227,5 @@ def _last_bound(body: list[ast.stmt]) -> dict[str, int]:
 
 
 def _leaves_unchanged(decorator: ast.expr) -> bool:
-    name = dotted(decorator.func if isinstance(decorator, ast.Call) else decorator) or ""
+    name = dotted_name(decorator.func if isinstance(decorator, ast.Call) else decorator) or ""
     return name.rpartition(".")[2] in _UNCHANGED_BY

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.introspection import loading, source
+from verify_claims_worker.introspection import importer, source
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.protocol import CannotObserve, Message
 
 _MAX_CANDIDATES = 5
 
 
-def describe(absent: loading.Absent) -> Message:
+def describe(absent: importer.Absent) -> Message:
     owner, name = absent.owner, absent.name
     return {
         "owner": None if owner is None else label(owner),
@@ -64,7 +64,7 @@ def _find_new_module(owner: types.ModuleType, name: str) -> str | None:
     candidates = sorted(_modules_defining(owner.__name__.partition(".")[0], name), key=_most_public)
     for candidate in candidates[:_MAX_CANDIDATES]:
         try:
-            loading.member(loading.load(candidate), name)
+            importer.member(importer.load(candidate), name)
         except Exception as error:
             needs = failures.missing_dependency(error)
             if needs and _mentions(owner, name):

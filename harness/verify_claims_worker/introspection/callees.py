@@ -7,7 +7,7 @@ import types
 from typing import Any
 
 from verify_claims_worker.introspection import source
-from verify_claims_worker.introspection.forwarding import uses_of
+from verify_claims_worker.introspection.kwargs_uses import uses_of
 from verify_claims_worker.introspection.source import NOTHING
 
 
@@ -39,7 +39,7 @@ def constructor(kind: type) -> Any:
     return init if hasattr(new, "__deprecated__") else NOTHING
 
 
-def unwrapped(function: Any) -> Any:
+def unwrap(function: Any) -> Any:
     """Return the function beneath any decorators that forward their arguments unchanged."""
     for _ in range(20):
         inner = inspect.getattr_static(function, "__wrapped__", None)
@@ -65,7 +65,7 @@ def _forwards_unchanged(wrapper: Any, inner: Any) -> bool:
         and bool(uses.spread)
         and not _rebinds(node, node.args.vararg.arg)
         and all(
-            named(call.func, wrapper, None) is inner
+            resolve(call.func, wrapper, None) is inner
             and [ast.unparse(argument) for argument in call.args] == own
             and len(call.keywords) == 1
             for call in uses.spread
@@ -77,7 +77,7 @@ def _rebinds(function: source.Function, name: str) -> bool:
     return any(_stores(node, name) for node in ast.walk(function))
 
 
-def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> Any:
+def resolve(node: ast.expr, function: types.FunctionType, owner: type | None) -> Any:
     """Resolve `node` in the source of `function`. `owner` is the class that the function is called on."""
     match node:
         case ast.Name("cls") if owner and is_receiver(node, function):
@@ -90,25 +90,25 @@ def named(node: ast.expr, function: types.FunctionType, owner: type | None) -> A
         case ast.Attribute(value=value, attr=name) if owner and is_receiver(value, function):
             stored = plain_function(inherited(owner, name))
             return stored if inspect.isfunction(stored) else NOTHING
-        case ast.Attribute(value=value, attr=name) if kind := made_class(value, function):
+        case ast.Attribute(value=value, attr=name) if kind := class_of_call(value, function):
             stored = plain_function(inherited(kind, name))
             return stored if inspect.isfunction(stored) else NOTHING
         case ast.Attribute(value=value, attr=name):
-            holder = named(value, function, owner)
+            holder = resolve(value, function, owner)
             if is_class(holder) or type(holder) is types.ModuleType:
                 with contextlib.suppress(Exception):
                     return getattr(holder, name)
     return NOTHING
 
 
-def made_class(node: ast.expr, function: types.FunctionType) -> type | None:
+def class_of_call(node: ast.expr, function: types.FunctionType) -> type | None:
     """Return the class of `Class(…)`, or of a variable that only `x = Class(…)` or `with … as x` sets."""
     text = source.definition(function)
     if isinstance(node, ast.Name) and text and node.id not in inspect.signature(function).parameters:
         sources = [_source_of(part, node.id) for part in ast.walk(text)]
         stores = [part for part in ast.walk(text) if _stores(part, node.id)]
         node = next(filter(None, sources), node) if len(stores) == 1 else node
-    kind = named(node.func, function, None) if isinstance(node, ast.Call) else NOTHING
+    kind = resolve(node.func, function, None) if isinstance(node, ast.Call) else NOTHING
     return kind if is_class(kind) and kind is not super and constructor(kind) is not NOTHING else None
 
 

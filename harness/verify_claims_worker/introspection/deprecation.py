@@ -11,7 +11,7 @@ from typing import Any
 from verify_claims_worker.introspection import source
 
 
-def of_object(thing: Any) -> str | None:
+def find_notice(thing: Any) -> str | None:
     """Return the possibly empty deprecation notice of a class or function, or None if there is none."""
     if issubclass(type(thing), type):
         notice = vars(thing).get("__deprecated__")  # a subclass of a deprecated class is not deprecated
@@ -37,7 +37,7 @@ def _may_warn(function: types.FunctionType) -> bool:
 
 
 @functools.cache
-def of_keywords(function: Any) -> dict[str, str]:
+def find_keyword_notices(function: Any) -> dict[str, str]:
     """Map each keyword that always makes the function warn to its deprecation notice."""
     node = source.definition(function) if inspect.isfunction(function) and _may_warn(function) else None
     notices: dict[str, str] = {}

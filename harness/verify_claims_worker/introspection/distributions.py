@@ -10,10 +10,10 @@ import types
 from pathlib import Path
 
 from verify_claims_worker import failures
-from verify_claims_worker.introspection import absence, loading, source
+from verify_claims_worker.introspection import absence, importer, source
 
 
-def supplier(parent: types.ModuleType, name: str) -> str | None:
+def find_supplier(parent: types.ModuleType, name: str) -> str | None:
     """Return the likely name of another distribution that supplies this part of the package."""
     distribution = _normalise(f"{parent.__name__}.{name}")
     if distribution not in _required():
@@ -56,11 +56,11 @@ def _needed_to_import(name: str) -> str | None:
     if source.is_standard(name):
         return None
     try:
-        loading.load(name)
-    except loading.Absent as absent:
+        importer.load(name)
+    except importer.Absent as absent:
         if absent.owner is None:
             return absent.name
-        return f"{absent.owner.__name__}.{absent.name}" if supplier(absent.owner, absent.name) else None
+        return f"{absent.owner.__name__}.{absent.name}" if find_supplier(absent.owner, absent.name) else None
     except (Exception, SystemExit) as error:
         return needed_by(error)
     return None

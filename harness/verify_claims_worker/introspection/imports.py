@@ -1,6 +1,6 @@
 """The `import` operation: checks whether each name resolves."""
 
-from verify_claims_worker.introspection import loading, missing
+from verify_claims_worker.introspection import importer, missing
 from verify_claims_worker.protocol import Message
 
 
@@ -10,7 +10,7 @@ def observe(payload: Message) -> Message:
 
 def _look_up(reference: str) -> Message:
     try:
-        _, deprecations = loading.resolve(reference)
-    except loading.Absent as absent:
-        return {"absent": missing.confirmed(absent), "deprecations": []}
+        _, deprecations = importer.resolve(reference)
+    except importer.Absent as absent:
+        return {"absent": missing.confirm_absence(absent), "deprecations": []}
     return {"absent": None, "deprecations": deprecations}

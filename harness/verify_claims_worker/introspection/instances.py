@@ -119,7 +119,7 @@ def is_closed_model(kind: type) -> bool:
     return model_fields(kind) is not None and model_config(kind).get("extra") != "allow"
 
 
-def may_gain(kind: type, name: str) -> bool:
+def may_acquire(kind: type, name: str) -> bool:
     """Return whether an instance could have the attribute although its class shows no sign of it."""
     bases = [base for base in kind.__mro__ if not is_model_base(base)]
     if any(

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from verify_claims_worker.introspection import callees, deprecation, source
 from verify_claims_worker.introspection.fields import model_config, model_fields, typed_keys
-from verify_claims_worker.introspection.forwarding import Uses, only_inspects, uses_of
+from verify_claims_worker.introspection.kwargs_uses import Uses, only_inspects, uses_of
 from verify_claims_worker.introspection.source import NOTHING
 from verify_claims_worker.protocol import JudgedBy
 
@@ -74,7 +74,7 @@ def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
         )
     if callees.is_class(function):
         return _of_class(function, depth)
-    function = callees.unwrapped(function)
+    function = callees.unwrap(function)
     call = callees.inherited(type(function), "__call__")
     if inspect.isfunction(call) and not hasattr(function, "__wrapped__"):
         return _of_method(call, type(function), depth)
@@ -86,7 +86,7 @@ def _of_callable(function: Any, owner: type | None, depth: int) -> Keywords:
 def _of_method(function: Any, owner: type, depth: int) -> Keywords:
     """Return a method's keywords, without the name of its `self` parameter."""
     found = _of_callable(function, owner, depth)
-    code = getattr(callees.unwrapped(function), "__code__", None)
+    code = getattr(callees.unwrap(function), "__code__", None)
     if code and code.co_argcount and not code.co_posonlyargcount:
         return replace(found, named=found.named - {code.co_varnames[0]})
     return found
@@ -97,7 +97,7 @@ def _of_class(kind: type, depth: int) -> Keywords:
         return _of_model(kind, vars(kind)["__pydantic_fields__"], depth)
     if (constructor := callees.constructor(kind)) is not NOTHING:
         found = _of_method(constructor, kind, depth)
-        return replace(found, decider=kind) if found.decider is callees.unwrapped(constructor) else found
+        return replace(found, decider=kind) if found.decider is callees.unwrap(constructor) else found
     if (fields := model_fields(kind)) is not None:  # pydantic 1, compiled
         return _of_model(kind, fields, depth)
     return _of_signature(kind)
@@ -118,7 +118,7 @@ def is_model_constructor(function: Any) -> bool:
 def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
     if owner and is_model_constructor(function):
         return _of_model(owner, model_fields(owner) or {}, depth)
-    own = replace(_of_signature(function), deprecated=deprecation.of_keywords(function))
+    own = replace(_of_signature(function), deprecated=deprecation.find_keyword_notices(function))
     if own.others == "rejected":
         return own
     node = source.definition(function)
@@ -159,7 +159,7 @@ def _unpacked(node: source.Function, function: Any) -> frozenset[str]:
     """Return the keys that `**kwargs: Unpack[Options]` declares."""
     match node.args.kwarg and node.args.kwarg.annotation:
         case ast.Subscript(value=ast.Name("Unpack") | ast.Attribute(attr="Unpack"), slice=options):
-            return typed_keys(callees.named(options, function, None)) or frozenset()
+            return typed_keys(callees.resolve(options, function, None)) or frozenset()
     return frozenset()
 
 
@@ -167,7 +167,7 @@ def _destinations(uses: Uses, function: Any, owner: type | None, depth: int) -> 
     """Return the keywords of each destination of the mapping."""
     ends = [_UNKNOWN] * uses.escapes + [_listed(names, function) for names in uses.allowed]
     for call in uses.spread:
-        callee = callees.named(call.func, function, owner)
+        callee = callees.resolve(call.func, function, owner)
         end = _follow_call(callee, owner if _stays_on_object(call, callee, function) else None, depth)
         if end.others == "accepted":
             kept_by = _storing_package(function, uses) if end.decider is callee else end.kept_by
@@ -177,7 +177,7 @@ def _destinations(uses: Uses, function: Any, owner: type | None, depth: int) -> 
             replace(end, named=end.named - fixed, refused=end.refused | dict.fromkeys(fixed, function))
         )
     for call, position in uses.handed:
-        ends += _follow_helper(call, position, function, owner, depth)
+        ends += _into_helper(call, position, function, owner, depth)
     return ends
 
 
@@ -186,7 +186,7 @@ def _listed(names: ast.expr, function: Any) -> Keywords:
     try:
         listed = ast.literal_eval(names)
     except (ValueError, TypeError):
-        listed = callees.named(names, function, None)
+        listed = callees.resolve(names, function, None)
     is_collection = type(listed) in (set, frozenset, tuple, list, dict)
     return Keywords(frozenset(map(str, listed)), "rejected") if is_collection else _UNKNOWN
 
@@ -216,11 +216,11 @@ def _storing_package(function: Any, uses: Uses) -> str | None:
     return None if reads or any(source.mentions(package, name, _DUMPED) for name in uses.holders) else package
 
 
-def _follow_helper(
+def _into_helper(
     call: ast.Call, position: int, function: Any, owner: type | None, depth: int
 ) -> list[Keywords]:
     """Return the destinations of a mapping that is passed to a helper as one argument."""
-    helper = callees.named(call.func, function, owner)
+    helper = callees.resolve(call.func, function, owner)
     node = source.definition(helper)
     if node is None or depth >= _MAX_DEPTH or any(isinstance(part, ast.Starred) for part in call.args):
         return [_UNKNOWN]

@@ -4,12 +4,12 @@ import re
 import sys
 import types
 
-from verify_claims_worker.introspection import absence, callees, distributions, instances, loading
+from verify_claims_worker.introspection import absence, callees, distributions, importer, instances
 from verify_claims_worker.introspection.fields import declared_fields
 from verify_claims_worker.protocol import CannotObserve, Message
 
 
-def confirmed(absent: loading.Absent) -> Message:
+def confirm_absence(absent: importer.Absent) -> Message:
     """Return a description of the missing name, or raise CannotObserve if its absence is uncertain."""
     owner, name = absent.owner, absent.name
     if isinstance(owner, types.ModuleType):
@@ -28,10 +28,10 @@ def check_failure(error: Exception) -> None:
     if wanted := _wanted(error):
         module, name = wanted
         try:
-            with loading.explained(f"{module.__name__}.{name}"):
-                loading.member(module, name)
-        except loading.Absent:
-            confirmed(loading.Absent(module, name))
+            with importer.explained(f"{module.__name__}.{name}"):
+                importer.member(module, name)
+        except importer.Absent:
+            confirm_absence(importer.Absent(module, name))
 
 
 def _wanted(error: Exception) -> tuple[types.ModuleType, str] | None:
@@ -51,7 +51,7 @@ def _check_installed(module: types.ModuleType, name: str) -> None:
     wanted = f"{module.__name__}.{name}"
     if needs := distributions.optional_dependency(module, name):
         raise CannotObserve(f'{wanted} needs "{needs}", which is not installed. Add it to the target.')
-    if "__path__" in vars(module) and name.islower() and distributions.supplier(module, name):
+    if "__path__" in vars(module) and name.islower() and distributions.find_supplier(module, name):
         raise CannotObserve(
             f"{wanted} is not installed, and seems to belong to a separate distribution. "
             "Add that distribution to the target."

@@ -9,7 +9,14 @@ import typing
 from typing import Any
 
 from verify_claims_worker import claim_code, failures
-from verify_claims_worker.introspection import absence, borrowing, callees, instances, loading, missing
+from verify_claims_worker.introspection import (
+    absence,
+    callees,
+    implicit_imports,
+    importer,
+    instances,
+    missing,
+)
 from verify_claims_worker.introspection.fields import declared_fields, typed_keys
 from verify_claims_worker.introspection.keywords import Keywords, keywords_of, path_to
 from verify_claims_worker.plain import plain
@@ -21,7 +28,7 @@ def observe(payload: Message) -> Message:
     script.set_up()
     facts = _facts(payload, script)
     sources = [payload["setup"]] if payload["reference"] else [payload["setup"], payload["of"]]
-    return {**facts, "borrowed": borrowing.borrows(sources, script.namespace)}
+    return {**facts, "borrowed": implicit_imports.reads_unimported_submodule(sources, script.namespace)}
 
 
 def _facts(payload: Message, script: claim_code.Script) -> Message:
@@ -30,8 +37,8 @@ def _facts(payload: Message, script: claim_code.Script) -> Message:
         subject, deprecations = (
             _resolve(written) if payload["reference"] else (_evaluate(written, script), [])
         )
-    except loading.Absent as absent:
-        return {"absent": missing.confirmed(absent)}
+    except importer.Absent as absent:
+        return {"absent": missing.confirm_absence(absent)}
     # `Box[int]` has and accepts what `Box` does.
     is_alias = typing.Generic in getattr(typing.get_origin(subject), "__mro__", ())
     subject = typing.get_origin(subject) if is_alias else subject
@@ -56,8 +63,8 @@ def _sort_of(subject: Any) -> str:
 
 def _resolve(reference: str) -> tuple[Any, list[str]]:
     try:
-        return loading.resolve(reference)
-    except loading.Absent as absent:
+        return importer.resolve(reference)
+    except importer.Absent as absent:
         if absent.owner is None and ":" not in reference:  # more likely a name whose setup was left out
             advice = 'Write "module:name", or define it under "setup".'
             raise CannotObserve(f"{absent.name} is not a module of the target. {advice}") from None
@@ -65,7 +72,7 @@ def _resolve(reference: str) -> tuple[Any, list[str]]:
 
 
 def _evaluate(expression: str, script: claim_code.Script) -> Any:
-    with loading.explained(expression):
+    with importer.explained(expression):
         try:
             return script.evaluate()
         except AttributeError as error:
@@ -73,8 +80,8 @@ def _evaluate(expression: str, script: claim_code.Script) -> Any:
                 raise
             owner, name = error.obj, error.name
         if not isinstance(owner, types.ModuleType):
-            raise loading.Absent(owner, name)
-        loading.member(owner, name)
+            raise importer.Absent(owner, name)
+        importer.member(owner, name)
         raise CannotObserve(f'{owner.__name__}.{name} is a module that "setup" does not import.')
 
 
@@ -101,16 +108,16 @@ def _attribute(subject: Any, name: str) -> Message:
     if _is_property(subject, name):
         return {"found_as": "property"}
     try:
-        with loading.explained(f"{absence.label(subject)}.{name}"), loading.deprecations() as warned:
-            loading.member(subject, name)
-    except loading.Absent:
+        with importer.explained(f"{absence.label(subject)}.{name}"), importer.deprecations() as warned:
+            importer.member(subject, name)
+    except importer.Absent:
         if callees.is_class(subject) and instances.set_by_constructor(subject, name):
             return {"found_as": "assigned"}
         if callees.is_class(subject) and instances.may_set_itself(subject, name):
             raise CannotObserve(
                 f'only an instance of {absence.label(subject)} can tell if it has {name}. Create it in "of".'
             ) from None
-        return {"absent": missing.confirmed(loading.Absent(subject, name))}
+        return {"absent": missing.confirm_absence(importer.Absent(subject, name))}
     return {"found_as": "attribute", "deprecations": warned}
 
 
@@ -139,7 +146,7 @@ def _keywords(subject: Any, asked: list[str]) -> Message:
 
 def _keyword(subject: Any, keyword: str, keywords: Keywords) -> Message:
     decider, judged_by = keywords.decision(keyword)
-    is_own = decider is subject or decider is callees.unwrapped(getattr(subject, "__func__", subject))
+    is_own = decider is subject or decider is callees.unwrap(getattr(subject, "__func__", subject))
     return {
         "fate": keywords.fate(keyword),
         "nearest": absence.nearest(keyword, keywords.named),

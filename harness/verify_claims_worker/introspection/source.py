@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from verify_claims_worker.introspection import loading
+from verify_claims_worker.introspection import importer
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 NOTHING: Any = object()
@@ -116,12 +116,12 @@ def imported_by(body: list[ast.stmt], name: str, namespace: dict[str, Any]) -> A
         if not isinstance(node, (ast.Import, ast.ImportFrom)):
             continue
         for alias in (alias for alias in node.names if (alias.asname or alias.name) == name):
-            with contextlib.suppress(Exception), loading.deprecations():
+            with contextlib.suppress(Exception), importer.deprecations():
                 if isinstance(node, ast.Import):
-                    return loading.load(alias.name)
+                    return importer.load(alias.name)
                 relative = "." * node.level + (node.module or "")
-                module = loading.load(importlib.util.resolve_name(relative, namespace.get("__package__")))
-                return loading.member(module, alias.name)
+                module = importer.load(importlib.util.resolve_name(relative, namespace.get("__package__")))
+                return importer.member(module, alias.name)
     return NOTHING
 
 

@@ -1,6 +1,6 @@
 // Describes exceptions as JSON data for the host.
 
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import { CannotObserve } from "./protocol.mjs";
 
 const SHORTAGES = [
@@ -13,7 +13,7 @@ const NO_MEMORY = /allocation failed|could not allocate memory|out of memory/i;
 /** Return the error as JSON data. Also log a fault if the machine ran out of space or memory. */
 export function describe(error) {
   const shortage = [...chain(error)].find(isShortage);
-  if (shortage) journal.write("fault", { message: `the machine ran out of space or memory: ${shortage.message}` });
+  if (shortage) eventLog.write("fault", { message: `the machine ran out of space or memory: ${shortage.message}` });
   const named = error?.name === "Error" ? error.constructor?.name : error?.name;
   return {
     type: String(named || typeof error),

@@ -7,7 +7,7 @@ import { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
 import { resolve, sep } from "node:path";
 
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 
 const allowed = [];
 let scratch = null;
@@ -68,6 +68,6 @@ function refuseLookup(host) {
 }
 
 function refuse(attempt) {
-  journal.write("refused", { attempt });
+  eventLog.write("refused", { attempt });
   throw Object.assign(new Error(`checks run in a sandbox, so ${attempt} was refused`), { code: "EACCES" });
 }

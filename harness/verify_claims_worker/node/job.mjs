@@ -6,9 +6,9 @@ import { pathToFileURL } from "node:url";
 
 import { sentence } from "./failures.mjs";
 import * as guard from "./guard.mjs";
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import * as program from "./program.mjs";
-import { CannotObserve, JOURNAL, REQUEST, Unsupported, VERSION } from "./protocol.mjs";
+import { CannotObserve, EVENT_LOG, REQUEST, Unsupported, VERSION } from "./protocol.mjs";
 
 const OPERATIONS = {
   import: async (...given) => (await import("./introspection.mjs")).imports(...given),
@@ -19,17 +19,17 @@ const OPERATIONS = {
 
 /** Carry out the request in `folder`, and exit without waiting for timers that it started. */
 export async function run(folder, home) {
-  journal.begin(join(folder, JOURNAL));
+  eventLog.begin(join(folder, EVENT_LOG));
   let ended = false;
   const end = (event, facts) => {
     ended = true;
-    journal.write(event, facts);
+    eventLog.write(event, facts);
     process.exit(0);
   };
   process.on("uncaughtException", (error) => end("fault", { message: `nothing caught ${sentence(error)}` }));
   process.on("beforeExit", () => end("fault", { message: "the check waits for a promise that never settles" }));
   process.on("exit", (code) => {
-    if (!ended) journal.write("fault", { message: `the checked code called exit(${code})` });
+    if (!ended) eventLog.write("fault", { message: `the checked code called exit(${code})` });
   });
   try {
     const request = JSON.parse(readFileSync(join(folder, REQUEST), "utf8"));

@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { describe, explained, sentence } from "./failures.mjs";
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import { plain } from "./plain.mjs";
 import { CannotObserve, Unsupported } from "./protocol.mjs";
-import { tracer } from "./tracing.mjs";
+import { tracer } from "./tracer.mjs";
 
 export async function observe(payload, { adapters, load }) {
   globalThis.trace = tracer(payload);
-  if (payload.disturbance) globalThis.trace = (await import("./disturbing.mjs")).disturbed(trace, payload.disturbance);
+  if (payload.disturbance) globalThis.trace = (await import("./fault_injector.mjs")).withFaults(trace, payload.disturbance);
   if (payload.model) globalThis.ask = await connect(payload.model, adapters);
   const names = await functionsOf(payload, load);
 
@@ -24,7 +24,7 @@ export async function observe(payload, { adapters, load }) {
     const started = performance.now();
     const result = await step(call, names, graphs);
     const seconds = (performance.now() - started) / 1000;
-    journal.write("step", { result: plain(result), account: plain(account), seconds });
+    eventLog.write("step", { result: plain(result), account: plain(account), seconds });
   }
   return { drawing: payload.draw ? await drawing(driver, graphs) : null };
 }
@@ -70,12 +70,12 @@ export async function connect({ client, settings }, adapters) {
   return async (prompt) => {
     try {
       const reply = await answer(prompt);
-      journal.write("asked", { prompt, reply });
+      eventLog.write("asked", { prompt, reply });
       return reply;
     } catch (error) {
-      if (error.name === "Unrecorded") journal.write("unrecorded", { prompt });
+      if (error.name === "Unrecorded") eventLog.write("unrecorded", { prompt });
       // Log the fault: a framework may swallow the exception, and must not be blamed for it.
-      journal.write("fault", { message: `the model did not answer: ${sentence(error)}` });
+      eventLog.write("fault", { message: `the model did not answer: ${sentence(error)}` });
       throw error;
     }
   };

@@ -2,7 +2,7 @@
 
 export const VERSION = 1;
 export const REQUEST = "request.json";
-export const JOURNAL = "reply.jsonl";
+export const EVENT_LOG = "reply.jsonl";
 export const OUTPUT = "output.log";
 
 /** The environment or the request is at fault, so nothing can be said about the framework. */

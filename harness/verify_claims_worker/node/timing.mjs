@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 
 import { describe, explained } from "./failures.mjs";
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import { plain } from "./plain.mjs";
 import { connect, functionsOf } from "./program.mjs";
 
@@ -15,7 +15,7 @@ export async function observe(payload, { adapters, load }) {
     runs.set(node, (runs.get(node) ?? 0) + 1);
     return body(runs.get(node));
   };
-  trace.fault = (message) => journal.write("fault", { message });
+  trace.fault = (message) => eventLog.write("fault", { message });
   if (payload.model) globalThis.ask = await connect(payload.model, adapters);
 
   const imports = payload.source.match(/^import [^;]*?["'][^"'\n]+["'];$/gm) ?? [];
@@ -37,7 +37,7 @@ export async function observe(payload, { adapters, load }) {
     } catch (error) {
       result = { outcome, error: describe(error) };
     }
-    journal.write("step", { result: plain(result), account: {}, seconds, nodes: entered - before });
+    eventLog.write("step", { result: plain(result), account: {}, seconds, nodes: entered - before });
   }
   return { import: importing, build, memory: peakMemory() };
 }

@@ -2,7 +2,7 @@ title: Burr
 distribution: apache-burr
 renamed-in: 0.42.0
 tracker: https://github.com/apache/burr/issues
-preload: [burr.core, burr.core.persistence, verify_claims_adapters.frameworks.burr.warming]
+preload: [burr.core, burr.core.persistence, verify_claims_adapters.frameworks.burr.warmup]
 bookkeeping: __SEQUENCE_ID|__PRIOR_STEP
 
 has: [state, routes, cycles, map, map-by-node, pause-before, pause-after, emit, sync-nodes, async-nodes, call,

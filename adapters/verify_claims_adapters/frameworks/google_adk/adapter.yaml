@@ -15,7 +15,7 @@ preload:
   - google.adk.agents._agent_router
   - google.adk.apps.app
   - pydantic._internal._dataclasses
-  - verify_claims_adapters.frameworks.google_adk.warming
+  - verify_claims_adapters.frameworks.google_adk.warmup
   - google.adk.flows.llm_flows.core._resume
 env:
   OTEL_SDK_DISABLED: "true"

@@ -11,7 +11,7 @@ from langchain_core.messages import BaseMessageChunk
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from verify_claims_adapters.frameworks.langgraph import scratch, watching
+from verify_claims_adapters.frameworks.langgraph import scratch, tracer
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import Message
 
@@ -23,9 +23,9 @@ class Own:
         self._setting = setting
         self._scratch = scratch.Scratch(setting.store)
         self._shared: dict[str, Any] = {}
-        self._nodes = watching.Nodes(setting.watch)
-        setting.watch.convert = watching.as_data
-        watching.watch_tools(setting.watch)
+        self._nodes = tracer.Nodes(setting.watch)
+        setting.watch.convert = tracer.as_data
+        tracer.watch_tools(setting.watch)
         original_init = Pregel.__init__
 
         # Patch the constructor to cover subgraphs and graphs that the app runs itself, even during import.

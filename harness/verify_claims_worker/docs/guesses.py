@@ -61,7 +61,7 @@ class Guesser:
 
     def _guess_from_other_pages(self, name: str) -> Value:
         if name in self._packages:
-            return modules.module_named(name)[0]
+            return modules.import_module(name)[0]
         if name in self._everywhere:
             found = _resolve_if_unique(self._everywhere[name])
             # A word such as `config` or `tools` could just as well be a variable that the page omits.
@@ -85,7 +85,7 @@ class Guesser:
         names = [package for name in self._distributions for package in _packages_of(name)]
         names = [name for name in names if name in self._imports] or names
         imported = (name for name, _ in self._imports.most_common() if not source.is_standard(name))
-        loaded = (name for name in names or imported if modules.module_named(name)[0])
+        loaded = (name for name in names or imported if modules.import_module(name)[0])
         return list(loaded) if names else [name for name in [next(loaded, None)] if name]
 
 
@@ -95,7 +95,7 @@ def _is_alias(value: Value, packages: list[str]) -> bool:
 
 
 def _exports(package: str, name: str) -> bool:
-    module = modules.module_named(package)[0]
+    module = modules.import_module(package)[0]
     return isinstance(module, Live) and name in {*vars(module.thing), *vars(module.thing).get("__all__", ())}
 
 
@@ -106,10 +106,10 @@ def _resolve_if_unique(origins: set[Origin | None]) -> Value:
 
 
 def _resolve(origin: Origin) -> Value:
-    module, name = modules.module_named(origin[0])[0], origin[1]
+    module, name = modules.import_module(origin[0])[0], origin[1]
     if name is None or not isinstance(module, Live):
         return module
-    return modules.member_named(module.thing, module.path, name)[0]
+    return modules.import_member(module.thing, module.path, name)[0]
 
 
 def _packages_of(distribution: str) -> list[str]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 
-def borrows(sources: list[str], namespace: dict[str, Any]) -> bool:
+def reads_unimported_submodule(sources: list[str], namespace: dict[str, Any]) -> bool:
     """Return whether the code reads a submodule that it does not import. `namespace` is its globals."""
     parts: list[ast.AST] = []
     for source in sources:

@@ -46,7 +46,7 @@ def uses_of(function: Function, mapping: str) -> Uses:
     for node in nodes:
         if isinstance(node, ast.Name) and node.id in (mapping, "locals"):
             understood = node.id == mapping and (
-                _record_key(node, parents, uses) or _record_whole(node, parents, uses)
+                _add_key(node, parents, uses) or _add_whole(node, parents, uses)
             )
             uses.escapes |= not understood
     return uses
@@ -138,7 +138,7 @@ def _are_keys(node: ast.expr, mapping: str) -> bool:
     return ast.unparse(node) in (mapping, f"set({mapping})", f"{mapping}.keys()", f"set({mapping}.keys())")
 
 
-def _record_key(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+def _add_key(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
     """Record a use of one literal key. Return False if this is another kind of use."""
     parent = parents[name]
     match parent, parents.get(parent):
@@ -157,7 +157,7 @@ def _record_key(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> 
     return True
 
 
-def _record_whole(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
+def _add_whole(name: ast.Name, parents: dict[ast.AST, ast.AST], uses: Uses) -> bool:
     """Record a use of the whole mapping. Return False if the use is not understood."""
     parent = parents[name]
     match parent, parents.get(parent):

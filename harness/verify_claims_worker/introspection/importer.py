@@ -78,7 +78,7 @@ def member(owner: Any, name: str) -> Any:
     try:
         return getattr(owner, name)
     except (AttributeError, ImportError) as error:
-        if not _means_missing(
+        if not _is_absence(
             error, f"{owner.__name__}.{name}" if isinstance(owner, types.ModuleType) else name
         ):
             raise
@@ -87,7 +87,7 @@ def member(owner: Any, name: str) -> Any:
     raise Absent(owner, name)
 
 
-def _means_missing(error: AttributeError | ImportError, wanted: str) -> bool:
+def _is_absence(error: AttributeError | ImportError, wanted: str) -> bool:
     """Return whether a lookup failed because the name is missing, not because a lazy import is broken."""
     if failures.missing_dependency(error) or failures.module_raising(error):
         return False

@@ -24,9 +24,9 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
         elif alias.name == "*":
             public = [name for name in vars(module.thing) if not name.startswith("_")]
             for name in vars(module.thing).get("__all__", public):
-                yield name, modules.member_named(module.thing, module.path, name)[0]
+                yield name, modules.import_member(module.thing, module.path, name)[0]
         elif alias.name != "_":  # `_` is the parser's placeholder for `...`
-            value, fault = modules.member_named(module.thing, module.path, alias.name)
+            value, fault = modules.import_member(module.thing, module.path, alias.name)
             if not source.is_standard(module.path):
                 notes.use(alias.lineno, alias.col_offset, alias.name, fault)
             yield alias.asname or alias.name, value
@@ -35,13 +35,13 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
 def _packages_of(name: str) -> Iterator[tuple[str, Value]]:
     """Yield what `import a.b` binds. Bind a missing part too, or every use would report it again."""
     for part in itertools.accumulate(name.split("."), "{}.{}".format):
-        module = modules.module_named(part)[0]
+        module = modules.import_module(part)[0]
         if module is None or "." not in part:
             yield part, module
 
 
 def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> Value:
-    value, fault = modules.module_named(name)
+    value, fault = modules.import_module(name)
     if fault or (value and not source.is_standard(name)):
         notes.use(node.lineno, node.col_offset, name, fault)
     return value
@@ -49,15 +49,15 @@ def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> Value:
 
 def check_reference(name: str, notes: Notes) -> None:
     first, *rest = name.split(".")
-    value, fault = modules.module_named(first)
+    value, fault = modules.import_module(first)
     if source.is_standard(first) or (value is None and not rest):  # `::: tip` opens an admonition
         return
     for part in rest:
         # Prefer a submodule to a function of the same name, which shadows it in the package.
         if isinstance(value, Live) and f"{value.path}.{part}" in sys.modules:
-            value, fault = modules.module_named(f"{value.path}.{part}")
+            value, fault = modules.import_module(f"{value.path}.{part}")
             continue
-        if (found := members.member(value, part)) is None:
+        if (found := members.resolve(value, part)) is None:
             break
         value, fault = found
     # A reference page lists deprecated names on purpose.

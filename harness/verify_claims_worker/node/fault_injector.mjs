@@ -7,14 +7,14 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { types } from "node:util";
 
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import { plain } from "./plain.mjs";
 
 // A framework that locks the thread keeps the other racers out of their nodes, so this wait needs a timeout.
 const BARRIER_TIMEOUT = 2000;
 const IDLE = new Int32Array(new SharedArrayBuffer(4));
 
-export function disturbed(trace, { folder, keyed, fault, race }) {
+export function withFaults(trace, { folder, keyed, fault, race }) {
   const passedBarriers = new Set();
   const waiting = []; // nodes that are about to pause by returning
   let reached = 0;
@@ -38,17 +38,17 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
 
   function injectIfDue(at, node) {
     if (fault?.at !== at || fault.node !== node || ++reached !== fault.run) return;
-    journal.write("struck", { node });
+    eventLog.write("struck", { node });
     if (fault.how === "kill") process.kill(process.pid, "SIGKILL");
     throw Object.assign(new Error("an injected fault"), { name: "ConnectionError" });
   }
 
   function finishes(node) {
     injectIfDue("after", node);
-    journal.write("finished", { node });
+    eventLog.write("finished", { node });
   }
 
-  function disturber(node, state, body) {
+  function injectingTrace(node, state, body) {
     const finish = (result) => {
       if (waiting.includes(node)) waiting.splice(waiting.indexOf(node), 1);
       else finishes(node);
@@ -75,23 +75,21 @@ export function disturbed(trace, { folder, keyed, fault, race }) {
       trace.fault(`the sink failed: ${error.message}`); // a framework may swallow this
       throw error;
     }
-    journal.write("effect", { node, ...committed });
+    eventLog.write("effect", { node, ...committed });
     injectIfDue("after-effect", node);
     return committed.receipt;
   }
 
   const waits = (node) => waiting.push(node);
   const awaitRelease = () => waitFor(headStart ? [] : waitAtBarrier("built", Infinity));
-  return Object.assign(disturber, { effect, awaitRelease, waits, finishes, fault: trace.fault });
+  return Object.assign(injectingTrace, { effect, awaitRelease, waits, finishes, fault: trace.fault });
 }
 
 async function waitFor(barrier) {
   for (const _ of barrier) await setTimeout(1);
 }
 
-/**
- * Append to the sink, a log because Node 20 has no SQLite. Appends are atomic, so their order is reliable.
- */
+/** Append to the sink, which is a log because Node 20 has no SQLite. Atomic appends decide who came first. */
 function commit(file, id, value, keyed) {
   const attempt = randomUUID();
   appendFileSync(file, `${JSON.stringify({ id, value, keyed, attempt })}\n`);

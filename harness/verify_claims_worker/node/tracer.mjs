@@ -1,7 +1,7 @@
 // Records each run of a node, with the state that it received and any exception.
 
 import { describe } from "./failures.mjs";
-import * as journal from "./journal.mjs";
+import * as eventLog from "./event_log.mjs";
 import { plain } from "./plain.mjs";
 
 /** A generated program's `trace`, used as `return trace("a", state, (attempt) => { … })`. */
@@ -12,11 +12,11 @@ export function tracer({ keys, control_flow: controlFlow, runs }) {
     const attempt = (counts.get(node) ?? 0) + 1;
     counts.set(node, attempt);
     const seen = Object.entries(state ?? {}).filter(([key]) => keys.includes(key));
-    journal.write("entered", { node, state: plain(Object.fromEntries(seen)) });
+    eventLog.write("entered", { node, state: plain(Object.fromEntries(seen)) });
     const raised = (error) => {
       // Frameworks throw exceptions to pause and to jump. Those are not node failures.
       if (!classesOf(error).some((name) => controlFlow.includes(name))) {
-        journal.write("raised", { node, attempt, error: describe(error) });
+        eventLog.write("raised", { node, attempt, error: describe(error) });
       }
       throw error;
     };
@@ -29,7 +29,7 @@ export function tracer({ keys, control_flow: controlFlow, runs }) {
   }
 
   // Reports an expression that JavaScript cannot compute as Python does. The run then has no verdict.
-  trace.fault = (message) => journal.write("fault", { message });
+  trace.fault = (message) => eventLog.write("fault", { message });
   return trace;
 }
 
