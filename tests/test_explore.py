@@ -60,7 +60,7 @@ class Scripted:
 def grouped(oracle, *cases):
     causes = Causes(oracle, lambda: False)
     for case in cases:
-        causes.take(case, oracle.sight(case))
+        causes.add(case, oracle.sight(case))
     return causes
 
 
@@ -97,7 +97,7 @@ def test_a_cause_stands_if_the_smaller_one_that_replaced_it_was_a_race():
     causes = grouped(oracle, forked({"a": {}, "b": {}, "c": {}}, [(("b",), "c")]))
     oracle.symptom = lambda found: "branches" in found and "fewer-runs"
     even = forked({"a": {}, "b": {}})
-    causes.take(even, oracle.sight(even))
+    causes.add(even, oracle.sight(even))
     (smaller,) = causes.found
     assert (smaller.name, smaller.hits) == ("branches--fewer-runs", 2)
     causes.withdraw(smaller, Race("theirs", "it varies", Written(even.data)))
