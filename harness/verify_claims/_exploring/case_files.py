@@ -8,14 +8,14 @@ from verify_claims._claims.reading import read_packs
 from verify_claims._exploring.case import Written
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.dumping import as_yaml
-from verify_claims._naming import saved_name
+from verify_claims._naming import slug
 from verify_claims._targets.target import Target
 from verify_claims._targets.written import entry_of
 
 
 def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:
     """Write both files, and return the claim as `check` reads it. The pack is named after the claim."""
-    name = saved_name(name)
+    name = slug(name, keep="A-Za-z0-9-", strip="")
     claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}
     files = {
         f"{name}.yaml": {"title": title, **written.workflow},
