@@ -1,10 +1,11 @@
 """A target that is a folder of the app runs the graph in that folder."""
 
 import json
+import sys
 
 import pytest
 
-from support import AS_OF, LANGGRAPH, cli, write
+from support import AS_OF, LANGGRAPH, cli, run_script, write
 from verify_claims._claims.plan import make_plan
 from verify_claims._errors import InputError
 from verify_claims._options import Options
@@ -76,3 +77,6 @@ def test_the_command_and_its_saved_claim_both_find_the_difference(top):
     run = cli("compare", "g", *options, "--save=../saved.yaml", cwd=top / "main")
     for each in (run, cli("check", "saved.yaml", cwd=top)):
         assert each.status == 1 and "state.n is 1000; on main, state.n is 2" in each.stdout
+    (script,) = run.out.glob("repro/*")
+    done = run_script(sys.executable, script, top / "main")
+    assert done.returncode == 1 and "observed: state.n is 1000" in done.stdout, done.stderr

@@ -21,7 +21,7 @@ APP = """
     from langgraph.store.memory import InMemoryStore
     from langgraph.types import interrupt
 
-    MENDED = False
+    FIXED = False
     DIALS = 0
     REAL = pathlib.Path(os.environ.get("REAL", "."))
 
@@ -59,7 +59,7 @@ APP = """
             return {"answer": interrupt("Pay?")}
 
         def settle(state, *, store):
-            if not (MENDED and store.get(("paid",), "order")):
+            if not (FIXED and store.get(("paid",), "order")):
                 pay.invoke({"amount": state["amount"], "token": os.environ["SHOP_TOKEN"]})
                 store.put(("paid",), "order", {"done": True})
 
@@ -67,16 +67,16 @@ APP = """
         return builder.compile(checkpointer=RealSaver(), store=InMemoryStore())
 
     graph = build()
-    dearer = build(rounding=0 if MENDED else 1)
-    reworded = build(rounding=0 if MENDED else 1, prompt="How much is it?" if MENDED else "How much?")
-    curt = build(prompt="How much?" if MENDED else "Price?")
+    dearer = build(rounding=0 if FIXED else 1)
+    reworded = build(rounding=0 if FIXED else 1, prompt="How much is it?" if FIXED else "How much?")
+    curt = build(prompt="How much?" if FIXED else "Price?")
 """
 PORT = """
     from locus.core.interrupt import interrupt
     from locus.multiagent.graph import END, START, StateGraph
     from locus.tools import tool
 
-    MENDED = False
+    FIXED = False
 
     @tool
     def pay(amount: int) -> str:
@@ -84,9 +84,9 @@ PORT = """
         return "paid"
 
     async def review(state):
-        MENDED or pay(5)
+        FIXED or pay(5)
         answer = interrupt("Pay?")
-        MENDED and pay(5)
+        FIXED and pay(5)
         return {"answer": answer}
 
     graph = StateGraph().add_node("review", review).add_edge(START, "review").add_edge("review", END)
@@ -135,9 +135,8 @@ def run(folder, listener):
         behaviour("ported", [START, YES], "port.py:graph", "locus", **ONCE),
         behaviour("noted", [START], "app.py:dearer", expect={"state": note["state"] | {"amount": 6}}),
         behaviour("replayed", [START], "app.py:reworded", replies=None, recording="model.json", expect=note),
-        equivalent("restarted", "dearer", KILLED),
+        equivalent("restarted", "dearer", [*KILLED[:2], {"retry": True, "target": "a"}]),
         equivalent("reworded", "curt", [START]),
-        equivalent("handed-over", "dearer", [{"run": START}, YES | {"target": "a"}]),
     ]
     installs = {"a": LANGGRAPH, "b": LANGGRAPH, "locus": LOCUS}
     targets = {name: {"install": install, "as-of": AS_OF} for name, install in installs.items()}
@@ -163,31 +162,34 @@ def script_of(run, claim):
 
 
 @pytest.mark.parametrize(
-    ("claim", "observed"),
+    ("claim", "shown", "observed"),
     [
-        ("killed", "2 attempts, 2 receipts"),
-        ("counted", "2"),
-        ("rewound", "2 attempts, 2 receipts"),
-        ("noted", '"fee": 2'),  # its other finding lasts
-        ("replayed", '"fee": 2'),  # the fixed app rewords its prompt
-        ("ported", "2 attempts, 2 receipts"),
-        ("restarted", "state.note.fee is 2"),
-        ("reworded", 'model.messages[0].content is "Price?"'),
+        ("killed", "the sink commits pay", "2 attempts, 2 receipts"),
+        ("rewound", "***SHOP_TOKEN***", "2 attempts, 2 receipts"),
+        ("noted", "", '"env": "", "fee": 2'),  # its other finding lasts
+        ("replayed", "", '"fee": 2'),  # the fixed app rewords its prompt
+        ("ported", "", "2 attempts, 2 receipts"),
+        ("restarted", " on a: ", "state.note.fee is 2"),
+        ("reworded", "", 'model.messages[0].content is "Price?"'),
     ],
 )
-def test_a_script_fails_until_the_app_is_fixed(reproduce, tmp_path, claim, observed):
-    done = reproduce(claim)
-    assert done.returncode == 1, done.stderr
-    assert observed in done.stdout.partition("\nobserved: ")[2] and "secret" not in done.stdout
-    mended = {"app.py": APP, "port.py": PORT}
-    write(tmp_path / "shop", {name: text.replace("= False", "= True") for name, text in mended.items()})
+def test_a_script_fails_until_the_app_is_fixed(run, reproduce, folder, tmp_path, claim, shown, observed):
+    command = [sys.executable, "-I", script_of(run, claim), folder]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert shown in done.stdout and observed in done.stdout.partition("\nobserved: ")[2]
+    assert "secret" not in done.stdout
+    assert not (folder / "shop" / "checkpointed").exists()
+    assert (folder / "shop" / "data.txt").read_text() == "real"
+    fixed = {"app.py": APP, "port.py": PORT}
+    write(tmp_path / "shop", {name: text.replace("= False", "= True") for name, text in fixed.items()})
     done = reproduce(claim, tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(
     ("claim", "shown"),
-    [("raced", "process 2: "), ("swept", "SIGKILL after the effect of settle"), ("handed-over", " on a: ")],
+    [("raced", "process 2: "), ("swept", "SIGKILL after the effect of settle"), ("counted", "2 receipts")],
 )
 def test_a_script_takes_the_steps_that_the_run_took(reproduce, claim, shown):
     done = reproduce(claim)
@@ -195,7 +197,7 @@ def test_a_script_takes_the_steps_that_the_run_took(reproduce, claim, shown):
     assert shown in done.stdout
 
 
-def test_a_script_is_as_safe_as_the_check(run, reproduce, folder, listener, tmp_path):
+def test_a_script_is_as_safe_as_the_check(reproduce, listener, tmp_path):
     # The project's defaults would turn the sandbox off.
     (tmp_path / "pyproject.toml").write_text("[tool.verify-claims]\nno-sandbox = true\n")
     escape = f"DIALS = 1; os.system('touch {tmp_path}/escaped')"
@@ -203,10 +205,6 @@ def test_a_script_is_as_safe_as_the_check(run, reproduce, folder, listener, tmp_
     done = reproduce("noted", tmp_path)
     assert done.returncode == 2 and "refused" in done.stderr
     assert not (tmp_path / "escaped").exists()
-    command = [sys.executable, script_of(run, "noted"), folder]
-    assert '"env": ""' in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert not (folder / "shop" / "checkpointed").exists()
-    assert (folder / "shop" / "data.txt").read_text() == "real"
     with pytest.raises(BlockingIOError):
         listener.accept()
 
@@ -233,7 +231,7 @@ def test_no_file_holds_the_secret(run):
 
 def test_a_script_pins_verify_claims_and_its_claim_pins_the_target(run):
     scripts = [file.read_text() for file in (run.out / "repro").iterdir()]
-    assert len(scripts) == 12
+    assert len(scripts) == 11
     for text in scripts:
         assert text.count("# /// script") == 1 and 'dependencies = ["verify-claims' in text
         assert LANGGRAPH in text or LOCUS in text

@@ -133,7 +133,7 @@ def test_a_time_compares_by_its_distance(run):
 
 
 @pytest.mark.slow
-def test_the_reproducer_of_a_distance_fails_until_it_is_mended(run, folder, tmp_path):
+def test_the_reproducer_of_a_distance_fails_until_the_app_is_fixed(run, folder, tmp_path):
     script = run.out / finding(run, "due")["reproducer"]
     write(tmp_path, {"app.py": APP.replace("DAYS = 7", "DAYS = 30")})
     assert [run_script(sys.executable, script, cwd).returncode for cwd in (folder, tmp_path)] == [

@@ -1,4 +1,4 @@
-"""A comparison of a user's graph, as a claim file gives it."""
+"""A claim about an app, as a claim file gives it."""
 
 from typing import Annotated, Any, Literal
 
@@ -11,7 +11,7 @@ EVERY = "*"
 
 
 def set_apart(accepted: Any) -> BeforeValidator:
-    """Gives None for a value that names a graph, which is checked on its own. Editors accept `accepted`."""
+    """Return a validator that gives None for an app's claim, which is read later. Editors see `accepted`."""
 
     def unless_graph(value: Any) -> Any:
         is_graph = isinstance(value, dict) and "workflow" not in value and {"graph", "project"} & set(value)
@@ -27,7 +27,7 @@ def _for_every(value: Any) -> Any:
 ByName = Annotated[
     dict[str, Text], BeforeValidator(_for_every, json_schema_input_type=Text | dict[str, Text])
 ]
-"""One value for all, or one for each name."""
+"""One value for all targets, or a value for each target's name."""
 
 
 def _assignments(value: Any) -> Any:
@@ -38,14 +38,14 @@ def _assignments(value: Any) -> Any:
 
 
 class WrittenGraph(FileModel):
-    """`graph` and `project` are one for all targets, or a mapping from a target's name to its own."""
+    """`graph` and `project` each have one value for all targets, or a value for each target's name."""
 
     graph: ByName = Field(min_length=1)
     project: ByName = Field(default_factory=dict)
     folder: Text = "."
     """Where a graph with no project is looked for and run from."""
     input: Json = None
-    """A file, or the state or the list of turns itself."""
+    """A file, or the state or the list of steps itself."""
     steps: Json = None
     """Another word for `input`."""
     replies: Json = None

@@ -1,1 +1,1 @@
-"""Comparing a graph that a user wrote, across an upgrade or a port."""
+"""Checks on a user's app, across an upgrade or a port."""

@@ -1,4 +1,4 @@
-"""The model behind one run of a user's graph, and a note of all that it was asked."""
+"""The model that answers one run of an app, and logs each request."""
 
 import difflib
 import json
@@ -18,7 +18,7 @@ MAX_MADE_UP = 200
 _COMPARED = 200
 """How many characters of a prompt decide which recorded request is nearest."""
 Scripted = Callable[[Request], Reply | None]
-"""None leaves the reply to be made up."""
+"""Returns None for a request whose reply is to be made up."""
 
 
 def following(script: Script) -> Scripted:
@@ -43,17 +43,17 @@ class NearestRecording(Recording):
             if request.key(loose=True) in known or not alike:
                 return play(request)
             prompt = request.prompt[:_COMPARED]
-            return play(max(alike, key=lambda one: _similarity(one.prompt[:_COMPARED], prompt)))
+            return play(max(alike, key=lambda one: _measure_similarity(one.prompt[:_COMPARED], prompt)))
 
         return answer
 
 
-def _similarity(one: str, other: str) -> float:
+def _measure_similarity(one: str, other: str) -> float:
     return difflib.SequenceMatcher(None, one, other).ratio()
 
 
 class Model:
-    """`source` is a recording's player or a live provider. Without one, the script answers what it can."""
+    """`source` is a recording's player or a live provider. Without a source, the script answers."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Model:
     ) -> None:
         self._variables = variables or Variables()
         self.events: list[Message] = []
-        """In the form of a job's journal."""
+        """In the form of a job's event log."""
         self._source, self._script = source, script
         self._made_up_calls = made_up_calls
         self._made_up = 0
@@ -72,9 +72,11 @@ class Model:
     def answer(self, request: Request) -> Reply:
         event: Message = {"event": "model", "at": time.time(), "request": request.model_dump()}
         try:
-            reply = self._replayed(self._source, request) if self._source else self._scripted(request, event)
-        except Unanswered as miss:
-            self.events.append(event | {"lacking": str(miss)})
+            reply = (
+                self._ask_source(self._source, request) if self._source else self._ask_script(request, event)
+            )
+        except Unanswered as error:
+            self.events.append(event | {"lacking": str(error)})
             raise
         if self._source and reply.status != 200:
             # A client that tries again has made one request, as far as the graph knows.
@@ -83,14 +85,14 @@ class Model:
             self.events.append(event | {"reply": reply.model_dump()})
         return Reply.model_validate(self._variables.restored(reply.model_dump()))
 
-    def _replayed(self, source: Answerer, request: Request) -> Reply:
+    def _ask_source(self, source: Answerer, request: Request) -> Reply:
         """Ask the source. A recording holds labels in place of the variables' secrets."""
         try:
             return source(request)
         except Unanswered:
             return source(Request.model_validate(self._variables.blanked(request.model_dump())))
 
-    def _scripted(self, request: Request, event: Message) -> Reply:
+    def _ask_script(self, request: Request, event: Message) -> Reply:
         if self._script and (reply := self._script(request)):
             return reply
         event["made_up"] = True

@@ -1,4 +1,4 @@
-"""Where a user's graph is: its folder, its module and its name."""
+"""Where an app is: its folder, its module and the name of its graph."""
 
 import os
 import re
@@ -16,10 +16,10 @@ REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d][\w.]*)")
 @dataclass(frozen=True)
 class App:
     root: Path
-    """The folder that it is run from."""
+    """The app's working folder."""
     file: Path | None
     module: str | None
-    """How it is imported; None for a file whose name no import can spell."""
+    """The name to import, or None for a file whose name is no identifier."""
     name: str
     paths: tuple[Path, ...]
     """The folders to import from."""
@@ -34,7 +34,7 @@ def code_of(reference: str, project: Path | None, base: Path) -> Path | None:
     """Return the file or the package that `find_app` would load, if these folders hold it."""
     home = project or base
     settings = settings_in(home)
-    if (parts := REFERENCE.fullmatch(_written(reference, settings))) is None:
+    if (parts := REFERENCE.fullmatch(_expand_name(reference, settings))) is None:
         return None
     if parts[1].endswith(".py"):
         places = [home / parts[1], base / parts[1]]
@@ -45,10 +45,10 @@ def code_of(reference: str, project: Path | None, base: Path) -> Path | None:
 
 
 def find_app(reference: str, project: Path | None, base: Path, place: Place | None) -> App:
-    """`reference` is looked for in the project, and then from `base`."""
+    """Return the app that `reference` names in the project, or else in `base`."""
     home = project or base
     settings = settings_in(home)
-    written = _written(reference, settings)
+    written = _expand_name(reference, settings)
     if settings and reference in settings.graphs:
         place = settings.document.place("graphs", reference)
         project = home  # that file says what the app needs
@@ -61,8 +61,8 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
         settings.check(_modules(paths))
     file, module = None, str(parts[1]) or None
     if parts[1].endswith(".py"):
-        file = _file(parts[1], home, base, place)
-        top, module = _importable(file, paths)
+        file = _find_file(parts[1], home, base, place)
+        top, module = _find_import(file, paths)
         if project is None and not file.is_relative_to(home):
             home, paths = top, []
         paths = [top, *paths, file.parent]
@@ -79,7 +79,7 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
     )
 
 
-def _written(reference: str, settings: Settings | None) -> str:
+def _expand_name(reference: str, settings: Settings | None) -> str:
     entry = settings.graphs.get(reference, reference) if settings else reference
     return str(entry.get("path") if isinstance(entry, dict) else entry)
 
@@ -97,7 +97,7 @@ def _modules(paths: list[Path]) -> Iterator[Path]:
         yield from (Path(here, name) for name in names if name.endswith(".py"))
 
 
-def _file(written: str, home: Path, base: Path, place: Place | None) -> Path:
+def _find_file(written: str, home: Path, base: Path, place: Place | None) -> Path:
     for folder in (home, base):
         if (folder / written).is_file():
             return (folder / written).resolve()
@@ -107,8 +107,8 @@ def _file(written: str, home: Path, base: Path, place: Place | None) -> Path:
     raise InputError(f'there is no file "{written}" in {shown(home)}.{suggest(written, nearby)}', place)
 
 
-def _importable(file: Path, paths: list[Path]) -> tuple[Path, str | None]:
-    """The folder to import it from, and its module's name there. Its relative imports then work."""
+def _find_import(file: Path, paths: list[Path]) -> tuple[Path, str | None]:
+    """Return the folder and the module name with which the file's relative imports work."""
     top = file.parent
     while (top / "__init__.py").is_file() and top not in paths and top.name.isidentifier():
         top = top.parent

@@ -1,4 +1,4 @@
-"""Reasons why runs that agree, or that show what a claim expects, have still not earned a pass."""
+"""Reasons why a result is `inconclusive`, although the runs agree or meet the claim's expectation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def doubted(verdict: Verdict, doubts: Iterable[Doubt]) -> Verdict:
 
 
 def refusals(runs: Iterable[Run]) -> Iterator[Doubt]:
-    """Yield what the app tried in vain. From then on it ran its fallback, and not the code in question."""
+    """Yield each refused attempt. From then on the app ran its fallback, and not the code under test."""
     earliest: dict[str, Doubt] = {}
     for run in runs:
         for event, (step, _) in run.refusals:
@@ -66,53 +66,53 @@ def dropped_keys(runs: Iterable[Run], ignores: Callable[[Path], bool]) -> Iterat
 
 
 def opaque_values(paths: dict[Path, str]) -> Iterator[Doubt]:
-    """`paths` has the mark of each value that could not be compared."""
+    """Yield a doubt for each value that could not be compared. `paths` has each value's placeholder."""
     for path, mark in paths.items():
         where = general(written(path))
         problem = f"{where} is {mark}, which cannot be compared by content"
         yield Doubt(f"opaque {where}", problem, f"To accept that, give --ignore '{where}'.")
 
 
-def stray_inputs(turns: Sequence[Turn], observed: Observation) -> Iterator[Doubt]:
+def stray_inputs(steps: Sequence[Turn], observed: Observation) -> Iterator[Doubt]:
     """Yield each state that was sent to a paused thread without "run", and so may be a misspelt answer."""
-    for index, turn, outcomes in _with_outcomes(turns, observed):
-        if turn.implicit and outcomes[-1:] == ["paused"]:
-            keys = ", ".join(f'"{key}"' for key in turn.value) or "no key"
+    for index, step, outcomes in _with_outcomes(steps, observed):
+        if step.implicit and outcomes[-1:] == ["paused"]:
+            keys = ", ".join(f'"{key}"' for key in step.value) or "no key"
             problem = f"step {index + 1} ({keys}) was sent as a new input, and did not answer the pause"
             remedy = 'Answer a pause with {"resume": ANSWER}. If you mean a new input, write {"run": STATE}.'
             yield Doubt(f"unanswered {index}", problem, remedy, index)
 
 
-def idle_resumes(turns: Sequence[Turn], observed: Observation, *, allow_repeats: bool) -> Iterator[Doubt]:
+def idle_resumes(steps: Sequence[Turn], observed: Observation, *, allow_repeats: bool) -> Iterator[Doubt]:
     """Yield each resume that found nothing to resume. `allow_repeats` permits a second answer."""
-    for index, turn, outcomes in _with_outcomes(turns, observed):
+    for index, step, outcomes in _with_outcomes(steps, observed):
         considered = outcomes if allow_repeats else outcomes[-1:]
         waited = any(
-            outcome != "completed" and (outcome != "edited" or turn.proceeds) for outcome in considered
+            outcome != "completed" and (outcome != "edited" or step.proceeds) for outcome in considered
         )
-        if turn.verb in ("resume", "race") and not waited and turn.only_if != "completed":
+        if step.verb in ("resume", "race") and not waited and step.only_if != "completed":
             remedy = 'Give an input that pauses. If you mean this, add "if": "completed" to the step.'
             yield Doubt(
                 f"idle {index}", f"step {index + 1} resumes, but the run was not paused", remedy, index
             )
 
 
-def _with_outcomes(turns: Sequence[Turn], observed: Observation) -> Iterator[tuple[int, Turn, list[str]]]:
+def _with_outcomes(steps: Sequence[Turn], observed: Observation) -> Iterator[tuple[int, Turn, list[str]]]:
     """Yield each step that was taken, with how the earlier steps of its thread ended."""
     threads: dict[str, list[str]] = {}
-    for index, (turn, step) in enumerate(zip(turns, observed.steps, strict=False)):
-        outcomes = threads.setdefault(turn.thread, [])
-        if step.skipped or turn.verb in ("inspect", "damage"):
+    for index, (step, result) in enumerate(zip(steps, observed.steps, strict=False)):
+        outcomes = threads.setdefault(step.thread, [])
+        if result.skipped or step.verb in ("inspect", "damage"):
             continue
-        yield index, turn, list(outcomes)
-        if turn.verb != "edit":
-            outcomes.append(step.outcome)
+        yield index, step, list(outcomes)
+        if step.verb != "edit":
+            outcomes.append(result.outcome)
         elif outcomes[-1:] in ([], ["completed"]):  # an edit may give a finished thread a next node
             outcomes.append("edited")
 
 
 def unlike_checkpointers(runs: dict[str, Run]) -> Iterator[Doubt]:
-    """Yield a doubt if the steps could be taken on one side only because it was given a checkpointer."""
+    """Yield a doubt if the steps could be taken on one side only because the check added a checkpointer."""
     sources = {event["source"]: name for name, run in runs.items() for event in run.events("checkpointer")}
     if "own" in sources and sources.get("steps", sources["own"]) != sources["own"]:
         problem = (

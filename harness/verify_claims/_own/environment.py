@@ -14,16 +14,16 @@ from verify_claims._files.text import read_text
 from verify_claims._own.secrets import is_harmless, spellings
 
 DUMMY = "dummy-key-for-checks"
-# Clients read these themselves, so an app's source need not name them.
+# Model clients read these providers' keys themselves, so an app's source need not name the keys.
 _PROVIDERS = "ANTHROPIC AZURE_OPENAI COHERE DEEPSEEK EXA FIREWORKS GOOGLE GROQ MISTRAL OPENROUTER PINECONE"
 _PROVIDERS += " SERPAPI SERPER TAVILY TOGETHER XAI"
-# One that the app reads with a default needs no value.
+# A key that the app reads with a default needs no value.
 _KEY_IN_SOURCE = re.compile(rb"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b(?!['\"], *[^\s)])")
 _FIELD_IN_SOURCE = re.compile(rb"(?m)^\s+([a-z][a-z0-9_]*_api_key): ")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _SHORTEST_SECRET = 4
-# A test service's password is often a word such as "test". One this short is not blanked inside a longer
-# word, nor in a key, where the app's own text holds it by chance.
+# A test service's password is often a word such as "test". A shorter secret is not blanked inside a
+# longer word, nor in a key, where the app's own text holds the secret by chance.
 _SHORTEST_UNMISTAKABLE = 12
 _SHORTEST_NUMBER = 6
 
@@ -45,7 +45,7 @@ class Variables:
 
     @property
     def secrets(self) -> list[str]:
-        """Return the texts to blank, longest first, since one may hold another."""
+        """Return the texts to blank, longest first, since one text may hold another."""
         return sorted(self._labels, key=len, reverse=True)
 
     def blanked(self, value: Any) -> Any:
@@ -70,7 +70,7 @@ class Variables:
 
     @functools.cached_property
     def _labels(self) -> dict[str, str]:
-        """Each text has a label of its own, so that two runs which differ still differ once blanked."""
+        """Return a distinct label for each text, so that two runs which differ still differ once blanked."""
         hidden = sorted((name, value) for name, value in self.values.items() if not is_harmless(name, value))
         labels = {value: f"***{name}***" for name, value in reversed(hidden)}
         for name, value in hidden:
@@ -118,7 +118,7 @@ def is_file(entry: str, base: Path) -> bool:
 
 
 def read_variables(entries: Iterable[tuple[str, Place | None]], base: Path) -> Variables:
-    """Each entry is `NAME=VALUE`, a `NAME` to take from our own environment, or a file of assignments."""
+    """Return the variables. An entry is `NAME=VALUE`, a `NAME` from our environment, or an env file."""
     values: dict[str, str] = {}
     spelt_out: set[str] = set()
     for entry, place in entries:

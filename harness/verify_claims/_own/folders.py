@@ -30,15 +30,15 @@ def resolve_location(target: Target, given: Location) -> Location:
     """Return where the app of this target is."""
     if (folder := target.folder) is None or target.form:
         return given
-    # The deepest, since one checkout may lie inside another.
+    # The deepest folder comes first, since one checkout may lie inside another.
     code, folders = given.code(), sorted({folder, *target.beside}, key=lambda one: -len(one.parts))
     home = next((one for one in folders if code and code.is_relative_to(one)), None)
     if home is None and code and target.adapter:  # a framework's checkout, whose examples are not meant
         return given
-    own = _moved(given, home, folder) if home else replace(given, project=folder, base=folder)
+    own = _move_location(given, home, folder) if home else replace(given, project=folder, base=folder)
     if (found := own.code()) and found.is_relative_to(folder):
         return own
-    if home is None or home == folder or (target.adapter and not _is_like(home, target)):
+    if home is None or home == folder or (target.adapter and not _has_same_distribution(home, target)):
         return given  # the folder is a library that the app uses
     problem = (
         f'the target "{target.name}" is the folder {shown(folder)}, which has no graph "{given.reference}"'
@@ -46,7 +46,7 @@ def resolve_location(target: Target, given: Location) -> Location:
     raise InputError(f"{problem}. Give it its own graph, or name its project.", given.place)
 
 
-def _moved(given: Location, home: Path, folder: Path) -> Location:
+def _move_location(given: Location, home: Path, folder: Path) -> Location:
     """Return the same place in `folder` as the one that `given` has in `home`."""
 
     def moved(path: Path) -> Path:
@@ -62,5 +62,5 @@ def _moved(given: Location, home: Path, folder: Path) -> Location:
     return Location(reference, moved(start), moved(start), given.place)
 
 
-def _is_like(folder: Path, target: Target) -> bool:
+def _has_same_distribution(folder: Path, target: Target) -> bool:
     return distribution_of(read_toml(folder / "pyproject.toml")) == target.distribution

@@ -1,4 +1,4 @@
-"""A comparison of a user's graph as the command line gives it, and as the claim file that says the same."""
+"""A comparison of an app as the command line gives it, and the claim file that `--save` writes for it."""
 
 import contextlib
 import json
@@ -49,7 +49,7 @@ class Given:
 
     def written(self) -> WrittenGraph:
         if self.input is None:
-            raise InputError("give --input FILE, with the graph's input: one state, or a list of turns.")
+            raise InputError("give --input FILE, with the graph's input: one state, or a list of steps.")
         tolerances = (text.rpartition("=") for text in self.tolerance)
         fields = {
             "graph": {EVERY: self.graph} | _by_name(self.graphs),
@@ -93,7 +93,7 @@ def _check_replaceable(path: Path, saved: Path | None = None) -> None:
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return
     with contextlib.suppress(InputError):
-        # Reading passes over unknown keys, so other JSON with a key "runs" would be taken for a recording.
+        # Reading ignores unknown keys, so other JSON with a key "runs" would be taken for a recording.
         if path.is_file() and read_recording(path):
             content = json.loads(read_text(path))
             known = set(RecordedRun.model_fields)
@@ -103,33 +103,33 @@ def _check_replaceable(path: Path, saved: Path | None = None) -> None:
 
 
 def keep_recording(results: Results, path: Path) -> None:
-    """A run that came to nothing does not replace an earlier recording."""
+    """Write the run's recording. A run that recorded nothing does not replace an earlier recording."""
     if (recording := recording_of(results)).runs:
         _check_replaceable(path)
         write_atomically(path, recording.text())
 
 
 def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
-    """Paths are written from the file's folder. A secret is left to be taken from the environment."""
+    """Write the claim file, with paths from its folder. A secret is written as its variable's name."""
     written, here = given.written(), Path.cwd()
     projects = [here / folder for folder in written.project.values()]
 
-    def near(file: Path) -> str:
+    def relative(file: Path) -> str:
         return Path(os.path.relpath(file.absolute(), path.absolute().parent)).as_posix()
 
     def file(name: str | None) -> str | None:
-        return name and near(locate(name, here, projects, None))
+        return name and relative(locate(name, here, projects, None))
 
     def variable(entry: str) -> str:
         if environment.is_file(entry, here):
-            return f"./{near(here / entry)}"
+            return f"./{relative(here / entry)}"
         return entry.partition("=")[0] if environment.is_secret(entry) else entry
 
     replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
     fields = written.model_dump(exclude_defaults=True) | {
         "graph": shorten(written.graph),
-        "project": shorten({name: near(here / folder) for name, folder in written.project.items()}),
-        "folder": near(here) if EVERY not in written.project and near(here) != "." else None,
+        "project": shorten({name: relative(here / folder) for name, folder in written.project.items()}),
+        "folder": relative(here) if EVERY not in written.project and relative(here) != "." else None,
         "input": file(written.input),
         "replies": None if replays else file(written.replies),
         "recording": file(replays[0]) if replays else None,
@@ -139,7 +139,7 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
     }
     content = {
         "title": f"Comparing {given.graph}",
-        "targets": {target.name: _target(target, near) for target in plan.targets},
+        "targets": {target.name: _target(target, relative) for target in plan.targets},
         "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
     }
     write_atomically(path, as_yaml(content))
@@ -150,11 +150,11 @@ def left_out(given: Given) -> list[str]:
     return [entry.partition("=")[0] for entry in given.env if environment.is_secret(entry)]
 
 
-def _target(target: Target, near: Callable[[Path], str]) -> object:
+def _target(target: Target, relative: Callable[[Path], str]) -> object:
     """Return the target's entry in its shortest form, with paths from the claim file's folder."""
-    entry = describe_target(target, near)
+    entry = describe_target(target, relative)
     if target.interpreter:
-        return entry | {"python": near(target.interpreter)}
+        return entry | {"python": relative(target.interpreter)}
     match entry:
         case {"install": [only], **rest}:
             return entry | {"install": only} if rest else only

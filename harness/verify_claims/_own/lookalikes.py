@@ -1,4 +1,4 @@
-"""Differences that two states do not show once they are masked JSON data: Python types, and shared ids."""
+"""Differences that masked JSON data hides: Python types, and ids that two values share."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _PLAIN = "plain JSON data"
 def find_lookalike(
     reference: list[Run], target: list[Run], name: str, ignores: Ignores, *, one_framework: bool
 ) -> Finding | None:
-    """Return a difference that every run shows. `name` is the reference's. Ports may change types."""
+    """Return a difference that every run shows. `name` is the reference's name. A port may change types."""
     for read, verb in [(_types, "is")] * one_framework + [(_shared_ids, "has")]:
         ours, theirs = ([read(run, ignores) for run in runs] for runs in (reference, target))
         for path in ours[0] | theirs[0]:
@@ -56,7 +56,9 @@ def _types(run: Run, ignores: Ignores) -> _Facts:
     set_aside = {key for step in run.observed.steps for key in step.set_aside}
     for event in run.events("types"):
         for inner, name in event["types"]:
-            if set_aside.isdisjoint(inner[:1]) and (path := _compared(("state", *inner), ignores)):
+            if set_aside.isdisjoint(inner[:1]) and (
+                path := _format_compared_path(("state", *inner), ignores)
+            ):
                 found[path].add(f"of {name}" if name.startswith("class ") else f"of type {name}")
     return {path: sorted(names) for path, names in found.items()}
 
@@ -66,7 +68,7 @@ def _shared_ids(run: Run, ignores: Ignores) -> _Facts:
     assert run.unmasked is not None
     places: dict[str, Counter[str]] = defaultdict(Counter)
     for place, token in _ids(("state",), run.unmasked.state, run.observed.state):
-        if path := _compared(place, ignores):
+        if path := _format_compared_path(place, ignores):
             places[token][path] += 1
     found = defaultdict(set)
     for paths in places.values():
@@ -87,8 +89,8 @@ def _ids(path: Path, value: Any, masked: Any) -> Iterator[tuple[Path, str]]:
         yield from ((path, token) for token in re.findall(GENERATED, value) if token not in masked)
 
 
-def _compared(path: Path, ignores: Ignores) -> str | None:
-    """Return the path as `ignore` takes it for all items of its lists, or None if it is ignored."""
+def _format_compared_path(path: Path, ignores: Ignores) -> str | None:
+    """Return the path as `ignore` takes it for all items of its lists, or None if the path is ignored."""
     if any(ignores(path[:length]) for length in range(1, len(path) + 1)):
         return None
     parts = ("*" if isinstance(part, int) or re.search(f"{GENERATED}|<{ID}", part) else part for part in path)

@@ -1,8 +1,8 @@
 """Placeholders for generated ids and timestamps.
 
-Their form does not tell: a customer's UUID must count. One is generated if it is new in each run of a side,
-or, for a time, if it is the time of the run. A time keeps its distance from the run's clock, as in
-`<time+30d>`. Where the sides write an id or a time in different forms, the placeholder names the form.
+A value's form does not show that it is generated: a customer's UUID must count. A value is generated if it is
+new in each run of a side, or if it is the time of the run. A time keeps its distance from the run's clock, as
+in `<time+30d>`. Where the sides write an id or a time in different forms, the placeholder names the form.
 """
 
 import re
@@ -23,7 +23,7 @@ _OTHER_IDS = (
     r"(?<![0-9A-Za-z])(?<!\d\.)(?:[0-9a-f]{8,64}|[0-9A-F]{8,64}|[0-9A-HJKMNP-TV-Z]{26})(?![0-9A-Za-z])"
 )
 GENERATED = "|".join([_PROVIDERS, _UUID, _ISO, _CLOCK, _OTHER_IDS])
-"""Whatever may be generated."""
+"""The pattern of any text that may be a generated id or time."""
 
 _ANY_CLOCK = (
     r"(?<!\d)(?:\d\d:\d\d:\d\d(?:\.\d+)?Z?|20\d{6}[T_-]?\d{6}Z?|(?<!\d\.)\d{9,20}(?:\.\d+)?)(?![^\W_])"
@@ -73,7 +73,7 @@ class _Run:
         """The tokens that every run of its side has."""
         self.named: set[str] = set()
         """The values that only their key shows to be ids."""
-        _mapped(sample.data, self._note)
+        _map_leaves(sample.data, self._note)
 
     def _note(self, key: str, item: Any) -> Any:
         if isinstance(item, str):
@@ -99,7 +99,7 @@ class Masks:
         """Which of ID and TIME were masked."""
         self._with_form: set[tuple[str, str]] = set()
         self._earlier: dict[str, set[int]] = defaultdict(set)
-        _mapped(earlier, self._note_placeholders)
+        _map_leaves(earlier, self._note_placeholders)
         self._readings: list[_Reading] = []
         groups: dict[tuple[str, str], list[_Reading]] = defaultdict(list)
         for runs in self._sides:
@@ -162,7 +162,7 @@ class Masks:
             text = _TOKEN.sub(lambda token: str(placeholder(key, token[0]) or token[0]), item)
             return self._named.sub(f"<{ID}>", text)
 
-        return _mapped(value, masked)
+        return _map_leaves(value, masked)
 
     def _text(self, key: str, mark: _Mark | None) -> str | None:
         if mark is None:
@@ -201,7 +201,7 @@ class Masks:
         clusters: dict[Span, list[_Reading]] = defaultdict(list)
         for one in readings:
             clusters[times.overlapping(union, one.distances)[0]].append(one)
-        for span, members in _generated(clusters).items():
+        for span, members in _select_generated(clusters).items():
             low, high = max(one.distances[0] for one in members), min(one.distances[1] for one in members)
             distance = times.roundest((low, high) if low <= high else span)
             # An earlier run had its own margin of error.
@@ -244,8 +244,8 @@ def _narrow(readings: list[_Reading], runs: list[_Run]) -> bool:
     return all(times.overlapping(common, one.distances) for one in readings)
 
 
-def _generated(clusters: dict[Span, list[_Reading]]) -> dict[Span, list[_Reading]]:
-    """Return the clusters that follow the clock. A token of theirs may be in every run by chance."""
+def _select_generated(clusters: dict[Span, list[_Reading]]) -> dict[Span, list[_Reading]]:
+    """Return the clusters that follow the clock. Their tokens may be in every run by chance."""
     found: dict[Span, list[_Reading]] = {}
     tokens = {
         one.place
@@ -275,7 +275,7 @@ def _is_time(reading: _Reading) -> bool:
 
 
 def _is_now(moment: Time, run: Span) -> bool:
-    """Return whether it is the time of the run, perhaps cut to the minute, in UTC or the local zone."""
+    """Return whether `moment` is the time of the run, perhaps cut to the minute, in UTC or local time."""
     low, high = moment.distances(run, min(times.resolution_of([moment]), 60))
     zones = (0,) if moment.has_zone else (0, time.localtime(run[0]).tm_gmtoff)
     return any(low <= zone <= high for zone in zones)
@@ -301,9 +301,9 @@ def _id_form(token: Token, steady: set[Token]) -> str | None:
     return f"{prefix[0]}…" if prefix else "text"
 
 
-def _mapped(value: Any, change: Callable[[str, Any], Any], key: str = "") -> Any:
+def _map_leaves(value: Any, change: Callable[[str, Any], Any], key: str = "") -> Any:
     if isinstance(value, list):
-        return [_mapped(item, change, key) for item in value]
+        return [_map_leaves(item, change, key) for item in value]
     if not isinstance(value, dict):
         return change(key, value)
     mapped: dict[str, Any] = {}
@@ -311,5 +311,5 @@ def _mapped(value: Any, change: Callable[[str, Any], Any], key: str = "") -> Any
         changed = stem = change("", name)
         while changed in mapped:  # several keys were ids
             changed = f"{stem}#{len(mapped) + 1}" if changed == stem else f"{changed}+"
-        mapped[changed] = _mapped(item, change, _PLACEHOLDER.sub("", _TOKEN.sub("", name)))
+        mapped[changed] = _map_leaves(item, change, _PLACEHOLDER.sub("", _TOKEN.sub("", name)))
     return mapped

@@ -1,4 +1,4 @@
-"""When a value of a user's graph is the expected one."""
+"""Whether a value in an app's run equals the expected value."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,14 +11,14 @@ from verify_claims._own.rules import Comparer, Rules
 
 
 class LearntOrder(Order):
-    """Learnt from ordinary runs, since no workflow says what is generated and what runs at once."""
+    """The order learnt from normal runs, since an app does not declare what is generated or parallel."""
 
     def __init__(
         self, rules: Rules, usual: list[Run], expected: Any, blanked: Callable[[Any], Any] = lambda same: same
     ) -> None:
         """`blanked` hides secrets, as was done in the runs."""
         self._blanked = blanked
-        # An id or a time that the claim spells out is not generated, and no other may pass for it.
+        # An id or a time that the claim spells out is not generated, and no other value may match it.
         samples = [replace(one, data=[one.data, blanked(expected)]) for one in (run.sample for run in usual)]
         self._mask = Masks([samples]).of_later_runs
         self.comparer = Comparer(rules, racing_items([run.masked(self._mask) for run in usual]))

@@ -1,4 +1,4 @@
-"""A difference between two runs of a user's graph in words, and the first point where they part."""
+"""The wording of a difference between two runs of an app, and of their first divergence."""
 
 from verify_claims._judging import wording
 from verify_claims._judging.values import brief
@@ -10,7 +10,7 @@ _WIDTH = 160
 
 
 def values(found: Found) -> tuple[str, str]:
-    """Both values in brief. Long texts are shown from just before they differ."""
+    """Return both values in brief. Long texts are shown from just before their first difference."""
     one, two = found.difference.expected, found.difference.observed
     if found.difference.aspect == "saw":
         (one,), (two,) = one.values(), two.values()
@@ -20,7 +20,7 @@ def values(found: Found) -> tuple[str, str]:
 
 
 def clauses(found: Found, runs: tuple[Observation, Observation]) -> tuple[str, str]:
-    """What each side shows, such as `state.total is 3`."""
+    """Return what each side shows, such as `state.total is 3`."""
     difference = found.difference
     if difference.aspect in ("outcome", "runs"):
         one, two = (difference.expected, difference.observed)

@@ -53,13 +53,14 @@ def _write_script(finding: Finding, errors: list[Finding], files: Mapping[str, s
     claim, options = check.item.claim, check.session.options
 
     def list_keys(one: Finding) -> list[str]:
-        """Do as the script's `keys`. A comparison's finding lists every difference, and reports the first."""
+        """Return what the script's `keys` does. A comparison's finding is about its first difference."""
         places = [
             f"step {d.step + 1}: {d.aspect} {d.name}" for d in one.differences if claim.question.compares
         ]
         return places or [digest((_PACK, claim.id, one.id))]
 
     key = list_keys(finding)[0]
+    reads = [*options.allow_read, *([claim.place.file.parent] if claim.place else [])]
     script = templates(Path(__file__).parent).get_template("reproducer.py.j2")
     return own_header() + script.render(
         files={name: _quote(text) for name, text in files.items()},
@@ -70,7 +71,7 @@ def _write_script(finding: Finding, errors: list[Finding], files: Mapping[str, s
         finding=code.literal(key),
         others=code.literal(sorted({other for one in errors for other in list_keys(one)} - {key})),
         timeout=options.timeout,
-        allow_read=code.literal([str(path.absolute()) for path in options.allow_read]),
+        reads=code.literal([shown(path) for path in reads]),
     )
 
 

@@ -1,4 +1,4 @@
-"""Which variables are plainly harmless, and the texts by which any other could show in a report."""
+"""Which variables are plainly harmless, and the texts by which a secret could show in a report."""
 
 import base64
 import json
@@ -18,7 +18,7 @@ _SETTING_WORDS = """BACKEND|CHANNEL|COLOU?R|COUNTRY|CURRENCY|DEBUG|DEPLOYMENT|EF
 _SETTING_NAME = re.compile(rf"(?<![A-Z])({_SETTING_WORDS})(_(NAME|ID))?$", re.IGNORECASE | re.VERBOSE)
 _AMOUNT_WORDS = "MAX|MIN|LIMIT|SIZE|BYTES|TIMEOUT|TTL|SECONDS|MS|SEED|BUDGET|THRESHOLD|TOKENS|COUNT"
 _AMOUNT_NAME = re.compile(rf"(?<![A-Z])({_AMOUNT_WORDS})(?![A-Z])", re.IGNORECASE)
-# As in AUTH_MODE, these say how a secret is used, and do not hold it.
+# A name such as AUTH_MODE says how a secret is used, and holds no secret.
 _KIND_NAME = re.compile(r"_(MODE|TYPE|METHOD|PROVIDER)$", re.IGNORECASE)
 _SWITCH = re.compile(r"|true|false|yes|no|on|off|none|null|0|1", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,5}(\.\d{1,6})?(e-?\d)?(ms|[smhd%])?")

@@ -1,4 +1,4 @@
-"""The file in which an app lists its graphs for a framework's own tools. Each key is applied or refused."""
+"""An app's settings file, such as langgraph.json. Each of its keys is applied or refused."""
 
 import re
 import shlex
@@ -18,7 +18,7 @@ from verify_claims._projects.project import Project, read_project
 from verify_claims._targets.target import distribution_of
 
 _APPLIED = "graphs dependencies source env python_version pip_config_file dockerfile_lines store checkpointer"
-# These set up the server and its image. A run calls the graph itself.
+# These keys set up the server and its image. A run calls the graph itself.
 _FOR_DEPLOYMENT = """$schema _INTERNAL_docker_tag api_version auth base_image encryption http image_distro
     keep_pkg_tools node_version pip_installer priority ui ui_config webhooks"""
 # The scratch stores take the place of a `path` or a `backend`, and a `ttl` is longer than a run.

@@ -1,4 +1,4 @@
-"""Names in a claim that the app lacks. A misspelt node never runs, and so might pass."""
+"""Names in a claim that the app lacks. A misspelt node never runs, so a claim about it might pass."""
 
 from collections.abc import Iterable
 
@@ -8,13 +8,14 @@ from verify_claims._own.observing import Run
 
 
 def unknown_name(usual: Run, expect: Expectation, effects: Iterable[str]) -> str | None:
+    """Return a message about the first node or tool that the claim names and the app lacks."""
     if not (listed := usual.events("nodes")):
         return None
     declared = listed[0]["names"]
     nodes = dict.fromkeys([*declared, *usual.observed.runs])
     subgraphs = {node.rpartition("/")[0] for node in declared}
     for node in (node for part in (expect, *expect.steps) for node in part.runs):
-        # What a plain node starts, such as a task, is known only once it runs.
+        # A task that a plain node starts is known only once the task runs.
         may_be_started = any(node.startswith(f"{outer}/") for outer in nodes if outer not in subgraphs)
         if node not in nodes and not may_be_started:
             return f'the graph has no node "{node}".{suggest(node, nodes)}'

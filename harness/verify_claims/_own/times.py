@@ -14,7 +14,6 @@ from dataclasses import dataclass
 
 Span = tuple[float, float]
 
-_UTC = datetime.timezone.utc  # noqa: UP017 - a reproducer may run this on Python 3.10
 _DAY, _ZONE_STEP = 86400, 900
 _SLACK = 0.5  # for a time that was rounded to the second
 _EPOCH_UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
@@ -29,7 +28,7 @@ class Time:
     seconds: float
     """Since the epoch. A time with no zone is read as UTC, so that results are the same on any machine."""
     form: str
-    """How it is written, in words."""
+    """How the time is written, in words."""
     has_zone: bool = True
 
     @property
@@ -44,7 +43,7 @@ class Time:
         start, end = run
         if resolution < 60 or not whole_minutes:
             return self.seconds - end - _SLACK, self.seconds - start + resolution + _SLACK
-        # It changes only as the clock passes a minute, or a quarter of an hour in some time zone.
+        # Such a time changes only as the clock passes a minute, or a quarter of an hour in some time zone.
         step = min(resolution, _ZONE_STEP)
         first, last = ((moment // step) * step for moment in (start - _SLACK, end + _SLACK))
         return self.seconds - last, self.seconds - first + resolution - step
@@ -70,7 +69,7 @@ def _written_time(text: str, clock: float) -> Time | None:
     if (parts := _PARTS.fullmatch(text)) is None or not (parts[1] or ":" in text):
         return None
     year, month, day, hour, minute, second = (int(part or 0) for part in parts.groups()[:6])
-    moment = datetime.datetime(year or 1970, month or 1, day or 1, hour, minute, second, tzinfo=_UTC)
+    moment = datetime.datetime(year or 1970, month or 1, day or 1, hour, minute, second, tzinfo=datetime.UTC)
     seconds = moment.timestamp() + float(f"0.{parts[7] or 0}")
     if parts[8]:
         seconds -= int(parts[8]) * 3600 + int(parts[8][0] + parts[9]) * 60

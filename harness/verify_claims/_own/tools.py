@@ -1,4 +1,4 @@
-"""Results that stand in for an app's tools: stubs, or those of a recorded run."""
+"""Results that replace an app's tools: stubs, or those of a recorded run."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
@@ -11,20 +11,20 @@ from verify_claims._models.recording import RecordedCall, read_recording
 
 
 class Stub(FileModel):
-    """It applies to the calls that have these arguments, whatever others they have."""
+    """The result of each call that has these arguments, whatever other arguments the call has."""
 
     arguments: dict[str, Json] = Field(default_factory=dict)
     result: Json
 
 
-def _cases(value: Any) -> Any:
-    """A bare value is the result of every call."""
+def _as_stubs(value: Any) -> Any:
+    """Return the value as a list of stubs. A bare value is the result of every call."""
     cases = value if isinstance(value, list) else [value]
     are_cases = all(isinstance(case, dict) and "result" in case and len(case) <= 2 for case in cases)
     return cases if cases and are_cases else [{"result": value}]
 
 
-Stubs = dict[str, Annotated[list[Stub], BeforeValidator(_cases)]]
+Stubs = dict[str, Annotated[list[Stub], BeforeValidator(_as_stubs)]]
 
 
 class StubsFile(FileModel):

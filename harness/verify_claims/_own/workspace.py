@@ -1,4 +1,4 @@
-"""An app runs in a copy of its folder, so that what it writes beside its code reaches no real file."""
+"""The copy of an app's folder in which the app runs, so that the app changes no real file."""
 
 import os
 import re
@@ -80,7 +80,7 @@ def contents(app: App, scratch: Path) -> Contents:
                 names = {entry.name, entry.resolve().name if entry.is_symlink() else entry.name}
                 is_secret = any(re.fullmatch(secret, name) for name in names)
                 (found.emptied if is_secret else found.files).append(entry)
-            elif entry.is_dir() and _belongs(entry, scratch):
+            elif entry.is_dir() and _is_part_of_app(entry, scratch):
                 # Code comes first, since an app is likelier to write beside its code than among its data.
                 is_code = entry in code or (entry / "__init__.py").is_file()
                 (waiting.appendleft if is_code else waiting.append)(entry)
@@ -93,7 +93,7 @@ def contents(app: App, scratch: Path) -> Contents:
     return found
 
 
-def _belongs(folder: Path, scratch: Path) -> bool:
+def _is_part_of_app(folder: Path, scratch: Path) -> bool:
     if folder.name in _NOT_THE_APP or folder == scratch or not os.access(folder, os.X_OK):
         return False
     loops = folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve())

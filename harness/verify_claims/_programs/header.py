@@ -19,12 +19,12 @@ from verify_claims._targets.target import Target
 
 def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
     if environment.node:
-        return _for_npm(target, environment)
+        return _write_npm_header(target, environment)
     # A local project is left out: on an index, its name would be a stranger's package.
     local = {item.text: item.distribution or item.path.name for item in target.install if item.path}
     asked = [text for text in environment.requirements if text not in local]
     settings = [f'exclude-newer = "{target.as_of}T23:59:59Z"'] if target.as_of else []
-    of_app = _of_app(environment) if (target.project or local) and not target.interpreter else []
+    of_app = _list_app_pins(environment) if (target.project or local) and not target.interpreter else []
     pinned: dict[str, str] = {}
     for text in filter(None, [*asked, facts.distribution, *target.pins, *(of_app or [])]):
         if (pin := pin_requirement(text, environment.packages)) is not None and pin[0] not in local.values():
@@ -84,7 +84,7 @@ def own_source() -> tuple[str, bool]:
     return (f"./{Path(os.path.relpath(path)).as_posix()}" if inside else str(path)), inside
 
 
-def _of_app(environment: Environment) -> list[str] | None:
+def _list_app_pins(environment: Environment) -> list[str] | None:
     from verify_claims._projects.installing import installed
 
     lines = installed(environment)
@@ -92,19 +92,19 @@ def _of_app(environment: Environment) -> list[str] | None:
 
 
 def npm_arguments(target: Target, environment: Environment) -> list[str]:
-    """What `npm install` needs, to build the same environment."""
+    """Return the arguments of `npm install` that build the same environment."""
     names = dict.fromkeys(npm.read_spec(text)[0] for text in (*environment.requirements, *target.pins))
     words = [f"{name}@{environment.packages[name]}" for name in names if name in environment.packages]
     return [*words, f"--before={target.as_of}T23:59:59Z"] if target.as_of else words
 
 
-def _for_npm(target: Target, environment: Environment) -> str:
+def _write_npm_header(target: Target, environment: Environment) -> str:
     install = " ".join(["npm install", *npm_arguments(target, environment)])
     return f"// Seen on {environment.runtime}. Run this file with node, after:\n// {install}\n"
 
 
 def pin_requirement(text: str, packages: dict[str, str]) -> tuple[str, str] | None:
-    """The distribution's name, and its requirement at the installed version."""
+    """Return the distribution's name and its requirement at the installed version, or None if absent."""
     if (requirement := as_requirement(text)) is None:  # a bare URL
         return text, text
     name = canonicalize_name(requirement.name)

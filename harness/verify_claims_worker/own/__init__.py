@@ -1,1 +1,1 @@
-"""Runs a graph that a user wrote. The adapter's `own.py` knows the framework; this knows the rest."""
+"""Runs a user's app. All that depends on the framework is in the adapter's `own.py`."""

@@ -1,4 +1,4 @@
-"""Finding a user's graph: importing its module, and calling its factory."""
+"""Loads an app's graph: imports its module, and calls its factory."""
 
 import contextlib
 import difflib
@@ -38,11 +38,11 @@ _held = contextlib.AsyncExitStack()  # what a factory opened stays open for the 
 
 
 def find(reference: Message) -> Any:
-    """The object that `file.py:name` or `module:name` names. The app's own exceptions pass through."""
+    """Return the object that `file.py:name` or `module:name` names. The app's own exceptions pass through."""
     try:
         found: Any = _module(reference)
     except Exception as error:
-        _blame_environment(error, reference)
+        _raise_if_environment_failed(error, reference)
         raise
     for name in reference["name"].split("."):
         if not hasattr(found, name):
@@ -59,8 +59,8 @@ def _module(reference: Message) -> ModuleType:
     return importlib.import_module(name) if name and not taken else load_file("app_under_test", file)
 
 
-def _blame_environment(error: Exception, reference: Message) -> None:
-    """An app that names what a release has removed is rejected by it. These are faults of another kind."""
+def _raise_if_environment_failed(error: Exception, reference: Message) -> None:
+    """Raise CannotObserve for a missing or broken dependency. Any other error means a rejected app."""
     lead = f"{reference['shown']} did not load: {failures.sentence(error)}."
     if needs := failures.missing_dependency(error):
         raise CannotObserve(f'{lead} It needs "{needs}": give --project, or add it to the target.') from error
@@ -72,7 +72,7 @@ def _blame_environment(error: Exception, reference: Message) -> None:
 
 
 def takes_config(found: Any) -> bool:
-    """Return whether it is a factory with a parameter that may be for the framework's config."""
+    """Return whether `found` is a factory with a parameter that may be for the framework's config."""
     return callable(found) and any(_is_for_config(one, found, configured=True) for one in _parameters(found))
 
 
@@ -82,13 +82,13 @@ def _parameters(factory: Any) -> list[inspect.Parameter]:
 
 
 def _is_for_config(parameter: inspect.Parameter, factory: Any, *, configured: bool) -> bool:
-    """Return whether it takes the framework's config, and not the app's own settings.
+    """Return whether the parameter takes the framework's config, and not the app's own settings.
 
     An optional `config` that is a plain dict or has no type may be either. It counts only if `configured`.
     """
     hint, required = parameter.annotation, parameter.default is parameter.empty
     if isinstance(hint, str):
-        with contextlib.suppress(Exception):  # it may be imported for type checkers only
+        with contextlib.suppress(Exception):  # the type may be imported for type checkers only
             hint = eval(hint, vars(sys.modules[getattr(factory, "func", factory).__module__]))
     classes = (hint, *typing.get_args(hint))
     if "RunnableConfig" in str(hint) or any(
@@ -104,7 +104,7 @@ def _is_for_config(parameter: inspect.Parameter, factory: Any, *, configured: bo
 def call_factory(
     factory: Any, supplies: Callable[[str], Any], wait: Wait, shown: str, *, configured: bool
 ) -> Any:
-    """Call it as a server would. `supplies(name)` gives an argument such as `config`, or raises KeyError.
+    """Call the factory as a server would. `supplies(name)` gives an argument, or raises KeyError.
 
     `configured` says that the step has a config, or that the app is written for a server.
     """
@@ -132,7 +132,7 @@ def call_factory(
 
 
 def app_is_asynchronous(root: Path) -> bool:
-    """Whether any module of the app that has been imported defines a coroutine."""
+    """Return whether any module of the app that has been imported defines a coroutine."""
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     own = [Path(file) for file in files if isinstance(file, str) and file.startswith(str(root))]
     return any(

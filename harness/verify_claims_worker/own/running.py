@@ -1,4 +1,4 @@
-"""The operation: load a user's graph, and take a list of actions on it."""
+"""The operation that loads an app's graph and runs a list of steps on the graph."""
 
 import asyncio
 import json
@@ -24,7 +24,7 @@ class Setting:
     watch: Watch
     wait: loading.Wait
     store: Path | None
-    """The folder for the checkpointer's files. Without one, it is kept in memory."""
+    """The folder for the checkpointer's files. With None, checkpoints are kept in memory."""
     revisits: bool
     """Whether a thread is used again."""
     needs_checkpointer: bool = False
@@ -48,8 +48,7 @@ class Own(Protocol):
 def observe(payload: Message) -> Message:
     root = Path(payload["root"])
     store = Path(payload["store"]).absolute() if payload["store"] else None
-    if payload["copied"]:
-        os.chdir(root)
+    os.chdir(root)
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
     shielding.hide_env_files(payload["env_files"])
     shielding.redirect_chats(payload["stand_in"], payload["allow"])
@@ -57,7 +56,7 @@ def observe(payload: Message) -> Message:
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
     facts = payload["revisits"], first["needs_checkpointer"], first["served"], racing
-    own = _own(payload["driver"], Setting(watch, loop.run_until_complete, store, *facts))
+    own = _load_driver(payload["driver"], Setting(watch, loop.run_until_complete, store, *facts))
     _note_deprecations(watch, root)
     watch.write("began")
     graphs = _Graphs(payload["graph"], own, loop.run_until_complete)
@@ -80,7 +79,7 @@ def observe(payload: Message) -> Message:
     return {}
 
 
-def _own(path: str, setting: Setting) -> Own:
+def _load_driver(path: str, setting: Setting) -> Own:
     try:
         module = load_file("verify_claims_own", path)
     except ImportError as error:
@@ -90,7 +89,7 @@ def _own(path: str, setting: Setting) -> Own:
 
 
 class _Graphs:
-    """The app's graph. A factory that takes `config` builds one for each config, as on a server."""
+    """The app's graph. A factory that takes `config` builds a graph for each config, as on a server."""
 
     def __init__(self, reference: Message, own: Own, wait: loading.Wait) -> None:
         self._reference, self._own, self._wait = reference, own, wait

@@ -1,4 +1,4 @@
-"""Keeps an app from its own secret files, and sends its chat requests to the stand-in."""
+"""Keeps an app from its own secret files, and sends its chat requests to the mock server."""
 
 import builtins
 import contextlib
@@ -16,9 +16,9 @@ _CHATS = ("/chat/completions", "/responses", "/v1/messages")
 
 
 def hide_env_files(pattern: str) -> None:
-    """They read as empty, whichever library opens them."""
+    """Make each file whose name matches read as empty, whichever library opens the file."""
 
-    def hidden(file: object) -> bool:
+    def is_hidden(file: object) -> bool:
         if not isinstance(file, (str, bytes, os.PathLike)):
             return False
         return re.fullmatch(pattern, Path(os.fsdecode(file)).name) is not None
@@ -27,11 +27,11 @@ def hide_env_files(pattern: str) -> None:
 
     @functools.wraps(real)
     def opening(file: Any, *arguments: Any, **keywords: Any) -> Any:
-        return real(os.devnull if hidden(file) else file, *arguments, **keywords)
+        return real(os.devnull if is_hidden(file) else file, *arguments, **keywords)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         # For code that took `open` before it was replaced, as Python 3.10's pathlib does.
-        if event == "open" and hidden(arguments[0]) and not Path(os.fsdecode(arguments[0])).is_dir():
+        if event == "open" and is_hidden(arguments[0]) and not Path(os.fsdecode(arguments[0])).is_dir():
             raise FileNotFoundError(f"{os.fsdecode(arguments[0])} is not loaded in a check")
 
     builtins.open = io.open = opening
@@ -39,7 +39,7 @@ def hide_env_files(pattern: str) -> None:
 
 
 def redirect_chats(port: int, allowed: Collection[str]) -> None:
-    """An app may name its provider's address in its code, where no variable can change it."""
+    """Send chat requests to `port`, even where the app's code names its provider's address."""
 
     def redirected(send: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(send)

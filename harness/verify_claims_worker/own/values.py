@@ -23,7 +23,7 @@ from verify_claims_worker import failures
 from verify_claims_worker.plain import fields_of
 
 OPAQUE = re.compile(r"<opaque [^<>]+>")
-"""What stands for a value whose content cannot be read, or not without consuming it."""
+"""The placeholder for a value whose content cannot be read, or not without consuming the value."""
 
 _AS_TEXT = (uuid.UUID, decimal.Decimal, pathlib.PurePath)
 _WHOLE_REPR = (bytes, bytearray, complex, range, slice, datetime.timedelta, datetime.tzinfo, type(...))
@@ -67,7 +67,7 @@ def _is_record(kind: Any) -> bool:
 def _parts(value: Any) -> dict[str, Any] | None:
     """Return all that the object holds, by name, or None if some of that is out of reach."""
     kind: Any = type(value)
-    with contextlib.suppress(ValueError):  # it is closed
+    with contextlib.suppress(ValueError):  # the buffer is closed
         if isinstance(value, (io.BytesIO, io.StringIO)):
             return {"content": value.getvalue()}
         if isinstance(value, memoryview):

@@ -1,4 +1,4 @@
-"""What an adapter's `own.py` reports to, while a user's graph runs."""
+"""The object to which an adapter's `own.py` reports while an app runs."""
 
 import contextlib
 import contextvars
@@ -67,17 +67,17 @@ class Watch:
                 self.write("dropped", key=key, known=keys)
 
     def write(self, event: str, **facts: Any) -> None:
-        # The host puts the model's requests among these by the clock.
+        # The host puts the model's requests among these events by the clock.
         journal.write(event, at=time.time(), **facts)
 
     def node(self, name: str, state: Any) -> contextlib.AbstractContextManager[int]:
-        """Goes around each run of a node. It may raise, or kill the process, where a step asks for that."""
+        """Return the context manager for one run of a node. It injects the step's fault, if any."""
         return (self.disturber or self._trace)(name, state)
 
     @contextlib.contextmanager
     def _trace(self, node: str, state: Any) -> Iterator[int]:
         seen, run = self.data(state), _NodeRun(node)
-        _entered.set((*self._around(), run))
+        _entered.set((*self._enclosing_runs(), run))
         with self._lock:
             self._runs[node] += 1
             self._running.append(run)
@@ -95,29 +95,29 @@ class Watch:
         finally:
             self._running.remove(run)
 
-    def _around(self) -> list[_NodeRun]:
-        """The runs that the calling code is in, the innermost last."""
+    def _enclosing_runs(self) -> list[_NodeRun]:
+        """Return the node runs that the calling code is in, the innermost last."""
         return [run for run in _entered.get() if run in self._running]
 
     def returned(self, node: str, update: Any = None, beat: str | None = None) -> None:
-        """Nodes with one `beat` ran at the same time, so the items that they append have no order."""
+        """Report a node's update. `beat` names its superstep, within which appended items have no order."""
         seen = self.data(update)
         lists = {k: v for k, v in seen.items() if isinstance(v, list)} if isinstance(seen, dict) else {}
         self.write("returned", node=node, beat=beat, lists=lists)
 
     def took_effect(self, name: str, arguments: Any) -> None:
-        """A call of a tool that the claim lists under `effects` is written to the sink."""
+        """Write the call to the sink, if the claim lists the tool under `effects`."""
         if name not in self._tools["effects"]:
             return
         # A thread that a node starts by itself has no context.
-        run = (self._around() or self._running or [_NodeRun("")])[-1]
+        run = (self._enclosing_runs() or self._running or [_NodeRun("")])[-1]
         call = f"{name} {json.dumps(arguments, sort_keys=True)}".replace(self._root, "<app>")
         run.effects.append(call)
         if self.disturber:
             self.disturber.effect(run.node, call, None)
 
     def has_nodes(self, names: Iterable[str]) -> None:
-        """An adapter that calls this calls `has_tool` too, so that a misspelt name is noticed."""
+        """Report the graph's nodes. Call `has_tool` too, so that a misspelt name is noticed."""
         self.write("nodes", names=list(names))
 
     def has_tool(self, name: str) -> None:
@@ -126,34 +126,36 @@ class Watch:
 
     def tool(self, name: str, arguments: Any) -> "ToolRun":
         seen = self.data(arguments)
-        return ToolRun(self, name, seen, self._canned(name, seen))
+        return ToolRun(self, name, seen, self._find_stub(name, seen))
 
-    def _canned(self, name: str, arguments: Any) -> Message | None:
-        """The stub or the recorded result that stands in for this call. None lets the tool run."""
+    def _find_stub(self, name: str, arguments: Any) -> Message | None:
+        """Return the stub or the recorded result for this call, or None if the tool is to run."""
         if (stubs := self._tools["stubs"].get(name)) is not None:
             calls = stubs
             found = [stub for stub in stubs if _covers(arguments, stub["arguments"])][:1]
         elif self._tools["recorded"] is not None:
             calls = [call for call in self._tools["recorded"] if call["name"] == name]
             found = [call for call in calls if call["arguments"] == arguments] or [
-                call for call in calls if self._loosely(call["arguments"]) == self._loosely(arguments)
+                call
+                for call in calls
+                if self._without_generated(call["arguments"]) == self._without_generated(arguments)
             ]
         else:
-            return self._spared(name)
+            return self._skip_made_up_call(name)
         if not found:
             nearest = calls[0]["arguments"] if calls else None
             self.write("lacking", name=name, arguments=arguments, stubbed=stubs is not None, nearest=nearest)
             raise NoToolResult(f"there is no result for this call of {name}, and the tool was not run")
         with self._lock:
-            self._given[key := self._loosely([name, arguments])] += 1
+            self._given[key := self._without_generated([name, arguments])] += 1
             canned: Message = found[min(self._given[key], len(found)) - 1]
         if canned.get("live"):
             return None
         self.write("replaced", name=name)
         return canned
 
-    def _spared(self, name: str) -> Message | None:
-        """Nobody asked for a call that the stand-in made up, and the tool might do harm."""
+    def _skip_made_up_call(self, name: str) -> Message | None:
+        """Return a dummy result for a made-up call, since nobody asked for it and the tool may do harm."""
         if (
             self._made_up
             and self._made_up.exists()
@@ -163,7 +165,7 @@ class Watch:
             return {"result": json.dumps({"result": f"made up for {name}"})}
         return None
 
-    def _loosely(self, value: Any) -> str:
+    def _without_generated(self, value: Any) -> str:
         return re.sub(self._tools["generated"], "", json.dumps(value, sort_keys=True))
 
 
@@ -188,7 +190,7 @@ class ToolRun:
         return self.canned["result"]
 
     def gave(self, result: Any, *, replayable: bool = True) -> None:
-        """A result can be replayed only if JSON holds all of it."""
+        """Report the tool's result, which can be replayed only if JSON holds all of it."""
         seen, self._gave = self._watch.data(result), True
         self._watch.write("gave", **self._call, result=seen, live=not (replayable and _is_json(result)))
         self._watch.took_effect(**self._call)
