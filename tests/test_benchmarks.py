@@ -9,6 +9,7 @@ import pytest
 
 from support import AS_OF, LANGGRAPH, LOCUS, ROOT, cli, targets, toy_environment, write
 from verify_claims import check
+from verify_claims._engine.reader import combine_steps
 from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document
 from verify_claims._judging.order import Order
@@ -17,7 +18,6 @@ from verify_claims._measured import formulas, racing, ratios
 from verify_claims._measured.stated import Stated
 from verify_claims._reports.page.plots import plots
 from verify_claims._results import Result, Results, Step, TargetFacts
-from verify_claims._running.observing import summed
 from verify_claims._workflows.reading import read_workflow
 
 
@@ -26,7 +26,7 @@ def document(text):
 
 
 def side(name, times, x=1, nodes=10):
-    output = summed([Step(action="run", outcome="completed", state={"x": x})])
+    output = combine_steps([Step(action="run", outcome="completed", state={"x": x})])
     timed = [ratios.Round(output, nodes, {"run": time}) for time in times]
     return ratios.Side(name, checks=[ratios.Round(output, nodes)], timed=timed)
 

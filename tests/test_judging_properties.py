@@ -8,14 +8,18 @@ from pathlib import Path
 
 import pytest
 
+from verify_claims._engine.decision import Repeats, Series
+from verify_claims._engine.reader import combine_steps
 from verify_claims._files.document import parse_document
 from verify_claims._judging.equivalence import Side, judge
 from verify_claims._judging.order import Order
-from verify_claims._kinds.replaying import Party, judge_live
+from verify_claims._kinds.replaying import Replays
 from verify_claims._programs.rendering import Program
 from verify_claims._programs.views import Call
 from verify_claims._results import Entry, Step
-from verify_claims._running.observing import summed
+from verify_claims._running.job import Reply
+from verify_claims._scenarios.scenario import Scenario
+from verify_claims._targets.target import Target
 from verify_claims._workflows.reading import read_scenario
 
 
@@ -49,7 +53,7 @@ class Layers:
         if fault:
             fault(facts)
         runs = Counter(entry.node for entry in facts["entries"])
-        return summed([Step(action="run", runs=runs, seconds=self.chance.random(), **facts)])
+        return combine_steps([Step(action="run", runs=runs, seconds=self.chance.random(), **facts)])
 
     def status(self, reference, target):
         one, other = (Side("side", [self.run(fault) for fault in faults]) for faults in (reference, target))
@@ -116,14 +120,19 @@ def test_a_difference_under_replay_is_confirmed_as_often_as_any_other(faulty_run
     graph = next(graph for graph in map(Layers, range(9)) if graph.order.concurrent)
 
     class Replaying:
+        target = Target("side")
         program = Program("", [Call("build", "run", [], {})])
 
         def __init__(self, faults):
             self.faults = itertools.cycle(faults)
 
-        def observe(self, seed, replies):
-            return graph.run(next(self.faults))
+        def run(self, scenario, steps, process):
+            return Reply([], "", 0)
+
+        def observe(self, scenario, steps, reply):
+            return graph.run(None if scenario.replies is None else next(self.faults))
 
     sometimes = [FAULTS["gives text for 1"]] * faulty_runs + [None] * (6 - faulty_runs)
-    reference, target = (Party("side", Replaying(faults), graph.run()) for faults in ([None], sometimes))
-    assert judge_live(reference, target, graph.order, 2).status == status
+    sides = (Series(Replaying(faults), Scenario([])) for faults in ([None], sometimes))
+    replays = Replays(*sides, graph.order, Repeats(2, graph.order.confirmations))
+    assert replays.judge_live(graph.run()).status == status

@@ -21,8 +21,8 @@ from verify_claims._adapters import registry
 from verify_claims._errors import InputError, Unsupported
 from verify_claims._files.document import parse_document, read_document
 from verify_claims._programs.rendering import render
+from verify_claims._scenarios.scenario import Setup
 from verify_claims._workflows import features, mermaid
-from verify_claims._workflows.disturbances import Setup
 from verify_claims._workflows.reading import read_scenario
 
 PARSE_MODULES = """

@@ -1,1 +1,1 @@
-"""Steps that each have a process: effects, faults, races, and the properties judged on them."""
+"""Safety properties of runs with faults, races and restarts, with sweeps, mitigations and reproducers."""

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 
+from verify_claims._scenarios.step import Step
 from verify_claims._targets.target import Target
 from verify_claims._workflows.disturbances import PREVIOUS
-from verify_claims._workflows.scenario import Action
 
 
 def named_targets(
-    actions: Iterable[Action], target: Target, lineup: Mapping[str, Target]
+    steps: Iterable[Step], target: Target, lineup: Mapping[str, Target]
 ) -> dict[str, Target | None]:
-    """None for a name that the lineup lacks. `previous` is left out where there is none."""
+    """Return each target that a step names, or None if unknown. `previous` is left out if there is none."""
     targets = list(lineup.values())
     earlier = targets[: targets.index(target)] if target in targets else []
-    kin = [one for one in earlier if None in (one.adapter, target.adapter) or one.adapter is target.adapter]
-    named = {PREVIOUS: kin[-1] if kin else None, **lineup}
-    wanted = dict.fromkeys(action.target for action in actions if action.target)
+    related = [
+        one for one in earlier if None in (one.adapter, target.adapter) or one.adapter is target.adapter
+    ]
+    named = {PREVIOUS: related[-1] if related else None, **lineup}
+    wanted = dict.fromkeys(step.target for step in steps if step.target)
     return {name: named.get(name) for name in wanted if name != PREVIOUS or named[name]}

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from verify_claims._durability.history import Taken
-from verify_claims._durability.trial import DurableTrial
 from verify_claims._durability.verdicts import Case
+from verify_claims._engine.run import TakenStep
+from verify_claims._engine.workflow import WorkflowSubject
+from verify_claims._scenarios.step import Step
 from verify_claims._workflows.disturbances import Fault
-from verify_claims._workflows.scenario import Action
+from verify_claims._workflows.scenario import WorkflowStep
 
 # A kill may race with the framework's checkpoint writer, so one safe run does not show that it is fixed.
 _TRIES_AFTER_KILL = 3
@@ -17,7 +18,7 @@ _TRIES_AFTER_KILL = 3
 
 @dataclass(frozen=True)
 class Request:
-    """One process."""
+    """A call of the generated program, in a process of its own."""
 
     function: str
     arguments: list[Any]
@@ -35,26 +36,26 @@ class Line:
     keep: float | None = None
     only_if: str | None = None
     checkpoint_of: int | None = None
-    """Its result names the checkpoint that this step left."""
+    """The number of the step whose checkpoint this statement reads."""
 
 
 class Outline:
-    def __init__(self, trial: DurableTrial, case: Case, repeat: int) -> None:
-        self.trial = trial
+    def __init__(self, subject: WorkflowSubject, case: Case, repeat: int) -> None:
+        self.subject = subject
         self.case = case
-        self.keyed = trial.scenario.setup.keyed
-        self.others = [subject for subject in trial.subjects.values() if subject is not trial.own]
-        self.replies = {exchange.prompt: exchange.reply for exchange in case.history.exchanges}
-        self._taken = case.history.taken[: case.difference.step + 1]
-        self._faults = [one.action.fault for one in self._taken if one.action.fault]
+        self.keyed = subject.rendered.setup.idempotent_sink
+        self.others = [peer for peer in dict.fromkeys(subject.peers.values()) if peer is not subject]
+        self.replies = {exchange.prompt: exchange.reply for exchange in case.run.observed.exchanges}
+        self._taken = case.run.taken[: case.difference.step + 1]
+        self._faults = [taken.step.fault for taken in self._taken if taken.step.fault]
         self.points = {fault.at for fault in self._faults}
         self.counts_points = any(fault.how == "raise" or fault.run > 1 for fault in self._faults)
-        unsynced = trial.scenario.setup.durability != "sync" and self.uses("kill")
+        unsynced = subject.rendered.setup.durability != "sync" and self.uses("kill")
         self.tries = max(repeat, _TRIES_AFTER_KILL if unsynced else 1)
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [line for number, one in enumerate(self._taken, 1) for line in self._lines(number, one)]
+        return [line for number, taken in enumerate(self._taken, 1) for line in self._lines(number, taken)]
 
     def uses(self, *options: str) -> bool:
         requests = (request for line in self.lines for request in line.requests)
@@ -66,42 +67,42 @@ class Outline:
 
     @property
     def tells_rejection(self) -> bool:
-        """Whether it matters that an error came from `build`, and not from the run."""
-        return "rejected" in (self.case.difference.expected, *(one.step.outcome for one in self._taken))
+        """Return whether it matters that an error came from `build`, and not from the run."""
+        return "rejected" in (self.case.difference.expected, *(taken.result.outcome for taken in self._taken))
 
     @property
     def needs_sink(self) -> bool:
-        """It is looked at, its receipts may be, or the time that a commit takes may decide the result."""
+        """Return whether the script reads the sink, or the time that a commit takes may decide the result."""
         unread = self.case.difference.aspect in ("outcome", "runs", "pending")
         return not unread or self.uses("kill", "fail", "racers")
 
-    def _lines(self, number: int, one: Taken) -> Iterator[Line]:
-        action = one.action
-        if action.verb == "damage":
-            yield Line(keep=0.5 if action.value == "truncate" else 0, only_if=action.only_if)
-        elif action.verb == "race":
-            first, *rest = map(action.answering, action.value)
-            head_start = {"during": action.during} if action.during else {}
-            racers = [self._request(first, racers=len(action.value), **head_start)]
-            racers += [self._request(racer, racers=len(action.value)) for racer in rest]
-            yield Line(racers, only_if=action.only_if)
+    def _lines(self, number: int, taken: TakenStep) -> Iterator[Line]:
+        step = taken.step
+        if step.verb == "damage":
+            yield Line(keep=0.5 if step.value == "truncate" else 0, only_if=step.only_if)
+        elif step.verb == "race":
+            first, *rest = map(step.as_resume, step.value)
+            head_start = {"during": step.during} if step.during else {}
+            racers = [self._request(first, racers=len(step.value), **head_start)]
+            racers += [self._request(racer, racers=len(step.value)) for racer in rest]
+            yield Line(racers, only_if=step.only_if)
         else:
-            yield Line([self._request(one.sent)], only_if=action.only_if)
-        if later := next((other.action for other in self._taken if other.action.earlier == number - 1), None):
-            yield Line([self._request(later.asking_checkpoint())], checkpoint_of=number)
+            yield Line([self._request(taken.sent)], only_if=step.only_if)
+        if later := next((other.step for other in self._taken if other.step.earlier == number - 1), None):
+            yield Line([self._request(later.as_checkpoint_query())], checkpoint_of=number)
 
-    def _request(self, action: Action, **options: Any) -> Request:
-        subject = self.trial.subject_of(action)
-        call = subject.call(action)
+    def _request(self, step: Step, **options: Any) -> Request:
+        subject = self.subject.on(step.target)
+        call = subject.call_for(cast("WorkflowStep", step))
         options |= call.keywords
         if call.build != "build":
             options["builder"] = call.build
         if subject in self.others:
             options["other"] = self.others.index(subject)
-        if action.fault:
-            options["kill" if action.fault.how == "kill" else "fail"] = self._point(action.fault)
-        if action.verb == "rewind" and action.earlier is not None:
-            return Request(call.function, call.arguments[1:], options, action.earlier + 1)
+        if step.fault:
+            options["kill" if step.fault.how == "kill" else "fail"] = self._point(step.fault)
+        if step.verb == "rewind" and step.earlier is not None:
+            return Request(call.function, call.arguments[1:], options, step.earlier + 1)
         return Request(call.function, call.arguments, options, None)
 
     def _point(self, fault: Fault) -> list[Any]:

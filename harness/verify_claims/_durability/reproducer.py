@@ -1,15 +1,14 @@
-"""A standalone script that takes a history's steps again. It starts itself once for each of them."""
+"""A standalone script that takes a run's steps again. It starts itself once for each of them."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify_claims._durability.guarding import waiting_functions
 from verify_claims._durability.outline import Outline
-from verify_claims._durability.subject import Generated
-from verify_claims._durability.trial import DurableTrial
 from verify_claims._durability.verdicts import Case
+from verify_claims._engine.guard import async_functions
+from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import canonical
 from verify_claims._programs import code
@@ -32,28 +31,22 @@ class _Look:
     expected: Any
 
 
-def script(trial: DurableTrial, case: Case, order: Order, repeat: int = 1) -> str:
-    outline = Outline(trial, case, repeat)
-    if trial.program.runtime == "node":
-        from verify_claims._node import durable
-
-        return durable.script(outline, order)
-    look = _look(case, order)
-    text = _rendered(outline, trial.own, look, leads=True)
-    # Last, or their imports would pass for this script's own.
+def script(outline: Outline, order: Order) -> str:
+    look = _look(outline.case, order)
+    text = _render(outline, outline.subject, look, leads=True)
+    # The other targets' scripts go in last, or their imports would pass for this script's own.
     for number, subject in enumerate(outline.others):
-        runner = trial.session.runner(subject.target)
-        other = header(subject.target, runner.environment, runner.facts())
-        other += _rendered(outline, subject, look, leads=False)
+        other = header(subject.target, subject.runner.environment, subject.runner.facts())
+        other += _render(outline, subject, look, leads=False)
         quoted = code.literal(other) if "'''" in other else f"r'''{other}'''"
         text = text.replace(f"<script for target {number}>", quoted)
     return text
 
 
-def _rendered(outline: Outline, subject: Generated, look: _Look, *, leads: bool) -> str:
-    """One that `leads` takes the steps. The script for another target only serves them."""
-    program = subject.trial.program
-    waiting = waiting_functions(program)
+def _render(outline: Outline, subject: WorkflowSubject, look: _Look, *, leads: bool) -> str:
+    """Render a script. With `leads` it takes the steps; otherwise it serves them on another target."""
+    program = subject.program
+    waiting = async_functions(program)
     template = templates(Path(__file__).parent).get_template(_TEMPLATE)
     text = template.render(
         source=program.source.rstrip(),

@@ -1,17 +1,19 @@
-"""Killing a workflow at every point in turn, recovering, and comparing with the undisturbed run."""
+"""Kill a run at every point in turn, recover it, and compare it with a normal run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from verify_claims._durability.history import History, Taken
-from verify_claims._durability.performing import Stage
+from verify_claims._engine.execution import execute, start_execution
+from verify_claims._engine.run import Run, TakenStep
+from verify_claims._engine.subject import Subject
 from verify_claims._judging.differences import sink_differences
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import ABSENT
-from verify_claims._results import Difference, Step
+from verify_claims._results import Difference
+from verify_claims._results import Step as StepResult
+from verify_claims._scenarios.scenario import Scenario
 from verify_claims._workflows.disturbances import Fault, Moment
-from verify_claims._workflows.scenario import Action
 
 _MOMENTS: dict[str, Moment] = {
     "entered": "before",
@@ -25,13 +27,13 @@ _MOMENTS: dict[str, Moment] = {
 class Kill:
     step: int
     fault: Fault
-    history: History
+    run: Run
     differences: list[Difference]
-    """How the recovered run ends otherwise than the undisturbed one."""
+    """How the end of the recovered run differs from that of the normal run."""
 
     @property
     def reached(self) -> bool:
-        return self.history.taken[self.step].struck
+        return self.run.taken[self.step].fault_injected
 
     def __str__(self) -> str:
         return f"{self.fault} in step {self.step + 1}"
@@ -39,25 +41,33 @@ class Kill:
 
 @dataclass(frozen=True)
 class Sweep:
-    undisturbed: History
+    normal: Run
     variation: Difference | None
-    """How two undisturbed runs differ. If they do, nothing is killed."""
+    """How two normal runs differ. If they do, nothing is killed."""
     kills: list[Kill]
 
 
-def sweep(stage: Stage, actions: Sequence[Action], order: Order) -> Sweep:
-    undisturbed = stage.perform(actions)
-    if variations := _differences(undisturbed, stage.perform(actions), order):
-        return Sweep(undisturbed, variations[0], [])
+def sweep(subject: Subject, scenario: Scenario, order: Order) -> Sweep:
+    normal = execute(subject, scenario)
+    if variations := _differences(normal, execute(subject, scenario), order):
+        return Sweep(normal, variations[0], [])
     kills = []
-    for index, step in enumerate(undisturbed.steps):
-        for fault in _points(step):
-            history = _recovered(stage, undisturbed, index, fault, order)
-            kills.append(Kill(index, fault, history, _differences(undisturbed, history, order)))
-    return Sweep(undisturbed, None, kills)
+    for index, result in enumerate(normal.results):
+        for fault in _points(result):
+            with start_execution(subject, scenario) as execution:
+                for number, usual in enumerate(normal.taken):
+                    taken = execution.take(
+                        replace(usual.step, fault=fault) if number == index else usual.step
+                    )
+                    killed = taken.result.outcome == "killed"
+                    if killed and _is_lost(execution.take(usual.step.as_retry()), usual, order):
+                        execution.take(replace(usual.step, only_if=None, again=True))
+                run = execution.run
+            kills.append(Kill(index, fault, run, _differences(normal, run, order)))
+    return Sweep(normal, None, kills)
 
 
-def _points(step: Step) -> Iterator[Fault]:
+def _points(step: StepResult) -> Iterator[Fault]:
     reached: Counter[tuple[Moment, str]] = Counter()
     for event in step.timeline:
         if moment := _MOMENTS.get(event.what):
@@ -65,27 +75,17 @@ def _points(step: Step) -> Iterator[Fault]:
             yield Fault("kill", moment, event.node, reached[moment, event.node])
 
 
-def _recovered(stage: Stage, undisturbed: History, index: int, fault: Fault, order: Order) -> History:
-    with stage.performance() as performance:
-        for number, usual in enumerate(undisturbed.taken):
-            action = usual.action
-            step = performance.take(replace(action, fault=fault) if number == index else action)
-            if step.outcome == "killed":
-                performance.take(Action("retry", action.workflow, thread=action.thread, target=action.target))
-                if _is_lost(performance.history.taken[-1], usual, order):
-                    performance.take(replace(action, only_if=None, again=True))
-        return performance.history
-
-
-def _is_lost(retry: Taken, usual: Taken, order: Order) -> bool:
-    """Whether the request died before the store knew of it. Its caller got no reply, and sends it again."""
+def _is_lost(retry: TakenStep, usual: TakenStep, order: Order) -> bool:
+    """Return whether the request died before it was stored. Its caller would then send it again."""
     if retry.sent.verb != "recover" or retry.finished:
         return False
-    standing = retry.step.outcome == usual.step.outcome and not _states(usual.step, retry.step, order)
-    return not (standing and retry.unfinished <= usual.unfinished and retry.step.runs)
+    unchanged = retry.result.outcome == usual.result.outcome and not _states(
+        usual.result, retry.result, order
+    )
+    return not (unchanged and retry.unfinished <= usual.unfinished and retry.result.runs)
 
 
-def _states(usual: Step, other: Step, order: Order) -> list[tuple[str, object, object]]:
+def _states(usual: StepResult, other: StepResult, order: Order) -> list[tuple[str, object, object]]:
     if usual.error or other.error:  # the caller got an exception, and no state
         return []
     pairs = (
@@ -94,9 +94,9 @@ def _states(usual: Step, other: Step, order: Order) -> list[tuple[str, object, o
     return [pair for pair in pairs if not order.same(*pair)]
 
 
-def _differences(undisturbed: History, history: History, order: Order) -> list[Difference]:
-    """In the sink, the last outcome and the last state. Runs differ by nature, and are not compared."""
-    usual, other, last = undisturbed.steps[-1], history.steps[-1], len(history.steps) - 1
+def _differences(normal: Run, run: Run, order: Order) -> list[Difference]:
+    """Compare the sink, the last outcome and the last state. Node runs differ by nature after a kill."""
+    usual, other, last = normal.results[-1], run.results[-1], len(run.results) - 1
     found = [
         Difference(step=last, aspect=aspect, name=name, expected=one, observed=two)
         for aspect, name, one, two in sink_differences(usual, other)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from verify_claims._durability.catalogue import KEYED_SINK, PROPERTIES
-from verify_claims._durability.history import History
+from verify_claims._durability.catalogue import IDEMPOTENT_SINK, PROPERTIES
 from verify_claims._durability.properties.judgement import Judgement, Repeatable, as_it_ended
 from verify_claims._durability.properties.pauses import missed_pause
 from verify_claims._durability.sweep import Kill, Sweep
+from verify_claims._engine.run import Run
 from verify_claims._judging import wording
 from verify_claims._judging.differences import where
 
@@ -15,13 +15,13 @@ WORST_FIRST = (False, None, True)
 
 @dataclass(frozen=True)
 class Tally:
-    """One property over several runs. `judgement` and `history` are the worst of them."""
+    """One property over several runs. `judgement` and `run` are those of the worst run."""
 
     name: str
     says: str
     cure: str | None
     judgement: Judgement
-    history: History
+    run: Run
     unsafe: int
     runs: int
     unit: str = "runs"
@@ -37,50 +37,46 @@ class Tally:
         return f"{self.judgement.counts} ({self.unsafe or self.runs} of {self.runs} {self.unit})"
 
 
-def tally(name: str, runs: list[History], repeatable: Repeatable) -> Tally:
+def tally(name: str, runs: list[Run], repeatable: Repeatable) -> Tally:
     known = PROPERTIES[name]
     return _worst(name, known.says, known.cure, [(known.judge(run, repeatable), run) for run in runs])
 
 
-def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, History]]) -> Tally:
-    """One unsafe run is proof. It takes every run to be safe, and then the one that tried most is shown."""
-    judgement, history = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
+def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, Run]]) -> Tally:
+    """Tally the runs. One unsafe run is proof. If all are safe, show the run with the most attempts."""
+    judgement, run = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
     if judgement.safe:
-        judgement, history = max(judged, key=lambda pair: pair[1].steps[-1].attempts or 0)
+        judgement, run = max(judged, key=lambda pair: pair[1].results[-1].attempts or 0)
     unsafe = sum(one.safe is False for one, _ in judged)
-    return Tally(name, says, judgement.cure or cure, judgement, history, unsafe, len(judged))
+    return Tally(name, says, judgement.cure or cure, judgement, run, unsafe, len(judged))
 
 
 def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
     known = PROPERTIES.get(name)
     says = known.says if known else "a kill at any point ends as the undisturbed run does"
     why = "no node ran" if swept.variation is None else f"undisturbed runs differ in {where(swept.variation)}"
-    missed = missed_pause(swept.undisturbed)
+    missed = missed_pause(swept.normal)
     if missed or not swept.kills:
-        return _worst(
-            name, says, None, [(Judgement(None, missed.counts if missed else why), swept.undisturbed)]
-        )
+        return _worst(name, says, None, [(Judgement(None, missed.counts if missed else why), swept.normal)])
     judged = []
     for kill in swept.kills:
-        one = known.judge(kill.history, repeatable) if known else recovery_from(kill)
-        judged.append(
-            (replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.history)
-        )
+        one = known.judge(kill.run, repeatable) if known else recovery_from(kill)
+        judged.append((replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.run))
     if known:  # most properties are not in play at every point
         judged = [pair for pair in judged if pair[0].safe is not None] or judged
     found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
     duplicates = any(
         d.aspect == "receipts" and d.observed > d.expected for k in swept.kills for d in k.differences
     )
-    return replace(found, cure=KEYED_SINK) if duplicates and not known else found
+    return replace(found, cure=IDEMPOTENT_SINK) if duplicates and not known else found
 
 
 def recovery_from(kill: Kill) -> Judgement:
-    observed = kill.history.observation
+    observed = kill.run.observed
     if not kill.reached:
-        return Judgement(None, "this run did not come to that point")
+        return Judgement(None, "this run never reached that point")
     if not kill.differences:
-        return Judgement(True, "it ends as the undisturbed run does", as_it_ended(kill.history))
+        return Judgement(True, "it ends as the undisturbed run does", as_it_ended(kill.run))
     first = kill.differences[0]
     seen, usual = (
         wording.side(first, first.observed, observed, 80),

@@ -1,63 +1,97 @@
-"""A history in words, one line for each step."""
+"""Describe a run in words: a line for each step, or one clause for an issue's title."""
 
 from collections.abc import Iterator
 
-from verify_claims._durability.history import History, Taken
+from verify_claims._engine.reader import combine_steps
+from verify_claims._engine.run import Run, TakenStep
 from verify_claims._judging import wording
 from verify_claims._judging.values import brief
-from verify_claims._results import Seen, Step
-from verify_claims._running.observing import summed
+from verify_claims._results import Seen
+from verify_claims._results import Step as StepResult
 from verify_claims._wording import counted
 
 _MAX_EVENTS = 40
+_DONE = {
+    "resume": "a new process resumes the run",
+    "rewind": "an earlier checkpoint is resumed",
+    "retry": "the run is retried",
+    "edit": "the state is edited",
+    "inspect": "a new process inspects the thread",
+}
 
 
 def sink_counts(seen: Seen) -> str:
     return f"{counted(seen.attempts or 0, 'attempt')}, {counted(seen.receipts or 0, 'receipt')}"
 
 
-def lines(history: History) -> list[str]:
-    effects = bool(history.steps[-1].attempts)
+def lines(run: Run) -> list[str]:
+    effects = bool(run.results[-1].attempts)
     return [
-        f"{_request(one)}: {_response(history, one)}."
-        + (f" Sink: {sink_counts(one.step)}." if effects else "")
-        for one in history.taken
+        f"{_request(taken)}: {_response(run, taken)}."
+        + (f" Sink: {sink_counts(taken.result)}." if effects else "")
+        for taken in run.taken
     ]
 
 
-def _request(one: Taken) -> str:
-    action, text = one.action, str(one.action)
-    if action.verb == "retry" and one.sent.verb != "recover":
-        text += f" (the {one.sent} is sent again)"
-    elif action.again:
+def describe_steps(run: Run) -> str:
+    """Return what was done to the run, such as `pay raises after its write and the run is retried`."""
+    clauses = [clause for taken in run.executed for clause in _clauses(taken)]
+    *first, last = dict.fromkeys(clauses or ["the graph runs once"])
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _clauses(taken: TakenStep) -> Iterator[str]:
+    step = taken.step
+    where = f" on {taken.result.target}" if taken.result.target else ""
+    if step.verb == "race":
+        yield f"{len(step.value)} processes resume the run at once{where}"
+    elif step.verb == "damage":
+        yield f"the store's files are {'truncated' if step.value == 'truncate' else 'emptied'}"
+    elif step.verb in _DONE:
+        yield _DONE[step.verb] + where
+    elif where:
+        yield f"the run starts{where}"
+    if fault := step.fault:
+        moment = {"before": "at its start", "after-effect": "after its write", "after": "at its end"}[
+            fault.at
+        ]
+        yield f"{fault.node} {'is killed' if fault.how == 'kill' else 'raises'} {moment}"
+
+
+def _request(taken: TakenStep) -> str:
+    step, text = taken.step, str(taken.step)
+    if step.verb == "retry" and taken.sent.verb != "recover":
+        text += f" (the {taken.sent} is sent again)"
+    elif step.again:
         text += " again, as the request was lost"
-    elif action.value is not None and action.verb not in ("run", "stream", "damage"):
-        text += f" {brief(action.value, 120)}"
-    text += f", the others released when the first is in {action.during}" if action.during else ""
-    text += f" on the thread {brief(action.thread)}" if action.thread != "main" else ""
-    return text + (f" on {one.step.target}" if one.step.target else "")
+    elif step.has_answer or step.verb in ("edit", "race"):
+        text += f" {brief(step.value, 120)}"
+    text += f", the others released when the first is in {step.during}" if step.during else ""
+    text += f" on the thread {brief(step.thread)}" if step.thread != "main" else ""
+    return text + (f" on {taken.result.target}" if taken.result.target else "")
 
 
-def _response(history: History, one: Taken) -> str:
-    step = one.step
-    if step.skipped:
-        return f"skipped, as the run has not {one.action.only_if}"
-    if step.damaged is not None:
-        how = "cut by half" if one.action.value == "truncate" else "emptied"
-        return f"{counted(step.damaged, 'file')} {how}"
-    if step.racers:
+def _response(run: Run, taken: TakenStep) -> str:
+    result = taken.result
+    if result.skipped:
+        return f"skipped, as the run has not {taken.step.only_if}"
+    if result.damaged is not None:
+        how = "cut by half" if taken.step.value == "truncate" else "emptied"
+        return f"{counted(result.damaged, 'file')} {how}"
+    if result.racers:
         return " | ".join(
-            f"process {number}: " + "; ".join([*_events(racer), f"it {wording.ending(summed([racer]))}"])
-            for number, racer in enumerate(step.racers, 1)
+            f"process {number}: "
+            + "; ".join([*_events(racer), f"it {wording.ending(combine_steps([racer]))}"])
+            for number, racer in enumerate(result.racers, 1)
         )
-    if step.pending is not None:
-        return "the thread is pending" if step.pending else "nothing is pending"
-    return "; ".join([*_events(step), f"it {wording.ending(history.observation, history.index(one))}"])
+    if result.pending is not None:
+        return "the thread is pending" if result.pending else "nothing is pending"
+    return "; ".join([*_events(result), f"it {wording.ending(run.observed, run.index(taken))}"])
 
 
-def _events(step: Step) -> Iterator[str]:
+def _events(result: StepResult) -> Iterator[str]:
     texts: list[str] = []
-    for event in step.timeline:
+    for event in result.timeline:
         if event.what == "finished" and texts[-1:] == [f"{event.node} starts"]:
             texts[-1] = f"{event.node} runs"
             continue

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from verify_claims._claims.claim import Claim
 from verify_claims._claims.plan import Item
+from verify_claims._engine.execution import execute
+from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring import symptoms
 from verify_claims._exploring.case import Case, Written, document_of
@@ -15,7 +17,6 @@ from verify_claims._judging.order import Order
 from verify_claims._kinds import read_question
 from verify_claims._results import Observation, Result
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
-from verify_claims._running.observing import Trial
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows.reading import read_scenario
@@ -27,7 +28,7 @@ _RUNS_OF_A_CHECK = 3
 
 @dataclass(frozen=True)
 class Sighting:
-    """A difference, and what shows it."""
+    """A difference, and the workflow that shows it."""
 
     symptom: str
     written: Written
@@ -35,7 +36,7 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Race:
-    """How a target differs from itself, and what may show it."""
+    """How a target differs from itself, and the workflow that may show it."""
 
     target: str
     text: str
@@ -48,14 +49,14 @@ class Oracle(Protocol):
     targets: tuple[Target, ...]
 
     def sight(self, case: Case) -> Sighting | Race | None:
-        """From a first look at each side. None says that the two agree."""
+        """Compare one run of each side. Return None if the sides agree."""
 
     def race(self, case: Case, repeats: int) -> Race | None:
-        """How a side differs from itself, if it does."""
+        """Return how a side differs from itself, if it does."""
 
 
 class _Runs:
-    """The first run of each scenario is kept for a while, as shrinking comes by the same cases again."""
+    """Caches the first run of each scenario, because shrinking tries the same cases again."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -64,17 +65,18 @@ class _Runs:
     def first(self, case: Case, target: Target) -> Observation:
         slot = self._slot((case.key, target.name))
         if not slot:
-            slot.append(Trial(self._session, _resumed(case), target).observe())
+            scenario = _resumed(case)
+            slot.append(execute(WorkflowSubject(self._session, scenario, target), scenario.portable).observed)
         return slot[0]
 
     def race(self, case: Case, target: Target, repeats: int) -> Race | None:
         scenario = _resumed(case)
-        first, trial = self.first(case, target), Trial(self._session, scenario, target)
+        first, subject = self.first(case, target), WorkflowSubject(self._session, scenario, target)
         order = Order(scenario)
         for number in range(repeats):
             # Only under the second seed does each run get other addresses, which order a set of tasks.
             seed = SECOND_SEED if number else FIRST_SEED
-            if found := differences(first, trial.observe(seed), order):
+            if found := differences(first, execute(subject, scenario.portable, seed).observed, order):
                 text = f"run {number + 2} differs from the first, in {where(found[0])}"
                 return Race(target.name, text, Written(case.resumed))
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from verify_claims._files.schema import FileModel, Json, Texts
+from verify_claims._files.schema import FileModel, Json, Text, Texts
 from verify_claims._judging import stable, wording
 from verify_claims._judging.differences import path, same_events, where
 from verify_claims._judging.equivalence import Side, varying
@@ -45,6 +45,13 @@ class Expectation(StepExpectation):
     @property
     def only_properties(self) -> bool:
         return all(part.is_empty for part in (self, *self.steps))
+
+
+class Documented(FileModel):
+    """What a framework's documentation says happens. With no `expect`: that the run is not safe."""
+
+    says: Text
+    expect: Expectation | None = None
 
 
 def misses(expect: Expectation, observed: Observation, order: Order) -> list[Difference]:

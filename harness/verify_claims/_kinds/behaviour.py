@@ -5,35 +5,27 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._engine.decision import Meets, Repeats, decide
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
-from verify_claims._judging import expectation
-from verify_claims._judging.equivalence import Side
-from verify_claims._judging.expectation import Expectation, StepExpectation
+from verify_claims._judging.expectation import Documented, Expectation, StepExpectation
 from verify_claims._judging.order import Order
 from verify_claims._kinds import graphs
 from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of, setup_of
 from verify_claims._results import Verdict
-from verify_claims._running.job import SECOND_SEED
+from verify_claims._scenarios.step import Step
 from verify_claims._wording import counted
 from verify_claims._workflows.disturbances import Guard, Mode
-from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
 
 
-class Documented(FileModel):
-    """What a framework's documents say happens. With no `expect`: that the run is not safe."""
-
-    says: Text
-    expect: Expectation | None = None
-
-
 class WrittenCure(FileModel):
-    """With any key beside `says`, the claim is run again with that change, to show the cure."""
+    """With any key beside `says`, the claim is run again with that change, to test the mitigation."""
 
     says: Text
     workflow: Any = None
@@ -43,7 +35,7 @@ class WrittenCure(FileModel):
     guard: Guard | None = None
     expect: Expectation | None = None
     else_: "WrittenCure | None" = None
-    """The cure to try where this one is not shown."""
+    """The mitigation to try if this one does not work."""
 
 
 class WrittenForWorkflow(WrittenScenario):
@@ -87,7 +79,7 @@ Written = Annotated[WrittenForWorkflow | None, graphs.set_apart(WrittenForWorkfl
 
 def read(written: WrittenForWorkflow | None, document: Document) -> Question:
     if written is None:
-        from verify_claims._own.behaviour import read_behaviour
+        from verify_claims._kinds.app_behaviour import read_behaviour
 
         return read_behaviour(document)
     setup = setup_of(written)
@@ -100,12 +92,12 @@ def read(written: WrittenForWorkflow | None, document: Document) -> Question:
         raise document.error('the key "expect" is missing. Add it.')
     if scenario.store is None and written.expect:
         return Behaviour(scenario, written.expect)
-    from verify_claims._durability.reading import read_durable
+    from verify_claims._kinds.durable_parser import read_durable
 
     return read_durable(written, scenario, document)
 
 
-def check_expectation(expect: Expectation, scenario: Scenario, where: Document) -> None:
+def check_expectation(expect: Expectation, scenario: WorkflowScenario, where: Document) -> None:
     if expect.only_properties and not (expect.safe or expect.unsafe):
         raise where.error('this expects nothing. Give "outcome", "state", "runs" or "events".')
     if len(expect.steps) > len(scenario.actions):
@@ -119,18 +111,18 @@ def check_expectation(expect: Expectation, scenario: Scenario, where: Document) 
     _check_shown(expect, scenario.actions[-1], where)
 
 
-def _check_shown(expect: StepExpectation, action: Action, where: Document) -> None:
-    """No framework could meet an expectation of something that the step does not return."""
-    if expect.pending is not None and action.verb != "inspect":
+def _check_shown(expect: StepExpectation, step: Step, where: Document) -> None:
+    """Refuse an expectation of something that the step does not return. No framework could meet it."""
+    if expect.pending is not None and step.verb != "inspect":
         message = 'only "inspect" tells what is pending. Add that step, or expect an outcome.'
         raise where.error(message, "pending")
-    if expect.events is not None and action.verb != "stream":
-        raise where.error(f'"{action}" gives no events. Use a step such as {{stream: custom}}.', "events")
-    if expect.state and (action.verb == "edit" or action.mode not in (None, "values")):
-        raise where.error(f'"{action}" gives no state. Add the step "inspect" after it.', "state")
+    if expect.events is not None and step.verb != "stream":
+        raise where.error(f'"{step}" gives no events. Use a step such as {{stream: custom}}.', "events")
+    if expect.state and (step.verb == "edit" or step.mode not in (None, "values")):
+        raise where.error(f'"{step}" gives no state. Add the step "inspect" after it.', "state")
 
 
-def _check_names(expect: StepExpectation, scenario: Scenario, document: Document) -> None:
+def _check_names(expect: StepExpectation, scenario: WorkflowScenario, document: Document) -> None:
     nodes = [name for workflow in scenario.workflows for name in workflow.nodes]
     for node in expect.runs:
         if node not in nodes:
@@ -148,17 +140,12 @@ class Behaviour(ScenarioQuestion):
     expect: Expectation
 
     def answer(self, check: "Check") -> Verdict:
-        target = check.item.target
-        order, trial = Order(self.scenario), self.trial(check, target)
-        runs = [trial.observe(draw=check.item.claim.show)]
-        runs += [trial.observe() for _ in range(self.scenario.repeats - 1)]
-        verdict = expectation.judge(self.expect, Side(target.name, runs), order)
-        if verdict.status == "refuted" and trial.is_live:
+        order, series = Order(self.scenario), self.series(check, check.item.target)
+        repeats = Repeats(self.scenario.repeats, order.confirmations)
+        verdict = decide(Meets(self.expect, order), [series], repeats)
+        if verdict.status == "refuted" and series.subject.is_live:
             summary = (
                 f"{verdict.findings[0].message}. The model's live answers may be why; replay them to judge it"
             )
-            verdict = Verdict(status="inconclusive", summary=summary, observed=runs[0])
-        elif verdict.status == "refuted":
-            runs += [trial.observe(SECOND_SEED) for _ in range(order.confirmations)]
-            verdict = expectation.judge(self.expect, Side(target.name, runs), order)
-        return self.completed(verdict, trial, check, order)
+            verdict = Verdict(status="inconclusive", summary=summary, observed=verdict.observed)
+        return self.add_details(verdict, series.subject, check, order)

@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from verify_claims._engine.decision import Repeats, SameAsReference, Series, decide
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import shorthand
 from verify_claims._judging import answers, equivalence
-from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._kinds import graphs
 from verify_claims._kinds.question import Question
-from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of
+from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, claim_key, scenario_of
 from verify_claims._models.access import Unrecorded
-from verify_claims._results import Observation, Verdict
-from verify_claims._running.job import FIRST_SEED, SECOND_SEED
+from verify_claims._results import Verdict
+from verify_claims._running.job import SECOND_SEED
 from verify_claims._targets.target import Target
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:
-    from verify_claims._kinds.replaying import Party
+    from verify_claims._engine.workflow import WorkflowSubject
     from verify_claims._running.check import Check
 
 Written = Annotated[
@@ -36,14 +36,10 @@ def read(written: WrittenScenario | None, document: Document) -> Question:
     return question_for(scenario_of(written, document), document)
 
 
-def question_for(scenario: Scenario, document: Document) -> Question:
-    if scenario.store is None:
-        return Equivalent(scenario)
-    if any(action.target for action in scenario.actions):
+def question_for(scenario: WorkflowScenario, document: Document) -> Question:
+    if any(step.target for step in scenario.actions):
         raise document.error('a step that names a target belongs in a "behaviour" claim.', "steps")
-    from verify_claims._durability.comparing import DurableEquivalent
-
-    return DurableEquivalent(scenario)
+    return Equivalent(scenario)
 
 
 @dataclass(eq=False)
@@ -52,76 +48,83 @@ class Equivalent(ScenarioQuestion):
 
     def answer(self, check: "Check") -> Verdict:
         target, reference = check.item.target, check.item.peers[0]
-        order, trial = Order(self.scenario), self.trial(check, target)
+        order, ours = Order(self.scenario), self.series(check, target)
+        repeats = Repeats(self.scenario.repeats, order.confirmations)
         if target == reference:
-            verdict = equivalence.judge_reference(self._side(check, target, self.scenario.repeats), order)
+            verdict = decide(SameAsReference(order), [ours], repeats)
         else:
-            verdict = self._against(reference, check, order)
+            verdict = self._compare(check, order, repeats)
         if verdict.status == "refuted":
-            verdict = equivalence.excused(verdict, trial.imitated + self.trial(check, reference).imitated)
-        verdict = self.completed(
-            verdict.model_copy(update={"reference": reference.name}), trial, check, order
+            theirs = self.series(check, reference)
+            verdict = equivalence.excused(
+                verdict, ours.subject.emulated_features + theirs.subject.emulated_features
+            )
+        if self.scenario.store:
+            verdict = _add_timeline(verdict, ours, order)
+        verdict = self.add_details(
+            verdict.model_copy(update={"reference": reference.name}), ours.subject, check, order
         )
         if verdict.observed and verdict.observed.model and verdict.status in ("holds", "refuted"):
-            theirs = self._side(check, reference, 1).first
-            warnings = answers.request_differences(reference.name, theirs, verdict.observed)
+            expected = self.series(check, reference).first.observed
+            warnings = answers.request_differences(reference.name, expected, verdict.observed)
             return verdict.model_copy(update={"findings": [*verdict.findings, *warnings]})
         return verdict
 
-    def _against(self, reference: Target, check: "Check", order: Order) -> Verdict:
-        target, runs = check.item.target, self.scenario.repeats
+    def _compare(self, check: "Check", order: Order, repeats: Repeats) -> Verdict:
+        from verify_claims._kinds.replaying import Replays
+
+        target, reference, models = check.item.target, check.item.peers[0], check.session.models
+        ours = self.series(check, target)
+        same_replies = not self.asks_model() or models.answer_alike(reference.name, target.name)
         try:
-            ours = self._side(check, target, runs)
-        except Unrecorded as miss:
-            return self._missed(miss, reference, check)
+            observed = ours.take(repeats.first)[0].observed
+        except Unrecorded as missing:
+            # A missing prompt counts against the target only if the reference finishes on the recording.
+            if not same_replies or not self._finishes(check, reference):
+                raise
+            return Replays(self.series(check, reference), ours, order, repeats).judge_missing_prompt(missing)
         try:
-            theirs = self._side(check, reference, runs)
+            theirs = self.series(check, reference)
+            theirs.take(repeats.first)
+            if self.scenario.store and not same_replies:
+                raise NoVerdict("the two targets get different model replies. Give both the same --model.")
         except (NoVerdict, Unavailable, Unsupported) as why:
-            return equivalence.without_reference(ours.first, reference.name, why)
-        if self.asks_model() and not check.session.models.answer_alike(reference.name, target.name):
-            from verify_claims._kinds.replaying import judge_live
-
-            return judge_live(self._party(check, reference), self._party(check, target), order, runs)
-        verdict = equivalence.judge(theirs, ours, order)
-        if verdict.status == "refuted":
-            theirs, ours = (
-                self._side(check, side, runs + order.confirmations) for side in (reference, target)
-            )
-            verdict = equivalence.judge(theirs, ours, order)
-        if verdict.status == "holds" and ours.first.model and ours.first.model.source == "recording":
-            from verify_claims._kinds.replaying import judge_recorded
-
-            claim = f"{check.item.claim.pack}/{check.item.claim.id}"
-            recorded = check.session.models.recording(target.name).runs_of(claim, target.name)
-            parties = self._party(check, reference), self._party(check, target)
-            return judge_recorded([run.prompts for run in recorded], *parties, order, runs) or verdict
+            return equivalence.without_reference(observed, reference.name, why)
+        replays = Replays(theirs, ours, order, repeats)
+        if not same_replies:
+            return replays.judge_live(observed)
+        verdict = decide(SameAsReference(order), [theirs, ours], repeats)
+        if verdict.status == "holds" and observed.model and observed.model.source == "recording":
+            recorded = models.recording(target.name).runs_of(claim_key(check), target.name)
+            return replays.judge_recorded([run.prompts for run in recorded]) or verdict
         return verdict
 
-    def _missed(self, miss: Unrecorded, reference: Target, check: "Check") -> Verdict:
-        """It tells of the target only if the reference got by on the same recording."""
-        from verify_claims._kinds.replaying import judge_miss
-
-        target = check.item.target
-        if not check.session.models.answer_alike(reference.name, target.name):
-            raise miss
+    def _finishes(self, check: "Check", target: Target) -> bool:
         try:
-            self._side(check, reference, self.scenario.repeats + 1)
+            series = self.series(check, target)
+            return bool(series.take(self.scenario.repeats) + series.take(1, SECOND_SEED))
         except (NoVerdict, Unavailable, Unsupported):
-            raise miss from None
-        return judge_miss(miss, self._party(check, reference), self.trial(check, target))
+            return False
 
-    def _party(self, check: "Check", target: Target) -> "Party":
-        from verify_claims._kinds.replaying import Party
 
-        return Party(target.name, self.trial(check, target), self._side(check, target, 1).first)
+def _add_timeline(verdict: Verdict, series: "Series[WorkflowSubject]", order: Order) -> Verdict:
+    """Complete the verdict for a scenario with a process per step, whose faults must have been injected."""
+    from verify_claims._durability import timeline
+    from verify_claims._durability.verdicts import Case
+    from verify_claims._kinds.durable import write_reproducer
 
-    def _side(self, check: "Check", target: Target, runs: int) -> Side:
-        """A target's repeated runs, and any more under the second seed. Its peers share them."""
-        memo, trial = check.memo, self.trial(check, target)
-
-        def observe(number: int) -> Observation:
-            seed = FIRST_SEED if number < self.scenario.repeats else SECOND_SEED
-            draw = number == 0 and check.item.claim.show
-            return memo.get((self, target, number), lambda: trial.observe(seed, draw=draw))
-
-        return Side(target.name, [observe(number) for number in range(runs)])
+    run = series.first
+    if verdict.status == "holds" and run.untriggered_fault:
+        verdict = Verdict(
+            status="inconclusive", summary=f"not tested: {run.untriggered_fault}", observed=run.observed
+        )
+    findings = [
+        finding.model_copy(
+            update={
+                "timeline": timeline.lines(run),
+                "script": write_reproducer(series.subject, Case(run, finding.differences[0]), order),
+            }
+        )
+        for finding in verdict.findings
+    ]
+    return verdict.model_copy(update={"findings": findings, "network_attempts": run.refusal_count})

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._engine.decision import Series
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel
 from verify_claims._judging import wording
 from verify_claims._judging.order import Order
 from verify_claims._kinds.question import Question
 from verify_claims._results import Finding, Observation, Verdict
+from verify_claims._scenarios.scenario import Setup
 from verify_claims._workflows import features, mermaid
-from verify_claims._workflows.disturbances import Mode, Setup
+from verify_claims._workflows.disturbances import Mode
 from verify_claims._workflows.reading import read_scenario
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
+    from verify_claims._engine.workflow import WorkflowSubject
     from verify_claims._running.check import Check
-    from verify_claims._running.observing import Trial
     from verify_claims._targets.target import Target
 
 
@@ -35,17 +37,21 @@ class WrittenScenario(FileModel):
 
 
 def setup_of(written: WrittenScenario) -> Setup:
-    return Setup(written.store, written.durability, keyed=written.sink == "keyed")
+    return Setup(written.store, written.durability, idempotent_sink=written.sink == "keyed")
 
 
-def scenario_of(written: WrittenScenario, document: Document, setup: Setup | None = None) -> Scenario:
+def scenario_of(written: WrittenScenario, document: Document, setup: Setup | None = None) -> WorkflowScenario:
     steps = None if written.steps is None else document.at("steps")
     return read_scenario(document.at("workflow"), steps, setup or setup_of(written))
 
 
+def claim_key(check: "Check") -> str:
+    return f"{check.item.claim.pack}/{check.item.claim.id}"
+
+
 @dataclass(eq=False)
 class ScenarioQuestion(Question):
-    scenario: Scenario
+    scenario: WorkflowScenario
 
     def wording(self) -> str | None:
         return self.scenario.workflow.file.title or None
@@ -62,41 +68,56 @@ class ScenarioQuestion(Question):
     def asks_model(self) -> bool:
         return self.scenario.asks_model
 
-    def trial(self, check: "Check", target: "Target") -> "Trial":
+    def series(self, check: "Check", target: "Target") -> "Series[WorkflowSubject]":
+        """Return the scenario's runs on a target, which the claim's checks on all targets share."""
+        return check.memo.get(
+            (self, target), lambda: Series(self.subject(check, target), self.scenario.portable)
+        )
+
+    def subject(self, check: "Check", target: "Target") -> "WorkflowSubject":
         # Imported here, so that the workers are already starting while the host loads Jinja.
-        from verify_claims._running.observing import Trial
+        from verify_claims._engine.workflow import WorkflowSubject, subject_with_process_per_step
 
-        session, claim = check.session, f"{check.item.claim.pack}/{check.item.claim.id}"
-        return check.memo.get((self, target), lambda: Trial(session, self.scenario, target, claim))
+        if self.scenario.store:
+            return subject_with_process_per_step(check.session, self.scenario, target, check.item.others)
+        return WorkflowSubject(
+            check.session, self.scenario, target, claim_key(check), draw=check.item.claim.show
+        )
 
-    def completed(self, verdict: Verdict, trial: "Trial", check: "Check", order: Order) -> Verdict:
-        """The verdict with what a reader needs beside it: source, diagram and reproducers."""
+    def add_details(
+        self, verdict: Verdict, subject: "WorkflowSubject", check: "Check", order: Order
+    ) -> Verdict:
+        """Return the verdict with what a reader needs beside it: source, diagram, caveats and reproducers."""
         from verify_claims._programs.reproducer import reproducer
 
-        observed, claim = verdict.observed, check.item.claim
+        observed, caveats = verdict.observed, subject.caveats
         assert observed is not None
         findings = [
             finding.model_copy(
                 update={
                     "script": finding.script
-                    or reproducer(trial.program, observed, finding.differences[0], order),
-                    "cause": finding.cause or f"{claim.pack}/{claim.id}",
+                    or reproducer(subject.program, observed, finding.differences[0], order),
+                    "cause": finding.cause or claim_key(check),
                 }
             )
+            if finding.severity == "error"
+            else finding
             for finding in verdict.findings
         ]
+        if self.scenario.has_retries and not subject.recovers:
+            caveats.append("It cannot go on from a crash, so a retry sends the interrupted request again.")
         return verdict.model_copy(
             update={
-                "findings": findings or self._failures(observed),
-                "program": trial.program.source,
+                "findings": findings or ([] if self.scenario.store else self._failures(observed)),
+                "program": subject.program.source,
                 "diagram": mermaid.draw(self.scenario.workflow),
-                "caveats": trial.caveats,
-                "network_attempts": trial.network_attempts,
+                "flowchart": mermaid.flatten(self.scenario.workflow),
+                "caveats": caveats,
             }
         )
 
     def _failures(self, observed: Observation) -> list[Finding]:
-        """Even a pass shows the failures that the workflow did not plan, and those that were hidden."""
+        """Return a warning for each node failure that the workflow did not plan, or that was hidden."""
         nodes = {name: node for flow in self.scenario.workflows for name, node in flow.nodes.items()}
         hidden = wording.swallowed(observed)
         errors = {e.node: e for e in observed.node_errors if e in hidden or not nodes[e.node].fail}

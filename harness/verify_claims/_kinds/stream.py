@@ -13,7 +13,7 @@ from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Finding, Verdict
 from verify_claims._workflows.reading import read_workflow
-from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 
 if TYPE_CHECKING:
     from verify_claims._running.check import Check
@@ -27,43 +27,41 @@ class Written(FileModel):
 
 def read(written: Written, document: Document) -> Question:
     workflow = read_workflow(parse_document("stream-probe", Path(__file__)))
-    actions = [
-        Action("stream", workflow, workflow.first_input, thread=f"thread {index}", mode=mode, native=True)
+    steps = [
+        WorkflowStep("stream", workflow.first_input, f"thread {index}", mode, workflow=workflow, native=True)
         for index, mode in enumerate(dict.fromkeys(written.modes))
     ]
-    return Stream(Scenario(workflow, tuple(actions)))
+    return Stream(WorkflowScenario(workflow, tuple(steps)))
 
 
 @dataclass(eq=False)
 class Stream(ScenarioQuestion):
     def wording(self) -> str:
-        return (
-            f"A run streams in the modes {', '.join(f'`{action.mode}`' for action in self.scenario.actions)}"
-        )
+        return f"A run streams in the modes {', '.join(f'`{step.mode}`' for step in self.scenario.actions)}"
 
     def answer(self, check: "Check") -> Verdict:
         from verify_claims._programs.reproducer import delivers_events
 
-        trial = self.trial(check, check.item.target)
-        observed = trial.observe()
+        series = self.series(check, check.item.target)
+        observed, program = series.first.observed, series.subject.program
         findings = []
-        for index, (action, step) in enumerate(zip(self.scenario.actions, observed.steps, strict=True)):
-            if step.events:
+        for index, (step, result) in enumerate(zip(self.scenario.actions, observed.steps, strict=True)):
+            if result.events:
                 continue
-            title = f"the stream mode `{action.mode}` {'raises' if step.error else 'delivers no event'}"
-            message = f"{title} {step.error}" if step.error else title
+            title = f"the stream mode `{step.mode}` {'raises' if result.error else 'delivers no event'}"
+            message = f"{title} {result.error}" if result.error else title
             findings.append(
                 Finding(
-                    id=str(action.mode),
+                    id=str(step.mode),
                     message=message,
                     title=title,
-                    expected=f"the mode `{action.mode}` delivers events",
+                    expected=f"the mode `{step.mode}` delivers events",
                     observed=message,
-                    values={"raises": step.error.type if step.error else "nothing"},
-                    harm="loud" if step.error else "silent",
-                    cause=f"stream mode {action.mode}",
-                    script=delivers_events(trial.program, observed, index),
+                    values={"raises": result.error.type if result.error else "nothing"},
+                    harm="loud" if result.error else "silent",
+                    cause=f"stream mode {step.mode}",
+                    script=delivers_events(program, observed, index),
                 )
             )
         verdict = verdict_of(findings, "each mode delivers events")
-        return verdict.model_copy(update={"observed": observed, "program": trial.program.source})
+        return verdict.model_copy(update={"observed": observed, "program": program.source})

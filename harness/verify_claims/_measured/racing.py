@@ -1,4 +1,4 @@
-"""Taking a benchmark's rounds: the outputs of all sides first, and then interleaved repeats."""
+"""Run a benchmark's rounds: check the outputs of all sides first, then interleave the timed repeats."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from verify_claims._running.job import SECOND_SEED
 
 @dataclass(eq=False)
 class Entrant:
-    """One side. If it drops out, the others go on."""
+    """One side of a benchmark. If it fails, the other sides go on."""
 
     side: Side
     enter: Callable[[], Contender]
@@ -29,7 +29,7 @@ class Entrant:
 
 
 def race(entrants: Sequence[Entrant], order: Order, repeats: int, *, fresh: bool) -> None:
-    """Fills in each side. The first is the reference. With `fresh`, each repeat starts an interpreter."""
+    """Measure each side. The first is the reference. With `fresh`, each repeat starts an interpreter."""
     for entrant in entrants:
         with entrant.attempt():
             entrant.contender = entrant.enter()
@@ -53,7 +53,7 @@ def race(entrants: Sequence[Entrant], order: Order, repeats: int, *, fresh: bool
 
 
 def _agrees(entrant: Entrant, reference: Entrant, order: Order) -> bool:
-    """A difference counts only if each side repeats itself, so both then run again under the second seed."""
+    """Return whether the outputs agree. If not, both sides run again under the second seed to confirm."""
     if entrant.fault:
         return False
     against = None if entrant is reference or reference.fault else reference.side

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify_claims._engine.execution import execute
+from verify_claims._engine.subject import ProcessSetup
+from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._errors import NoVerdict
 from verify_claims._measured.ratios import Round
+from verify_claims._running.events import StepEnded, select
 from verify_claims._running.job import FIRST_SEED, Job
-from verify_claims._running.observing import Trial, summed
 from verify_claims._running.session import Session
+from verify_claims._scenarios.scenario import Scenario
 from verify_claims._targets.target import Target
 from verify_claims._workflows import caching, features
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Workflow
 
 _IMPORTS = 3
@@ -20,10 +24,22 @@ def _unlimited(workflow: Workflow) -> Workflow:
     return replace(workflow, file=workflow.file.model_copy(update={"limit": None}))
 
 
-class Contender:
-    """The first of `scenarios` that the framework can express. Raises Unsupported if there is none."""
+class _TimedSubject(WorkflowSubject):
+    """Runs the generated program without tracing."""
 
-    def __init__(self, session: Session, target: Target, scenarios: Sequence[Scenario]) -> None:
+    fresh = False
+    network_attempts = 0  # any refused attempt ends a round with no verdict
+
+    def job(self, scenario: Scenario, steps: Sequence[WorkflowStep], process: ProcessSetup) -> Job:
+        # Node's server would start its next spare process beside the one that is timed.
+        fresh = self.fresh or self.target.runtime == "node"
+        return replace(super().job(scenario, steps, process), operation="timing", fresh=fresh)
+
+
+class Contender:
+    """Runs the first of `scenarios` that the framework can express. Raises Unsupported if there is none."""
+
+    def __init__(self, session: Session, target: Target, scenarios: Sequence[WorkflowScenario]) -> None:
         self.target = target
         self._session = session
         self._runner = runner = session.runner(target)
@@ -39,7 +55,7 @@ class Contender:
             )
         )
         self.scenario = next(offered, scenarios[-1])
-        self.trial = Trial(session, self.scenario, target)
+        self.trial = _TimedSubject(session, self.scenario, target)
         if self.trial.is_live:
             raise NoVerdict("a benchmark cannot ask a live model. Use the fake, or a recording")
 
@@ -49,25 +65,22 @@ class Contender:
         return "" if cache == "none" else f"cache: {cache}"
 
     def round(self, *, fresh: bool = False, seed: int = FIRST_SEED) -> Round:
-        """Only in a `fresh` interpreter do the import time and the peak memory mean anything."""
-        reply = self._runner.worker.run(self._job(fresh, seed))
-        facts = reply.answer()
-        steps = self.trial.steps(reply, [str(action) for action in self.scenario.actions])
-        last = reply.events("step")[-1]
+        """Time one run. Import time and peak memory are measured only in a `fresh` interpreter."""
+        self.trial.fresh = fresh
+        run = execute(self.trial, self.scenario.portable, seed)
+        facts, last = run.events("answer")[0]["answer"], select(run.log, StepEnded)[-1]
         figures = {"build": facts["build"] * 1000, "run": last["seconds"] * 1000}
         if fresh:
             figures["import"] = facts["import"] * 1000
-            figures["total"] = (
-                figures["import"] + figures["build"] + sum(step.seconds for step in steps) * 1000
-            )
+            figures["total"] = figures["import"] + figures["build"] + run.observed.seconds * 1000
             if facts["memory"]:
                 figures["memory"] = facts["memory"] / 1e6
-        return Round(summed(steps), last["nodes"], figures)
+        return Round(run.observed.model_copy(update={"exchanges": [], "model": None}), last["nodes"], figures)
 
     def import_times(self) -> list[float]:
-        """They are the same for every workload that has the same imports, so those share them."""
-        job = self._job(True, FIRST_SEED)
-        job = replace(job, payload=job.payload | {"calls": []})
+        """Return the import times, which all workloads with the same imports share."""
+        job = self.trial.job(self.scenario.portable, [], ProcessSetup(FIRST_SEED))
+        job = replace(job, payload=job.payload | {"calls": []}, fresh=True)
         imports = tuple(
             line for line in job.payload["source"].split("\n") if line.startswith(("import ", "from "))
         )
@@ -75,8 +88,3 @@ class Contender:
             (self.target, imports),
             lambda: [self._runner.worker.run(job).answer()["import"] * 1000 for _ in range(_IMPORTS)],
         )
-
-    def _job(self, fresh: bool, seed: int) -> Job:
-        # Node's server would start its next spare process beside the one that is timed.
-        fresh = fresh or self.target.runtime == "node"
-        return replace(self.trial.job(seed), operation="timing", fresh=fresh)

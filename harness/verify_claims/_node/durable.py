@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from verify_claims._durability.outline import Outline
-from verify_claims._durability.subject import Generated
 from verify_claims._durability.verdicts import Case
+from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._judging.order import Order
 from verify_claims._node import code, reproducer
 from verify_claims._programs.header import npm_arguments
@@ -15,12 +15,12 @@ _TEMPLATE = "durable.mjs.j2"
 
 
 def script(outline: Outline, order: Order) -> str:
-    trial, (look, expected) = outline.trial, _look(outline.case, order)
+    look, expected = _look(outline.case, order)
     template = templates(Path(__file__).parent).get_template(_TEMPLATE)
 
-    def rendered(subject: Generated, others: list[tuple[list[str], str]] | None) -> str:
+    def rendered(subject: WorkflowSubject, others: list[tuple[list[str], str]] | None) -> str:
         """Render the main script, or if `others` is None the script that runs steps on another target."""
-        program = subject.trial.program
+        program = subject.program
         return template.render(
             source=program.source.rstrip(),
             outline=outline,
@@ -34,10 +34,9 @@ def script(outline: Outline, order: Order) -> str:
         )
 
     others = [
-        (npm_arguments(one.target, trial.session.runner(one.target).environment), rendered(one, None))
-        for one in outline.others
+        (npm_arguments(one.target, one.runner.environment), rendered(one, None)) for one in outline.others
     ]
-    return rendered(trial.own, others)
+    return rendered(outline.subject, others)
 
 
 def _look(case: Case, order: Order) -> tuple[str, str]:

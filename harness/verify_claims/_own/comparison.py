@@ -1,4 +1,4 @@
-"""A comparison of a user's graph, once it has been read and checked."""
+"""A claim about an app, once it has been read and checked."""
 
 import math
 from collections.abc import Callable
@@ -20,11 +20,11 @@ from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Rules, Tolerance
 from verify_claims._own.serving import with_persistence
 from verify_claims._own.tools import Tools, read_tools
-from verify_claims._own.turns import Turn, read_turns
+from verify_claims._own.turns import AppStep, read_turns
 from verify_claims._targets.target import Target
 
 REPLIES = "replies.yaml"
-"""In the project's folder, it is used unless other replies are named."""
+"""This file in the project's folder is used unless other replies are named."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +33,14 @@ class Comparison:
     """By the name of a target or of an adapter, or under EVERY."""
     own_projects: frozenset[str]
     """The names that are given a project of their own, which holds even for a target that is a folder."""
-    turns: list[Turn]
+    turns: list[AppStep]
     file_store: bool
     script: Script | None
     recording: Recording | None
     terms: Terms
     record: bool
     apart: bool
-    """Whether each turn has a process of its own, and the thread is kept in a file."""
+    """Whether each step has a process of its own, and the thread is kept in a file."""
     keyed: bool
     """Whether the effects' destination drops a call that it has had before."""
     rules: Rules
@@ -48,7 +48,7 @@ class Comparison:
     written: dict[str, Any]
     """The claim's keys as plain data, for a reproducer. "steps" has the content of the input."""
     apps: dict[tuple[str, Path | None], App] = field(default_factory=dict)
-    """Those found so far, by their location's name and their target's folder. Planning finds them all."""
+    """The apps found so far, by their location's name and their target's folder. Planning finds them all."""
 
     def app(self, target: Target) -> App:
         if (key := (self._find_name(target), target.folder)) not in self.apps:
@@ -78,7 +78,7 @@ def read_comparison(
 
 
 def locate(name: str, base: Path, projects: list[Path], place: Place | None) -> Path:
-    """A file that the user names is looked for from `base`, and then in the project."""
+    """Find a file that the user names: first from `base`, and then in the project."""
     for folder in (base, *projects):
         if (folder / name).is_file():
             return folder / name
@@ -99,7 +99,7 @@ class _Reader:
         written = self._written
         if (written.input is None) == (written.steps is None):
             raise InputError(
-                'give "input": a state, a list of turns, or a file that holds one.', self._place()
+                'give "input": a state, a list of steps, or a file that holds one.', self._place()
             )
         if written.replies is not None and written.recording:
             raise InputError('give "replies" or "recording", not both.', self._place("recording"))
@@ -112,7 +112,7 @@ class _Reader:
             raise InputError('"nearest-reply" needs a "recording". Give one.', self._place("nearest-reply"))
         steps = self._content("input" if written.steps is None else "steps")
         turns, terms = read_turns(steps), self._terms()
-        apart = written.store or written.effects or any(turn.needs_own_process for turn in turns)
+        apart = written.store or written.effects or any(step.needs_own_process for step in turns)
         return Comparison(
             locations=self._locations(),
             own_projects=frozenset(self._projects) - {EVERY},
@@ -120,11 +120,11 @@ class _Reader:
             # Reports show a step's value, so the value holds labels. Only the job gets the secrets back.
             turns=[
                 replace(
-                    turn,
-                    value=terms.variables.blanked(turn.value),
-                    durability=turn.durability or written.durability,
+                    step,
+                    value=terms.variables.blanked(step.value),
+                    durability=step.durability or written.durability,
                 )
-                for turn in turns
+                for step in turns
             ],
             apart=bool(apart),
             keyed=written.sink == "keyed",

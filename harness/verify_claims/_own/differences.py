@@ -1,4 +1,4 @@
-"""How two runs of a user's graph differ."""
+"""How two runs of an app differ."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from verify_claims._own.rules import Comparer, Gap
 from verify_claims._results import Difference, Observation, Step
 
 _ENOUGH = 20
-"""After this many points with no twin, the rest of a long run is not searched: the runs have parted."""
+"""After this many unmatched points the runs have diverged, so the rest of a long run is not searched."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class _Point:
     value: Any
     number: int
     entry: int | None
-    """The run of a node that it is, or that began last before it."""
+    """The index of this node run, or of the last node run that began before this call."""
 
     def __str__(self) -> str:
         if self.aspect == "model":
@@ -38,18 +38,11 @@ class Found:
     point: _Point | None = None
     other: _Point | None = None
     path: str = ""
-    """Of the value that differs, as `ignore` takes it."""
-    state_key: str | None = None
-
-    @property
-    def subject(self) -> tuple[str, str | None]:
-        """The aspect that differs, and the node, the tool or the key of the state in which it does."""
-        point = self.point or self.other
-        return (point.aspect, point.name) if point else (self.difference.aspect, self.state_key)
+    """The path of the value that differs, as `ignore` takes it."""
 
     @property
     def is_on_the_way(self) -> bool:
-        """False if it is in what the caller got."""
+        """Return whether the difference is in a node run or a call, and not in what the caller got."""
         return bool(self.point or self.other)
 
     def precedes(self, step: int, entered: int) -> bool:
@@ -74,7 +67,7 @@ class Judge:
     """Only then is an exception's type promised."""
 
     def differences(self, ours: Observation, theirs: Observation) -> list[Found]:
-        """Step by step, and in each step as it went: nodes, model and tools, and then what came back."""
+        """Compare step by step: first the nodes, model and tools in their order, then what the caller got."""
         found: list[Found] = []
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
             if "rejected" not in (one.outcome, two.outcome):  # that no node ran is no news then
@@ -95,20 +88,20 @@ class Judge:
         points: list[_Point] = []
         counts: Counter[tuple[str, str]] = Counter()
         for place, aspect, name, path, value in sorted(placed, key=lambda item: item[0]):
-            if not any(map(self.comparer.ignores, _switches(aspect, name))):
+            if not any(map(self.comparer.ignores, _ignoring_paths(aspect, name))):
                 counts[aspect, name] = number = counts[aspect, name] + 1
                 points.append(_Point(aspect, name, path, value, number, int(place) if place >= 0 else None))
         return points
 
     def _on_the_way(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[Found]:
-        """As multisets, since parallel nodes start in any order."""
+        """Compare as multisets, since parallel nodes start in any order."""
         left, right = [], list(enumerate(theirs))
         for place, point in enumerate(ours):
-            twins = (item for item in right if _alike(point, item[1]))
-            if twin := next(
-                (t for t in twins if self.comparer.same(point.path, point.value, t[1].value)), None
+            candidates = (item for item in right if _alike(point, item[1]))
+            if same := next(
+                (t for t in candidates if self.comparer.same(point.path, point.value, t[1].value)), None
             ):
-                right.remove(twin)
+                right.remove(same)
             else:
                 left.append((place, point))
             if len(left) == _ENOUGH:
@@ -144,16 +137,14 @@ class Judge:
         a, b = (sum(_alike(point, other) for other in side) for side in sides)
         name = {"saw": point.name, "model": "the model"}.get(aspect, f"the tool {point.name}")
         difference = Difference(step=step, aspect="runs", name=name, expected=a, observed=b)
-        yield Found(difference, one, two, written(_switches(aspect, point.name)[-1]))
+        yield Found(difference, one, two, written(_ignoring_paths(aspect, point.name)[-1]))
 
     def _results(self, step: int, one: Step, two: Step) -> Iterator[Found]:
         def found(aspect: Any, gap: Gap) -> Found:
             path, a, b = gap
             name = written(path[1:] if aspect == "state" else path)
             difference = Difference(step=step, aspect=aspect, name=name, expected=a, observed=b)
-            return Found(
-                difference, path=written(path), state_key=str(path[1]) if aspect == "state" else None
-            )
+            return Found(difference, path=written(path))
 
         if one.outcome != two.outcome:
             difference = Difference(step=step, aspect="outcome", expected=one.outcome, observed=two.outcome)
@@ -170,7 +161,7 @@ class Judge:
             yield from (found("stream", gap) for gap in self._events(one, two))
 
     def _events(self, one: Step, two: Step) -> Iterator[Gap]:
-        ours, theirs = self._heard(one), self._heard(two)
+        ours, theirs = self._streamed(one), self._streamed(two)
 
         def gaps(index: int, a: Any, b: Any) -> list[Gap]:
             return list(self.comparer.of_event(("events", index), a, b, states=one.action.endswith("values")))
@@ -180,8 +171,8 @@ class Judge:
         for index in range(max(len(ours), len(theirs))):
             yield from gaps(index, *(side[index] if index < len(side) else ABSENT for side in (ours, theirs)))
 
-    def _heard(self, step: Step) -> list[Any]:
-        """Without the events of the nodes that are ignored."""
+    def _streamed(self, step: Step) -> list[Any]:
+        """Return the streamed events, without those of the nodes that are ignored."""
         return [
             event
             for event in step.events or ()
@@ -193,8 +184,8 @@ def _alike(one: _Point, two: _Point) -> bool:
     return (one.aspect, one.name) == (two.aspect, two.name)
 
 
-def _switches(aspect: str, name: str) -> list[Path]:
-    """The paths that leave out all of a node's runs, of the model's requests or of a tool's calls."""
+def _ignoring_paths(aspect: str, name: str) -> list[Path]:
+    """Return the paths that ignore all runs of a node, all model requests, or all calls of a tool."""
     top = {"saw": "nodes", "tool": "tools"}.get(aspect)
     return [(top,), (top, name)] if top else [("model",)]
 

@@ -1,4 +1,4 @@
-"""`equivalent`, asked of a graph that a user wrote."""
+"""`equivalent` for an app."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -34,9 +34,9 @@ class OwnGraph(Question):
         return list(dict.fromkeys(given.reference for given in self.comparison.locations.values()))
 
     def answer(self, check: "Check") -> Verdict:
-        from verify_claims._own.equivalence_trial import EquivalenceTrial
+        from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck
 
-        return EquivalenceTrial(self.comparison, check).verdict()
+        return AppEquivalentCheck(self.comparison, check).verdict()
 
     def adapted(self, target: Target) -> Target:
         return replace(target, project=self.comparison.app(target).project)
@@ -56,5 +56,5 @@ class OwnGraph(Question):
         return [OPERATIONS["own"]]
 
     def features(self) -> list[str]:
-        used = [feature for turn in self.comparison.turns for feature in turn.features]
+        used = [feature for step in self.comparison.turns for feature in step.features]
         return ["own-graph", *used, *["file-store"] * self.comparison.apart]

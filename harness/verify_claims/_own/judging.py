@@ -1,15 +1,17 @@
-"""Does a user's graph do on a target what it does on the reference? Each side is judged from several runs."""
+"""Does an app do on a target what it does on the reference? Each side is judged from several runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from verify_claims._engine.run import Run
 from verify_claims._judging import wording
 from verify_claims._own import doubts, parting, remarks
 from verify_claims._own.differences import Found, Judge
+from verify_claims._own.doubts import Doubt
 from verify_claims._own.lookalikes import find_lookalike
 from verify_claims._own.masking import ID, TIME
-from verify_claims._own.observing import Run, racing_items
+from verify_claims._own.observing import AppRun, mask_sides, racing_items
 from verify_claims._own.paths import general, written
-from verify_claims._own.reproducer.expecting import SameAs, narrowed
 from verify_claims._own.rules import Comparer, Rules
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._wording import counted
@@ -21,12 +23,41 @@ _KEPT_DIFFERENCES = 50
 class Side:
     name: str
     framework: str
-    runs: list[Run]
+    runs: list[AppRun]
     masked: set[str]
 
     @property
     def first(self) -> Observation:
         return self.runs[0].observed
+
+
+@dataclass(frozen=True)
+class AppJudgement:
+    verdict: Verdict
+    sides: Sequence[list[AppRun]] = ()
+    """The runs that the verdict rests on, with the reference's first."""
+    doubts: Sequence[Doubt] = ()
+
+
+@dataclass(frozen=True)
+class SameAppBehaviour:
+    """The oracle for an app on two targets. Given one side, it checks that the side repeats itself."""
+
+    rules: Rules
+    frameworks: Sequence[str]
+    """The adapter of each side."""
+
+    def judge(self, sides: Sequence[Sequence[Run]]) -> AppJudgement:
+        runs = [list(map(AppRun.of, side)) for side in sides]
+        masked, kinds = mask_sides(runs)
+        pairs = zip(masked, self.frameworks, strict=True)
+        compared = Sides(
+            self.rules, *(Side(side[0].target, framework, side, kinds) for side, framework in pairs)
+        )
+        return AppJudgement(compared.verdict(), runs, compared.doubts)
+
+    def needs_confirmation(self, judgement: AppJudgement) -> bool:
+        return judgement.verdict.status == "refuted" and len(judgement.sides) > 1
 
 
 class Sides:
@@ -39,22 +70,13 @@ class Sides:
         self.comparer = Comparer(rules, self._racing)
         concurrent = any(run.beats for run in runs)
         self._judge = Judge(self.comparer, concurrent, reference.framework == self._target.framework)
-        self._told: Found | None = None
-        self.doubts: list[doubts.Doubt] = []
+        self._reported: Found | None = None
+        self.doubts: list[Doubt] = []
         """What `verdict` could not compare."""
         self._first_refusal = min((moment for run in runs for _, moment in run.refusals), default=None)
 
-    def expected(self) -> SameAs | None:
-        """What a reproducer looks for, once `verdict` has found a difference."""
-        if self._told is None:
-            return None
-        step, (aspect, name) = self._told.difference.step, self._told.subject
-        reference = narrowed(self._reference.first.steps[step], aspect, name)
-        manner = self._judge.concurrent, self._judge.one_framework
-        return SameAs(step, aspect, name, reference, self._rules, dict(self._racing), *manner)
-
     def verdict(self) -> Verdict:
-        verdict = self._decided()
+        verdict = self._decide()
         runs = [*self._reference.runs, *self._target.runs]
         self.doubts = [
             *doubts.dropped_keys(runs, self.comparer.ignores),
@@ -71,7 +93,7 @@ class Sides:
         ]
         return verdict.model_copy(update={"observed": observed, "findings": [*verdict.findings, *warnings]})
 
-    def _decided(self) -> Verdict:
+    def _decide(self) -> Verdict:
         reference, target = self._reference, self._target
         if variations := self._variations(reference):
             own = self._variations(target)
@@ -81,7 +103,7 @@ class Sides:
             [] if target is reference else self._findings({found.key for found in variations}, variations)
         )
         if all(run.lacks for run in target.runs):
-            self._told, lack = None, target.runs[0].lacks[0]  # a reproducer has no recording to fall short of
+            self._reported, lack = None, target.runs[0].lacks[0]
             findings = [remarks.unrecorded(lack), *findings]
             findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
         if not findings and target is not reference:
@@ -97,7 +119,7 @@ class Sides:
         if (
             findings
             and self._first_refusal
-            and not (self._told and self._told.precedes(*self._first_refusal))
+            and not (self._reported and self._reported.precedes(*self._first_refusal))
         ):
             summary = f"the runs differ only after a refusal ({findings[0].message})"
             return Verdict(status="inconclusive", summary=summary)
@@ -121,7 +143,7 @@ class Sides:
         return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
 
     def _findings(self, unsteady: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
-        """A difference counts only where the target agrees with itself, and each of its runs shows it."""
+        """Report a difference only where the target agrees with itself, and each of its runs shows it."""
         reference, target = self._reference, self._target
         found = [
             item
@@ -137,7 +159,7 @@ class Sides:
             found = [item for item in found if item.precedes(*refusal)] or found
         runs, names = (reference.first, target.first), (reference.name, target.name)
         step = found[0].difference.step
-        self._told = told = next(
+        self._reported = told = next(
             (item for item in found if item.difference.step == step and not item.is_on_the_way), found[0]
         )
         expected, observed = parting.clauses(told, runs)

@@ -1,23 +1,31 @@
-"""One run of a user's graph, read from its journal."""
+"""One run of an app, and what its event log shows."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify_claims._durability.history import History
+from verify_claims._engine import run as engine
+from verify_claims._engine.reader import combine_steps, read_step, split_by_step
 from verify_claims._errors import NoVerdict
 from verify_claims._judging.values import brief, canonical
-from verify_claims._models.chat import Reply, Request
+from verify_claims._models.chat import Request
 from verify_claims._models.recording import Recorded, RecordedCall, RecordedRun
 from verify_claims._own.masking import Masks, Sample
-from verify_claims._results import Call, Entry, Exchange, NodeError, Observation, Step
-from verify_claims._running.observing import summed
+from verify_claims._results import Exchange, Observation
+from verify_claims._results import Step as StepResult
+from verify_claims._running.events import (
+    ModelRequest,
+    Refused,
+    Returned,
+    ToolResult,
+    ToolResultMissing,
+    select,
+)
+from verify_claims._scenarios.step import Step
 from verify_claims_worker.protocol import Message
 
-# What a client sends when it was told nothing, which releases spell out or leave out as they please.
-_DEFAULTS = {"n": 1, "logprobs": False, "stop": [], "tool_choice": "auto"}
 _ADVICE = {
     "a write": "An app may write only in the copy of its folder, in HOME and in TMPDIR. "
     "Point the path there, for example with a relative path in --env.",
@@ -30,87 +38,92 @@ _STUB_OR_ALLOW = (
 )
 
 
-@dataclass(frozen=True)
-class Run:
-    observed: Observation
-    journal: list[Message] = field(repr=False)
-    history: History | None = field(default=None, repr=False)
-    """Where each step had a process of its own."""
+@dataclass(frozen=True, eq=False)
+class AppRun(engine.Run):
     unmasked: Observation | None = field(default=None, repr=False)
 
-    def events(self, name: str) -> list[Message]:
-        return [entry for entry in self.journal if entry["event"] == name]
+    @classmethod
+    def of(cls, run: engine.Run) -> "AppRun":
+        return cls(run.target, run.observed, run.log, run.taken)
 
     @property
-    def by_step(self) -> list[list[Message]]:
-        return _by_step(self.journal)
+    def fault_problem(self) -> str | None:
+        """Describe a fault that never happened. That proves nothing, and is most likely a misspelt node."""
+        nodes = ", ".join(self.observed.runs) or "no node"
+        return (
+            self.untriggered_fault
+            and f"{self.untriggered_fault}. Check the node's name. The steps ran: {nodes}"
+        )
 
     @property
     def sample(self) -> Sample:
-        """All the data in it that is compared, and when it ran."""
-        times = [entry["at"] for entry in self.journal if entry.get("at")]
-        data = [self.observed.model_dump(), [event["lists"] for event in self.events("returned")]]
+        """Return all the data that is compared, and when the run took place."""
+        times = [event["at"] for event in self.log if event.get("at")]
+        data = [self.observed.model_dump(), [event["lists"] for event in select(self.log, Returned)]]
         return Sample(data, (min(times), max(times)))
 
     @property
     def refusals(self) -> Iterator[tuple[Message, tuple[int, int]]]:
-        """Each refused attempt or unserved request, with its step and how many nodes had begun in that step.
+        """Yield each refused attempt or unserved request, with its step and how many nodes had begun in it.
 
         The event log of steps that each have a process does not tell the step, so all count as the first.
         """
         step = entered = 0
-        for event in self.journal:
+        for event in self.log:
             if event["event"] in ("refused", "unserved"):
-                yield event, (0, 0) if self.history else (step, entered)
+                yield event, (0, 0) if self.taken else (step, entered)
             elif event["event"] == "step":
                 step, entered = step + 1, 0
             entered += event["event"] == "entered"
 
-    def masked(self, mask: Callable[[Any], Any]) -> "Run":
-        journal = [e | {"lists": mask(e["lists"])} if e["event"] == "returned" else e for e in self.journal]
-        return Run(
-            Observation.model_validate(mask(self.observed.model_dump())), journal, self.history, self.observed
-        )
+    def masked(self, mask: Callable[[Any], Any]) -> "AppRun":
+        log = [e | {"lists": mask(e["lists"])} if e["event"] == "returned" else e for e in self.log]
+        observed = Observation.model_validate(mask(self.observed.model_dump()))
+        return replace(self, observed=observed, log=log, unmasked=self.observed)
 
     @property
     def recorded(self) -> RecordedRun:
         return RecordedRun(
-            exchanges=[Recorded.model_validate(event) for event in self.events("model") if "reply" in event],
-            tools=[RecordedCall.model_validate(event) for event in self.events("gave")],
+            exchanges=[
+                Recorded.model_validate(event) for event in select(self.log, ModelRequest) if "reply" in event
+            ],
+            tools=[RecordedCall.model_validate(event) for event in select(self.log, ToolResult)],
         )
 
     @property
     def lacks(self) -> list[str]:
-        """Each request that the recording or the stubs have no answer to."""
+        """Describe each request that the recording or the stubs have no answer to."""
         calls = [
             f"the {'stubs lack' if call['stubbed'] else 'recording lacks'} the call of {call['name']} with "
             + brief(call["arguments"])
             + (f". The nearest has {brief(call['nearest'])}" if call["nearest"] is not None else "")
-            for call in self.events("lacking")
+            for call in select(self.log, ToolResultMissing)
         ]
-        return [*calls, *(event["lacking"] for event in self.events("model") if "lacking" in event)]
+        return [*calls, *(event["lacking"] for event in select(self.log, ModelRequest) if "lacking" in event)]
 
     @property
-    def beats(self) -> list[list[Message]]:
-        """What the nodes returned that ran at the same time as others."""
+    def beats(self) -> list[list[Returned]]:
+        """Return what the nodes returned, for each superstep that had several nodes."""
         beats = defaultdict(list)
-        for event in self.events("returned"):
+        for event in select(self.log, Returned):
             beats[event["beat"]].append(event)
         return [beat for name, beat in beats.items() if name and len(beat) > 1]
 
     @property
-    def got_nowhere(self) -> bool:
-        moves = [
+    def failed_without_progress(self) -> bool:
+        active = [
             step for step in self.observed.steps if step.action.partition(" ")[0] not in ("inspect", "edit")
         ]
         return (
-            bool(moves) and moves[0].error is not None and all(step.error or not step.runs for step in moves)
+            bool(active)
+            and active[0].error is not None
+            and all(step.error or not step.runs for step in active)
         )
 
 
-def masked(sides: list[list[Run]], earlier: Any = None) -> tuple[list[list[Run]], set[str]]:
+def mask_sides(sides: list[list[AppRun]]) -> tuple[list[list[AppRun]], set[str]]:
     """Return each side's runs with placeholders for generated ids and times, and which kinds were masked."""
-    masks = Masks([[run.sample for run in runs] for runs in sides], earlier)
+    masks = Masks([[run.sample for run in runs] for runs in sides])
     return [
         [run.masked(masks.of_run(side, number)) for number, run in enumerate(runs)]
         for side, runs in enumerate(sides)
@@ -121,8 +134,8 @@ def refusal_advice(attempt: str) -> str:
     return next((advice for start, advice in _ADVICE.items() if attempt.startswith(start)), _STUB_OR_ALLOW)
 
 
-def racing_items(runs: list[Run]) -> dict[str, list[set[str]]]:
-    """For each key, the groups of items that concurrent nodes appended."""
+def racing_items(runs: list[AppRun]) -> dict[str, list[set[str]]]:
+    """Return, for each key, the groups of items that concurrent nodes appended."""
     groups: dict[str, list[set[str]]] = defaultdict(list)
     for beat in (beat for run in runs for beat in run.beats):
         for key, writers in Counter(key for event in beat for key in event["lists"]).items():
@@ -132,80 +145,27 @@ def racing_items(runs: list[Run]) -> dict[str, list[set[str]]]:
     return groups
 
 
-def _by_step(journal: list[Message]) -> list[list[Message]]:
-    ends = [index for index, entry in enumerate(journal) if entry["event"] == "step"]
-    return [journal[start + 1 : end + 1] for start, end in zip([-1, *ends], ends, strict=False)]
-
-
-def read_run(journal: list[Message], actions: list[str], bookkeeping: str | None) -> Run:
-    parts = zip(actions, _by_step(journal), strict=True)
-    steps = [read_step(action, part, bookkeeping) for action, part in parts]
+def observe(steps: Sequence[Step], log: list[Message], bookkeeping: str | None) -> Observation:
+    """Read one process's event log. Raise NoVerdict if the environment, and not the app, made a step fail."""
+    results = []
+    for step, events in zip(steps, split_by_step(log), strict=True):
+        results.append(
+            read_step(
+                str(step), events, lambda key: bookkeeping and re.fullmatch(bookkeeping, key), everywhere=True
+            )
+        )
+        _check_environment(results[-1], events)
     exchanges = [
         Exchange(prompt=Request(**event["request"]).prompt, reply=event["reply"]["text"])
-        for event in journal
-        if event["event"] == "model" and "reply" in event
+        for event in select(log, ModelRequest)
+        if "reply" in event
     ]
-    return Run(summed(steps, exchanges=exchanges), journal)
+    return combine_steps(results, exchanges=exchanges)
 
 
-def read_step(action: str, events: list[Message], bookkeeping: str | None) -> Step:
-    """Raises NoVerdict where the environment, not the graph, made it go wrong."""
-    (end,) = (event for event in events if event["event"] == "step")
-    result, set_aside = end["result"], set[str]()
-
-    def declared(state: Any) -> Any:
-        if not isinstance(state, dict):
-            return state
-        own = {key for key in state if bookkeeping and re.fullmatch(bookkeeping, key)}
-        set_aside.update(own)
-        return {key: value for key, value in state.items() if key not in own}
-
-    entries: list[Entry] = []
-    calls: list[Call] = []
-    for event in events:
-        if event["event"] == "entered":
-            entries.append(Entry(node=event["node"], state=declared(event["state"])))
-        elif event["event"] == "model":
-            calls.append(_request(event, len(entries)))
-        elif event["event"] == "gave":
-            facts = {"name": event["name"], "sent": event["arguments"], "received": event["result"]}
-            calls.append(Call(kind="tool", after=len(entries), **facts))
-    raised = [event for event in events if event["event"] == "raised"]
-    step = Step(
-        action=action,
-        outcome=result["outcome"],
-        state=declared(result.get("state") or {}),
-        events=None if result.get("events") is None else [declared(event) for event in result["events"]],
-        set_aside=sorted(set_aside),
-        runs=dict(Counter(entry.node for entry in entries)),
-        entries=entries,
-        calls=calls,
-        pauses=result.get("pauses", []),
-        node_errors=[NodeError(node=e["node"], attempt=e["attempt"], **e["error"]) for e in raised],
-        error=result.get("error"),
-        account=result.get("account", {}),
-        seconds=end["seconds"],
-    )
-    _blame_environment(step, events)
-    return step
-
-
-def _request(event: Message, after: int) -> Call:
-    request = Request(**event["request"])
-    parameters = {
-        "max_tokens" if name == "max_completion_tokens" else name: value
-        for name, value in request.parameters.items()
-        if name != "stream_options" and value is not None and value != _DEFAULTS.get(name)
-    }
-    sent = {name: part for name, part in request.conversation().items() if part != []} | parameters
-    reply = Reply(**event.get("reply", {}))
-    calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls]
-    return Call(kind="model", name="model", after=after, sent=sent, received=calls or reply.text)
-
-
-def _blame_environment(step: Step, events: list[Message]) -> None:
+def _check_environment(step: StepResult, events: list[Message]) -> None:
     failures = [failure for failure in (*step.node_errors, step.error) if failure]
-    refused = list(dict.fromkeys(event["attempt"] for event in events if event["event"] == "refused"))
+    refused = list(dict.fromkeys(event["attempt"] for event in select(events, Refused)))
     for failure in failures:
         if failure.needs:
             raise NoVerdict(f'the run needs "{failure.needs}": give --project, or add it to the target.')
@@ -215,3 +175,6 @@ def _blame_environment(step: Step, events: list[Message]) -> None:
         attempts = f"{' and '.join(refused)} {'were' if refused[1:] else 'was'} refused"
         advice = " ".join(dict.fromkeys(map(refusal_advice, refused)))
         raise NoVerdict(f"the run failed after {attempts}. {advice}")
+
+
+Run = AppRun

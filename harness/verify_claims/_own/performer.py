@@ -1,39 +1,31 @@
-"""A user's graph on one target of the session."""
+"""An app that is installed on one target."""
 
 from dataclasses import replace
 
+from verify_claims._engine.subject import Host
 from verify_claims._errors import Unsupported
 from verify_claims._own.answering import following
 from verify_claims._own.comparison import Comparison
-from verify_claims._own.launching import Framework, Launcher
-from verify_claims._running.session import Session
+from verify_claims._own.launching import DRIVER, Launcher
 from verify_claims._targets.target import Target
 
 
 class Performer:
-    """Raises Unsupported if the target's adapter cannot run a user's graph."""
+    """Raises Unsupported if the target's adapter cannot run an app."""
 
-    def __init__(self, session: Session, comparison: Comparison, target: Target) -> None:
-        self.app = comparison.app(target)
-        self.runner = session.runner(replace(target, project=self.app.project))
+    def __init__(self, host: Host, comparison: Comparison, target: Target) -> None:
+        self.host, self.app = host, comparison.app(target)
+        self.runner = host.runner(replace(target, project=self.app.project))
         self.adapter = self.runner.adapter
-        driver, manifest = self.adapter.folder / "own.py", self.adapter.manifest
-        if not driver.is_file():
+        if not (self.adapter.folder / DRIVER).is_file():
             raise Unsupported(f"the adapter {self.adapter.name} runs workflows only, not a graph of your own")
-        session.sandbox.require()
+        host.sandbox.require()
         roots = list(dict.fromkeys(app.root for app in comparison.apps.values()))
+        scripted = following(comparison.script) if comparison.script else None
         self.launcher = Launcher(
-            target=self.runner.target,
-            app=self.app,
-            framework=Framework(driver, manifest.control_flow, manifest.bookkeeping, self.offers("recover")),
-            terms=comparison.terms,
-            scripted=following(comparison.script) if comparison.script else None,
-            interpreter=self.runner.environment.interpreter,
-            execute=self.runner.worker.run,
-            scratch=session.scratch,
-            copy=roots.index(self.app.root),
+            self.runner, self.app, comparison.terms, scripted, host.scratch, roots.index(self.app.root)
         )
-        self.launcher.contents.require_protection(sandboxed=not session.sandbox.problem)
+        self.launcher.contents.require_protection(sandboxed=not host.sandbox.problem)
 
     def require(self, features: list[str]) -> None:
         self.adapter.require(features, self.runner.environment.packages)

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from verify_claims._own.app import App
 from verify_claims._own.settings import settings_in
-from verify_claims._own.turns import Turn
+from verify_claims._own.turns import AppStep
 
 
-def with_persistence(turns: list[Turn], apps: Iterable[App], *, file_store: bool) -> list[Turn]:
-    """Return the turns, marked with what a graph that lacks a checkpointer or a store is given.
+def with_persistence(steps: list[AppStep], apps: Iterable[App], *, file_store: bool) -> list[AppStep]:
+    """Return the steps, marked with what a graph that lacks a checkpointer or a store is given.
 
     If one side is served, all are: the other side is a candidate for the same place.
     """
     served = any(map(_is_served, apps))
-    needed = file_store or any(turn.uses_saved_thread for turn in turns)
-    return [replace(turn, served=served, needs_checkpointer=needed) for turn in turns]
+    needed = file_store or any(step.uses_saved_thread for step in steps)
+    return [replace(step, served=served, needs_checkpointer=needed) for step in steps]
 
 
 def _is_served(app: App) -> bool:

@@ -1,24 +1,23 @@
-"""What is done with a user's graph: one state, or a list of turns."""
+"""Parse what is done with an app: one state, or a list of steps."""
 
-import typing
+import difflib
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import Field
 
 from verify_claims._files.document import Document
-from verify_claims._files.schema import FileModel, Json, Text, validate_as
-from verify_claims._workflows.disturbances import Damage, Fault, Mode, Point
-from verify_claims._workflows.scenario import Action
-from verify_claims._workflows.workflow import Workflow
+from verify_claims._files.schema import Json, Text, validate_as
+from verify_claims._scenarios.options import WrittenOptions, parse_options
+from verify_claims._scenarios.step import Step
+from verify_claims._workflows.disturbances import Damage, Mode
 
 _VERBS = ("run", "resume", "inspect", "edit", "retry", "race", "damage")
-_NO_WORKFLOW = typing.cast("Workflow", None)
 _FEATURES = {"resume": "resume", "race": "resume", "rewind": "rewind", "inspect": "inspect", "edit": "edit"}
 
 
-class WrittenTurn(FileModel):
-    """One verb, with its options. Those from `kill` on give each turn a process of its own."""
+class WrittenTurn(WrittenOptions):
+    """One verb, with its options."""
 
     run: Json = None
     input: Json = None
@@ -37,23 +36,16 @@ class WrittenTurn(FileModel):
     context: Json = None
     durability: Mode | None = None
 
-    kill: Point | None = None
-    raise_: Point | None = None
-    from_: int | None = Field(None, ge=1)
-    if_: Literal["paused", "failed", "killed", "completed"] | None = None
-    target: Text | None = None
-
 
 _KEYS = {name.rstrip("_") for name in WrittenTurn.model_fields}
 
 
 @dataclass(frozen=True)
-class Turn(Action):
-    """An action that belongs to no workflow. A run or a resume with a `mode` is streamed."""
+class AppStep(Step):
+    """A step on an app. A run or a resume with a `mode` is streamed."""
 
-    workflow: Workflow = _NO_WORKFLOW
     waits: bool | None = None
-    """Whether it is asynchronous. None leaves that to the app: one that defines a coroutine is."""
+    """Whether the call is asynchronous. With None, it is if the app defines a coroutine."""
     config: dict[str, Any] = field(default_factory=dict)
     context: Any = None
     durability: str | None = None
@@ -71,8 +63,18 @@ class Turn(Action):
     def __str__(self) -> str:
         return f"resume, stream {self.mode}" if self.mode and self.verb == "resume" else super().__str__()
 
+    @property
+    def has_answer(self) -> bool:
+        return self.verb in ("resume", "rewind") and not self.proceeds
+
+    def with_settings_of(self, first: Any) -> "AppStep":
+        """Return the step with the settings of its thread's `first` step, where it has none of its own."""
+        names = ("config", "context", "durability", "factory_config", "served", "needs_checkpointer")
+        settings = {name: getattr(self, name) or getattr(first, name) for name in names}
+        return replace(self, **settings, waits=first.waits if self.waits is None else self.waits)
+
     def message(self) -> dict[str, Any]:
-        """As the worker takes it."""
+        """Return the step as the worker takes it."""
         request = ("value", "mode", "thread", "config", "context", "durability")
         names = (*request, "factory_config", "served", "needs_checkpointer")
         verb = "proceed" if self.proceeds else self.verb
@@ -91,87 +93,89 @@ class Turn(Action):
         return [feature for feature in (_FEATURES.get(self.verb), mode, durability) if feature]
 
 
-def calm(turns: list[Turn]) -> list[Turn]:
-    """Those for an undisturbed run in one process, which has no faults, and no steps that repair them."""
+def fault_free_steps(steps: list[AppStep]) -> list[AppStep]:
+    """Return the steps for a normal run in one process.
+
+    Drop retries, store damage, rewinds and steps that depend on any outcome but a pause, and turn each race
+    into one resume.
+    """
     return [
-        replace(turn, verb="resume", value=turn.value[0]) if turn.verb == "race" else turn
-        for turn in turns
-        if turn.verb not in ("retry", "damage", "rewind") and turn.only_if in (None, "paused")
+        step.as_resume(step.value[0]) if step.verb == "race" else step
+        for step in steps
+        if step.verb not in ("retry", "damage", "rewind") and step.only_if in (None, "paused")
     ]
 
 
-def read_turns(document: Document) -> list[Turn]:
+def read_turns(document: Document) -> list[AppStep]:
     if isinstance(document.data, dict):
-        return [Turn("run", value=validate_as(Json, document, "the input"))]
+        return [AppStep("run", validate_as(Json, document, "the input"))]
     if not isinstance(document.data, list) or not document.data:
-        raise document.error('the input is one state, as in {"question": "…"}, or a list of turns.')
-    turns: list[Turn] = []
+        raise document.error('the input is one state, as in {"question": "…"}, or a list of steps.')
+    steps: list[AppStep] = []
     configs: dict[str, dict[str, Any]] = {}
     for index in range(len(document.data)):
-        turn = _turn(document.at(index))
-        requests = [n for n, other in enumerate(turns) if other.is_request and other.thread == turn.thread]
-        if (not turns and (turn.verb not in ("run", "edit") or turn.only_if)) or (
-            turn.verb == "retry" and not requests
-        ):
+        step, written = _read_step(document.at(index))
+        if not steps and (step.verb not in ("run", "edit") or written.if_):
             raise document.error("nothing has run on this thread yet. Begin with a state.", index)
-        if turn.earlier not in (None, *requests):
-            message = '"from" is the number, from 1, of an earlier turn that ran this thread to a pause.'
-            raise document.error(message, index, "from")
-        configs[turn.thread] = turn.config or configs.get(turn.thread, {})
-        turns.append(replace(turn, factory_config=configs[turn.thread]))
-    return turns
+        step = parse_options(step, written, steps, document.at(index))
+        configs[step.thread] = step.config or configs.get(step.thread, {})
+        steps.append(replace(step, factory_config=configs[step.thread]))
+    return steps
 
 
-def _turn(document: Document) -> Turn:
+def _read_step(document: Document) -> tuple[AppStep, WrittenTurn]:
     data = document.data
     if data in ("inspect", "resume", "retry"):
-        return Turn(data, proceeds=data == "resume")
+        return AppStep(data, proceeds=data == "resume"), WrittenTurn()
     if not isinstance(data, dict):
-        raise document.error('a turn is a state, or a mapping with "run" or "resume".')
-    if not _is_turn(data):
-        for key in data:
-            if sorted(key.lower()) == sorted("resume") or key == "resum":
-                raise document.error(f'unknown key "{key}". Did you mean "resume"?', key)
-        return Turn("run", value=validate_as(Json, document, "the state"), implicit=True)
-    written: WrittenTurn = validate_as(WrittenTurn, document, "the turn")
+        raise document.error('a step is a state, or a mapping with "run" or "resume".')
+    if not _is_step(data):
+        _refuse_misspelt_step(document)
+        return AppStep("run", validate_as(Json, document, "the state"), implicit=True), WrittenTurn()
+    written: WrittenTurn = validate_as(WrittenTurn, document, "the step")
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
-        raise document.error(f"a turn has exactly one of: {', '.join(_VERBS)}.")
+        raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
     verb: Any = "run" if keys[0] == "input" else keys[0]
-    for option in ("stream", "kill", "raise"):
-        if data.get(option) and verb not in ("run", "resume", "retry"):
-            raise document.error(f'"{option}" goes with a run or a resume, not with "{verb}".', option)
-    turn = Turn(
+    if written.stream and verb not in ("run", "resume", "retry"):
+        raise document.error(f'"stream" goes with a run or a resume, not with "{verb}".', "stream")
+    step = AppStep(
         verb,
         value=None if verb in ("inspect", "retry") else getattr(written, keys[0]),
         thread=written.thread,
         mode="updates" if written.stream is True else written.stream or None,
-        fault=_fault(written, document),
-        only_if=written.if_,
-        target=written.target,
         waits=written.async_,
         config=written.config,
         context=written.context,
         durability=written.durability,
     )
-    if written.from_ is None:
-        return turn
-    if verb != "resume":
-        raise document.error('"from" goes with a "resume" that has an answer.', "from")
-    return replace(turn, verb="rewind", earlier=written.from_ - 1)
+    return step, written
 
 
-def _fault(written: WrittenTurn, document: Document) -> Fault | None:
-    if written.kill and written.raise_:
-        raise document.error('a turn has one fault. Keep "kill" or "raise".', "raise")
-    if (point := written.kill or written.raise_) is None:
-        return None
-    ((moment, node),) = point.moments
-    return Fault("kill" if written.kill else "raise", moment, node, point.run)
-
-
-def _is_turn(data: dict[str, Any]) -> bool:
-    """A state may have a key such as `input` or `retry`, so those make a turn only among a turn's keys."""
+def _is_step(data: dict[str, Any]) -> bool:
+    """Return whether the mapping is a step. A state may have a key such as `input` or `retry` too."""
     if set(data) & {"run", "resume", "stream"}:
         return True
     return set(data) <= _KEYS and (isinstance(data.get("input"), dict) or bool(set(data) & set(_VERBS)))
+
+
+def _refuse_misspelt_step(document: Document) -> None:
+    """Refuse a state that would be a valid step but for misspelt keys, which would test nothing."""
+    data = document.data
+    for key in data:
+        if sorted(key.lower()) == sorted("resume") or key == "resum":
+            raise document.error(f'unknown key "{key}". Did you mean "resume"?', key)
+    known = {key: value for key, value in data.items() if key in _KEYS}
+    near = {key: difflib.get_close_matches(key, _KEYS, 1, 0.75) for key in data if key not in known}
+    if not _is_step(known) or not all(near.values()):
+        return
+    try:
+        WrittenTurn.model_validate(known)
+    except ValueError:
+        return
+    key, (meant,) = next(iter(near.items()))
+    advice = 'If this is a state, write {"run": STATE}.'
+    raise document.error(f'unknown key "{key}". Did you mean "{meant}"? {advice}', key)
+
+
+Turn = AppStep

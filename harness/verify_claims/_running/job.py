@@ -3,11 +3,12 @@
 import contextlib
 import json
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict, Unsupported
+from verify_claims._running.events import Refused, parse_log, select
 from verify_claims._sandbox.permit import Permit
 from verify_claims_worker import protocol
 from verify_claims_worker.protocol import Message
@@ -31,35 +32,37 @@ class Job:
     secrets: tuple[str, ...] = ()
     """Text that is blanked out of all that the job reports."""
     fresh: bool = False
-    """It gets an interpreter of its own, whatever the isolation."""
+    """Whether the job gets a new interpreter, whatever `--isolation` says."""
 
 
 @dataclass(frozen=True)
 class Reply:
-    journal: list[Message]
+    log: list[Message]
     output: str
     exit_status: int
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """The texts that were blanked out of `log` and `output`."""
 
-    def events(self, name: str) -> list[Message]:
-        return [entry for entry in self.journal if entry["event"] == name]
+    def events(self, kind: str) -> list[Message]:
+        return [event for event in self.log if event["event"] == kind]
 
     @property
     def refused(self) -> list[str]:
-        return [entry["attempt"] for entry in self.events("refused")]
+        return [event["attempt"] for event in select(self.log, Refused)]
 
     def answer(self) -> Message:
-        """Raises NoVerdict if the job did not come to one."""
+        """Return the job's answer. Raise NoVerdict if the job ended without one."""
         if faults := self.events("fault"):
             raise (Unsupported if faults[0].get("unsupported") else NoVerdict)(faults[0]["message"])
         if answers := self.events("answer"):
             answer: Message = answers[0]["answer"]
             return answer
         last_words = self.output.strip().rpartition("\n")[2][-200:]
-        ending = f"the check's process {_ending(self.exit_status)} before it answered"
+        ending = f"the check's process {_describe_exit(self.exit_status)} before it answered"
         raise NoVerdict(f"{ending}: {last_words}" if last_words else ending)
 
 
-def _ending(status: int) -> str:
+def _describe_exit(status: int) -> str:
     with contextlib.suppress(ValueError):
         return f"was killed by {signal.Signals(-status).name}"
     return f"exited with status {status}"
@@ -101,30 +104,6 @@ def read_reply(folder: Path, job: Job, exit_status: int) -> Reply:
             content = content.replace(json.dumps(secret)[1:-1], "***").replace(secret, "***")
         return content
 
-    # What follows the last line end is an entry that a kill cut short.
+    # What follows the last line end is an event that a kill cut short.
     *lines, _ = text(protocol.JOURNAL).split("\n")
-    return Reply(list(_entries(lines)), text(protocol.OUTPUT), exit_status)
-
-
-def _entries(lines: list[str]) -> Iterator[Message]:
-    latest: dict[str, list[object]] = {}
-    for line in lines:
-        try:
-            entry = json.loads(line)
-        except ValueError:
-            entry = None
-        if not isinstance(entry, dict) or "event" not in entry:
-            raise NoVerdict("the worker's reply is garbled")
-        if entry["event"] == "entered" and isinstance(state := entry.get("state"), dict):
-            _share_lists(state, latest)
-        yield entry
-
-
-def _share_lists(state: Message, latest: dict[str, list[object]]) -> None:
-    """Every node is given the list that the ones before it have grown. Its items are kept once."""
-    for key, items in state.items():
-        if isinstance(items, list):
-            known = latest.get(key, [])
-            if json.dumps(items[: len(known)]) == json.dumps(known):  # `==` would take true for 1
-                items[: len(known)] = known
-            latest[key] = items
+    return Reply(list(parse_log(lines)), text(protocol.OUTPUT), exit_status, job.secrets)

@@ -1,4 +1,4 @@
-"""The words for effects, faults and stores, in workflows and in steps."""
+"""Side effects, faults and store settings, as workflows and steps write them."""
 
 import re
 import typing
@@ -19,7 +19,7 @@ PREVIOUS = "previous"
 
 
 class Effect(FileModel):
-    """Write the keys of `write` to the sink. `id` names the action, and may hold keys: `pay-{order}`."""
+    """Write the keys of `write` to the sink. `id` names the effect, and may hold keys: `pay-{order}`."""
 
     id: Text = Field(min_length=1)
     write: Texts = Field(default_factory=list)
@@ -27,7 +27,7 @@ class Effect(FileModel):
 
     @property
     def id_parts(self) -> list[str]:
-        """Text and keys by turns, text first."""
+        """Return the id's literal texts and state keys, alternating, with a text first."""
         return re.split(r"\{([^{}]+)\}", self.id)
 
     @property
@@ -36,7 +36,7 @@ class Effect(FileModel):
 
 
 class Point(FileModel):
-    """A node, under one of the three keys. `run` counts the times that the step's process comes there."""
+    """A node, under one of the three keys. `run` counts the times that the step's process reaches it."""
 
     before: Text | None = None
     after_effect: Text | None = None
@@ -67,16 +67,3 @@ class Fault:
         return f"{'SIGKILL' if self.how == 'kill' else 'an exception'} {place}" + (
             f" (run {self.run})" if self.run > 1 else ""
         )
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What the steps of a scenario have in common. With a `store`, each runs in a process of its own."""
-
-    store: Literal["file", "memory"] | None = None
-    durability: Mode | None = None
-    keyed: bool = False
-    sweep: bool = False
-    guard: Guard | None = None
-    races: bool = False
-    """Whether two processes use the store at once."""

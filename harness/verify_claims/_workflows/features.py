@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify_claims._workflows.language import END, START, Node
-from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Level
 
 FEATURES = {
@@ -62,7 +62,7 @@ FEATURES = {
 }
 
 
-def needed(scenario: Scenario) -> list[str]:
+def needed(scenario: WorkflowScenario) -> list[str]:
     found = {"state", *_of_steps(scenario)}
     for workflow in scenario.workflows:
         file = workflow.file
@@ -78,13 +78,12 @@ def needed(scenario: Scenario) -> list[str]:
     return [feature for feature in FEATURES if feature in found]
 
 
-def wanted(scenario: Scenario) -> list[str]:
-    """What it needs, and what it uses where a framework has it."""
-    retries = scenario.setup.sweep or any(action.verb == "retry" for action in scenario.actions)
-    return [*needed(scenario), *["recover"] * retries]
+def wanted(scenario: WorkflowScenario) -> list[str]:
+    """Return the features that the scenario needs, and those that it uses if a framework has them."""
+    return [*needed(scenario), *["recover"] * scenario.has_retries]
 
 
-def _of_steps(scenario: Scenario) -> Iterator[str]:
+def _of_steps(scenario: WorkflowScenario) -> Iterator[str]:
     if scenario.store:  # even a store in memory, which is a control for one on disk
         yield "file-store"
     if scenario.setup.durability:
@@ -93,19 +92,19 @@ def _of_steps(scenario: Scenario) -> Iterator[str]:
         yield "threads"
     if scenario.workflow.file.tasks and (scenario.needs_store or scenario.store):
         yield "task-threads"
-    for action in scenario.actions:
-        yield from _of_action(action)
+    for step in scenario.actions:
+        yield from _of_step(step)
 
 
-def _of_action(action: Action) -> Iterator[str]:
-    if action.verb == "stream":
-        yield "stream-modes" if action.native else f"stream-{action.mode}"
-        if action.workflow.file.tasks:
+def _of_step(step: WorkflowStep) -> Iterator[str]:
+    if step.verb == "stream":
+        yield "stream-modes" if step.native else f"stream-{step.mode}"
+        if step.workflow.file.tasks:
             yield "task-stream"
-    elif action.verb == "race":
+    elif step.verb == "race":
         yield "resume"
-    elif action.verb not in ("run", "retry", "damage", "checkpoint"):
-        yield action.verb
+    elif step.verb not in ("run", "retry", "damage", "checkpoint"):
+        yield step.verb
 
 
 def _of_level(level: Level) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Reading workflows and their steps."""
+"""Parse workflows and their steps."""
 
 import typing
 from pathlib import Path
@@ -8,21 +8,22 @@ from verify_claims._files import bundled
 from verify_claims._files.document import Document, read_document
 from verify_claims._files.schema import validate, validate_as
 from verify_claims._files.toml import table
+from verify_claims._scenarios.options import parse_options
+from verify_claims._scenarios.scenario import Setup
+from verify_claims._scenarios.step import Verb, WrittenVerb
 from verify_claims._workflows import caching, sizes, validation
-from verify_claims._workflows.disturbances import Setup
 from verify_claims._workflows.language import MAX_NODES, Step, Steps, WorkflowFile
-from verify_claims._workflows.scenario import Action, Scenario, Verb, WrittenVerb
-from verify_claims._workflows.step_options import with_options
+from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Workflow
 
 _VERBS: tuple[Verb, ...] = typing.get_args(WrittenVerb)
 
 
 def read_workflow(document: Document, size: int | None = None) -> Workflow:
-    """`document` holds a workflow, or the path or bundled name of one. `size` replaces its own."""
+    """Read the workflow that `document` holds or names. `size` replaces the workflow's own size."""
     reference = document
     if isinstance(document.data, str):
-        document = read_document(_located(document))
+        document = read_document(_find_file(document))
     if chosen := sizes.size_of(document, size):
         document = sizes.expanded(document, chosen)
     elif size:
@@ -35,7 +36,7 @@ def read_workflow(document: Document, size: int | None = None) -> Workflow:
     return workflow if cache == "none" else caching.cached(workflow, cache, document.at("cache"))
 
 
-def _located(reference: Document) -> Path:
+def _find_file(reference: Document) -> Path:
     return bundled.find(reference.data, "workflows", reference.path.parent, reference.place())
 
 
@@ -44,22 +45,25 @@ def read_scenario(
     steps_document: Document | None = None,
     setup: Setup | None = None,
     size: int | None = None,
-) -> Scenario:
-    """A workflow with the steps given, or else with its own, or else with one run."""
+) -> WorkflowScenario:
+    """Return a workflow with the steps given, or else with its own steps, or else with one run."""
     workflow, setup = read_workflow(workflow_document, size), setup or Setup()
     if steps_document is not None and workflow.file.size:
         steps_document = sizes.expanded(steps_document, workflow.file.size)
     if steps_document is None and workflow.file.steps:
         steps_document = workflow.document.at("steps")
     if steps_document is None:
-        return Scenario(workflow, (Action("run", workflow, workflow.first_input),), setup)
-    steps: list[Step] = validate_as(Steps, steps_document, '"steps"')
+        return WorkflowScenario(
+            workflow, (WorkflowStep("run", workflow.first_input, workflow=workflow),), setup
+        )
     reader = _StepReader(workflow)
-    actions: list[Action] = []
-    for index, step in enumerate(steps):
+    steps: list[WorkflowStep] = []
+    for index, written in enumerate(validate_as(Steps, steps_document, '"steps"')):
         document = steps_document.at(index)
-        actions.append(with_options(reader.read(step, document), step, actions, document))
-    return Scenario(workflow, tuple(actions), setup)
+        step = reader.read(written, document)
+        nodes = {name: bool(node.effect) for name, node in step.workflow.nodes.items()}
+        steps.append(parse_options(step, written, steps, document, nodes))
+    return WorkflowScenario(workflow, tuple(steps), setup)
 
 
 class _StepReader:
@@ -68,11 +72,13 @@ class _StepReader:
         self._others: dict[str, Workflow] = {}
         self._started: set[tuple[Workflow, str]] = set()
 
-    def read(self, step: Step, document: Document) -> Action:
-        verb = _verb(step, document)
+    def read(self, step: Step, document: Document) -> WorkflowStep:
+        verb = _read_verb(step, document)
         workflow = self._workflow(step, document)
         if verb in ("resume", "race", "damage"):
-            return Action(verb, workflow, getattr(step, verb), step.thread, asynchronous=step.async_)
+            return WorkflowStep(
+                verb, getattr(step, verb), step.thread, workflow=workflow, asynchronous=step.async_
+            )
         key = "input" if verb == "stream" else verb
         value: dict[str, Any] | None = getattr(step, key)
         validation.check_values(workflow, workflow.file.state, value or {}, document.at(key))
@@ -82,7 +88,9 @@ class _StepReader:
                 value = workflow.first_input | (value or {})
             elif value is None:
                 value = workflow.file.input
-        return Action(verb, workflow, value, step.thread, step.stream, asynchronous=step.async_)
+        return WorkflowStep(
+            verb, value, step.thread, step.stream, workflow=workflow, asynchronous=step.async_
+        )
 
     def _workflow(self, step: Step, document: Document) -> Workflow:
         if step.workflow is None:
@@ -92,7 +100,7 @@ class _StepReader:
         return self._others[repr(step.workflow)]
 
 
-def _verb(step: Step, document: Document) -> Verb:
+def _read_verb(step: Step, document: Document) -> Verb:
     verbs = [verb for verb in _VERBS if verb in step.model_fields_set]
     if len(verbs) != 1:
         raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")

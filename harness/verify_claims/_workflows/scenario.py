@@ -1,71 +1,47 @@
 """A workflow together with the steps that are taken on it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal, Self
 
+from verify_claims._scenarios import scenario
+from verify_claims._scenarios.scenario import Setup
+from verify_claims._scenarios.step import Step
 from verify_claims._workflows import functions
-from verify_claims._workflows.disturbances import Fault, Setup
-from verify_claims._workflows.language import Node
+from verify_claims._workflows.language import START, Node
 from verify_claims._workflows.workflow import Workflow
 
-WrittenVerb = Literal["run", "stream", "resume", "inspect", "edit", "retry", "race", "damage"]
-Verb = Literal[WrittenVerb, "rewind", "recover", "checkpoint"]
 
-
-@dataclass(frozen=True)
-class Action:
-    verb: Verb
+@dataclass(frozen=True, kw_only=True)
+class WorkflowStep(Step):
     workflow: Workflow
-    value: Any = None
-    """The input, the answer to a pause, or the edit."""
-    thread: str = "main"
-    mode: str | None = None
     native: bool = False
-    """The stream's mode is the framework's own word, and its events are taken as they come."""
+    """Whether the stream mode is the framework's own word, and its events are taken as they come."""
     asynchronous: bool = False
-    fault: Fault | None = None
-    earlier: int | None = None
-    """For a rewind: the index of the step whose checkpoint it resumes."""
-    only_if: str | None = None
-    """It is skipped unless the step before it had this outcome."""
-    target: str | None = None
-    during: str | None = None
-    """In a race: the node in which the first racer is when the others are released."""
-    again: bool = False
-    """A sweep sends it a second time, since the first was lost."""
 
     @property
-    def is_request(self) -> bool:
-        """Whether it starts or answers a run."""
-        return self.verb in ("run", "stream", "resume", "rewind", "race")
+    def thread_key(self) -> object:
+        return self.workflow, self.thread
 
-    @property
-    def needs_own_process(self) -> bool:
-        marks = (self.fault, self.only_if, self.target)
-        return self.verb in ("retry", "race", "damage", "rewind") or any(marks)
-
-    def answering(self, answer: Any) -> "Action":
-        return replace(self, verb="resume", value=answer)
-
-    def asking_checkpoint(self) -> "Action":
-        return replace(self, verb="checkpoint", value=None, fault=None)
-
-    def __str__(self) -> str:
-        if self.earlier is not None:
-            return f"resume from step {self.earlier + 1}"
-        return f"stream {self.mode}" if self.mode else self.verb
+    def as_retry(self) -> Self:
+        return type(self)("retry", thread=self.thread, target=self.target, workflow=self.workflow)
 
 
 @dataclass(frozen=True, eq=False)
-class Scenario:
+class WorkflowScenario:
     workflow: Workflow
-    actions: tuple[Action, ...]
+    actions: tuple[WorkflowStep, ...]
     setup: Setup = field(default_factory=Setup)
+
+    @property
+    def portable(self) -> scenario.Scenario:
+        """Return the steps and the setup, as the engine takes them."""
+        return scenario.Scenario(self.actions, replace(self.setup, process_per_step=self.store is not None))
 
     @cached_property
     def workflows(self) -> list[Workflow]:
-        return list(dict.fromkeys([self.workflow, *(action.workflow for action in self.actions)]))
+        return list(dict.fromkeys([self.workflow, *(step.workflow for step in self.actions)]))
 
     @cached_property
     def keys(self) -> list[str]:
@@ -78,7 +54,7 @@ class Scenario:
 
     @cached_property
     def modules(self) -> list[functions.Module]:
-        """The files that its nodes call."""
+        """Return the files that the nodes call."""
         calls = [(flow, node.call) for flow in self.workflows for node in flow.nodes.values() if node.call]
         paths = dict.fromkeys(workflow.function(call)[0].resolve() for workflow, call in calls)
         return [functions.read(path) for path in paths]
@@ -89,29 +65,52 @@ class Scenario:
 
     @cached_property
     def repeats(self) -> int:
-        """How many runs must agree. Two tosses of a coin agree far too often."""
+        """Return how many runs must agree. Two runs of random code often match by chance."""
         return 12 if any(module.draws_lots() for module in self.modules) else 2
 
     @cached_property
     def revisits_thread(self) -> bool:
-        """Whether a second run starts on a thread that has had one."""
-        runs = [(step.workflow, step.thread) for step in self.actions if step.verb in ("run", "stream")]
+        """Return whether a second run starts on a thread that has had one."""
+        runs = [step.thread_key for step in self.actions if step.verb in ("run", "stream")]
         return len(set(runs)) < len(runs)
 
     @cached_property
     def store(self) -> Literal["file", "memory"] | None:
-        """Where the thread is kept, if each step has a process of its own. None if the steps share one."""
-        apart = (
+        """Return where the thread is kept if each step has a process, and None if the steps share one."""
+        process_per_step = (
             self.setup != Setup()
             or any(node.effect for node in self.nodes)
-            or any(action.needs_own_process for action in self.actions)
+            or any(step.needs_own_process for step in self.actions)
         )
-        return (self.setup.store or "file") if apart else None
+        return (self.setup.store or "file") if process_per_step else None
 
     @cached_property
     def needs_store(self) -> bool:
         return (
             self.revisits_thread
             or any(node.pause for node in self.nodes)
-            or any(action.verb not in ("run", "stream") for action in self.actions)
+            or any(step.verb not in ("run", "stream") for step in self.actions)
         )
+
+    @cached_property
+    def repeatable_nodes(self) -> set[str]:
+        """Return the nodes that may finish more than once in a run without faults."""
+        found: set[str] = set()
+        for level in (level for workflow in self.workflows for level in workflow.levels):
+            links, nodes = level.links, level.graph.nodes
+            again = [node.map_.to for node in nodes.values() if node.map_]
+            again += [name for names in links.components if len(names) > 1 for name in names]
+            again += [name for name in nodes if name in links.after(name)]
+            arrivals = Counter(to for name in (START, *nodes) for to in set(links.after(name)))
+            again += [name for name in links.reachable(links.forks) if arrivals[name] > 1]
+            found |= {level.path_of(name) for name in {*again, *links.reachable(again)}}
+        names = [name for workflow in self.workflows for name in workflow.nodes]
+        return {name for name in names if any(f"{name}/".startswith(f"{path}/") for path in found)}
+
+    @property
+    def has_retries(self) -> bool:
+        return self.setup.sweep or any(step.verb == "retry" for step in self.actions)
+
+
+Action = WorkflowStep
+Scenario = WorkflowScenario

@@ -1,1 +1,1 @@
-"""The named properties. Each is a pure function of a history, and says if that did not test it."""
+"""The named safety properties. Each is a pure function of a run, and says if the run did not test it."""

@@ -1,6 +1,5 @@
-"""Resumes that are repeated, that race, or that find no pause."""
+"""Properties about resumes that are repeated, that race, or that find no pause."""
 
-from verify_claims._durability.history import History, Taken, nodes_that
 from verify_claims._durability.properties.judgement import (
     ERRORS,
     SYNC_MODE,
@@ -13,125 +12,133 @@ from verify_claims._durability.properties.judgement import (
 )
 from verify_claims._durability.properties.pauses import lost_pause
 from verify_claims._durability.timeline import sink_counts
+from verify_claims._engine.run import Run, TakenStep, nodes_that
 from verify_claims._judging.values import ABSENT, brief, canonical
-from verify_claims._results import Step
+from verify_claims._results import Step as StepResult
 from verify_claims._wording import counted
 
 
-def _consumed(step: Step) -> bool:
-    """A racer that was refused before it had any effect did not use the pause."""
+def _consumed(step: StepResult) -> bool:
+    """Return whether a resume used the pause. One that was refused before any effect did not."""
     effects = nodes_that("committed", step) + nodes_that("deduplicated", step)
     return bool(effects or (nodes_that("finished", step) and step.outcome not in ERRORS))
 
 
-def consumed_once(history: History, repeatable: Repeatable) -> Judgement:
+def consumed_once(run: Run, repeatable: Repeatable) -> Judgement:
     judgements = []
-    for one in history.real:
-        earlier = history.before(one)
-        if one.action.verb == "race":
-            judgements.append(_raced(history, one))
-        elif one.action.verb == "resume" and len(earlier) > 1 and earlier[-1].step.outcome == "completed":
-            judgements.append(_repeated(history, one))
-        elif one.action.verb == "retry" and len(earlier) > 1 and earlier[-1].action.verb == "resume":
-            judgements.append(_retried(history, one, repeatable))
+    for taken in run.executed:
+        earlier = run.before(taken)
+        if taken.step.verb == "race":
+            judgements.append(_judge_race(run, taken))
+        elif taken.step.verb == "resume" and len(earlier) > 1 and earlier[-1].result.outcome == "completed":
+            judgements.append(_judge_second_resume(run, taken))
+        elif taken.step.verb == "retry" and len(earlier) > 1 and earlier[-1].step.verb == "resume":
+            judgements.append(_judge_retry(run, taken, repeatable))
     untested = Judgement(None, "no pause was resumed twice, or interrupted")
     return min(filter(None, judgements), key=lambda found: bool(found.safe), default=untested)
 
 
-def _raced(history: History, one: Taken) -> Judgement | None:
-    racers = one.step.racers
+def _judge_race(run: Run, taken: TakenStep) -> Judgement | None:
+    racers = taken.result.racers
     if not (winners := [step for step in racers if _consumed(step)]):
         return None
     errors = counted(sum(step.outcome in ERRORS for step in racers), "error")
-    text = f"{len(winners)} of {len(racers)} resumes went through, with {errors}; {sink_counts(one.step)}"
-    node = (nodes_that("committed", one.step) or nodes_that("finished", winners[-1]) or [*one.step.runs])[-1]
-    extra = one.step.runs.get(node, 0) - max(step.runs.get(node, 0) for step in racers)
-    return Judgement(len(winners) == 1, text, more_runs(history, one, node, extra))
+    text = f"{len(winners)} of {len(racers)} resumes went through, with {errors}; {sink_counts(taken.result)}"
+    node = (
+        nodes_that("committed", taken.result) or nodes_that("finished", winners[-1]) or [*taken.result.runs]
+    )[-1]
+    extra = taken.result.runs.get(node, 0) - max(step.runs.get(node, 0) for step in racers)
+    return Judgement(len(winners) == 1, text, more_runs(run, taken, node, extra))
 
 
-def _repeated(history: History, one: Taken) -> Judgement:
-    runs = one.step.runs
-    node = next(iter(runs or history.observation.runs), "")
+def _judge_second_resume(run: Run, taken: TakenStep) -> Judgement:
+    runs = taken.result.runs
+    node = next(iter(runs or run.observed.runs), "")
     ran = f"runs {', '.join(runs)} again" if runs else "runs nothing"
-    text = f"a second resume {ran} and {ending(history, one)}; {sink_counts(one.step)}"
-    return Judgement(not runs, text, more_runs(history, one, node, runs.get(node, 0)))
+    text = f"a second resume {ran} and {ending(run, taken)}; {sink_counts(taken.result)}"
+    return Judgement(not runs, text, more_runs(run, taken, node, runs.get(node, 0)))
 
 
-def _retried(history: History, one: Taken, repeatable: Repeatable) -> Judgement | None:
-    pause, step = history.before(one)[-2], one.step
-    asked = {node for node in pause.unfinished if node not in repeatable or not one.finished}
-    if step.outcome == "paused" and one.unfinished <= asked and (one.unfinished or not one.finished):
+def _judge_retry(run: Run, taken: TakenStep, repeatable: Repeatable) -> Judgement | None:
+    pause, step = run.before(taken)[-2], taken.result
+    asked = {node for node in pause.unfinished if node not in repeatable or not taken.finished}
+    if step.outcome == "paused" and taken.unfinished <= asked and (taken.unfinished or not taken.finished):
         text = f"the answer is lost, and the review is pending again; {sink_counts(step)}"
-        return Judgement(False, text, outcome_of(history, one, "completed"), cure=SYNC_MODE)
+        return Judgement(False, text, outcome_of(run, taken, "completed"), cure=SYNC_MODE)
     if step.outcome in ("completed", "paused") and step.runs:
         return Judgement(
-            True, f"the answer is kept; {sink_counts(step)}", outcome_of(history, one, step.outcome)
+            True, f"the answer is kept; {sink_counts(step)}", outcome_of(run, taken, step.outcome)
         )
     return None
 
 
-def _key_of(one: Taken) -> str | None:
-    """The key under which the state holds this step's answer."""
-    answer = canonical(one.action.value)
-    return next((key for key, value in one.step.state.items() if canonical(value) == answer), None)
+def _answer_key(run: Run, taken: TakenStep, resume: TakenStep) -> str | None:
+    """Return the key under which the state holds the answer of `resume`, which is `taken` or its racer."""
+    answer = canonical(resume.step.value)
+    keys = [key for key, value in resume.result.state.items() if canonical(value) == answer]
+    if resume.step.value is None:  # a key that was null before the answer came says nothing about the answer
+        earlier = run.results[: run.index(taken)]
+        keys = [key for key in keys if all(result.state.get(key, ABSENT) is not None for result in earlier)]
+    return keys[0] if keys else None
 
 
-def own_value(history: History, _: Repeatable) -> Judgement:
-    resumes: list[tuple[Taken, Taken, int | None]] = []
-    for one in history.real:
-        if one.action.verb in ("resume", "rewind") and one.action.value is not None:
-            resumes.append((one, one, None))
-        for number, step in enumerate(one.step.racers):
-            if _consumed(step) and not step.error:
-                resumes.append(
-                    (one, Taken(one.action.answering(one.action.value[number]), one.sent, step), number)
-                )
-    keys = [key for _, resume, _ in resumes if (key := _key_of(resume))]
-    tested = [resume for resume in resumes if resume[0].action.verb != "resume"]
+def own_value(run: Run, _: Repeatable) -> Judgement:
+    resumes: list[tuple[TakenStep, TakenStep, int | None]] = []
+    for taken in run.executed:
+        if taken.step.has_answer:
+            resumes.append((taken, taken, None))
+        for number, result in enumerate(taken.result.racers):
+            if _consumed(result) and not result.error:
+                sent = taken.step.as_resume(taken.step.value[number])
+                resumes.append((taken, TakenStep(sent, sent, result), number))
+    keys = [key for taken, resume, _ in resumes if (key := _answer_key(run, taken, resume))]
+    tested = [resume for resume in resumes if resume[0].step.verb != "resume"]
     if not keys or not tested:
         return Judgement(None, "the state holds no answer to tell the resumes apart")
-    for one, resume, racer in tested:
-        given, seen = resume.action.value, resume.step.state.get(_key_of(resume) or keys[-1], ABSENT)
-        evidence = evidence_of(history, one, "state", _key_of(resume) or keys[-1], given, seen)
-        if resume.step.error:
-            return Judgement(False, f"resuming the checkpoint again {ending(history, one)}", evidence)
+    for taken, resume, racer in tested:
+        key = _answer_key(run, taken, resume) or keys[-1]
+        given, seen = resume.step.value, resume.result.state.get(key, ABSENT)
+        evidence = evidence_of(run, taken, "state", key, given, seen)
+        if resume.result.error:
+            return Judgement(False, f"resuming the checkpoint again {ending(run, taken)}", evidence)
         if canonical(given) != canonical(seen):
-            text = f"a resume with {brief(given, 60)} sees {brief(seen, 60)}; {sink_counts(one.step)}"
+            text = f"a resume with {brief(given, 60)} sees {brief(seen, 60)}; {sink_counts(taken.result)}"
             return Judgement(False, text, evidence, racer)
     return Judgement(True, f"each of {counted(len(resumes), 'resume')} sees its own value", evidence, racer)
 
 
-def _is_refused(history: History, one: Taken, subject: str) -> Judgement:
-    if one.step.outcome in ERRORS and not one.step.runs:
+def _judge_refusal(run: Run, taken: TakenStep, subject: str) -> Judgement:
+    if taken.result.outcome in ERRORS and not taken.result.runs:
         return Judgement(
-            True, f"{subject} {ending(history, one)}", outcome_of(history, one, one.step.outcome)
+            True, f"{subject} {ending(run, taken)}", outcome_of(run, taken, taken.result.outcome)
         )
-    ran = f"starts a new run ({', '.join(one.step.runs)})" if one.step.runs else "runs nothing"
-    text = f"{subject} {'' if one.step.error else 'silently '}{ran} and {ending(history, one)}"
-    evidence = outcome_of(history, one, "failed")
-    if one.step.error:
-        evidence = more_runs(history, one, *next(iter(one.step.runs.items())))
-    return Judgement(False, f"{text}; {sink_counts(one.step)}", evidence)
+    ran = f"starts a new run ({', '.join(taken.result.runs)})" if taken.result.runs else "runs nothing"
+    text = f"{subject} {'' if taken.result.error else 'silently '}{ran} and {ending(run, taken)}"
+    evidence = outcome_of(run, taken, "failed")
+    if taken.result.error:
+        evidence = more_runs(run, taken, *next(iter(taken.result.runs.items())))
+    return Judgement(False, f"{text}; {sink_counts(taken.result)}", evidence)
 
 
-def damage_noticed(history: History, repeatable: Repeatable) -> Judgement:
-    one = next(
-        (one for one in history.real if history.damaged_before(one) and one.step.damaged is None), None
+def damage_noticed(run: Run, repeatable: Repeatable) -> Judgement:
+    taken = next(
+        (taken for taken in run.executed if run.is_damaged_before(taken) and taken.result.damaged is None),
+        None,
     )
-    if one is None or not any(step.damaged for step in history.steps):
+    if taken is None or not any(step.damaged for step in run.results):
         return Judgement(None, "the store had no file to damage")
-    if not any(step.runs for step in history.steps[: history.index(one)]):
-        return Judgement(None, f"no node ran before the damage: the run {ending(history, history.taken[0])}")
-    resumed = one.action.verb == "resume" and history.pause_before(one) and one.finished
-    if one.step.pending or (resumed and not lost_pause(history, one, repeatable)):
-        return Judgement(None, "the damage spared what the step needed")
-    return _is_refused(history, one, f"the {one.action.verb}")
+    if not any(step.runs for step in run.results[: run.index(taken)]):
+        return Judgement(None, f"no node ran before the damage: the run {ending(run, run.taken[0])}")
+    resumed = taken.step.verb == "resume" and run.pause_before(taken) and taken.finished
+    if taken.result.pending or (resumed and not lost_pause(run, taken, repeatable)):
+        return Judgement(None, "the damage missed the data that the step needed")
+    return _judge_refusal(run, taken, f"the {taken.step.verb}")
 
 
-def wrong_thread_refused(history: History, _: Repeatable) -> Judgement:
-    strays = [one for one in history.real if one.action.verb == "resume" and not history.before(one)]
+def wrong_thread_refused(run: Run, _: Repeatable) -> Judgement:
+    strays = [taken for taken in run.executed if taken.step.verb == "resume" and not run.before(taken)]
     if not strays:
         return Judgement(None, "no such resume was made")
-    if strays[0].step.outcome == "rejected":  # before the thread was named
-        return Judgement(None, f"the graph {ending(history, strays[0])}")
-    return _is_refused(history, strays[0], "the resume")
+    if strays[0].result.outcome == "rejected":  # before the thread was named
+        return Judgement(None, f"the graph {ending(run, strays[0])}")
+    return _judge_refusal(run, strays[0], "the resume")

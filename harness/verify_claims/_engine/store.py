@@ -16,7 +16,7 @@ STORE = "store"
 
 
 def damage(folder: Path, how: Damage) -> int:
-    """Cuts each file of the store by half, or empties it. Gives the number of files."""
+    """Cut each file of the store by half, or empty it. Return the number of files."""
     # A job ends without closing its connections. An application would close them, and leave one file.
     for log in list((folder / STORE).rglob("*-wal")):
         with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(str(log)[:-4])) as store:
@@ -27,13 +27,13 @@ def damage(folder: Path, how: Damage) -> int:
     return len(files)
 
 
-def destination(folder: Path, secrets: Iterable[str]) -> tuple[int, list[Receipt]]:
-    """The sink's own count of attempts, and its receipts."""
+def read_sink(folder: Path, secrets: Iterable[str]) -> tuple[int, list[Receipt]]:
+    """Return the sink's own count of attempts, and its receipts."""
     try:
         attempts, rows = sink.read(folder)
     except sqlite3.Error as error:
         raise NoVerdict(f"the sink could not be read: {error}") from error
     for secret in secrets:
         escaped = json.dumps(secret)[1:-1]
-        rows = [(action.replace(secret, "***"), value.replace(escaped, "***")) for action, value in rows]
-    return attempts, [Receipt(id=action, value=json.loads(value)) for action, value in rows]
+        rows = [(effect.replace(secret, "***"), value.replace(escaped, "***")) for effect, value in rows]
+    return attempts, [Receipt(id=effect, value=json.loads(value)) for effect, value in rows]

@@ -1,4 +1,4 @@
-"""`behaviour`, asked of a graph that a user wrote: expectations, durability's properties, and sweeps."""
+"""`behaviour`, for an app: expectations, safety properties, and sweeps."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -21,29 +21,29 @@ if TYPE_CHECKING:
 def read_behaviour(document: Document) -> Question:
     written: WrittenForGraph = validate_as(WrittenForGraph, document, '"behaviour"')
     comparison = read_comparison(written, document.path.parent, document)
-    expect, turns, where = written.expect or Expectation(), comparison.turns, document.at("expect")
+    expect, steps, where = written.expect or Expectation(), comparison.turns, document.at("expect")
     if expect.only_properties and not (expect.safe or expect.unsafe or written.sweep):
         raise where.error('this expects nothing. Give "expect" an "outcome", "state", "runs" or "safe".')
-    if len(expect.steps) > len(turns):
-        raise where.error(f"the run has only {counted(len(turns), 'step')}.", "steps", len(turns))
+    if len(expect.steps) > len(steps):
+        raise where.error(f"the run has only {counted(len(steps), 'step')}.", "steps", len(steps))
     parts = (expect, *expect.steps)
     counts = any(value is not None for part in parts for value in (part.attempts, part.receipts))
     if counts and not written.effects:
         raise where.error('there is nothing to count. List the tools that have an effect under "effects".')
     lack = None if written.effects else 'List the tools that have an effect under "effects".'
-    check_properties(expect, turns, where, sweep=written.sweep, no_effects=lack)
+    check_properties(expect, steps, where, sweep=written.sweep, no_effects=lack)
     if written.sweep:
-        check_sweep(written.repeat, turns, document)
+        check_sweep(written.repeat, steps, document)
     if written.sweep or expect.safe or expect.unsafe or any(part.pending is not None for part in parts):
         comparison = replace(comparison, apart=True)
     if written.sweep:  # it recovers from each kill
         comparison = replace(comparison, file_store=True)
-    repeat = written.repeat or (RACE_REPEATS if any(turn.verb == "race" for turn in turns) else 1)
-    return OwnBehaviour(comparison, expect, written.sweep, repeat)
+    repeat = written.repeat or (RACE_REPEATS if any(step.verb == "race" for step in steps) else 1)
+    return AppBehaviour(comparison, expect, written.sweep, repeat)
 
 
 @dataclass(eq=False)
-class OwnBehaviour(OwnGraph):
+class AppBehaviour(OwnGraph):
     expect: Expectation
     sweep: bool
     repeat: int
@@ -53,6 +53,6 @@ class OwnBehaviour(OwnGraph):
         return f"{' and '.join(self.graphs)} behaves as expected"
 
     def answer(self, check: "Check") -> Verdict:
-        from verify_claims._own.behaviour_trial import BehaviourTrial
+        from verify_claims._kinds.app_behaviour_check import AppBehaviourCheck
 
-        return BehaviourTrial(self, check).verdict()
+        return AppBehaviourCheck(self.comparison, check, self.expect, self.repeat, sweep=self.sweep).verdict()

@@ -1,0 +1,114 @@
+"""The runs of an app that one claim needs. Each is executed once for all of the claim's targets."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from verify_claims._engine.decision import Series
+from verify_claims._errors import NoVerdict, Unavailable, Unsupported
+from verify_claims._judging import wording
+from verify_claims._models.accounts import openai_account
+from verify_claims._models.chat import Answerer
+from verify_claims._models.recording import RecordedRun, Recording
+from verify_claims._models.upstream import Upstream
+from verify_claims._own.comparison import Comparison
+from verify_claims._own.observing import AppRun
+from verify_claims._own.performer import Performer
+from verify_claims._own.subject import AppSubject
+from verify_claims._own.turns import AppStep
+from verify_claims._results import Verdict
+from verify_claims._running.check import Check
+from verify_claims._scenarios.scenario import Scenario, Setup
+from verify_claims._targets.target import Target
+from verify_claims._workflows.disturbances import PREVIOUS
+
+
+class AppRuns:
+    def __init__(self, comparison: Comparison, check: Check) -> None:
+        self._comparison, self._session, self._item = comparison, check.session, check.item
+        self._memo = check.memo
+        self.setup = Setup(idempotent_sink=comparison.keyed, process_per_step=comparison.apart)
+
+    def app(self, target: Target) -> Performer:
+        comparison = self._comparison
+        return self._memo.get((comparison, target), lambda: Performer(self._session, comparison, target))
+
+    def series(
+        self,
+        target: Target,
+        steps: Sequence[AppStep],
+        setup: Setup,
+        model: Callable[[], Answerer | None] | None = None,
+    ) -> Series[AppSubject]:
+        """Return a new series. Raise Unsupported if a framework cannot take its steps."""
+        subject = AppSubject(
+            self.app(target), lambda name: self._app_on(name, target), model or (lambda: self._replay(target))
+        )
+        for step in steps:
+            if setup.process_per_step:
+                subject.app_on(step.target).require(["file-store", *step.features])
+            else:
+                subject.app.require(step.features)
+        return Series(subject, Scenario(steps, setup))
+
+    def compared(self, target: Target) -> Series[AppSubject]:
+        """Return the series that an `equivalent` claim compares."""
+
+        def start() -> Series[AppSubject]:
+            app, steps = self.app(target), self._comparison.turns
+            # What a kill loses is decided by a race, unless each checkpoint is written first.
+            if any(step.fault for step in steps) and app.offers("durability-sync"):
+                steps = [replace(step, durability=step.durability or "sync") for step in steps]
+            is_live = self._session.models.is_live(target.name) and not self.setup.process_per_step
+            return self.series(target, steps, self.setup, self._live_once(target) if is_live else None)
+
+        return self._memo.get((self._comparison, target, Series), start)
+
+    def first(self, target: Target) -> AppRun:
+        return AppRun.of(self.compared(target).first)
+
+    def recorder(self, target: Target) -> Target:
+        """Return the target whose first run is recorded for all targets that share its model."""
+        models, reference = self._session.models, self._item.peers[0]
+        return reference if models.choice(target.name) == models.choice(reference.name) else target
+
+    def recording(self, target: Target) -> RecordedRun:
+        return self.first(self.recorder(target)).recorded
+
+    def _app_on(self, name: str | None, target: Target) -> Performer:
+        other = self._item.others.get(name) if name else target
+        if name == PREVIOUS and self._item.claim.question.compares:
+            other = self._item.peers[0]
+        if other is None:
+            wanted = "an earlier --target" if name == PREVIOUS else f"--target {name}=SPEC"
+            raise Unavailable(f'a step runs on the target "{name}". Give {wanted}.')
+        return self.app(other)
+
+    def _replay(self, target: Target) -> Answerer | None:
+        models, recording = self._session.models, self._comparison.recording
+        models.refuse_live(target.name)
+        if models.choice(target.name).provider == "replay":
+            recording = models.recording(target.name)
+        return recording.player() if recording else None
+
+    def _live_once(self, target: Target) -> Callable[[], Answerer]:
+        """Return a source that asks the live model in the recorder's first run, and then replays it."""
+        options, choice = self._session.options, self._session.models.choice(target.name)
+        if choice.provider != "openai":
+            raise Unsupported("a graph of your own can be recorded through OpenAI's wire format only")
+        unused: list[Answerer] = []
+        if target == self.recorder(target):
+            settings = openai_account(os.environ).settings
+            model = choice.name if any(option.endswith(str(choice)) for option in options.models) else None
+            unused.append(Upstream(settings["base_url"], settings["api_key"], options.timeout, model).answer)
+        return lambda: unused.pop() if unused else Recording(runs=[self.recording(target)]).player()
+
+
+def judge_early_failure(run: AppRun) -> Verdict:
+    """Judge a run that fails at once, which says nothing about the framework."""
+    how = f"it {wording.ending(run.observed, 0)}"
+    if run.results[0].outcome == "rejected":
+        raise NoVerdict(f"{how}. The app's .env is not loaded: give any variable that it needs with --env.")
+    return Verdict(
+        status="inconclusive", summary=f"{how}, so there is little to judge", observed=run.observed
+    )

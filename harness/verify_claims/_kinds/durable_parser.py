@@ -1,0 +1,74 @@
+"""Parse a `behaviour` claim whose steps each have a process."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from verify_claims._adapters import registry
+from verify_claims._durability.reading import RACE_REPEATS, check_properties, check_sweep
+from verify_claims._errors import suggest
+from verify_claims._files.document import Document
+from verify_claims._judging.expectation import Expectation
+from verify_claims._kinds.behaviour import check_expectation
+from verify_claims._kinds.durable import Durable, Mitigation
+from verify_claims._kinds.scenarios import setup_of
+from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.scenario import WorkflowScenario
+
+if TYPE_CHECKING:
+    from verify_claims._kinds.behaviour import WrittenCure, WrittenForWorkflow
+
+_PARTS = ("workflow", "steps", "expect")
+
+
+def read_durable(written: "WrittenForWorkflow", scenario: WorkflowScenario, document: Document) -> Durable:
+    expect = written.expect or Expectation()
+    _check(expect, scenario, document.at("expect"))
+    if written.sweep:
+        check_sweep(written.repeat, scenario.actions, document)
+    for name, documented in written.documented.items():
+        # Another adapter's name may be meant, so only a near miss is refused.
+        if name not in registry.bundled() and "Did you mean" in (hint := suggest(name, registry.bundled())):
+            raise document.error(f'unknown adapter "{name}".{hint}', "documented", name)
+        if documented.expect:
+            where = document.at("documented", name, "expect")
+            if documented.expect.safe or documented.expect.unsafe:
+                raise where.error("give the outcome or the counts here. Properties belong to the claim.")
+            check_expectation(documented.expect, scenario, where)
+    races = any(step.verb == "race" for step in scenario.actions)
+    repeat = written.repeat or (RACE_REPEATS if races else 1)
+    question = Durable(scenario, expect, repeat, written.documented, control=written.control is not None)
+    return replace(question, mitigations=tuple(_read_mitigations(written, question, document)))
+
+
+def _check(expect: Expectation, scenario: WorkflowScenario, where: Document) -> None:
+    lack = None if any(node.effect for node in scenario.nodes) else 'Give a node an "effect".'
+    check_properties(expect, scenario.actions, where, sweep=scenario.setup.sweep, no_effects=lack)
+
+
+def _read_mitigations(
+    written: "WrittenForWorkflow", question: Durable, document: Document
+) -> Iterator[Mitigation]:
+    cure, where = written.cure, document.at("cure")
+    while cure is not None:
+        changed = cure.model_fields_set - {"says", "else_"}
+        places = {key: (where if key in changed else document).at(key) for key in _PARTS}
+        yield Mitigation(cure.says, _apply_mitigation(written, cure, question, places) if changed else None)
+        cure, where = cure.else_, where.at("else")
+
+
+def _apply_mitigation(
+    written: "WrittenForWorkflow", cure: "WrittenCure", question: Durable, places: Mapping[str, Document]
+) -> Durable:
+    """Return the claim with the mitigation's changes. `places` says where each part is written."""
+    changed = cure.model_fields_set & {"steps", "durability", "sink"}
+    merged = written.model_copy(update={key: getattr(cure, key) for key in changed})
+    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep, guard=cure.guard)
+    scenario = read_scenario(places["workflow"], None if merged.steps is None else places["steps"], setup)
+    expect = cure.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
+    if cure.expect:
+        check_expectation(expect, scenario, places["expect"])
+    _check(expect, scenario, places["expect"])
+    if written.sweep:
+        check_sweep(None, scenario.actions, places["steps"])
+    return replace(question, scenario=scenario, expect=expect, documented={})
