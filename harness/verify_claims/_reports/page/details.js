@@ -28,12 +28,13 @@ function safetyView(safety) {
   ];
 }
 
-function details(result, all) {
+function details(anchor, results) {
+  const [result, all] = [results[anchor], Object.values(results)];
   const reference = result.reference === result.target ? null : all.find(
     (other) => other.pack === result.pack && other.claim === result.claim && other.target === result.reference);
   const findings = result.findings || [];
   const scripts = new Map(findings.filter((item) => item.script).map((item) => [item.script, item.reproducer]));
-  const drawing = result.diagram && drawGraph(result.diagram);
+  const drawing = document.querySelector(`template[data-cells~="${anchor}"]`)?.content.cloneNode(true);
   const status = result.reference === result.target && result.status === "holds" ? "reference" : result.status;
   return [
     html("h2", { id: "details-title" }, prose(result.says || result.claim)),

@@ -7,20 +7,13 @@ function printable(text) {
   return String(text).replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped);
 }
 
-function filled(element, attributes, children) {
+function html(tag, attributes, ...children) {
+  const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   for (const child of children.flat(Infinity)) {
     if (child || child === 0) element.append(child instanceof Node ? child : printable(child));
   }
   return element;
-}
-
-function html(tag, attributes, ...children) {
-  return filled(document.createElement(tag), attributes, children);
-}
-
-function svg(tag, attributes, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 function prose(text) {

@@ -13,12 +13,14 @@ import jinja2
 from markupsafe import Markup, escape
 
 from verify_claims._reports import cases, grid
+from verify_claims._reports.page.graph import lay_out
 from verify_claims._reports.plain import printable
 from verify_claims._results import Result, Results, Status
+from verify_claims._results.result import Flowchart
 from verify_claims._wording import shortened
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("elements.js", "graph.js", "traces.js", "measured.js", "details.js", "page.js")
+_SCRIPTS = ("elements.js", "traces.js", "measured.js", "details.js", "page.js")
 
 
 def render(results: Results) -> dict[str, Iterator[str]]:
@@ -43,6 +45,7 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         plots=_plots(results, environment),
+        graphs=_graphs(results, environment),
         data=_data(results),
     )
     return {"index.html": page}
@@ -59,11 +62,24 @@ def _plots(results: Results, environment: jinja2.Environment) -> Markup:
     )
 
 
+def _graphs(results: Results, environment: jinja2.Environment) -> Iterator[tuple[list[str], Markup]]:
+    """Yield the SVG of each distinct flowchart, after the anchors of the results that show it."""
+    charts: dict[str, tuple[Flowchart, list[str]]] = {}
+    for result in results.results:
+        if chart := result.flowchart:
+            charts.setdefault(repr(chart), (chart, []))[1].append(_anchor(result))
+    template = environment.from_string(_asset("graph.html.j2"))
+    for chart, anchors in charts.values():
+        if layouts := lay_out(chart):
+            yield anchors, Markup(template.render(layouts=layouts))
+
+
 def _data(results: Results) -> Iterator[Markup]:
     """The members of one JSON object, a result at a time."""
     for index, result in enumerate(results.results):
         member = json.dumps(
-            {_anchor(result): result.model_dump(exclude_defaults=True)}, separators=(",", ":")
+            {_anchor(result): result.model_dump(exclude_defaults=True, exclude={"flowchart"})},
+            separators=(",", ":"),
         )
         yield Markup("," * bool(index) + member[1:-1].replace("<", "\\u003c"))
 
