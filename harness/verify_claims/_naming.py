@@ -5,7 +5,7 @@ import re
 
 
 def digest(value: object, length: int = 12) -> str:
-    """`value` is plain data, whose `repr` is the same in every run."""
+    """Return a short hash of `value`, which must be plain data with the same `repr` in every run."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:length]
 
 

@@ -1,1 +1,1 @@
-"""Reading users' files and writing ours."""
+"""Reading the user's input files, and writing output files."""

@@ -1,4 +1,4 @@
-"""Replacing a file so that a reader sees the old text or the new, never a part."""
+"""Atomic file writes: a reader sees the old text or the new text, never a part."""
 
 import contextlib
 import os
@@ -8,27 +8,27 @@ from pathlib import Path
 from verify_claims._errors import InputError, Place
 
 Content = str | Iterable[str]
-"""A text, or its pieces if it may be large."""
+"""The whole text, or its pieces if the text may be large."""
 
 
 def write_atomically(path: Path, text: str, *, precious: bool = False) -> None:
-    """A `precious` file holds people's work: it keeps its permissions, and survives a power cut."""
+    """Replace one file. A `precious` file keeps its permissions and is synced to survive a power cut."""
     write_together([(path, text)], precious=precious)
 
 
 def write_together(files: Iterable[tuple[Path, Content]], *, precious: bool = False) -> None:
-    """Replaces none until all are written, so a full disk leaves the old set whole."""
+    """Write every file before replacing any, so that a full disk leaves the old set whole."""
     drafts: dict[Path, Path] = {}
     try:
         for path, content in files:
-            with _writing(path):
+            with _report_write_errors(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
                 _write(drafts[path], content, precious=precious)
                 if precious and path.exists():
                     drafts[path].chmod(path.stat().st_mode)
         for path, draft in list(drafts.items()):
-            with _writing(path):
+            with _report_write_errors(path):
                 draft.replace(path)
             del drafts[path]
     finally:
@@ -46,7 +46,7 @@ def _write(draft: Path, content: Content, *, precious: bool) -> None:
 
 
 @contextlib.contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _report_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

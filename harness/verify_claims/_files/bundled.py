@@ -10,36 +10,36 @@ Shelf = Literal["claims", "workflows"]
 SUFFIXES = (".yaml", ".yml", ".json")
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel holds the files inside the package. An editable install reads those of its checkout.
+# A wheel holds the files inside the package. An editable install reads them from its checkout.
 ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent.parent
 
 
-def names(shelf: Shelf) -> list[str]:
-    folder = ROOT / shelf
+def names(category: Shelf) -> list[str]:
+    folder = ROOT / category
     return sorted(path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.yaml"))
 
 
-def name_of(path: Path, shelf: Shelf) -> str | None:
-    """The name of a bundled file; None for a user's own."""
-    if path.is_relative_to(ROOT / shelf):
-        return path.relative_to(ROOT / shelf).with_suffix("").as_posix()
+def name_of(path: Path, category: Shelf) -> str | None:
+    """Return the name of a bundled file, or None for the user's own file."""
+    if path.is_relative_to(ROOT / category):
+        return path.relative_to(ROOT / category).with_suffix("").as_posix()
     return None
 
 
-def find(reference: str, shelf: Shelf, base: Path, place: Place | None = None) -> Path:
-    """The path that `reference` names from `base`, or else the bundled file of that name."""
-    own, bundled = base / reference, ROOT / shelf / f"{reference}.yaml"
-    # The program that a pack is about may lie here under the same name.
+def find(reference: str, category: Shelf, base: Path, place: Place | None = None) -> Path:
+    """Return the path that `reference` names from `base`, or else the bundled file of that name."""
+    own, bundled = base / reference, ROOT / category / f"{reference}.yaml"
+    # The executable that a pack checks may be in this folder, under the pack's name.
     if own.is_file() and not (bundled.is_file() and os.access(own, os.X_OK)):
         return own.resolve()
     # A folder that has a pack's name is meant only if it is written as a path, such as ./durability.
-    if own.is_dir() and shelf == "claims" and reference not in names(shelf):
+    if own.is_dir() and category == "claims" and reference not in names(category):
         return own.resolve()
     if bundled.is_file():
         return bundled
-    noun = "pack" if shelf == "claims" else "workflow"
+    noun = "pack" if category == "claims" else "workflow"
     if reference.endswith(SUFFIXES):
         nearby = [str(Path(reference).with_name(path.name)) for path in sorted(own.parent.glob("*.y*ml"))]
         raise InputError(f'there is no file "{reference}".{suggest(reference, nearby)}', place)
-    hint = suggest(reference, names(shelf))
+    hint = suggest(reference, names(category))
     raise InputError(f'"{reference}" is neither a path nor a bundled {noun}.{hint}', place)

@@ -20,7 +20,7 @@ MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
 _TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels."
 _LONG = 500_000
-"""A text of more characters is measured before it is read."""
+"""A longer text is checked against the limits before its values are built."""
 
 Key = str | int
 
@@ -51,12 +51,12 @@ class Document:
         return self._root.data
 
     def place(self, *keys: Key) -> Place:
-        """Where the value under `keys` stands, or its nearest parent that exists."""
+        """Return the position of the value under `keys`, or of its nearest parent that exists."""
         value = self._walk(keys)
         return Place(self.path, value.line, value.column)
 
     def text_line(self, *keys: Key) -> int:
-        """The line on which the text of the scalar under `keys` begins."""
+        """Return the line on which the text of the scalar under `keys` begins."""
         value = self._walk(keys)
         return value.text_line or value.line
 
@@ -67,11 +67,11 @@ class Document:
         return InputError(message, self.place(*keys))
 
     def saying(self, scalar: str | int) -> "Document":
-        """Another value in this one's place."""
+        """Return a document that holds `scalar` at this document's position."""
         return Document(self.path, replace(self._root, data=scalar))
 
     def holding(self, parts: "dict[str, Document] | list[Document]") -> "Document":
-        """A mapping or a list in this one's place, whose parts keep their own places."""
+        """Return a mapping or a list at this document's position. Each part keeps its own position."""
         pairs = parts.items() if isinstance(parts, dict) else enumerate(parts)
         children: dict[Key, _Value] = {key: part._root for key, part in pairs}
         data = {key: child.data for key, child in children.items()}
@@ -92,13 +92,15 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     if path.suffix == ".json":
-        text = _NOT_FOR_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", _SURROGATE_PAIR.sub(_joined, text))
+        text = _NOT_FOR_YAML.sub(
+            lambda found: f"\\u{ord(found[0]):04x}", _SURROGATE_PAIR.sub(_join_surrogates, text)
+        )
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         if len(text) > _LONG:
             if path.suffix == ".json" and _JSON_STRING.sub("", text).count(",") >= MAX_VALUES:
-                raise InputError(_too_many(), Place(path))
-            _refuse_early(path, loader(text))
+                raise InputError(_too_many_values_message(), Place(path))
+            _check_limits(path, loader(text))
         return Document(path, _Composer(path, yaml.parse(text, Loader=loader)).document())
     except yaml.MarkedYAMLError as error:
         mark, start = error.problem_mark, error.context_mark
@@ -113,7 +115,7 @@ def parse_document(text: str, path: Path) -> Document:
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
 
 
-def _refuse_early(path: Path, parser: Any) -> None:
+def _check_limits(path: Path, parser: Any) -> None:
     """Raise for too many values or too deep a nesting, much sooner than building the values would."""
     size, above, anchors = 0, list[tuple[str | None, int, int]](), dict[str | None, int]()
     is_key = in_mapping = 0
@@ -133,22 +135,22 @@ def _refuse_early(path: Path, parser: Any) -> None:
             anchor, start, in_mapping = above.pop()
             anchors[anchor], is_key = size - start, in_mapping
         if size > MAX_VALUES or len(above) > MAX_DEPTH:
-            message = _TOO_DEEP if len(above) > MAX_DEPTH else _too_many()
+            message = _TOO_DEEP if len(above) > MAX_DEPTH else _too_many_values_message()
             raise InputError(message, Place(path, event.start_mark.line + 1, event.start_mark.column + 1))
 
 
-def _too_many() -> str:
-    return f"this expands to more than the limit of {MAX_VALUES:,} values."
+def _too_many_values_message() -> str:
+    return f"the file expands to more than the limit of {MAX_VALUES:,} values. Split it."
 
 
 _JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"')
-# A JSON string may hold these as they are. YAML refuses them, or takes them for line ends.
+# A JSON string may hold these characters unescaped. YAML refuses them, or reads them as line ends.
 _NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 # JSON escapes a character above U+FFFF as two halves, which YAML does not allow.
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
 
 
-def _joined(pair: re.Match[str]) -> str:
+def _join_surrogates(pair: re.Match[str]) -> str:
     return bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be") if pair[1] else pair[0]
 
 
@@ -202,7 +204,7 @@ class _Composer:
         value = _Value(None, event.start_mark.line + 1, event.start_mark.column + 1)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self._error(f'no anchor "&{event.anchor}" is complete above this alias.', event)
+                raise self._error(f'no anchor "&{event.anchor}" is defined above this alias.', event)
             old = self._anchors[event.anchor]
             value.data, value.children, value.size, value.height = (
                 old.data,
@@ -226,7 +228,7 @@ class _Composer:
             raise self._error(_TOO_DEEP, event)
         self._count += 1  # a flat file is refused on the way, not once it is all in memory
         if max(value.size, self._count) > MAX_VALUES:
-            raise self._error(_too_many(), event)
+            raise self._error(_too_many_values_message(), event)
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value
         return value
@@ -262,7 +264,7 @@ class _Composer:
                 raise self._error("a key must be plain text. Quote it.", key)
             value = self._value(next(self._events), depth)
             if key.value == "<<" and not key.style:
-                merged = self._merged(value, key) | merged
+                merged = self._merge(value, key) | merged
             elif key.value in own:
                 first = own[key.value].line
                 raise self._error(f'duplicate key "{key.value}", first on line {first}. Remove one.', key)
@@ -272,7 +274,7 @@ class _Composer:
                 own[key.value] = value
         return merged | own
 
-    def _merged(self, value: _Value, key: Any) -> dict[Key, _Value]:
+    def _merge(self, value: _Value, key: Any) -> dict[Key, _Value]:
         sources = list((value.children or {}).values()) if isinstance(value.data, list) else [value]
         if not all(isinstance(source.data, dict) for source in sources):
             raise self._error('"<<" takes a mapping or a list of mappings.', key)

@@ -30,7 +30,7 @@ _Dumper.add_implicit_resolver(_FLOAT, re.compile(r"-?(\.\d+|\d+\.\d*|\d+(?=[eE])
 
 
 def as_yaml(data: Any, *, inline: bool = False, width: int = 110) -> str:
-    """With `inline`, a list or mapping that holds no other is written in brackets."""
+    """Return the data as YAML. With `inline`, a list or mapping of scalars is written in brackets."""
     flow = None if inline else False
     return yaml.dump(
         data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=flow, width=width

@@ -15,7 +15,7 @@ def requirement_lines(text: str) -> Iterator[str]:
 
 
 def hashed_lines(text: str) -> Iterator[tuple[str, list[str]]]:
-    """Yield each line without its comment, and apart from the line its hashes."""
+    """Yield each line without its comment and its hashes, together with the list of those hashes."""
     for line in text.replace("\\\n", " ").split("\n"):
         written = re.sub(r"(^|\s)#.*|--require-hashes", "", line)
         if bare := _HASH.sub("", written).strip():
@@ -34,7 +34,7 @@ def exact_version(item: Requirement) -> str | None:
 
 
 def as_requirement(line: str) -> Requirement | None:
-    """None for an option, a path or a bare URL."""
+    """Parse a requirement. Return None for an option, a path or a bare URL."""
     try:
         return Requirement(line)
     except InvalidRequirement:

@@ -32,29 +32,29 @@ def _as_written(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-def _plain(value: Any) -> Any:
+def _to_plain_json(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _to_plain_json(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [_to_plain_json(item) for item in value]
     return float(value) if isinstance(value, float) else value
 
 
 Text = Annotated[str, BeforeValidator(_as_written, json_schema_input_type=str | float)]
 """Text, even where YAML would read a number."""
-Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
-"""One text or a list of them."""
-Json = Annotated[Any, AfterValidator(_plain)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list, json_schema_input_type=Text | list[Text])]
+"""One string or a list of strings."""
+Json = Annotated[Any, AfterValidator(_to_plain_json)]
 """Any data that a user gives to a graph or expects from one."""
-Jsons = Annotated[list[Json], BeforeValidator(_listed, json_schema_input_type=Any)]
+Jsons = Annotated[list[Json], BeforeValidator(_as_list, json_schema_input_type=Any)]
 
 
 def shorthand(key: str, written: Any) -> BeforeValidator:
-    """Lets a bare value stand for `{key: value}`. `written` is the type that editors should accept."""
+    """Accept a bare value as `{key: value}`. `written` is the type that editors should accept."""
 
     def expand(value: Any) -> Any:
         return value if isinstance(value, dict | BaseModel) else {key: value}
@@ -73,13 +73,13 @@ def _validator(written: Any) -> TypeAdapter[Any]:
 
 
 def validate_as(written: Any, document: Document, name: str) -> Any:
-    """Checks against any type. `name` is what messages call the document's own value."""
+    """Validate a document against any type. `name` is what errors call the document's root value."""
     try:
         return _validator(written).validate_python(document.data)
     except ValidationError as error:
         # A misspelt key also makes the right one missing, and is the better thing to report.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        raise _explained(first, written, document, name) from None
+        raise _explain(first, written, document, name) from None
 
 
 _EXPECTED = {
@@ -97,7 +97,7 @@ _EXPECTED = {
 }
 
 
-def _explained(problem: ErrorDetails, written: Any, document: Document, whole: str) -> InputError:
+def _explain(problem: ErrorDetails, written: Any, document: Document, whole: str) -> InputError:
     keys, kind, given = problem["loc"], problem["type"], problem["input"]
     name = next((f'"{key}"' for key in reversed(keys) if isinstance(key, str)), whole)
     if kind == "extra_forbidden":
@@ -112,13 +112,13 @@ def _explained(problem: ErrorDetails, written: Any, document: Document, whole: s
     elif kind in ("too_short", "string_too_short"):
         message = f"{name} is empty. Give it a value, or remove it."
     elif kind in _EXPECTED:
-        message = f"{name} must be {_EXPECTED[kind]}, not {_described(given)}."
+        message = f"{name} must be {_EXPECTED[kind]}, not {_describe(given)}."
     else:
         message = f"{name}: {problem['msg'][0].lower()}{problem['msg'][1:]}."
     return document.error(message, *keys)
 
 
-def _described(value: object) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, dict):
         return 'a mapping (quote text that holds ": ")'
     if isinstance(value, list):

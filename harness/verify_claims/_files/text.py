@@ -1,4 +1,4 @@
-"""Text files as people save them."""
+"""Reading text files in UTF-8, UTF-16 or UTF-32."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ MAX_BYTES = 20 * 1024 * 1024
 
 
 def read_text(path: Path) -> str:
-    """The file's text, without a byte order mark and with `\\n` line ends."""
+    """Return the file's text, without a byte order mark and with `\\n` line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

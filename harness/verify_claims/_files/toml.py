@@ -1,4 +1,4 @@
-"""Reading TOML, of which we need a few tables."""
+"""Reading TOML files, and looking up their tables."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ Table = dict[str, Any]
 
 
 def read_toml(path: Path) -> Table:
-    """Empty if there is no such file."""
+    """Return the file's contents, or an empty table if the file does not exist."""
     return parse_toml(read_text(path), path) if path.is_file() else {}
 
 
@@ -31,5 +31,5 @@ def table(data: Any, *keys: str) -> Table:
 
 
 def tables(data: Any) -> list[Table]:
-    """For a setting that is one table or a list of them."""
+    """Return the tables of a setting that is one table or a list of tables."""
     return [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]

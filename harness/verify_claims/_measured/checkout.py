@@ -1,4 +1,4 @@
-"""The files of a checkout, and whether they are those of a commit. It is read, and never changed."""
+"""Listing a checkout's files, and checking that they match a commit. The checkout is never changed."""
 
 import os
 import re
@@ -9,18 +9,18 @@ from verify_claims._errors import NoVerdict, Unavailable, shown
 from verify_claims._targets.target import Target
 
 _UNKNOWN = "unknown"
-_NOT_ITS_OWN = {".git", ".venv", "node_modules", "__pycache__"}
+_SKIPPED_FOLDERS = {".git", ".venv", "node_modules", "__pycache__"}
 
 
 def files_of(folder: Path, patterns: list[str]) -> list[str]:
-    """Each file once. A pattern that matches none has no verdict, as a count of nothing proves nothing."""
+    """Return each matching file once. Raise if a pattern matches none: an empty count proves nothing."""
     found: list[str] = []
     for pattern in patterns:
-        foreign = _NOT_ITS_OWN - set(Path(pattern).parts)
+        skipped = _SKIPPED_FOLDERS - set(Path(pattern).parts)
         whole = pattern + "/*" * pattern.endswith("**")
         paths = [folder / pattern] if (folder / pattern).is_file() else sorted(folder.glob(whole))
         names = [path.relative_to(folder) for path in paths if path.is_file()]
-        if not (own := [name.as_posix() for name in names if foreign.isdisjoint(name.parts)]):
+        if not (own := [name.as_posix() for name in names if skipped.isdisjoint(name.parts)]):
             advice = f'Write "{pattern.rstrip("/")}/**"' if (folder / pattern).is_dir() else "Check the path"
             raise NoVerdict(f'no file in {shown(folder)} matches "{pattern}". {advice}.')
         found += own
@@ -28,7 +28,7 @@ def files_of(folder: Path, patterns: list[str]) -> list[str]:
 
 
 def pinned_commit(written: str | None, target: Target) -> str | None:
-    """The commit that a claim is about: its own, or else its target's."""
+    """Return the commit that a claim is about: the claim's own, or else the target's."""
     if written == _UNKNOWN and target.commit is None:
         raise Unavailable(
             "the source does not say which commit it counted. "
@@ -38,7 +38,7 @@ def pinned_commit(written: str | None, target: Target) -> str | None:
 
 
 def require_commit(folder: Path, commit: str) -> str:
-    """The full hash of the checkout's commit. Raises Unavailable unless that is `commit`."""
+    """Return the full hash of the checkout's commit. Raise Unavailable unless that is `commit`."""
     head = _git(folder, "rev-parse", "--verify", "HEAD")
     if head is None:
         raise Unavailable(f"the claim is about commit {commit}, and {shown(folder)} is not a git checkout")
@@ -55,7 +55,7 @@ def require_commit(folder: Path, commit: str) -> str:
 
 
 def require_unchanged(folder: Path, commit: str, patterns: list[str], files: list[str] | None = None) -> None:
-    """Raises Unavailable if a file that `patterns` match was edited or removed, or one of `files` is new."""
+    """Raise Unavailable if a file that `patterns` match was edited or removed, or one of `files` is new."""
     specs = [f":({magic}){pattern}" for pattern in patterns for magic in ("glob", "literal")]
     changed = _git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--", *specs)
     tracked = _git(folder, "ls-files", "-z", "--recurse-submodules")

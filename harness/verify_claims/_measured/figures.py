@@ -1,11 +1,11 @@
-"""Measurements in words."""
+"""Formatting measurements as text."""
 
 from verify_claims._results import Measurement, Quantity
 from verify_claims._wording import plural
 
 
 def figure(value: float, digits: int = 3) -> str:
-    """With that many significant digits, or else whole, and never with an exponent above 1."""
+    """Format with `digits` significant digits. A larger number is written in full, with no exponent."""
     return f"{value:,.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
 
 
@@ -29,7 +29,7 @@ def nodes_run(count: float) -> str:
 
 
 def costs(measured: Measurement) -> str:
-    """All that a benchmark found of one side."""
+    """Describe every measurement of one side of a benchmark."""
     found = measured.quantities
     parts = [
         f"{name} {with_spread(found[name])}" for name in ("run", "build", "import", "memory") if name in found
@@ -38,7 +38,7 @@ def costs(measured: Measurement) -> str:
 
 
 def details(measured: Measurement) -> list[str]:
-    """What a summary leaves out: a count's files, or both sides of a comparison."""
+    """Return the lines that a summary leaves out: a count's files, or both sides of a comparison."""
     if len(measured.files) > 1:
         return [f"{count:>6}  {name}" for name, count in measured.files.items()]
     if measured.against and "run" in measured.quantities:

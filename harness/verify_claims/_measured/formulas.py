@@ -19,7 +19,7 @@ _FORMS = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Name, ast.Load, *_OPERATORS)
 
 
 def parse(text: str) -> ast.expr:
-    """Raises ValueError with a message for the user."""
+    """Parse a formula. Raise ValueError with a message for the user."""
     source = re.sub(r"(?<=\d),(?=\d{3}\b)", "", " ".join(text.split()))
     source = re.sub(r"(?<![\w.])([\d.]+) ?%(?! ?[\w(])", r"(\1 / 100)", source)
     advice = "Use numbers, names, brackets and + - * /"
@@ -43,7 +43,7 @@ def names_in(tree: ast.expr) -> list[str]:
 
 
 def evaluate(tree: ast.expr, values: Mapping[str, Fraction]) -> Fraction:
-    """Raises ZeroDivisionError."""
+    """Return the formula's exact value. May raise ZeroDivisionError."""
     match tree:
         case ast.BinOp(left, op, right):
             return _OPERATORS[type(op)](evaluate(left, values), evaluate(right, values))

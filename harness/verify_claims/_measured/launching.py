@@ -36,10 +36,10 @@ class Launcher:
     env: Mapping[str, str]
     timeout: float
     refused: list[str] = field(default_factory=list)
-    """What the sandbox has refused the programs so far. It limits their files, and not their network."""
+    """What the sandbox has refused so far. It limits the programs' file access, but not their network."""
 
     def run(self, arguments: list[str], stdin: str = "") -> Ended:
-        """Raises NoVerdict if it cannot start, or passes a limit. All that it started ends with it."""
+        """Run a program, then end its children. Raise NoVerdict if it cannot start or passes a limit."""
         given, out, err = (self.streams / name for name in ("stdin", "stdout", "stderr"))
         given.write_text(stdin, encoding="utf-8")
         env, name = scrubbed(self.work) | dict(self.env), Path(arguments[0]).name
@@ -47,13 +47,20 @@ class Launcher:
         program = shutil.which(arguments[0], path=env.get("PATH"))
         reads = [*self.reads, *(paths.installation(Path(program).absolute()) if program else ())]
         try:
-            # Files, not pipes: a daemon that it leaves behind would keep a pipe open.
+            # Files, not pipes: a daemon that the program leaves behind would keep a pipe open.
             with (
-                given.open("rb") as one,
-                out.open("wb") as two,
-                err.open("wb") as three,
+                given.open("rb") as input_,
+                out.open("wb") as output,
+                err.open("wb") as errors,
                 self.sandbox.started(
-                    arguments, permit, reads, cwd=self.work, env=env, stdin=one, stdout=two, stderr=three
+                    arguments,
+                    permit,
+                    reads,
+                    cwd=self.work,
+                    env=env,
+                    stdin=input_,
+                    stdout=output,
+                    stderr=errors,
                 ) as (process, _),
             ):
                 status = wait_for_exit(name, partial(poll, process), (out, err), self.timeout, "the timeout")

@@ -1,4 +1,4 @@
-"""What a claim expects of a program, and where a run of it falls short."""
+"""A claim's expectations of a program's output, and how a run differs from them."""
 
 import json
 import re
@@ -16,12 +16,12 @@ from verify_claims._own.paths import Part, parse_path
 from verify_claims._results import Finding
 
 _WHOLE = "."
-_Miss = tuple[str, str, str, dict[str, str]]
+_Difference = tuple[str, str, str, dict[str, str]]
 """A finding's key, what was expected, what was observed, and its values."""
 
 
 class TextExpectation(FileModel):
-    """`equals` overlooks blanks at both ends."""
+    """What a stream should hold. `equals` ignores whitespace at both ends."""
 
     contains: Texts = Field(default_factory=list)
     lacks: Texts = Field(default_factory=list)
@@ -71,7 +71,7 @@ def _parse(path: str) -> list[Part]:
 
 
 def misses(expected: Expected, ended: Ended) -> list[Finding]:
-    """After a wrong exit status the rest would only repeat it."""
+    """Return the differences. A wrong exit status is reported alone, since it explains the rest."""
     if ended.exit != expected.exit:
         last_line = (ended.stderr.strip() or ended.stdout.strip()).rpartition("\n")[2]
         said = " ".join((ended.stderr.strip() or ended.stdout).replace("`", "'").split())[:300]
@@ -79,14 +79,14 @@ def misses(expected: Expected, ended: Ended) -> list[Finding]:
         values = {"exit": str(ended.exit), "last line": stable.of_text(last_line)}
         found = [("exit", f"exit status {expected.exit}", seen, values)]
     else:
-        found = [*_of_text(expected, ended), *_of_json(expected.json_, ended.stdout)]
+        found = [*_compare_text(expected, ended), *_compare_json(expected.json_, ended.stdout)]
     return [
         Finding(id=key, message=f"{seen}; expected {wanted}", expected=wanted, observed=seen, values=values)
         for key, wanted, seen, values in found
     ]
 
 
-def _of_text(expected: Expected, ended: Ended) -> Iterator[_Miss]:
+def _compare_text(expected: Expected, ended: Ended) -> Iterator[_Difference]:
     texts = {"stdout": ended.stdout, "stderr": ended.stderr, "output": ended.stdout + ended.stderr}
     for name, part in expected.streams.items():
         text = texts[name]
@@ -101,7 +101,7 @@ def _of_text(expected: Expected, ended: Ended) -> Iterator[_Miss]:
             yield f"{name} {one}", f"{name} that {one}", seen, {name: stable.of_text(text)}
 
 
-def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[_Miss]:
+def _compare_json(fields: dict[str, Any], stdout: str) -> Iterator[_Difference]:
     if not fields:
         return
     try:
@@ -110,19 +110,19 @@ def _of_json(fields: dict[str, Any], stdout: str) -> Iterator[_Miss]:
         yield "json", "JSON", f"stdout is {brief(stdout.strip())}", {"stdout": stable.of_text(stdout)}
         return
     for path, wanted in fields.items():
-        seen = _at(data, _parse(path))
+        seen = _look_up(data, _parse(path))
         if canonical(seen) != canonical(wanted):
             values = {path: stable.of_text(canonical(seen))}
             yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}", values
 
 
-def _at(value: Any, parts: list[Part]) -> Any:
+def _look_up(value: Any, parts: list[Part]) -> Any:
     if not parts:
         return value
     part, *rest = parts
     if isinstance(value, list):
         if part is ...:
-            return [_at(item, rest) for item in value]
+            return [_look_up(item, rest) for item in value]
         if (isinstance(part, int) or part.isdecimal()) and -len(value) <= int(part) < len(value):
-            return _at(value[int(part)], rest)
-    return _at(value[part], rest) if isinstance(value, dict) and part in value else ABSENT
+            return _look_up(value[int(part)], rest)
+    return _look_up(value[part], rest) if isinstance(value, dict) and part in value else ABSENT

@@ -1,4 +1,4 @@
-"""Judging a benchmark: pure functions of its rounds. Outputs come first, and timings only then."""
+"""Judging a benchmark from its rounds. Timings are compared only if the outputs agree."""
 
 import math
 import statistics
@@ -18,7 +18,7 @@ _CONFIDENCE = 0.93
 class Round:
     output: Observation
     nodes: int
-    """How many ran in the last step, which is the one that is timed."""
+    """How many nodes ran in the last step, which is the step that is timed."""
     figures: dict[str, float] = field(default_factory=dict)
     """Milliseconds, and megabytes for `memory`."""
 
@@ -45,9 +45,9 @@ class Claimed:
 
 
 def quantity(samples: list[float], unit: str = "") -> Quantity:
-    """The median, between the two samples that hold the true median at least 93 times in 100.
+    """Return the median, with the two samples that bound the true median at 93% confidence.
 
-    That assumes nothing about the distribution. Up to 8 samples, those are the least and the greatest.
+    The interval assumes nothing about the distribution. Up to 8 samples, it spans all of them.
     """
     ordered, count, cut = sorted(samples), len(samples), 0
     while 1 - 2 * sum(math.comb(count, k) for k in range(cut + 2)) / 2**count >= _CONFIDENCE:
@@ -71,7 +71,7 @@ def measurement(side: Side) -> Measurement:
 
 
 def outputs_forbid(side: Side, against: Side | None, order: Order) -> Verdict | None:
-    """The verdict, if what the sides returned leaves nothing to time."""
+    """Return a verdict if the outputs differ or fail, so that nothing can be timed. Otherwise None."""
     if against:
         verdict = equivalence.judge(against.outputs, side.outputs, order)
     else:
@@ -106,7 +106,7 @@ def judge(claimed: Claimed, side: Side, against: Side | None, order: Order) -> V
         other = measurement(against)
         if side.timed and against.timed:
             if claimed.measure not in found or claimed.measure not in other.quantities:
-                return Verdict(status="error", summary=f"this system does not tell the {claimed.measure}")
+                return Verdict(status="error", summary=f"this system cannot measure {claimed.measure}")
             found["ratio"] = ratio = _ratio(other.quantities[claimed.measure], found[claimed.measure])
             how = "less memory than" if claimed.measure == "memory" else "as fast as"
             seen = f"{claimed.measure}: {with_spread(ratio)} times {how} {against.name}"
@@ -115,7 +115,7 @@ def judge(claimed: Claimed, side: Side, against: Side | None, order: Order) -> V
         else:
             summary = f"{summary}, with the same output as {against.name}"
         measured = measured.model_copy(update={"quantities": found, "against": other})
-    return _settled(tests, summary, measured)
+    return _judge_thresholds(tests, summary, measured)
 
 
 def _ratio(theirs: Quantity, ours: Quantity) -> Quantity:
@@ -128,7 +128,9 @@ def _ratio(theirs: Quantity, ours: Quantity) -> Quantity:
     )
 
 
-def _settled(tests: list[tuple[str, Stated, Quantity, str]], summary: str, measured: Measurement) -> Verdict:
+def _judge_thresholds(
+    tests: list[tuple[str, Stated, Quantity, str]], summary: str, measured: Measurement
+) -> Verdict:
     findings, doubts = [], []
     for key, stated, value, seen in tests:
         status = stated.judge(*(Fraction(str(end)) for end in value.ends))

@@ -7,7 +7,7 @@ from functools import partial
 
 
 def normalised(text: str, suffix: str) -> list[str]:
-    """Raises ValueError if the text cannot be read as its language."""
+    """Return the lines that count. Raise ValueError if Python source cannot be tokenized."""
     lines = text.split("\n")
     numbers = {number for token_lines in LANGUAGES[suffix](text) for number in token_lines}
     return [line for number, line in enumerate(lines, 1) if number in numbers and line.strip()]
@@ -18,7 +18,7 @@ def raw(text: str) -> list[str]:
 
 
 def _python(text: str) -> Iterator[range]:
-    """From tokens alone, so that syntax newer than this Python's still counts."""
+    """Yield the lines of each token. Tokens suffice, so syntax newer than this Python's still counts."""
     layout = (tokenize.COMMENT, tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
     starts, importing = True, False
     try:

@@ -16,7 +16,7 @@ class Number:
     text: str
     value: Fraction
     step: Fraction
-    """One in the last place that was written."""
+    """The value of the last digit that was written, such as 0.1 for 16.4."""
 
     @property
     def is_percentage(self) -> bool:
@@ -45,7 +45,7 @@ WrittenBounds = Annotated[Bounds, shorthand("is", Bounds | Text)]
 
 @dataclass(frozen=True)
 class Stated:
-    """The values that a claim accepts. None is no bound."""
+    """The range of values that a claim accepts. None means unbounded."""
 
     text: str
     low: Fraction | None
@@ -55,7 +55,7 @@ class Stated:
     def judge(
         self, low: float | Fraction, high: float | Fraction
     ) -> Literal["holds", "refuted", "inconclusive"]:
-        """For a value that lies somewhere from `low` to `high`."""
+        """Judge a measurement that lies somewhere from `low` to `high`."""
         if (self.low is not None and high < self.low) or (self.high is not None and low > self.high):
             return "refuted"
         inside = (self.low is None or low >= self.low) and (self.high is None or high <= self.high)
@@ -65,7 +65,7 @@ class Stated:
 def read_stated(
     bounds: Bounds, where: Document, tolerance: Number | None = None, *, rounded: bool = False
 ) -> Stated:
-    """With `rounded` and no tolerance, a number stands for all that rounds to it."""
+    """Return the accepted range. With `rounded` and no tolerance, accept all that rounds to the number."""
     keys = {"is": bounds.is_, "at-least": bounds.at_least, "at-most": bounds.at_most}
     given = {key: read_number(text, where.at(key)) for key, text in keys.items() if text is not None}
     if not given or ("is" in given and len(given) > 1):

@@ -27,7 +27,7 @@ SIZES = (10, 50, 200)
 def suite(
     workloads: Sequence[str], sizes: Sequence[int], repeats: int, cache: str | None, keyword: str | None
 ) -> Pack:
-    """The no-gain workload is always in it, at every size that is left. Its targets are the matrix's."""
+    """Return the pack, on the matrix's targets. It always has the no-gain workload at each chosen size."""
     cases = [
         (name, size)
         for name in dict.fromkeys(name.removeprefix("bench/") for name in workloads or WORKLOADS)

@@ -1,1 +1,1 @@
-"""Which model a target's workflows ask."""
+"""The models that graphs call: the fake, recordings, scripts, the mock server and live providers."""

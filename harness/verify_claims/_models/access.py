@@ -27,7 +27,7 @@ _CLIENTS = {
     "openai": (["langchain-openai"], ["langchain_openai", "openai.resources.chat"]),
     "oci": (["oci"], ["oci.generative_ai_inference"]),
 }
-"""What to install and to preload, where an adapter names no client of its own."""
+"""The packages to install and the modules to preload, if an adapter names no client of its own."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +45,18 @@ class ModelAccess:
 
 
 class Unrecorded(NoVerdict):
-    """A run asked what its recording lacks. The message shows how the prompt changed."""
+    """A run sent a prompt that is missing from the recording. The message shows how the prompt changed."""
 
     def __init__(self, prompt: str, recorded: Replies, observed: Observation) -> None:
-        from verify_claims._models.changes import unrecorded
+        from verify_claims._models.changes import describe_missing_prompt
 
-        super().__init__(unrecorded(recorded, observed.replies, prompt))
+        super().__init__(describe_missing_prompt(recorded, observed.replies, prompt))
         self.prompt = prompt
         self.observed = observed
 
 
 class Models:
-    """Raises InputError for a bad choice, a missing credential or a bad recording."""
+    """Each target's model. Raises InputError for a bad choice, a missing credential or a bad recording."""
 
     def __init__(self, options: Options, targets: Collection[str]) -> None:
         self._options = options
@@ -64,7 +64,7 @@ class Models:
         self._choices = {name: read_choice(text) for name, text in given.items()}
         self._services: Services | None = None
         if any(choice != FAKE for choice in self._choices.values()):
-            from verify_claims._models import services  # a run with the fake needs none of it
+            from verify_claims._models import services  # a run with the fake model need not import this
 
             self._services = services.Services(self._choices.values(), stand_in=options.stand_in)
 
@@ -76,7 +76,7 @@ class Models:
         return self._choices.get(target) or self._choices.get(None, FAKE)
 
     def recording(self, target: str) -> "Recording":
-        """For a target whose model is `replay:FILE`."""
+        """Return the recording of a target whose model is `replay:FILE`."""
         assert self._services is not None
         return self._services.recordings[self.choice(target)]
 
@@ -84,19 +84,20 @@ class Models:
         return self.choice(target).has_client and not self._options.stand_in
 
     def refuse_live(self, target: str) -> None:
-        """For steps that are taken again and again."""
+        """Raise NoVerdict if the model is live. Call this before repeating steps, which costs money."""
         if self.is_live(target):
             raise NoVerdict(
-                "these steps are taken many times, which a live model would charge for. Replay it."
+                "this check repeats its steps, so it cannot use a live model. "
+                "Record one run, then pass --model replay:FILE."
             )
 
     def answer_alike(self, one: str, other: str) -> bool:
-        """Whether the same prompt gets the same reply on both targets."""
+        """Return whether the same prompt gets the same reply on both targets."""
         sources = {FAKE if self.choice(name).has_client else self.choice(name) for name in (one, other)}
         return len(sources) == 1 and not (self.is_live(one) or self.is_live(other))
 
     def use(self, target: str) -> ModelUse | None:
-        """None for the fake."""
+        """Return which model the target uses, or None for the fake."""
         if (choice := self.choice(target)) == FAKE:
             return None
         if not choice.has_client:
@@ -106,7 +107,7 @@ class Models:
     def access(
         self, target: str, adapter: Adapter, claim: str = "", worker: "Worker | None" = None
     ) -> ModelAccess:
-        """Return what a job needs to ask the model. An OCI region's endpoint takes the target's worker."""
+        """Return what a job needs to call the model. `worker` looks up the endpoint of an OCI region."""
         choice, options = self.choice(target), self._options
         if choice == FAKE or self._services is None:
             return ModelAccess(_client("fake", adapter))
@@ -117,7 +118,7 @@ class Models:
             "provider": choice.provider,
             "model": choice.name,
             "temperature": options.temperature,
-            # So that all the attempts of a stalled request fit into one check, and it is named as the cause.
+            # All attempts of a stalled request must fit into one check, so the error names the stall.
             "timeout": options.timeout / (_RETRIES + 2),
             "retries": _RETRIES,
             **account.settings,

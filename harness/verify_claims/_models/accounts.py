@@ -12,14 +12,14 @@ from verify_claims._files.text import read_text
 
 _NO_ACCOUNT = "With --stand-in, no account is needed."
 _OCI_FILES = ("key_file", "security_token_file")
-# A local server takes any word for a key, and blanking "test" or "x" would garble what a check reports.
+# A local server takes any word as a key, and redacting "test" or "x" would garble what a check reports.
 _SHORTEST_SECRET = 8
 
 
 @dataclass(frozen=True)
 class Account:
     settings: dict[str, str] = field(repr=False)
-    """For OCI, it has no `endpoint` until the SDK has been asked, unless the user gave one."""
+    """For OCI, `endpoint` is missing until the SDK has looked it up, unless the user gave one."""
     secrets: tuple[str, ...] = field(repr=False)
     reads: tuple[Path, ...] = ()
     """The files that the client opens."""
@@ -35,8 +35,8 @@ def openai_account(env: Mapping[str, str]) -> Account:
     if not (key := env.get("OPENAI_API_KEY", "").strip()):
         raise InputError(f"--model openai: OPENAI_API_KEY is not set. {_NO_ACCOUNT}")
     if not re.fullmatch(r"[!-~]+", key):
-        raise InputError("--model openai: OPENAI_API_KEY holds a blank or a character outside ASCII.")
-    # A user who set only LangChain's name for it does not mean the key to go to OpenAI.
+        raise InputError("--model openai: OPENAI_API_KEY holds a space or a character outside ASCII.")
+    # A user who set only LangChain's variable for the base URL does not want the key sent to OpenAI.
     variable = next(
         (name for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE") if env.get(name, "").strip()), ""
     )
@@ -46,7 +46,7 @@ def openai_account(env: Mapping[str, str]) -> Account:
 
 
 def oci_account(env: Mapping[str, str], private: Path) -> Account:
-    """The profile is copied into the folder `private` with absolute paths, as a check has another HOME."""
+    """Read the OCI account. Copy its profile to `private` with absolute paths: a check has another HOME."""
     path = Path(env.get("OCI_CONFIG_FILE") or env.get("OCI_CLI_CONFIG_FILE") or "~/.oci/config").expanduser()
     name, compartment = env.get("OCI_PROFILE") or "DEFAULT", env.get("OCI_COMPARTMENT_ID", "").strip()
     missing = [] if compartment else ["OCI_COMPARTMENT_ID is not set"]
@@ -109,7 +109,7 @@ def _profile(path: Path, name: str) -> dict[str, str]:
 
 
 def _address(variable: str, url: str) -> str:
-    """The message never quotes the URL, in case it holds a secret."""
+    """Return the URL's `HOST:PORT`. An error never quotes the URL, which may hold a secret."""
     try:
         parts = urllib.parse.urlsplit(url.strip())
         port = parts.port or {"http": 80, "https": 443}[parts.scheme]

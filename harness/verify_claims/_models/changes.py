@@ -1,4 +1,4 @@
-"""How one request differs from another, in words."""
+"""Describing how a request differs from the recorded requests."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _SHOWN, _WIDTH = 3, 120
 
 
 def how_it_changed(recorded: list[Request], request: Request) -> str:
-    """Against the one of `recorded` that shares most of its words."""
+    """Describe how `request` differs from the recorded request that shares most of its words."""
     words = _words(request)
 
     def distance(other: Request) -> tuple[bool, int]:
@@ -27,8 +27,8 @@ def how_it_changed(recorded: list[Request], request: Request) -> str:
     return "; ".join(found[:_SHOWN]) + more
 
 
-def unrecorded(recorded: Collection[str], asked: Collection[str], prompt: str) -> str:
-    """What to say of a prompt that a recording lacks, after the run has `asked` others."""
+def describe_missing_prompt(recorded: Collection[str], asked: Collection[str], prompt: str) -> str:
+    """Return the message for a prompt that the recording lacks. `asked` are the run's earlier prompts."""
     if not (left := [text for text in recorded if text not in asked]):
         return f"the recording ends before the prompt {brief(prompt, _WIDTH)}"
     change = how_it_changed([asking(text) for text in left], asking(prompt))

@@ -12,8 +12,8 @@ _GENERATED = re.compile(
     r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?",
     re.IGNORECASE,
 )
-# The parameters that say what a reply may hold. The others only choose a model, or how it samples.
-_SHAPING = ("tool_choice", "response_format", "functions", "function_call", "stop", "stop_sequences")
+# The parameters that constrain a reply's content. The others only choose a model or tune its sampling.
+_CONSTRAINING = ("tool_choice", "response_format", "functions", "function_call", "stop", "stop_sequences")
 
 
 class _Part(BaseModel):
@@ -23,14 +23,14 @@ class _Part(BaseModel):
 class ToolCall(_Part):
     name: str
     arguments: Any = Field(default_factory=dict)
-    """Parsed JSON; or the text, where a model wrote something else."""
+    """Parsed JSON, or the raw text if the model wrote invalid JSON."""
     id: str | None = None
 
 
 class Message(_Part):
     role: str
     content: Any = ""
-    """Text; or the list of parts, where some are not text."""
+    """Text, or the list of parts if some parts are not text."""
     name: str | None = None
     tool_calls: list[ToolCall] = Field(default_factory=list)
     tool_call_id: str | None = None
@@ -48,19 +48,19 @@ class Request(_Part):
     stream: bool = False
     path: str = ""
     body: dict[str, Any] | None = Field(None, exclude=True, repr=False)
-    """As it was sent, where the fields above cannot rebuild it."""
+    """The request body as it was sent, if the fields above cannot rebuild it."""
 
     @property
     def prompt(self) -> str:
         return self.messages[-1].text if self.messages else ""
 
     def conversation(self) -> dict[str, Any]:
-        """What a reply depends on. Tool calls are numbered, since their ids are generated."""
+        """Return what a reply depends on. Tool calls are numbered, since their ids are generated."""
         numbers: dict[str | None, int] = {}
 
         def plain(message: Message) -> dict[str, Any]:
             entry: dict[str, Any] = {"role": message.role, "content": message.content}
-            if message.name and message.role != "tool":  # a tool's result is told by its call's id
+            if message.name and message.role != "tool":  # a tool's result is identified by its call's id
                 entry["name"] = message.name
             if message.tool_calls:
                 entry["tool_calls"] = [
@@ -71,11 +71,13 @@ class Request(_Part):
                 entry["tool_call_id"] = numbers.setdefault(message.tool_call_id, len(numbers))
             return entry
 
-        forms = {name: value for name in _SHAPING if (value := self.parameters.get(name)) and value != "auto"}
+        forms = {
+            name: value for name in _CONSTRAINING if (value := self.parameters.get(name)) and value != "auto"
+        }
         return {"messages": [plain(message) for message in self.messages], "tools": self.tools, **forms}
 
     def key(self, *, loose: bool = False) -> str:
-        """Equal for requests that deserve the same reply. `loose` overlooks UUIDs and timestamps."""
+        """Return a key that is equal for equivalent requests. `loose` ignores UUIDs and timestamps."""
         text = json.dumps(self.conversation(), sort_keys=True)
         return _GENERATED.sub("…", text) if loose else text
 
@@ -86,13 +88,13 @@ class Reply(_Part):
     finish_reason: str | None = None
     usage: dict[str, Any] | None = None
     status: int = 200
-    """Any other makes `text` an error's message."""
+    """With any status but 200, `text` is an error message."""
     stall: bool = False
     """Nothing is sent until the client gives up."""
 
 
 class Unanswered(Exception):
-    """The script or the recording has no reply to this request. The message says what it has instead."""
+    """The script or the recording has no reply to this request. The message names the nearest match."""
 
     def __init__(self, message: str, request: Request) -> None:
         super().__init__(message)
@@ -100,9 +102,9 @@ class Unanswered(Exception):
 
 
 Answerer = Callable[[Request], Reply]
-"""May raise Unanswered."""
+"""Returns the reply to a request, or raises Unanswered."""
 
 
 def asking(prompt: str) -> Request:
-    """The request that a workflow's `context.ask(prompt)` stands for."""
+    """Return the request for a workflow's `context.ask(prompt)`."""
     return Request(messages=[Message(role="user", content=prompt)])

@@ -1,4 +1,4 @@
-"""What one `--model` says."""
+"""Parsing one `--model` option."""
 
 from dataclasses import dataclass
 from pathlib import Path

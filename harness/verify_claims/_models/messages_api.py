@@ -8,12 +8,12 @@ from verify_claims._models import wire
 from verify_claims._models.chat import Message, Reply, Request, ToolCall
 from verify_claims._models.wire import Json
 
-_READ_APART = ("messages", "system", "tools", "tool_choice", "stream")
+_NOT_PARAMETERS = ("messages", "system", "tools", "tool_choice", "stream")
 
 
 def read(path: str, body: Json) -> Request:
     system = [{"role": "system", "content": body["system"]}] if body.get("system") else []
-    parameters = {name: value for name, value in body.items() if name not in _READ_APART}
+    parameters = {name: value for name, value in body.items() if name not in _NOT_PARAMETERS}
     if choice := body.get("tool_choice"):
         named = {"type": "function", "function": {"name": choice.get("name")}}
         parameters["tool_choice"] = {"any": "required", "tool": named}.get(choice["type"], choice["type"])
@@ -29,7 +29,7 @@ def read(path: str, body: Json) -> Request:
 
 
 def _messages(sent: Json) -> Iterator[Message]:
-    """Tool results are parts of a user's message here, and messages of their own for OpenAI."""
+    """Yield OpenAI-style messages. Anthropic nests tool results in a user message; OpenAI does not."""
     parts = (
         [{"type": "text", "text": sent["content"]}] if isinstance(sent["content"], str) else sent["content"]
     )
@@ -48,7 +48,7 @@ def _messages(sent: Json) -> Iterator[Message]:
 
 
 def _tool(tool: Json) -> Json:
-    if "input_schema" not in tool:  # one that the provider runs
+    if "input_schema" not in tool:  # a tool that the provider runs
         return tool
     function = {"parameters" if name == "input_schema" else name: value for name, value in tool.items()}
     return {"type": "function", "function": function}
@@ -75,7 +75,7 @@ def whole(request: Request, reply: Reply, identifier: str) -> Json:
 
 def events(request: Request, reply: Reply, identifier: str) -> Iterator[str]:
     def event(kind: str, **facts: Any) -> str:
-        return f"{json.dumps({'type': kind, **facts})}\nevent: {kind}"  # its clients go by the event's name
+        return f"{json.dumps({'type': kind, **facts})}\nevent: {kind}"  # clients dispatch on the event name
 
     message = whole(request, reply, identifier)
     yield event("message_start", message=message | {"content": [], "stop_reason": None})

@@ -1,4 +1,4 @@
-"""What a model answered, kept so that any target can be given the same answers."""
+"""Recordings of a model's replies, which can be replayed to any target."""
 
 import json
 import threading
@@ -29,7 +29,7 @@ class RecordedCall(_Stored):
     arguments: Any
     result: Any
     live: bool = False
-    """JSON cannot hold what the tool gave, so a replay runs it again."""
+    """True if JSON cannot hold the tool's result, so a replay runs the tool again."""
 
 
 class RecordedRun(_Stored):
@@ -37,7 +37,7 @@ class RecordedRun(_Stored):
     claim: str = ""
     model: str = ""
     independent: bool = False
-    """Its claim is no comparison, so its target need not be given another target's replies."""
+    """True if the claim compares no targets, so each target can replay its own replies."""
     exchanges: list[Recorded] = Field(default_factory=list)
     tools: list[RecordedCall] = Field(default_factory=list)
 
@@ -58,7 +58,7 @@ class Recording(_Stored):
         return json.dumps({"format": self.format, "runs": runs}, indent=1) + "\n"
 
     def replies(self, *, loose: bool = False) -> dict[str, list[Reply]]:
-        """By request key. Where several runs made one request, the first run's replies count."""
+        """Return the replies by request key. If several runs made a request, the first run's replies win."""
         merged: dict[str, list[Reply]] = {}
         for run in self.runs:
             own: dict[str, list[Reply]] = {}
@@ -68,7 +68,7 @@ class Recording(_Stored):
         return merged
 
     def prompts(self, claim: str = "", target: str = "") -> dict[str, list[str]]:
-        """Return the replies for a workflow's `ask`. The runs of that claim count before the others."""
+        """Return the replies for a workflow's `ask`, preferring the runs of `claim`."""
         merged: dict[str, list[str]] = {}
         for run in sorted(
             self.runs, key=lambda r: (r.claim != claim, not r.independent or r.target != target)
@@ -77,12 +77,12 @@ class Recording(_Stored):
         return merged
 
     def runs_of(self, claim: str, target: str) -> list[RecordedRun]:
-        """Return the runs that may be this claim's on this target. Either may have been renamed since."""
+        """Return the runs of this claim on this target. A name that no run has is ignored, as renamed."""
         runs = [run for run in self.runs if run.claim == claim] or self.runs
         return [run for run in runs if run.target == target] or runs
 
     def player(self) -> Answerer:
-        """For one run. A request made several times gets its replies in order, and then the last again."""
+        """Return an Answerer for one run. A repeated request gets its replies in order, then the last."""
         exact, loose, asked, lock = self.replies(), self.replies(loose=True), Counter[str](), threading.Lock()
 
         def answer(request: Request) -> Reply:
@@ -99,11 +99,13 @@ class Recording(_Stored):
         recorded = [exchange.request for run in self.runs for exchange in run.exchanges]
         if not recorded:
             return "the recording holds no request at all"
-        return f"the recording lacks a request. Against the nearest one, {how_it_changed(recorded, request)}"
+        return (
+            f"the recording lacks a request. In the nearest recorded one, {how_it_changed(recorded, request)}"
+        )
 
 
 def recording_of(results: Results) -> Recording:
-    """What the workflows' models answered. A reference comes before its peers, so replay follows its run."""
+    """Return the recording of a run. A reference comes first, so that replay follows its replies."""
     runs = [
         RecordedRun(
             target=result.target,

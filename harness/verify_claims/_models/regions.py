@@ -1,4 +1,4 @@
-"""The endpoint of an OCI region. The SDK knows every realm, and the host may not import it, so a job asks."""
+"""The endpoint of an OCI region. A job asks the SDK for it, because the host may not import the SDK."""
 
 import json
 import os
@@ -19,7 +19,7 @@ _FILE = Path("~/.oci/regions-config.json")
 
 
 def locate(region: str, worker: "Worker") -> dict[str, str]:
-    """Return the settings `region`, by its full name, and `endpoint`. The job may connect to nothing."""
+    """Return the region's full name and its endpoint, as settings. The job has no network access."""
     file = _FILE.expanduser()
     arguments = (region, read_text(file) if file.is_file() else None)
     payload = {

@@ -1,4 +1,4 @@
-"""OpenAI's Responses API, which ChatOpenAI turns to for some models and options. Text and function calls."""
+"""Text and function calls in OpenAI's Responses API, which ChatOpenAI uses for some models and options."""
 
 import itertools
 import json
@@ -10,9 +10,9 @@ from verify_claims._models.wire import Json
 
 
 def read(path: str, body: Json) -> Request:
-    """As the chat request that means the same, so that one script or recording serves both."""
+    """Return the equivalent chat request, so that one script or recording serves both APIs."""
     if body.get("previous_response_id") or body.get("conversation"):
-        raise ValueError("the stand-in keeps no conversation, so a request must hold all of it")
+        raise ValueError("the mock server stores no conversations. Send all the messages in each request")
     items = body["input"]
     if isinstance(items, str):
         items = [{"role": "user", "content": items}]
@@ -20,10 +20,10 @@ def read(path: str, body: Json) -> Request:
         items = [{"role": "system", "content": body["instructions"]}, *items]
     parameters = {k: v for k, v in body.items() if k not in ("input", "instructions", "tools", "stream")}
     if form := (body.get("text") or {}).get("format"):
-        parameters["response_format"] = _nested(form)
+        parameters["response_format"] = _nest(form)
     return Request(
         messages=_messages(items),
-        tools=[_nested(tool) for tool in body.get("tools") or []],
+        tools=[_nest(tool) for tool in body.get("tools") or []],
         parameters=parameters,
         stream=bool(body.get("stream")),
         path=path,
@@ -82,7 +82,7 @@ def events(request: Request, reply: Reply, identifier: str) -> Iterator[str]:
 
 
 def forwarded(body: Json) -> Json:
-    """The body that asks a provider for the reply in one piece. It would not know the ids given out here."""
+    """Return the body to send to a live provider: without streaming, and without the mock server's ids."""
     items = body["input"]
     if isinstance(items, list):
         items = [{key: value for key, value in item.items() if key != "id"} for item in items]
@@ -104,7 +104,7 @@ def read_reply(body: Json) -> Reply:
 
 
 def _messages(items: list[Json]) -> list[Message]:
-    """Reasoning, and the calls of the provider's own tools, are left out."""
+    """Return the items as chat messages. Drop reasoning, and calls of the provider's own tools."""
     chat: list[Json] = []
     for item in items:
         match item.get("type", "message"):
@@ -119,13 +119,12 @@ def _messages(items: list[Json]) -> list[Message]:
     return [wire.read_message(message) for message in chat]
 
 
-def _nested(flat: Json) -> Json:
-    """Chat completions keep a function or a schema under the name of its type."""
+def _nest(flat: Json) -> Json:
+    """Nest a function or a schema under the name of its type, as chat completions do."""
     if flat["type"] not in ("function", "json_schema"):
         return flat
-    inner = {
-        k: v for k, v in flat.items() if k != "type" and (k != "strict" or v)
-    }  # there, lax is the default
+    # In chat completions, `strict` is false by default.
+    inner = {k: v for k, v in flat.items() if k != "type" and (k != "strict" or v)}
     return {"type": flat["type"], flat["type"]: inner}
 
 

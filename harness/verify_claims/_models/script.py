@@ -1,4 +1,4 @@
-"""Scripted replies. They are chosen by request, not by call order, since clients retry unseen."""
+"""Scripted replies. A reply is chosen by the request, not by call order, since clients retry silently."""
 
 from typing import Literal, Self
 
@@ -16,7 +16,7 @@ class ScriptedCall(FileModel):
 
 
 class Rule(FileModel):
-    """It applies when all of its conditions hold."""
+    """A scripted reply, which applies when all of its conditions hold."""
 
     when: Text | None = None
     """The last message holds this text."""
@@ -25,7 +25,7 @@ class Rule(FileModel):
     system: Text | None = None
     """A system message holds this text."""
     after_tool: Text | None = None
-    """The request ends with tool results, and one is this tool's."""
+    """The request ends with tool results, and one of the results is from this tool."""
 
     text: Text | None = None
     tool_calls: list[ScriptedCall] = Field(default_factory=list)
@@ -33,9 +33,9 @@ class Rule(FileModel):
     stall: bool = False
 
     @model_validator(mode="after")
-    def _replies(self) -> Self:
+    def _require_reply(self) -> Self:
         if self.text is None and not (self.tool_calls or self.stall or self.status != 200):
-            raise ValueError('this replies nothing. Give "text", "tool-calls", "status" or "stall".')
+            raise ValueError('this rule replies nothing. Give "text", "tool-calls", "status" or "stall".')
         return self
 
     def applies(self, request: Request) -> bool:
@@ -44,15 +44,15 @@ class Rule(FileModel):
             if self.after_tool not in answered:
                 return False
         elif answered and self.tool_calls:
-            return False  # it would call its tools again on their own results, for ever
+            return False  # the rule would call its tools again on their own results, forever
         users = [message.text for message in request.messages if message.role == "user"]
         systems = [message.text for message in request.messages if message.role in ("system", "developer")]
-        looks = (
+        conditions = (
             (self.when, request.prompt),
             (self.user, "".join(users[-1:])),
             (self.system, "\n".join(systems)),
         )
-        return all(wanted is None or wanted in text for wanted, text in looks)
+        return all(wanted is None or wanted in text for wanted, text in conditions)
 
 
 class Script(FileModel):
@@ -60,7 +60,7 @@ class Script(FileModel):
     replies: list[Rule] = Field(min_length=1)
 
     def answer(self, request: Request) -> Reply:
-        """The first rule that applies."""
+        """Return the reply of the first rule that applies."""
         for rule in self.replies:
             if rule.applies(request):
                 calls = [ToolCall(name=call.name, arguments=call.arguments) for call in rule.tool_calls]
@@ -71,7 +71,7 @@ class Script(FileModel):
 
 
 def read_script(document: Document) -> Script:
-    """A whole script, or only the list of its rules."""
+    """Read a whole script, or a bare list of its rules."""
     if isinstance(document.data, list) and document.data:
         return Script(replies=validate_as(list[Rule], document, '"replies"'))
     return validate(Script, document)

@@ -1,4 +1,4 @@
-"""What is behind the models other than `fake`: accounts, stand-ins and recordings."""
+"""The accounts, mock servers and recordings behind every model but `fake`."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Services:
-    """Raises InputError for a missing credential or a bad recording."""
+    """Opens what the chosen models need. Raises InputError for a missing credential or a bad recording."""
 
     def __init__(self, choices: Iterable[Choice], *, stand_in: bool) -> None:
         chosen = list(dict.fromkeys(choices))
@@ -29,7 +29,7 @@ class Services:
         self._stack = contextlib.ExitStack()
         self._lock = threading.Lock()
         self._located = Memo()
-        self._stand_ins: dict[str, tuple[StandIn, Account]] = {}
+        self._servers: dict[str, tuple[StandIn, Account]] = {}
         self._accounts: dict[str, Account] = {}
         try:
             for provider in dict.fromkeys(c.provider for c in chosen if c.has_client and not stand_in):
@@ -47,7 +47,7 @@ class Services:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        """Every account's, since one gateway may stand behind both providers."""
+        """The secrets of every account, since one gateway may serve both providers."""
         return tuple(secret for account in self._accounts.values() for secret in account.secrets)
 
     def account(self, target: str, provider: str, worker: "Worker | None") -> Account:
@@ -57,13 +57,13 @@ class Services:
             located = self._located.get(target, lambda: locate(account.settings["region"], worker))
             return replace(account, settings=account.settings | located)
         with self._lock:
-            if target not in self._stand_ins:  # one each, which tells whose a request is
-                self._stand_ins[target] = self._start(provider)
-            return self._stand_ins[target][1]
+            if target not in self._servers:  # a server for each target keeps their requests apart
+                self._servers[target] = self._start(provider)
+            return self._servers[target][1]
 
     def sent(self, target: str) -> dict[str, dict[str, Any]]:
-        """By prompt, all else that the target's client sent to its stand-in."""
-        requests = self._stand_ins[target][0].requests if target in self._stand_ins else []
+        """Return, for each prompt, the rest of the request that the target sent to its mock server."""
+        requests = self._servers[target][0].requests if target in self._servers else []
         return {
             request.prompt: {"path": request.path, **request.parameters}
             | ({"stream": True} if request.stream else {})

@@ -22,7 +22,7 @@ class Identity:
         self.token = secrets.token_urlsafe(32)
 
     def write(self, folder: Path) -> Path:
-        """A config file with the profiles `api_key` and `security_token`."""
+        """Write a config file with the profiles `api_key` and `security_token`, and return its path."""
         pem = self._key.private_bytes(
             serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
         )
@@ -38,7 +38,7 @@ class Identity:
         return folder / "profiles"
 
     def verify(self, path: str, headers: Mapping[str, str], body: bytes) -> str | None:
-        """What is wrong with a POST's signature, if anything."""
+        """Return what is wrong with a POST's signature, or None."""
         fields = dict(re.findall(r'(\w+)="([^"]*)"', headers.get("authorization", "")))
         if fields.get("keyId") not in (f"{_TENANCY}/{_USER}/{_FINGERPRINT}", f"ST${self.token}"):
             return "the signature's keyId is unknown"

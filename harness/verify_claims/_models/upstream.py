@@ -1,4 +1,4 @@
-"""A real OpenAI endpoint behind the stand-in, which can then record it. The key stays in the host."""
+"""Forwarding requests to a live OpenAI endpoint, so they can be recorded. The key stays in the host."""
 
 import json
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Upstream:
     """Replaces the model that the client names."""
 
     def answer(self, request: Request) -> Reply:
-        """One attempt: a failure is passed on, and the client retries as it would have."""
+        """Forward the request once. A failure is passed on, so the client retries as it normally would."""
         if request.body is None:
             path, body, read = "chat/completions", wire.completion_request(request), wire.read_completion
         else:
@@ -36,16 +36,16 @@ class Upstream:
                 retries=False,
             )
         except urllib3.exceptions.HTTPError as error:
-            return Reply(status=502, text=self._blanked(f"the provider did not answer: {error!r}"))
+            return Reply(status=502, text=self._redact(f"the provider did not answer: {error!r}"))
         status, text = response.status, response.data.decode(errors="replace")
         if status != 200:
-            return Reply(status=status if status >= 400 else 502, text=self._blanked(text)[:500])
+            return Reply(status=status if status >= 400 else 502, text=self._redact(text)[:500])
         try:
-            return read(json.loads(self._blanked(text)))
+            return read(json.loads(self._redact(text)))
         except (ValueError, LookupError, TypeError, AttributeError):
             return Reply(
-                status=502, text=f"the provider's reply is no completion: {self._blanked(text)[:200]}"
+                status=502, text=f"the provider's reply is not a chat completion: {self._redact(text)[:200]}"
             )
 
-    def _blanked(self, text: str) -> str:
+    def _redact(self, text: str) -> str:
         return text.replace(self.api_key, "***") if worth_hiding([self.api_key]) else text

@@ -23,7 +23,7 @@ class Format:
 
 
 def error(status: int, message: str) -> Json:
-    """OpenAI's clients read `error`, and OCI's read `code` and `message`."""
+    """Return an error body. OpenAI's clients read `error`, and OCI's read `code` and `message`."""
     code = {401: "NotAuthenticated", 404: "NotFound", 429: "TooManyRequests"}.get(status)
     code = code or ("InternalServerError" if status >= 500 else "InvalidParameter")
     return {"error": {"message": message, "type": code, "code": code}, "code": code, "message": message}
@@ -41,7 +41,7 @@ def read_completion(body: Json) -> Reply:
 
 
 def completion_request(request: Request) -> Json:
-    """The body that asks for the reply in one piece."""
+    """Return the body of a chat completion request, without streaming."""
     messages = [
         {"role": message.role, "content": message.content}
         | ({"name": message.name} if message.name else {})
@@ -66,7 +66,7 @@ def _read_openai(path: str, body: Json) -> Request:
 def _read_oci(path: str, body: Json) -> Request:
     chat = {_snake(name): value for name, value in body["chatRequest"].items()}
     if chat["api_format"] != "GENERIC":
-        raise ValueError(f"only the GENERIC format is spoken here, not {chat['api_format']}")
+        raise ValueError(f"the mock server supports only the GENERIC format, not {chat['api_format']}")
     own = ("api_format", "messages", "tools", "is_stream")
     return Request(
         messages=[read_message({_snake(k): v for k, v in message.items()}) for message in chat["messages"]],
@@ -121,9 +121,13 @@ def _finish(reply: Reply) -> str:
 
 
 def usage(request: Request, reply: Reply) -> Json:
-    """Words stand in for tokens."""
-    asked, told = sum(len(message.text.split()) for message in request.messages), len(reply.text.split())
-    return reply.usage or {"prompt_tokens": asked, "completion_tokens": told, "total_tokens": asked + told}
+    """Return the reply's token usage, or else count each word as a token."""
+    asked, answered = sum(len(message.text.split()) for message in request.messages), len(reply.text.split())
+    return reply.usage or {
+        "prompt_tokens": asked,
+        "completion_tokens": answered,
+        "total_tokens": asked + answered,
+    }
 
 
 def words(text: str) -> list[str]:

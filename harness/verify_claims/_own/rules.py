@@ -1,4 +1,4 @@
-"""What makes no difference between two values, and where else they differ."""
+"""Comparing two JSON values under the user's rules: ignored paths, unordered lists and tolerances."""
 
 import contextlib
 import itertools
@@ -34,11 +34,11 @@ class Rules:
     ignore: list[Pattern] = field(default_factory=list)
     unordered: list[Pattern] = field(default_factory=list)
     tolerances: list[Tolerance] = field(default_factory=list)
-    """The first that covers a path applies."""
+    """The first tolerance that covers a path applies."""
 
 
 class Comparer:
-    """Applies the rules, and notes each one that was used."""
+    """Compares values under the rules, and records each rule that was used."""
 
     def __init__(self, rules: Rules, racing: dict[str, list[set[str]]]) -> None:
         self._rules = rules
@@ -48,7 +48,7 @@ class Comparer:
         self.tolerated: dict[Path, Tolerance] = {}
         self.reordered: set[Path] = set()
         self.opaque: dict[Path, str] = {}
-        """Where a value could not be compared by content, with its mark."""
+        """The paths whose values could not be compared by content, each with its placeholder."""
 
     def ignores(self, path: Path) -> bool:
         found = [pattern for pattern in self._rules.ignore if pattern.matches(path)]
@@ -76,7 +76,7 @@ class Comparer:
         return one, other
 
     def of_event(self, path: Path, one: Any, other: Any, *, states: bool) -> Iterator[Gap]:
-        """A streamed event may hold a state or an update, to which the rules for the state apply."""
+        """Compare two streamed events. The rules for the state apply to a state or an update in an event."""
         updates = all(isinstance(event, dict) and set(event) == {"node", "update"} for event in (one, other))
         if updates and one["node"] == other["node"]:
             path, one, other, states = (*path, "update"), one["update"], other["update"], True
@@ -94,13 +94,13 @@ class Comparer:
         if any(pattern.matches(path) for pattern in self._rules.unordered):
             arranged = self.aligned(one, other, lambda index, a, b: self.same((*path, index), a, b))
         else:
-            arranged = self._settled(path, other, one)
+            arranged = self._order_concurrent_appends(path, other, one)
         if arranged != other:
             self.reordered.add(path)
         return arranged
 
     def aligned(self, one: list[Any], other: list[Any], same: Callable[[int, Any, Any], bool]) -> list[Any]:
-        """`other`, with each item that `one` has too in the place that it has there."""
+        """Return `other`, with each item that is also in `one` moved to its position in `one`."""
         rest, places = list(other), {}
         for index, item in enumerate(one):
             match = next((i for i, left in enumerate(rest) if same(index, item, left)), None)
@@ -109,20 +109,20 @@ class Comparer:
         filled = [places[i] if i in places else rest.pop(0) if rest else ABSENT for i in range(len(one))]
         return filled + rest
 
-    def _settled(self, path: Path, items: list[Any], model: list[Any]) -> list[Any]:
-        """`items`, with each stretch that concurrent nodes appended in the order that `model` has."""
+    def _order_concurrent_appends(self, path: Path, items: list[Any], model: list[Any]) -> list[Any]:
+        """Return `items`, with each slice that concurrent nodes appended put in the order of `model`."""
         groups = self._racing.get(str(path[1])) if len(path) == 2 and path[0] == "state" else None
         if not groups:
             return items
-        settled, ours, theirs = list(items), [*map(canonical, items)], [*map(canonical, model)]
+        ordered, ours, theirs = list(items), [*map(canonical, items)], [*map(canonical, model)]
         for group in groups:
             inside = [a in group and b in group for a, b in zip(ours, theirs, strict=False)]
-            for racing, stretch in itertools.groupby(range(len(inside)), inside.__getitem__):
-                indexes = list(stretch)
+            for racing, run in itertools.groupby(range(len(inside)), inside.__getitem__):
+                indexes = list(run)
                 part = slice(indexes[0], indexes[-1] + 1)
                 if racing and sorted(ours[part]) == sorted(theirs[part]):
-                    settled[part] = model[part]
-        return settled
+                    ordered[part] = model[part]
+        return ordered
 
     def _equal(self, path: Path, one: Any, other: Any) -> bool:
         kinds = {type(one), type(other)}
@@ -138,7 +138,7 @@ class Comparer:
 
 
 def _as_json(one: Any, other: Any) -> tuple[Any, Any] | None:
-    """A tool's result is often JSON in a text. Texts that differ only in layout still differ as texts."""
+    """Parse two strings as JSON, as tool results often are. Return None if only their layout differs."""
     if one != other and all(isinstance(text, str) and text[:1] in ("{", "[") for text in (one, other)):
         with contextlib.suppress(ValueError, RecursionError):
             parsed = json.loads(one, parse_constant=str), json.loads(other, parse_constant=str)

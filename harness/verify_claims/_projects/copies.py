@@ -32,24 +32,24 @@ FILES = '''
 
 
 class Copies:
-    """Each copy has its folder's whole path below `home`, so relative paths between folders still hold."""
+    """Copies of local packages. Each keeps its full path below `home`, so relative paths still work."""
 
     def __init__(self, home: Path, folders: Iterable[Path]) -> None:
         self._home = home.resolve()
         self._folders = sorted(folders, key=lambda folder: len(folder.parts))
-        self._made: list[Path] = []
+        self._created: list[Path] = []
 
     def __enter__(self) -> "Copies":
         for folder in self._folders:
             self._copy(folder)
         for folder in self._folders:
-            self._link_surroundings(folder)
+            self._link_parent_files(folder)
             self._redirect_sources(folder)
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Remove all but what the builds generated."""
-        for path in reversed(self._made):
+        """Remove the copies, but keep the files that the builds generated."""
+        for path in reversed(self._created):
             with contextlib.suppress(OSError):
                 path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
 
@@ -92,7 +92,7 @@ class Copies:
         return real if Path(real).exists() or Path(f"{real}.py").exists() else found[0]
 
     def _generated(self) -> Iterator[tuple[str, str]]:
-        copied = set(self._made)
+        copied = set(self._created)
         for top in map(self.of, self._folders):
             for file in (Path(here, name) for here, _, names in os.walk(top) for name in names):
                 parts = file.relative_to(top).with_name(file.name.partition(".")[0] or "_").parts
@@ -105,7 +105,7 @@ class Copies:
         if os.path.lexists(copy) or not os.access(path, os.R_OK):
             return
         copy.parent.mkdir(parents=True, exist_ok=True)
-        self._made.append(copy)
+        self._created.append(copy)
         if path.is_file():
             is_data = path.stat().st_size > _LARGE and path.suffix not in _MODULES
             copy.symlink_to(path) if is_data else shutil.copy(path, copy)
@@ -118,8 +118,8 @@ class Copies:
             for entry in filter(_is_source, path.iterdir()):
                 self._copy(entry)
 
-    def _link_surroundings(self, folder: Path) -> None:
-        """A build may read above its folder: a README, a workspace's settings, or the version from git."""
+    def _link_parent_files(self, folder: Path) -> None:
+        """Link the files above a folder. A build may read a README, workspace settings or git's version."""
         for inner, parent in zip((folder, *folder.parents), folder.parents, strict=False):
             if (inner / ".git").exists() or not os.access(parent, os.R_OK):
                 return
@@ -128,7 +128,7 @@ class Copies:
                     self._copy(entry)
                 elif not os.path.lexists(link := self.of(entry)):
                     link.symlink_to(entry)
-                    self._made.append(link)
+                    self._created.append(link)
 
 
 def _is_source(path: Path) -> bool:

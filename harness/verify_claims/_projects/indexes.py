@@ -24,11 +24,11 @@ class Index:
     url: str
     """Empty for the default index, which uv's settings choose."""
     flat: bool = False
-    """Whether it is one list of files, as for `--find-links`."""
+    """Whether the index is one list of files, as for `--find-links`."""
     explicit: bool = False
-    """Whether it serves only the packages that name it."""
+    """Whether the index serves only the packages that name it."""
     default: bool = False
-    """Whether it replaces the default index."""
+    """Whether the index replaces the default index."""
     patterns: tuple[str, ...] = ()
     """Globs for the packages that come from this index alone."""
 
@@ -75,7 +75,7 @@ def of_folder(folder: Path, settings: Table) -> Iterator[Index]:
 
 
 def of_uv(folder: Path) -> Iterator[Index]:
-    """Yield the indexes in uv's settings for a folder, which those of the folders above it add to."""
+    """Yield the indexes in uv's settings for a folder and for its parents."""
     for home in (folder, *folder.parents):
         for settings in (
             read_toml(home / "uv.toml"),
@@ -119,7 +119,7 @@ def of_pip_config(path: Path) -> Iterator[Index]:
                 yield from _of_options([(name, value)], path.parent)
     except (configparser.Error, ValueError) as error:
         place = Place(path, getattr(error, "lineno", None))
-        raise InputError("is not a configuration file of pip. Check its syntax.", place) from None
+        raise InputError("is not a valid pip configuration file. Check its syntax.", place) from None
 
 
 def _of_options(options: Iterable[tuple[str, object]], base: Path) -> Iterator[Index]:

@@ -1,4 +1,4 @@
-"""Installs a target that has an app or a local folder, from the sources that their files name."""
+"""Installing a target that has an app or a local folder, from the sources that their files name."""
 
 import contextlib
 import tempfile
@@ -39,7 +39,7 @@ def resolving(target: Target, home: Path, uv: Uv, options: list[str]) -> Iterato
 
 
 def install(slot: Slot, target: Target, extras: list[str], uv: Uv, options: list[str]) -> tuple[str, ...]:
-    """Return a line for each of the app's own versions that had to move."""
+    """Install the target. Return a line for each of the app's pinned versions that had to change."""
     with resolving(target, slot.folder, uv, options) as resolver:
         chosen, sources = resolver.resolve(extras), resolver.sources
         lines = [_to_install(line, resolver) for line in resolver.lines]
@@ -61,7 +61,7 @@ def install(slot: Slot, target: Target, extras: list[str], uv: Uv, options: list
 
 
 def installed(environment: Environment) -> list[str] | None:
-    """What `install` chose, without the app's local packages. None if it has an index of its own."""
+    """Return the installed requirements, without local packages, or None if the app has a private index."""
     folder = environment.interpreter.parent.parent
     if (folder / _PRIVATE).exists():
         return None

@@ -1,4 +1,4 @@
-"""What lock files say of each package's files: their hashes, their addresses and their index."""
+"""Reading each package's hashes, file addresses and index from lock files."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Release:
     """Each as `sha256:DIGEST`."""
     index: Index | None = None
     urls: tuple[str, ...] = ()
-    """The addresses of its files, where the lock file gives those and no index."""
+    """The addresses of the release's files, if the lock file gives addresses and no index."""
 
 
 def releases(packages: Iterable[Table], lock: Table, base: Path) -> Iterator[Release]:
@@ -65,7 +65,7 @@ def reachable(roots: Iterable[str], packages: list[Table]) -> list[str]:
     for package in packages:
         needs.setdefault(canonicalize_name(package["name"]), []).extend(_dependencies(package))
     lines, found = list(roots), dict[str, None]()
-    for line in lines:  # which grows meanwhile
+    for line in lines:  # the list grows during the loop
         item = as_requirement(line)
         applies = item and (not item.marker or item.marker.evaluate())
         if item and applies and (name := canonicalize_name(item.name)) not in found:

@@ -1,6 +1,6 @@
 """Where an app gets the packages that are not on the default index.
 
-Asked for by name alone, such a package would be missing, or be a stranger's package of that name.
+Installed by name alone, such a package would be missing, or be an unrelated package of the same name.
 """
 
 import re
@@ -23,34 +23,34 @@ Origins = Iterator[tuple[str, Origin]]
 
 
 def of_lock(packages: list[Table], base: Path) -> Origins:
-    """From poetry.lock, pdm.lock or pylock.toml."""
+    """Yield the origins in poetry.lock, pdm.lock or pylock.toml."""
     for package in packages:
         parts = (table(package, key) for key in ("source", "vcs", "directory", "archive"))
         entry = next(filter(None, parts), package)
         if entry.get("type") == "git":
             entry = entry | {"git": entry.get("url") or (base / entry.get("path", "")).as_uri()}
-        if entry.get("type") != "legacy" and (origin := _direct(entry, base)):
+        if entry.get("type") != "legacy" and (origin := _direct_origin(entry, base)):
             yield package.get("name", ""), origin
 
 
 def of_pipenv(lock: Table, base: Path) -> Origins:
     sources = list(indexes.of_pipenv(lock, base))
     for name, entry in table(lock, "default").items():
-        if origin := _direct(entry, base) or _named(entry.get("index"), sources):
+        if origin := _direct_origin(entry, base) or _find_index(entry.get("index"), sources):
             yield name, origin
 
 
 def of_settings(settings: Table, base: Path) -> Origins:
-    """From pyproject.toml."""
+    """Yield the origins in pyproject.toml."""
     poetry, uv = table(settings, "tool", "poetry"), table(settings, "tool", "uv")
     sources = list(indexes.of_poetry(settings, base))
     for name, given in table(poetry, "dependencies").items():
         for entry in filter(_applies, tables(given)):
-            if origin := _direct(entry, base) or _named(entry.get("source"), sources):
+            if origin := _direct_origin(entry, base) or _find_index(entry.get("source"), sources):
                 yield name, origin
     for name, given in table(uv, "sources").items():  # uv itself exports its other kinds of source
         for entry in filter(_applies, tables(given)):
-            if origin := _named(entry.get("index"), indexes.of_uv(base)):
+            if origin := _find_index(entry.get("index"), indexes.of_uv(base)):
                 yield name, origin
     optional = table(settings, "project", "optional-dependencies").values()
     for lines in (table(settings, "project").get("dependencies", []), *optional):
@@ -62,7 +62,7 @@ def of_settings(settings: Table, base: Path) -> Origins:
 def local_folders(folders: Iterable[Path]) -> list[Path]:
     """Return these folders, and every local package that a build of one of them may lead uv to."""
     found = list(dict.fromkeys(folders))
-    for folder in found:  # which grows meanwhile
+    for folder in found:  # the list grows during the loop
         settings = read_toml(folder / "pyproject.toml")
         places = [origin for _, origin in of_settings(settings, folder) if isinstance(origin, Path)]
         given = table(settings, "tool", "uv", "sources").values()
@@ -83,7 +83,7 @@ def members(root: Path) -> list[Path]:
     return [file.parent for pattern in patterns for file in sorted(root.glob(f"{pattern}/pyproject.toml"))]
 
 
-def _named(name: str | None, known: Iterable[Index]) -> Index | None:
+def _find_index(name: str | None, known: Iterable[Index]) -> Index | None:
     return next((index for index in known if name and index.url and index.name == name), None)
 
 
@@ -92,7 +92,7 @@ def _applies(entry: Table) -> bool:
     return not ("extra" in entry or "group" in entry) and (not marker or Marker(marker).evaluate())
 
 
-def _direct(entry: Table, base: Path) -> Path | str | None:
+def _direct_origin(entry: Table, base: Path) -> Path | str | None:
     inside = f"#subdirectory={entry['subdirectory']}" if entry.get("subdirectory") else ""
     if repository := entry.get("git"):
         url = re.sub(r"^([\w.-]+@[\w.-]+):/?", r"ssh://\1/", repository.removeprefix("git+"))

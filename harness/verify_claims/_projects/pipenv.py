@@ -1,4 +1,4 @@
-"""Pipenv's lock file, as requirements. Where each comes from is for `origins` to say."""
+"""Pipenv's lock file, as requirements. `origins` reads where each package comes from."""
 
 import json
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from verify_claims._files.toml import Table
 
 
 def read_lock(folder: Path) -> Table:
-    """Empty if the folder has none."""
+    """Return the folder's Pipfile.lock, or an empty table if there is none."""
     path = folder / "Pipfile.lock"
     if not path.is_file():
         return {}
@@ -19,7 +19,7 @@ def read_lock(folder: Path) -> Table:
         lock: Table = json.loads(read_text(path))
         list(requirements(lock))
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError("is not a lock file of Pipenv. Make it again.", Place(path)) from None
+        raise InputError("is not a lock file of Pipenv. Run `pipenv lock` again.", Place(path)) from None
     return lock
 
 

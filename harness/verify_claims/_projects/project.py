@@ -37,7 +37,7 @@ class Project:
     requirements: tuple[str, ...] = ()
     """Lines of a requirements file."""
     locked: tuple[str, ...] = ()
-    """The versions that its lock file gives, each as `name==version`."""
+    """The versions in the app's lock file, each as `name==version`."""
     exported: tuple[Path, ...] = ()
     """The files that only uv can turn into requirements: uv.lock, setup.py, a dynamic pyproject.toml."""
     packages: tuple[tuple[Path, str | None], ...] = ()
@@ -45,12 +45,12 @@ class Project:
     indexed: tuple[tuple[str, Index], ...] = ()
     """The packages that come from one index only."""
     python: str | None = None
-    """The versions that it runs on."""
+    """The Python versions that the app runs on."""
     indexes: tuple[Index, ...] = field(default=(), repr=False)
     releases: tuple[Release, ...] = field(default=(), repr=False)
 
     def fingerprint(self) -> str:
-        """The app's code is read in place, so two copies of an app that is no package share environments."""
+        """Hash the dependencies. Code is read in place, so copies of an unpackaged app share the hash."""
         builds = [folder / name for folder, _ in self.packages for name in ("pyproject.toml", "setup.py")]
         files = [(str(file), read_text(file)) for file in (*self.exported, *builds) if file.is_file()]
         sources = repr((self.indexed, self.indexes, self.releases))
@@ -58,7 +58,7 @@ class Project:
 
 
 def read_project(folder: Path, more: Iterable[str] = (), pip_config: Path | None = None) -> Project:
-    """`more` are requirements, and folders of the app, that a framework's own settings file lists."""
+    """Read an app's dependencies. `more` are requirements and folders from a framework's settings file."""
     reader = _Reader(indexes=list(indexes.of_pip_config(pip_config)) if pip_config else [])
     reader.folder(folder)
     for line in more:
@@ -89,11 +89,11 @@ class _Reader:
     indexes: list[Index] = field(default_factory=list)
     releases: list[Release] = field(default_factory=list)
     known: dict[str, Origin] = field(default_factory=dict)
-    """The origin of each package that has one. The first that is read counts, so a lock is read first."""
+    """The origin of each package that has one. The first origin wins, so a lock file is read first."""
     seen: set[Path | tuple[Path, str]] = field(default_factory=set)
 
     def folder(self, folder: Path) -> None:
-        """A folder of the app, with its lock file."""
+        """Read one folder of the app, with its lock file."""
         if folder in self.seen:
             return
         self.seen.add(folder)
@@ -102,22 +102,22 @@ class _Reader:
         is_package = "build-system" in settings and table(tool, "poetry").get("package-mode", True)
         if (is_package and table(tool, "uv").get("package", True)) or (folder / "setup.py").is_file():
             self.packages[folder] = name = distribution_of(settings)
-            self._note([(name, folder)] if name else [])
+            self._add_origins([(name, folder)] if name else [])
         if lock := _uv_lock(folder):
             self.exported += [folder / "pyproject.toml", lock]
             content = read_toml(lock)
             self.releases += locks.releases(_packages(content), content, lock.parent)
-            self._declared(folder, settings)
-            if lock.parent != folder:  # a workspace's sources are its members' too
-                self._sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
+            self._read_dependencies(folder, settings)
+            if lock.parent != folder:  # members inherit the workspace's sources
+                self._read_sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
             return
         has_roots = bool(table(settings, "project").get("dependencies") or table(tool, "poetry"))
-        self._built(folder, settings)
+        self._add_dynamic_metadata(folder, settings)
         try:
-            packages = self._locks(folder, has_roots=has_roots)
+            packages = self._read_lock(folder, has_roots=has_roots)
         except InvalidMarker as error:
             raise InputError(f"invalid marker: {error}", Place(folder / "pylock.toml")) from None
-        self._declared(folder, settings)
+        self._read_dependencies(folder, settings)
         # A package that the app needs only through another has its origin too.
         sourced = {*self.known, *(release.name for release in self.releases if release.index)}
         self.requirements += [
@@ -125,8 +125,8 @@ class _Reader:
         ]
 
     def located(self) -> Iterator[str]:
-        """The requirements, each from its origin. A local package gives way to what it requires."""
-        for line in self.requirements:  # which grows meanwhile
+        """Yield the requirements with their origins. A local package is replaced by what it requires."""
+        for line in self.requirements:  # the list grows during the loop
             item = as_requirement(line)
             if item is None or (origin := self.known.get(canonicalize_name(item.name))) is None:
                 yield line
@@ -135,41 +135,41 @@ class _Reader:
             elif isinstance(origin, Index):
                 yield line
             elif isinstance(origin, Path) and origin.is_dir():
-                self._library(origin, canonicalize_name(item.name))
-                self._extras(origin, item.extras)
+                self._read_library(origin, canonicalize_name(item.name))
+                self._read_extras(origin, item.extras)
             else:
                 url = origin.as_uri() if isinstance(origin, Path) else origin
                 yield f"{with_extras(item.name, item.extras)} @ {url}"
 
-    def _library(self, folder: Path, name: str) -> None:
-        """A local package that the app requires. Its own lock file says nothing about the app."""
+    def _read_library(self, folder: Path, name: str) -> None:
+        """Read a local package that the app requires. Skip its lock file, which is not the app's."""
         self.packages[folder] = name
         if folder not in self.seen:
             self.seen.add(folder)
             settings = read_toml(folder / "pyproject.toml")
-            self._built(folder, settings)
-            self._declared(folder, settings)
+            self._add_dynamic_metadata(folder, settings)
+            self._read_dependencies(folder, settings)
 
-    def _declared(self, folder: Path, settings: Table) -> None:
+    def _read_dependencies(self, folder: Path, settings: Table) -> None:
         self.requirements += map(str, table(settings, "project").get("dependencies", []))
         self.requirements += poetry.requirements(settings, folder)
-        self._sources(folder, settings)
+        self._read_sources(folder, settings)
 
-    def _sources(self, folder: Path, settings: Table) -> None:
+    def _read_sources(self, folder: Path, settings: Table) -> None:
         self.indexes += indexes.of_folder(folder, settings)
         try:
-            self._note(origins.of_settings(settings, folder))
+            self._add_origins(origins.of_settings(settings, folder))
         except InvalidMarker as error:
             raise InputError(f"invalid marker: {error}", Place(folder / "pyproject.toml")) from None
 
-    def _built(self, folder: Path, settings: Table) -> None:
+    def _add_dynamic_metadata(self, folder: Path, settings: Table) -> None:
         project = table(settings, "project")
         if "dependencies" in project.get("dynamic", []) or table(settings, "tool", "uv").get("sources"):
             self.exported.append(folder / "pyproject.toml")
         elif (folder / "setup.py").is_file() and not project:
             self.exported.append(folder / "setup.py")
 
-    def _extras(self, folder: Path, extras: Iterable[str]) -> None:
+    def _read_extras(self, folder: Path, extras: Iterable[str]) -> None:
         new = {name for name in map(canonicalize_name, extras) if (folder, name) not in self.seen}
         if new:
             self.seen |= {(folder, name) for name in new}
@@ -178,17 +178,17 @@ class _Reader:
                 self.requirements += map(str, lines if canonicalize_name(extra) in new else [])
             self.requirements += poetry.requirements(settings, folder, new)
 
-    def _note(self, found: Iterable[tuple[str, Origin]]) -> None:
+    def _add_origins(self, found: Iterable[tuple[str, Origin]]) -> None:
         for name, origin in found:
             self.known.setdefault(canonicalize_name(name), origin)
 
-    def _locks(self, folder: Path, *, has_roots: bool) -> list[Table]:
+    def _read_lock(self, folder: Path, *, has_roots: bool) -> list[Table]:
         """Read the first lock file that the folder has. Return its packages, if it is written in TOML."""
         for name in _TOML_LOCKS:
             lock = read_toml(folder / name)
             is_standard = name == "pylock.toml"
             if packages := [item for item in _packages(lock) if not is_standard or locks.applies(item, lock)]:
-                self._note(origins.of_lock(packages, folder))
+                self._add_origins(origins.of_lock(packages, folder))
                 self.releases += locks.releases(packages, lock, folder)
                 pins = [one["name"] + (f"=={one['version']}" if "version" in one else "") for one in packages]
                 self.locked += pins
@@ -197,39 +197,41 @@ class _Reader:
                     self.indexes.append(indexes.DEFAULT)
                 return packages
         if lock := pipenv.read_lock(folder):
-            self._note(origins.of_pipenv(lock, folder))
+            self._add_origins(origins.of_pipenv(lock, folder))
             self.indexes += indexes.of_pipenv(lock, folder)
             for line, entry in zip(pipenv.requirements(lock), lock["default"].values(), strict=True):
                 self.requirements.append(line)
-                self._hashed(line, entry.get("hashes", []))
+                self._add_hashes(line, entry.get("hashes", []))
         elif lists := [folder / name for name in _PINNED_LISTS if (folder / name).is_file()]:
-            self._list(lists[0], folder, self.requirements)
+            self._read_requirements_file(lists[0], folder, self.requirements)
         return []
 
-    def _hashed(self, line: str, hashes: list[str]) -> None:
+    def _add_hashes(self, line: str, hashes: list[str]) -> None:
         if hashes:
             version = exact_version(item) if (item := as_requirement(line)) else None
             self.releases.append(Release(name_in(line), version, tuple(hashes)))
 
-    def _list(self, path: Path, base: Path, into: list[str]) -> None:
+    def _read_requirements_file(self, path: Path, base: Path, into: list[str]) -> None:
         if path.resolve() in self.seen:
             return
         self.seen.add(path.resolve())
         for line, hashes in hashed_lines(read_text(path)):
-            self._hashed(line, hashes)
+            self._add_hashes(line, hashes)
             if named := indexes.of_line(line, path.parent):
                 self.indexes += named
             elif include := _INCLUDE.fullmatch(line):
-                self._list(path.parent / include[2], base, into if "-r" in include[1] else self.locked)
+                self._read_requirements_file(
+                    path.parent / include[2], base, into if "-r" in include[1] else self.locked
+                )
             elif (local := _LOCAL.fullmatch(line)) and (folder := (base / local[1]).resolve()).is_dir():
                 self.folder(folder)
-                self._extras(folder, re.findall(r"[\w.-]+", local[3] or ""))
+                self._read_extras(folder, re.findall(r"[\w.-]+", local[3] or ""))
             else:
                 into.append(f"{(base / local[1]).resolve()}{local[2] or ''}" if local else line)
 
 
 def _uv_lock(folder: Path) -> Path | None:
-    """Its own, or that of the workspace which it belongs to."""
+    """Return the folder's uv.lock, or the uv.lock of the workspace that the folder belongs to."""
     if not (folder / "pyproject.toml").is_file():
         return None
     for parent in (folder, *folder.parents):

@@ -1,4 +1,4 @@
-"""Chooses the versions for an app with a target over it. What the target does not force stays."""
+"""Resolving an app together with a target. The app keeps each version that the target does not change."""
 
 import contextlib
 import copy
@@ -17,7 +17,7 @@ from verify_claims._targets.target import Target
 
 
 class Resolver:
-    """The app's exact versions are preferences: uv keeps each one unless something needs another."""
+    """Treats the app's exact versions as preferences: uv keeps each version unless there is a conflict."""
 
     def __init__(
         self, target: Target, sources: Sources, copies: Copies, work: Path, uv: Uv, options: list[str]
@@ -31,13 +31,13 @@ class Resolver:
         self.own = [copies.redirected(line) for line in own if not is_app[line]]
         with_extras = [copies.redirected(line) for line in own if is_app[line] and line.endswith("]")]
         # uv's export knows where a package comes from, which its bare name in pyproject.toml does not say.
-        self._app = [*self.project.requirements, *self._exported(), *with_extras]
+        self._app = [*self.project.requirements, *self._export(), *with_extras]
         self.preferred = versions([*self._app, *self.project.locked])
         locked = {(one.name, one.version): one for one in self.project.releases}
         sources.add_locked([locked[pair] for pair in self.preferred.items() if pair in locked])
-        self._asked = self._tieable(_names(self.own))
+        self._asked = self._with_own_index(_names(self.own))
         sources.search_first(sorted(self._asked))
-        self.tied = self._asked | self._tieable(_names(self._app))
+        self.tied = self._asked | self._with_own_index(_names(self._app))
         """The packages that uv is told to take from one index only."""
         self.lines: list[str] = []
         """The last resolution, as lines of a requirements file."""
@@ -49,21 +49,21 @@ class Resolver:
         return self._uv("pip", "compile", *files, *options)
 
     def resolve(self, extras: list[str]) -> dict[str, str]:
-        # With no app, a local folder is the subject, and its own files say where its needs come from.
+        # With no app, a local folder is under test, and its files say where its dependencies come from.
         wanted = [line for line in self.own if self._target.project or not line.startswith("-e ")]
         needed = set(versions(requirement_lines(self.resolve_alone(wanted))))
         if self.sources.replaces_default:  # the user, not the app, asks for the target
             for name in self.sources.from_default(self.resolve_alone([*wanted, *extras])):
                 self.tied.add(name)
                 self.sources.origins.setdefault(name, self.sources.origin(name) or self.sources.default)
-        # An as-of date is for the target and what it needs. It takes no other package off its version.
+        # An as-of date applies to the target and its dependencies. Other packages keep their versions.
         kept = set(self.preferred) - needed if self._target.as_of else set()
-        chosen, tried = self._attempts(needed, kept, extras), set[str]()
-        # One that must move all the same goes to that date too, if it existed by then.
+        chosen, tried = self._resolve_with_fallbacks(needed, kept, extras), set[str]()
+        # If another package must change anyway, the date applies to it too, provided it existed by then.
         while moved := sorted(n for n in kept - tried if chosen.get(n) not in (None, self.preferred[n])):
             tried.add(moved[0])
             with contextlib.suppress(NoVerdict):
-                chosen = self._attempts(needed, kept - {moved[0]}, extras)
+                chosen = self._resolve_with_fallbacks(needed, kept - {moved[0]}, extras)
                 kept.remove(moved[0])
         self._require_available(self.moved(chosen))
         return chosen
@@ -75,8 +75,8 @@ class Resolver:
             if not is_same(chosen.get(name, version), version) and name not in self.named
         ]
 
-    def _tieable(self, names: Iterable[str]) -> set[str]:
-        """Return those that have an index of their own, unless the target gives their file or URL."""
+    def _with_own_index(self, names: Iterable[str]) -> set[str]:
+        """Return the packages that have an index of their own, unless the target gives their file or URL."""
         located = {item.distribution for item in self._target.install if item.path or "://" in item.text}
         return {name for name in names if self.sources.origin(name) and name not in located}
 
@@ -90,25 +90,25 @@ class Resolver:
                 lead = "a version that the app pins is not on its index. Check the index and the pin"
                 raise NoVerdict(f"{lead}: {str(error).removeprefix('the install failed: ')}") from None
 
-    def _attempts(self, needed: set[str], kept: set[str], extras: list[str]) -> dict[str, str]:
-        """The app's ranges give way as late as they can."""
-        for gives_way in (False, True):
-            lines = [self._loosened(line, needed if gives_way else None) for line in self._app]
+    def _resolve_with_fallbacks(self, needed: set[str], kept: set[str], extras: list[str]) -> dict[str, str]:
+        """Resolve with the app's ranges, then with loosened ranges, then with the target as an override."""
+        for loosen in (False, True):
+            lines = [self._loosen(line, needed if loosen else None) for line in self._app]
             lines = [*lines, *self.own, *extras]
             try:
                 return self._compile(lines, needed, kept)
             except NoVerdict as error:
                 # An override loses its package's index, so it cannot reach a default that the app replaced.
-                is_last = gives_way and any(
+                is_last = loosen and any(
                     self.sources.origin(name) == self.sources.default for name in _names(self.own)
                 )
                 if is_last or not self._target.project or "No solution found" not in str(error):
                     raise
-        # Another package forbids the target's version. To try that version is the point of the run.
+        # Another package forbids the target's version. Override it, since that version is under test.
         overrides = self.sources.write("overrides.txt", self.own)
         return self._compile(lines, needed, kept, f"--overrides={overrides}")
 
-    def _loosened(self, line: str, needed: set[str] | None) -> str:
+    def _loosen(self, line: str, needed: set[str] | None) -> str:
         if (parsed := as_requirement(line)) is None:
             return line
         loose, name = copy.copy(parsed), canonicalize_name(parsed.name)
@@ -130,12 +130,12 @@ class Resolver:
         files = [sources.write("wanted.txt", lines), *sources.ties(self.tied), f"--output-file={draft}"]
         self._uv("pip", "compile", *files, *self._options, *sources.options(), *undated, *more)
         self.lines = self._read("draft.txt")
-        if untied := self._tieable(chosen := versions(self.lines)) - self.tied:
+        if untied := self._with_own_index(chosen := versions(self.lines)) - self.tied:
             self.tied |= untied
             return self._compile(lines, needed, kept, *more)
         return chosen
 
-    def _exported(self) -> Iterator[str]:
+    def _export(self) -> Iterator[str]:
         output = f"--output-file={self._work / 'exported.txt'}"
         files = [self.copies.of(file) for file in self.project.exported]
         for file, following in zip(files, [*files[1:], None], strict=False):
@@ -149,14 +149,14 @@ class Resolver:
             else:
                 self._uv("pip", "compile", str(file), self._options[0], *self.sources.options(), output)
                 base = file.parent
-            yield from (_from(base, line) for line in self._read("exported.txt"))
+            yield from (_make_absolute(base, line) for line in self._read("exported.txt"))
 
     def _read(self, name: str) -> list[str]:
         return list(requirement_lines((self._work / name).read_text(encoding="utf-8")))
 
 
-def _from(base: Path, line: str) -> str:
-    """uv exports a local package by its path from the lock file."""
+def _make_absolute(base: Path, line: str) -> str:
+    """Make a local package's path absolute. uv exports the path relative to the lock file."""
     editable, path = ("-e ", line[3:]) if line.startswith("-e ") else ("", line)
     path, separator, marker = path.partition(" ; ")
     return f"{editable}{(base / path).resolve().as_uri()}{separator}{marker}" if path[:1] == "." else line

@@ -1,4 +1,4 @@
-"""Tells uv which index each of an app's packages may come from."""
+"""Telling uv which index each of an app's packages may come from."""
 
 import os
 import re
@@ -39,7 +39,7 @@ class Sources:
         keeps_default = any(not self._is_own(index) and not index.explicit for index in named)
         self.replaces_default = any(index.default for index in self._own) and not keeps_default
         self.origins = {name: at for one in projects for name, at in one.indexed if self._is_own(at)}
-        """By package, the only index that it may come from."""
+        """For each package, the only index that the package may come from."""
 
     @property
     def is_private(self) -> bool:
@@ -50,7 +50,7 @@ class Sources:
         return self.origins.get(name) or next(listing, None)
 
     def search_first(self, names: Iterable[str]) -> None:
-        """Look for any package in the indexes of these packages, since those hold what they need."""
+        """Search the indexes of these packages first, since those indexes also hold their dependencies."""
         self._general[:0] = filter(None, map(self.origin, names))
 
     def add_locked(self, releases: list[Release]) -> None:
@@ -104,13 +104,13 @@ class Sources:
         return tables(tomllib.loads(self._uv("pip", "compile", *arguments)).get("packages"))
 
     def write(self, name: str, lines: Iterable[str]) -> str:
-        """Write a working file. Return its relative path, because uv splits some options at blanks."""
+        """Write a working file. Return its relative path, because uv splits some options at spaces."""
         (self._work / name).parent.mkdir(exist_ok=True)
         (self._work / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
         return f"{self._work.name}/{name}"
 
     def _not_served(self, releases: Collection[Release]) -> list[Release]:
-        """Return the releases whose very files no index serves. A target may move the others."""
+        """Return the releases whose exact files no index serves. A target may upgrade the other releases."""
         try:
             packages = self.look_up({one.name: one.version for one in releases}) if releases else []
         except NoVerdict:

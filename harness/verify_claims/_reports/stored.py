@@ -18,7 +18,7 @@ def pieces(results: Results) -> Iterator[str]:
 
 
 def read_results(path: Path) -> Results:
-    """`path` is the file, or the folder that holds it."""
+    """Read a results.json. `path` is the file, or the folder that holds it."""
     file = path / "results.json" if path.is_dir() else path
     try:
         data = json.loads(file.read_bytes())

@@ -1,4 +1,4 @@
-"""The answer for one claim and target."""
+"""The verdict for one claim and target."""
 
 from typing import Literal
 
@@ -30,7 +30,7 @@ class Flowchart(Record):
 
 
 class Verdict(Record):
-    """A kind's answer for one claim and target."""
+    """What a claim kind decides for one claim and target."""
 
     status: Status
     summary: str = ""
@@ -38,7 +38,7 @@ class Verdict(Record):
     observed: Observation | None = None
     findings: list[Finding] = Field(default_factory=list)
     reference: str | None = None
-    """The target that this one was compared with; the reference names itself."""
+    """The target that this target was compared with. The reference names itself."""
     caveats: list[str] = Field(default_factory=list)
     program: str | None = None
     """The generated source that ran."""
@@ -58,13 +58,13 @@ class Verdict(Record):
     measured: Measurement | None = optional()
 
 
-class _Subject(Record):
+class _ResultKey(Record):
     pack: str
     claim: str
     target: str
 
 
-class Result(Verdict, _Subject):
+class Result(Verdict, _ResultKey):
     kind: str = ""
     says: str | None = None
     source: str | None = None
@@ -94,8 +94,8 @@ class Result(Verdict, _Subject):
         return self.status == "error" or (strict and self.status in ("unsupported", "unavailable"))
 
 
-class Stale(_Subject):
-    """An entry of the baseline that is fixed, or matches nothing. It fails the run until it is removed."""
+class Stale(_ResultKey):
+    """A baseline entry that is fixed or matches nothing. The run fails until the entry is removed."""
 
     id: str
     fixed: bool

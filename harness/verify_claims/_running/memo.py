@@ -1,4 +1,4 @@
-"""Work that several checks need, done once."""
+"""A thread-safe cache, so that work that several checks need is done once."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -25,5 +25,5 @@ class Memo:
             except BaseException as error:
                 future.set_exception(error)
         if (failure := future.exception()) is not None:
-            raise failure.with_traceback(None)  # else it grows with each caller
+            raise failure.with_traceback(None)  # or the traceback grows with each caller
         return future.result()

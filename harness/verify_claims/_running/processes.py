@@ -1,4 +1,4 @@
-"""The processes that a run has started, so that none outlives it."""
+"""Tracking the processes that a run has started, so that no process outlives the run."""
 
 import contextlib
 import os
@@ -26,7 +26,7 @@ class Processes:
 
     @contextlib.contextmanager
     def started(self, command: list[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-        """Starts a process in a group of its own, which ends with the block."""
+        """Start a process in a group of its own, and kill the group when the block ends."""
         options.setdefault("stdin", subprocess.DEVNULL)
         options["env"] = {**options.get("env", os.environ), warden.VARIABLE: self._mark}
         with self._lock:
@@ -44,20 +44,20 @@ class Processes:
             with self._lock:
                 self._require_open()
                 self._leaders.add(leader)
-                self._tell(f"+{leader}")
+                self._notify_warden(f"+{leader}")
             yield
         finally:
             kill_group(leader)
             with self._lock:
                 self._leaders.discard(leader)
-                self._tell(f"-{leader}")
+                self._notify_warden(f"-{leader}")
 
     def close(self) -> None:
         with self._lock:
             self.closed = True
             for leader in self._leaders:
                 kill_group(leader)
-            self._tell("end")
+            self._notify_warden("end")
             ending, self._warden = self._warden, None
         if ending:
             ending.communicate()
@@ -74,12 +74,12 @@ class Processes:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            # If this run is a check of another run, that one's warden must leave this one to finish.
+            # If this run is a check of another run, the outer run's warden must not kill this warden.
             env={name: value for name, value in os.environ.items() if name != warden.VARIABLE},
             start_new_session=True,
         )
 
-    def _tell(self, line: str) -> None:
+    def _notify_warden(self, line: str) -> None:
         if self._warden and self._warden.stdin:
             with contextlib.suppress(OSError):  # without a warden, the groups are still killed from here
                 self._warden.stdin.write(f"{line}\n".encode())

@@ -1,4 +1,4 @@
-"""Failures that come from where a check runs: in a scratch folder, and without the user's variables."""
+"""Recognising failures caused by isolation: the sandbox, the scratch folder and the empty environment."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ _ADVICE = {
 
 
 def check_refusals(refused: list[str], subject: str, *, failed: bool) -> None:
-    """Raise if the sandbox refused anything, since `subject` then did not do what it does for its author."""
+    """Raise if the sandbox refused anything, since `subject` then did not run as it does for its author."""
     if not refused:
         return
     advice = _ADVICE.get(" ".join(refused[0].split()[:2]), " Checks run offline.")
@@ -28,12 +28,12 @@ def check_refusals(refused: list[str], subject: str, *, failed: bool) -> None:
 
 
 def check_failure(failure: Failure, source: str, folders: Iterable[Path]) -> None:
-    """Raises NoVerdict if `source` might have run for its author, who works in one of `folders`."""
+    """Raise NoVerdict if `source` might have run for its author, who works in one of `folders`."""
     file = _NO_FILE.fullmatch(failure.message)
     if file and any((folder / file[1]).exists() for folder in (*folders, Path.cwd())):
         raise NoVerdict(f'checks run in an empty folder, which has no "{file[1]}". Give its absolute path.')
     variable = _VARIABLE.fullmatch(failure.message) if failure.type == "KeyError" else None
     if variable and re.search(rf"environ\[\W*{variable[1]}\b", source):
-        raise NoVerdict(f"checks get none of your environment variables, and this one reads {variable[1]}")
+        raise NoVerdict(f"checks get none of your environment variables, and this check reads {variable[1]}")
     if (credential := _CREDENTIAL.search(failure.message)) and credential[0] not in source:
-        raise NoVerdict(f"checks run without credentials, and this one asks for {credential[0]}: {failure}")
+        raise NoVerdict(f"checks run without credentials, and this check asks for {credential[0]}: {failure}")

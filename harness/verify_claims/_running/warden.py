@@ -1,4 +1,4 @@
-"""A script that outlives the host by a moment, to end what a run has started: `warden.py MARK [SCRATCH]`.
+"""A watchdog script that kills a run's processes, even if the host is killed: `warden.py MARK [SCRATCH]`.
 
 It reads `+PID` and `-PID` as process groups come and go, and acts on `end`, or when its input closes because
 the host was killed. It imports little, since every run waits for it.
@@ -13,12 +13,12 @@ import signal
 import sys
 
 VARIABLE = "VERIFY_CLAIMS_RUN"
-"""In the environment of all that a run starts. A process that leaves its group still inherits it."""
+"""Set for every process that a run starts. A process that leaves its group still inherits it."""
 _ROUNDS = 20
 
 
 def kill_group(leader: int) -> None:
-    """Kills a process, and all that it started and left in its group."""
+    """Kill a process and its process group."""
     with contextlib.suppress(OSError):
         if hasattr(os, "killpg"):
             os.killpg(leader, signal.SIGKILL)
@@ -27,7 +27,7 @@ def kill_group(leader: int) -> None:
 
 
 def _is_of_run(pid: str, mark: str, scratch: str | None) -> bool:
-    """It has the run's mark, or it was given another environment and still prints to a job's log."""
+    """Return whether the process has the run's mark in its environment, or prints to a job's log."""
     with contextlib.suppress(OSError), open(f"/proc/{pid}/environ", "rb") as environment:
         if f"{VARIABLE}={mark}".encode() in environment.read().split(b"\0"):
             return True
@@ -36,7 +36,7 @@ def _is_of_run(pid: str, mark: str, scratch: str | None) -> bool:
 
 
 def _kill_strays(mark: str, scratch: str | None) -> None:
-    """Where the system has /proc. It looks again, since one may have forked meanwhile."""
+    """Kill the run's remaining processes, if there is a /proc. Scan again, as a process may have forked."""
     killed: set[str] = set()
     for _ in range(_ROUNDS if os.path.isdir("/proc/self") else 0):
         others = (pid for pid in os.listdir("/proc") if pid.isdigit() and pid not in killed)

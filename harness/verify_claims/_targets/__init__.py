@@ -1,1 +1,1 @@
-"""Targets: what is asked for, and the environment that is built for it."""
+"""Targets: their specifications, and the environments that are built for them."""

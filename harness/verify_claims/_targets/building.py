@@ -26,8 +26,15 @@ from verify_claims._targets.target import Target
 from verify_claims._wording import counted
 
 _INSTALL_SECONDS = 1800
-# These would send the packages to another environment, or change which are chosen.
-_AMBIENT = ("VIRTUAL_ENV", "UV_PYTHON", "UV_SYSTEM_PYTHON", "UV_EXCLUDE_NEWER", "UV_PRERELEASE", "PYTHONPATH")
+# These variables would send the packages to another environment, or change their versions.
+_IGNORED_VARIABLES = (
+    "VIRTUAL_ENV",
+    "UV_PYTHON",
+    "UV_SYSTEM_PYTHON",
+    "UV_EXCLUDE_NEWER",
+    "UV_PRERELEASE",
+    "PYTHONPATH",
+)
 
 
 class Builder:
@@ -39,21 +46,21 @@ class Builder:
         self._pinned = Memo()
 
     def environment(self, target: Target, extras: Iterable[str]) -> Environment:
-        """Raises NoVerdict if it cannot be built. `extras` are requirements that the checks add."""
+        """Return the environment, or raise NoVerdict. `extras` are requirements that the checks add."""
         if target.interpreter:
             return inspect_interpreter(target.interpreter)
         extras = sorted(set(extras))
         try:
             if newest.unpinned(target):
-                target = self._pinned.get(target, functools.partial(self._at_newest, target))
+                target = self._pinned.get(target, functools.partial(self._pin_to_newest, target))
             slot = _slot(target, extras)
-            environment = self._ready(slot) or self._build_once(slot, target, extras)
+            environment = self._read_cached(slot) or self._build_once(slot, target, extras)
         except (OSError, InputError) as error:
             raise NoVerdict(f"the environment could not be built in {root()}: {error}") from error
         slot.mark_used()
         return environment
 
-    def _at_newest(self, target: Target) -> Target:
+    def _pin_to_newest(self, target: Target) -> Target:
         def look_up() -> dict[str, str]:
             root().mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=root()) as folder:
@@ -80,7 +87,7 @@ class Builder:
         loose = newest.unpinned(target)
         return {item.text: f"{item.distribution}@{versions[item.distribution or '']}" for item in loose}
 
-    def _ready(self, slot: Slot) -> Environment | None:
+    def _read_cached(self, slot: Slot) -> Environment | None:
         return None if self._refresh and slot not in self._refreshed else slot.read()
 
     def _build_once(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
@@ -88,7 +95,7 @@ class Builder:
         self._progress(f"{target.name}: installing {what}")
         lock = slot.lock()
         with lock.acquire(cancel_check=lambda: self._processes.closed):
-            environment = self._ready(slot)  # another run may have built it meanwhile
+            environment = self._read_cached(slot)  # another run may have built it meanwhile
             if environment is None:
                 environment = self._build(slot, target, extras)
                 self._refreshed.add(slot)
@@ -98,7 +105,7 @@ class Builder:
     def _build(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         slot.clear()
         try:
-            install = self._with_npm if target.runtime == "node" else self._with_uv
+            install = self._install_with_npm if target.runtime == "node" else self._install_with_uv
             environment = install(slot, target, extras)
             slot.mark_ready(environment)
         except BaseException:
@@ -106,7 +113,7 @@ class Builder:
             raise
         return environment
 
-    def _with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+    def _install_with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         options = self._options(target, slot.folder, self._make_venv(target, slot.folder))
         uv, moved = functools.partial(self.ask_uv, folder=slot.folder), tuple[str, ...]()
         if target.project or target.folder:
@@ -131,7 +138,7 @@ class Builder:
             raise NoVerdict(f"Python {version} is needed. {advice}. ({error})") from None
         return folder
 
-    def _with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+    def _install_with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
         from verify_claims._node import installing
 
         run = functools.partial(self._run, tidy=installing.complaint)
@@ -144,15 +151,17 @@ class Builder:
             options.append(f"--exclude-newer={target.as_of}T23:59:59Z")
         if target.pins:
             (folder / "pins.txt").write_text("\n".join(target.pins), encoding="utf-8")
-            options.append("--constraints=pins.txt")  # uv splits this option at blanks
+            options.append("--constraints=pins.txt")  # uv splits this option at spaces
         return [*options, "--refresh"] if self._refresh else options
 
     def ask_uv(self, *arguments: str, folder: Path, hidden: Collection[str] = ()) -> str:
-        """Return what uv prints, with the settings that installs have but the variables `hidden`."""
+        """Run uv with the settings of an install, without the variables `hidden`, and return its output."""
         import uv
 
         # Run in the cache, so that the settings of a project in the working directory do not apply.
-        env = {name: value for name, value in os.environ.items() if name not in (*_AMBIENT, *hidden)}
+        env = {
+            name: value for name, value in os.environ.items() if name not in (*_IGNORED_VARIABLES, *hidden)
+        }
         if arguments[0] == "venv":  # uv sees only the active one of pyenv's versions
             versions = Path(env.get("PYENV_ROOT", "~/.pyenv")).expanduser().glob("versions/*/bin")
             env["PATH"] = os.pathsep.join([env.get("PATH", ""), *map(str, sorted(versions))])

@@ -28,7 +28,7 @@ def root() -> Path:
 
 @dataclass(frozen=True)
 class Slot:
-    """The place of one environment. It is ready only once its marker is written, which comes last."""
+    """The cache folder of one environment. It is ready once its marker file is written, which comes last."""
 
     key: str
 
@@ -47,7 +47,7 @@ class Slot:
         return FileLock(self.folder.with_name(f"{self.key}.lock"))
 
     def read(self) -> Environment | None:
-        """None if it was never finished, or has been damaged since."""
+        """Return the environment, or None if it was never finished or has been damaged since."""
         try:
             marker = json.loads((self.folder / _MARKER).read_bytes())
             node = marker.get("node")

@@ -22,16 +22,16 @@ _OLDEST = (3, 10)
 class Environment:
     interpreter: Path
     python: str
-    """Its version. It is empty for a Node target."""
+    """The Python version. It is empty for a Node target."""
     packages: dict[str, str]
     requirements: tuple[str, ...] = ()
-    """What was asked for, beyond the packages that these pull in."""
+    """The requirements that were asked for, without their dependencies."""
     node: str | None = None
     """The version of Node, for a Node target."""
     folder: Path | None = None
     """Where a Node target's `node_modules` is."""
     moved: tuple[str, ...] = ()
-    """Each of a project's own versions that had to give way to the target."""
+    """Each of the app's pinned versions that the target forced to change."""
 
     @property
     def runtime(self) -> str:
@@ -47,7 +47,7 @@ class Probed(NamedTuple):
 
 
 def probe(command: list[str]) -> Probed | None:
-    """Runs an interpreter, whose last line is to be `[version, facts]` in JSON. None if it is not."""
+    """Run an interpreter, and return the JSON `[version, facts]` on its last line, or None on failure."""
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60)
         return Probed(*json.loads(done.stdout.splitlines()[-1]))
@@ -62,6 +62,6 @@ def inspect_interpreter(interpreter: Path) -> Environment:
     python, found = probed
     if probed.is_older_than(_OLDEST):
         raise NoVerdict(f"{interpreter} is Python {python}, and targets need 3.10 or later.")
-    # The first on the path is the one that is imported.
+    # Of two distributions with one name, the first on the path is imported.
     packages: dict[str, str] = {canonicalize_name(name): version for name, version in reversed(found) if name}
     return Environment(interpreter, python, dict(sorted(packages.items())))

@@ -1,4 +1,4 @@
-"""Targets as `--target` and `--as-of` give them."""
+"""Parsing targets from `--target` and `--as-of`."""
 
 import re
 import shutil
@@ -26,7 +26,7 @@ _NAMED = re.compile(r"([\w.@#-]+)=(?!=)(.+)", re.DOTALL)
 
 
 def split_name(option: str) -> tuple[str | None, str]:
-    """`NAME=VALUE`, or a value alone."""
+    """Split `NAME=VALUE`. The name is None for a bare value."""
     named = _NAMED.fullmatch(option)
     return (named[1], named[2]) if named else (None, option)
 
@@ -40,17 +40,17 @@ class Given:
 def read_given(
     options: Iterable[str], forms: Mapping[str, Form] | None = None, *, plain_folders: bool = False
 ) -> Given:
-    """`forms` tells which names stand for an executable or a checkout, and so how their paths are read."""
+    """Parse `--target` options. `forms` says which names are an executable or a checkout."""
     pairs = [split_name(option) for option in options]
     named = Counter(name for name, _ in pairs if name)
     if twice := [name for name, count in named.items() if count > 1]:
-        raise InputError(f'--target gives the name "{twice[0]}" twice.')
+        raise InputError(f'--target gives the name "{twice[0]}" twice. Rename one target.')
     read = [(name, _read_spec(spec, (forms or {}).get(name or ""), plain_folders)) for name, spec in pairs]
     wanted = named + Counter(target.name for name, target in read if not name)
     targets: dict[str, Target] = {}
     for name, target in read:
         if name is None:
-            stem = name = target.name + (_at_version(target) if wanted[target.name] > 1 else "")
+            stem = name = target.name + (_version_suffix(target) if wanted[target.name] > 1 else "")
             number = 1
             while name in targets or name in named:
                 number += 1
@@ -60,7 +60,7 @@ def read_given(
 
 
 def _read_spec(spec: str, form: Form | None, plain_folders: bool) -> Target:
-    """The target, under the name that it takes when it is given none."""
+    """Return the target that `spec` describes, under its default name."""
     if form is None and (interpreter := find_interpreter(spec, Path.cwd()) or _on_path(spec)):
         try:
             adapters = registry.for_distributions(inspect_interpreter(interpreter).packages)
@@ -81,12 +81,12 @@ def _read_spec(spec: str, form: Form | None, plain_folders: bool) -> Target:
 
 
 def _on_path(spec: str) -> Path | None:
-    """`python` or `python3.12` means the interpreter on PATH, not a distribution of that name."""
+    """Find `python` or `python3.12` on PATH. Such a name means the interpreter, not a distribution."""
     found = shutil.which(spec) if re.fullmatch(r"python[\d.]*", spec) else None
     return Path(found) if found else None
 
 
-def _at_version(target: Target) -> str:
+def _version_suffix(target: Target) -> str:
     if target.form:
         return f"@{target.commit}" if target.commit else ""
     if target.interpreter:
@@ -101,7 +101,7 @@ def _at_version(target: Target) -> str:
 
 
 def per_target(flag: str, options: Iterable[str], names: Collection[str]) -> dict[str | None, str]:
-    """The values of an option such as `--as-of`, by target. None holds the value for all the others."""
+    """Return the values of an option such as `--as-of` by target. The key None holds the default."""
     values = dict(split_name(option) for option in options)
     for name in values:
         if name is not None and name not in names:
@@ -110,7 +110,7 @@ def per_target(flag: str, options: Iterable[str], names: Collection[str]) -> dic
 
 
 def dated(target: Target, dates: dict[str | None, str]) -> Target:
-    """The target with the date that `--as-of` gives it."""
+    """Return the target with the date that `--as-of` gives it."""
     date = dates.get(target.name, dates.get(None))
     if target.interpreter and target.name in dates:
         raise InputError(f'--as-of: "{target.name}" is an existing environment, which is never changed.')

@@ -1,7 +1,7 @@
-"""An unpinned target means the newest release, which is looked up again when the answer is old.
+"""Pinning an unpinned target to its newest release, which is looked up again after MAX_AGE.
 
-The target is then built as if it were pinned to that release. So nothing is built again until there is a new
-one, and a run that still uses the environment of the old one is not disturbed.
+The target is then built as if the user had pinned that release. So nothing is rebuilt until there is a new
+release, and a run that still uses the old release's environment is not disturbed.
 """
 
 import contextlib
@@ -20,7 +20,7 @@ from verify_claims._targets import cache, npm
 from verify_claims._targets.target import Install, Target
 
 MAX_AGE = 12 * 60 * 60
-"""In seconds. It is well under a day, so that each run of a nightly job looks."""
+"""In seconds. Well under a day, so that each run of a nightly job looks the release up."""
 _GIT = re.compile(r"(git\+\w+://[^/\s]*/[^@#\s]+)(@[^#\s]*)?(#\S*)?$")
 
 
@@ -47,7 +47,7 @@ def pinned(target: Target, key: str, look_up: Callable[[], dict[str, str]], *, r
         try:
             texts = look_up()
         except NoVerdict as error:
-            advice = "It is not pinned, so its index must tell the newest release"
+            advice = "The target is not pinned, so its newest release is looked up on the index"
             raise NoVerdict(f"{error} ({advice}. To work offline, pin it or give --as-of.)") from None
         with contextlib.suppress(InputError):  # the cache may be read-only
             write_atomically(file, json.dumps(texts))

@@ -13,7 +13,7 @@ def is_spec(text: str) -> bool:
 
 
 def read_spec(text: str, place: Place | None = None) -> tuple[str, str | None]:
-    """The package's name, and its version, range or tag."""
+    """Return the package's name, and its version, range or tag."""
     if spec := _SPEC.fullmatch(text):
         return spec[1], spec[2]
     raise InputError(f'"{text}" is not a package of npm. Write it as in "npm:zod@4.1.0".', place)
@@ -25,7 +25,7 @@ def exact_version(text: str) -> str | None:
 
 
 def is_reference(text: str) -> bool:
-    """Whether it is `module` or `module:name.name`, where a module is a package or a path within one."""
+    """Return whether the text is `module` or `module:name.name`. A module is a package or a path in one."""
     return bool(re.fullmatch(rf"(node:)?{NAME}(/[\w.~-]+)*(:(?!\d)[\w$]+(\.(?!\d)[\w$]+)*)?", text))
 
 

@@ -1,4 +1,4 @@
-"""Targets that are no environment: an executable or a checkout. Neither is ever fetched, built or changed."""
+"""Targets that are an executable or a checkout. These are never fetched, built or changed."""
 
 import os
 import shutil
@@ -11,13 +11,13 @@ FORMS: tuple[Form, ...] = ("executable", "checkout")
 
 
 def find(form: Form, text: str, base: Path) -> Path | None:
-    """An executable's bare name may be on PATH."""
+    """Return the path of the executable or checkout, or None. A bare executable name may be on PATH."""
     path = path_from(base, text)
     try:
         if path.is_dir() if form == "checkout" else path.is_file() and os.access(path, os.X_OK):
-            # Not resolved: a program may go by its link's name.
+            # Not resolved: a program may behave according to its link's name.
             return Path(os.path.normpath(path.absolute()))
-    except OSError:  # a long requirement is no file name
+    except OSError:  # a long requirement is not a valid file name
         return None
     found = shutil.which(text) if form == "executable" and Path(text).name == text else None
     return Path(found).absolute() if found else None
@@ -28,13 +28,13 @@ def required(form: Form, text: str, base: Path, place: Place | None) -> Path:
         return path
     if form == "checkout":
         raise InputError(f'there is no folder "{text}". Clone the repository, and give its path.', place)
-    raise InputError(f'there is no executable "{text}". Check its path, and that it may be run.', place)
+    raise InputError(f'there is no executable "{text}". Check its path and its permissions.', place)
 
 
 def read_spec(spec: str, form: Form | None, *, plain_folders: bool) -> Target | None:
-    """`--target`, if it names one of these. `form` is that of the target which it replaces.
+    """Parse a `--target` that is an executable or a checkout. `form` is that of the target it replaces.
 
-    With `plain_folders`, any folder that is no Python project is a checkout.
+    With `plain_folders`, any folder that is not a Python project is a checkout.
     """
     base = Path.cwd()
     for named in FORMS:

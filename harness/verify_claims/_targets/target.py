@@ -1,4 +1,4 @@
-"""A target as it is asked for, before anything is installed."""
+"""A target's specification, before anything is installed."""
 
 import datetime
 import hashlib
@@ -41,7 +41,7 @@ class Install:
         return [f"--editable={self.text}"] if self.path and self.path.is_dir() else [self.text]
 
     def fingerprint(self) -> str:
-        """Changes when it must be installed again. A project's code is read in place, and is not in it."""
+        """Return a text that changes when a reinstall is needed. It omits code, which is read in place."""
         if self.path is None:
             return self.text
         files = [self.path]
@@ -59,26 +59,26 @@ class Target:
     pins: tuple[str, ...] = ()
     as_of: datetime.date | None = None
     python: str | None = None
-    """The version to build with."""
+    """The Python version to build with."""
     interpreter: Path | None = None
     """An existing environment, which is never changed."""
     adapter: Adapter | None = None
     project: "Project | None" = None
-    """An app that is installed too, and whose versions hold wherever this target does not need others."""
+    """An app that is installed too. It keeps its versions unless this target needs others."""
     missing: str | None = None
     """For an optional target that was not supplied: how to supply it."""
     form: Form | None = None
-    """What it is, if it is no environment. Arithmetic is checked on `numbers`."""
+    """The kind of target, if it is not an environment. Arithmetic is checked on `numbers`."""
     path: Path | None = None
     """The executable, or the checkout's folder."""
     commit: str | None = None
-    """The one at which the checkout is meant to be."""
+    """The commit that the checkout is expected to be at."""
     beside: tuple[Path, ...] = field(default=(), compare=False)
-    """The folders of all the targets that it is listed with."""
+    """The folders of all the targets that are listed with this target."""
 
     @property
     def folder(self) -> Path | None:
-        """Its files: a checkout, or a project that is installed from a folder."""
+        """The folder of a checkout, or of a project that is installed from a folder."""
         paths = [self.path, *(item.path for item in self.install)]
         return next((path for path in paths if path and path.is_dir()), None)
 
@@ -104,9 +104,9 @@ def adapter_of(install: tuple[Install, ...]) -> Adapter | None:
 def read_install(text: str, base: Path, place: Place | None) -> Install:
     if _URL.fullmatch(text):
         return Install(text)
-    if not npm.is_spec(text) and (local := _local(text, base, place)):
+    if not npm.is_spec(text) and (local := _read_local(text, base, place)):
         return local
-    text = _without_adapter_name(text)
+    text = _expand_adapter_name(text)
     if npm.is_spec(text):
         package, version = npm.read_spec(text, place)
         return Install(f"{package}@{version}" if version else package, package, runtime="node")
@@ -114,11 +114,11 @@ def read_install(text: str, base: Path, place: Place | None) -> Install:
     name = canonicalize_name(requirement.name)
     adapter = registry.bundled().get(name)
     if adapter and adapter.distribution != name:
-        raise InputError(_misnamed(adapter, requirement, text), place)
+        raise InputError(_describe_wrong_name(adapter, requirement, text), place)
     return Install(text, name)
 
 
-def _misnamed(adapter: Adapter, requirement: Requirement, text: str) -> str:
+def _describe_wrong_name(adapter: Adapter, requirement: Requirement, text: str) -> str:
     title, renamed = adapter.manifest.title, adapter.manifest.renamed_in
     meant = adapter.distribution + text[len(requirement.name) :]
     if renamed is None:
@@ -128,12 +128,12 @@ def _misnamed(adapter: Adapter, requirement: Requirement, text: str) -> str:
         meant = f"{adapter.distribution}>={renamed}"
     return (
         f'"{adapter.name}" is the former name of "{adapter.distribution}", which has {title} '
-        f'from {renamed} on. The adapter goes by the new name. Did you mean "{meant}"?'
+        f'from {renamed} on. The adapter uses the new name. Did you mean "{meant}"?'
     )
 
 
-def _without_adapter_name(text: str) -> str:
-    """An adapter's name stands for its framework. For one from npm, a version may follow."""
+def _expand_adapter_name(text: str) -> str:
+    """Replace an adapter's name with its framework's requirement. For npm, a version may follow."""
     if adapter := registry.named(text):
         return adapter.requirement
     name = re.split("@|==", text)[0]
@@ -152,7 +152,7 @@ def path_from(base: Path, text: str) -> Path:
     return Path(text).expanduser() if text.startswith("~/") else base / text
 
 
-def _local(text: str, base: Path, place: Place | None) -> Install | None:
+def _read_local(text: str, base: Path, place: Place | None) -> Install | None:
     written, extras = _EXTRAS.fullmatch(text).groups("")  # type: ignore[union-attr]
     path = path_from(base, written)
     is_path = written.startswith((".", "/", "~")) or (re.search(r"[/\\]", written) and "@" not in written)
@@ -172,18 +172,18 @@ def _local(text: str, base: Path, place: Place | None) -> Install | None:
 def is_project(folder: Path) -> bool:
     try:
         return any((folder / name).is_file() for name in _BUILD_FILES)
-    except OSError:  # a long requirement is no file name
+    except OSError:  # a long requirement is not a valid file name
         return False
 
 
 def distribution_of(settings: Table) -> str | None:
-    """The name that a pyproject.toml gives."""
+    """Return the distribution name in a pyproject.toml."""
     name = table(settings, "project").get("name") or table(settings, "tool", "poetry").get("name")
     return canonicalize_name(name) if isinstance(name, str) else None
 
 
 def find_interpreter(text: str, base: Path) -> Path | None:
-    """The interpreter at that path, or in the virtual environment at that path."""
+    """Return the interpreter at that path, or in the virtual environment at that path."""
     path = path_from(base, text)
     for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
         if re.fullmatch(r"(python|pypy)[\d.]*\w?(\.exe)?", candidate.name) and candidate.is_file():

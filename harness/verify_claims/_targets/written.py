@@ -1,4 +1,4 @@
-"""Targets as a claim file gives them."""
+"""Reading and writing the targets of a claim file."""
 
 import re
 from typing import Annotated
@@ -69,7 +69,7 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
 
 
 def entry_of(target: Target) -> dict[str, object]:
-    """The target as a claim file would give it. Such a file is shared, so it gets no password."""
+    """Return the target as an entry of a claim file. Such a file is shared, so passwords are removed."""
     prefix = "npm:" if target.runtime == "node" else ""
     adapter = target.adapter
     entry = {
@@ -84,7 +84,7 @@ def entry_of(target: Target) -> dict[str, object]:
 
 def _read_outside(name: str, entry: TargetEntry, document: Document) -> Target:
     if entry.commit and not entry.checkout:
-        raise document.error('"commit" goes with "checkout". Add that, or remove this.', "commit")
+        raise document.error('"commit" needs "checkout". Add "checkout", or remove "commit".', "commit")
     form: Form = "checkout" if entry.checkout else "executable"
     if other := next((key for key in document.data if key not in (form, "commit", "optional", "hint")), None):
         raise document.error(f'a target with "{form}" is never built or changed. Remove "{other}".', other)
@@ -96,7 +96,7 @@ def _read_outside(name: str, entry: TargetEntry, document: Document) -> Target:
 
 
 def _check_runtime(target: Target, document: Document) -> None:
-    """A target is for Python or for Node, in all of its parts."""
+    """Raise unless all parts of the target are for Python, or all are for Node."""
     for index, item in enumerate(target.install):
         if item.runtime != target.runtime:
             message = 'a target installs from PyPI or from npm, not both. Write npm\'s as "npm:NAME@VERSION".'
@@ -106,6 +106,6 @@ def _check_runtime(target: Target, document: Document) -> None:
             f'this adapter is for {wanted}. Install "{target.adapter.requirement}".', "adapter"
         )
     if target.runtime == "node" and target.python:
-        raise document.error('a target from npm runs on the node of PATH. Remove "python".', "python")
+        raise document.error('a target from npm runs on the node found on PATH. Remove "python".', "python")
     for index, pin in enumerate(target.pins):
         (npm.read_spec if target.runtime == "node" else read_requirement)(pin, document.place("pins", index))

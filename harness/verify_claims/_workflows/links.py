@@ -10,7 +10,7 @@ from verify_claims._workflows.language import END, START, Graph, WorkflowFile
 
 
 def hops(chain: str) -> Iterator[tuple[list[str], str]]:
-    """The (sources, target) pairs of `a & b -> c -> d`. Raises ValueError with a message for the user."""
+    """Return the (sources, target) pairs of `a & b -> c -> d`. Raise ValueError for an invalid edge."""
     parts = [[name.strip() for name in part.split("&")] for part in chain.split("->")]
     if len(parts) < 2 or not all(name for part in parts for name in part):
         raise ValueError(f'"{chain}" is not an edge. Write it as "a -> b", or "a & b -> c" for a join.')
@@ -21,7 +21,7 @@ def hops(chain: str) -> Iterator[tuple[list[str], str]]:
 
 class _Successors(dict[str, list[str]]):
     def __missing__(self, name: str) -> list[str]:
-        return []  # and not kept, since the thread of another target may be going through the mapping
+        return []  # not stored, since another target's thread may be iterating over the mapping
 
 
 class Links:
@@ -45,19 +45,19 @@ class Links:
         return found
 
     def routed(self, name: str) -> list[str]:
-        """Where the route from `name` may lead."""
+        """Return the nodes that the route from `name` may lead to."""
         cases = self._graph.routes.get(name, [])
         falls_through = [END] if cases and cases[-1].if_ is not None else []
         return list(dict.fromkeys([target for case in cases for target in case.to] + falls_through))
 
     def after(self, name: str) -> list[str]:
-        """Every node that may follow `name`."""
+        """Return every node that may follow `name`."""
         node = self._graph.nodes.get(name)
         own = [*node.goto, *([node.map_.to] if node.map_ else [])] if node else []
         return [*self.static[name], *self.routed(name), *own]
 
     def reachable(self, names: Iterable[str]) -> set[str]:
-        """The nodes that may run after any of `names`."""
+        """Return the nodes that may run after any of `names`."""
         found: set[str] = set()
         waiting = list(names)
         while waiting:
@@ -81,7 +81,7 @@ class Links:
 
     @cached_property
     def before(self) -> dict[str, list[str]]:
-        """For each node, and each name that one leads to, the nodes that it may follow."""
+        """For each node and each edge target, the nodes that may come directly before it."""
         names = dict.fromkeys([*self._graph.nodes, *self.reachable(self._graph.nodes)])
         found: dict[str, list[str]] = {name: [] for name in names}
         for name in names:

@@ -1,24 +1,24 @@
-// What a cell opens.
+// The dialog that a cell of the table opens.
 
 function findingView(finding) {
   const cell = finding.cell === undefined ? "" : ` (cell ${finding.cell})`;
   const label = (finding.severity === "warning" ? "Warning: " : "") + (finding.known ? "Known: " : "");
-  const told = finding.expected && finding.observed;
-  return html("li", {}, label, !told && prose(finding.message), facts([
-    ["Expected", told && finding.expected],
-    ["Observed", told && finding.observed],
-    ["Changed since the baseline", told && finding.changes?.join("; ")],
-    ["Where they part", finding.parting?.text],
+  const hasBothValues = finding.expected && finding.observed;
+  return html("li", {}, label, !hasBothValues && prose(finding.message), facts([
+    ["Expected", hasBothValues && finding.expected],
+    ["Observed", hasBothValues && finding.observed],
+    ["Changed since the baseline", hasBothValues && finding.changes?.join("; ")],
+    ["First divergence", finding.parting?.text],
     ["Place", finding.file && `${finding.file}${finding.line ? `:${finding.line}` : ""}${cell}`],
   ]));
 }
 
 function safetyView(safety) {
   const answer = (value) => (value === true ? "yes" : value === false ? "no" : "not tested");
-  const shown = (cure) => (cure.cured === true ? "shown" : cure.cured === false ? "it does not cure it" : "not shown");
+  const shown = (cure) => (cure.cured === true ? "verified" : cure.cured === false ? "does not fix the violation" : "not verified");
   const rows = (safety.properties || []).flatMap(({ says, safe, counts, cure }) => [
     ["Safe", `${answer(safe)}: ${says}: ${counts}`],
-    ["Cure", cure && `${cure.says} (${shown(cure)}${cure.counts ? `: ${cure.counts}` : ""})`],
+    ["Mitigation", cure && `${cure.says} (${shown(cure)}${cure.counts ? `: ${cure.counts}` : ""})`],
   ]);
   return [
     html("h3", {}, "Safety"),

@@ -28,7 +28,7 @@ class Series:
     points: list[Point] = field(default_factory=list)
 
     def cell(self, size: int) -> tuple[str, str]:
-        """The run time, and how many nodes ran."""
+        """Return the run time at this size, and how many nodes ran."""
         if size not in self.sizes:
             return "not timed", ""
         found = self.sizes[size].quantities
@@ -49,11 +49,11 @@ class Plot:
 
 
 def plots(results: Results) -> list[Plot]:
-    """Empty if nothing was timed. The no-gain plot has no series if that workload was not."""
+    """Return the plots, or none if nothing was timed. The no-gain plot is empty if it was not timed."""
     found: dict[str, Plot] = {}
     styles = {name: index for index, name in enumerate(results.targets)}
     for result in results.results:
-        for side in _timed(result):
+        for side in _timed_sides(result):
             own = result.measured
             assert own is not None and own.workload is not None and own.size is not None
             plot = found.setdefault(own.workload, Plot(own.workload.removeprefix("bench/"), own.no_gain))
@@ -67,17 +67,17 @@ def plots(results: Results) -> list[Plot]:
                 plot.series[name] = Series(name, style)
             plot.series[name].sizes.setdefault(own.size, side)
     for plot in found.values():
-        _place(plot)
+        _set_coordinates(plot)
     rows = sorted(found.values(), key=lambda plot: plot.no_gain)
     return rows if not rows or rows[-1].no_gain else [*rows, Plot("no-gain", no_gain=True)]
 
 
-def _timed(result: Result) -> Iterator[Measurement]:
+def _timed_sides(result: Result) -> Iterator[Measurement]:
     if (own := result.measured) and own.workload:
         yield from (side for side in (own.against, own) if side and "run" in side.quantities)
 
 
-def _place(plot: Plot) -> None:
+def _set_coordinates(plot: Plot) -> None:
     def log(value: float) -> float:
         return math.log10(max(value, 1e-4))
 

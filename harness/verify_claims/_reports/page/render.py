@@ -29,7 +29,7 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_shown,
+        finalize=_make_printable,
     )
     environment.filters.update(verdict=grid.verdict, few_words=grid.few_words, anchor=_anchor, prose=_prose)
     environment.filters.update(shortened=shortened, known=cases.is_known)
@@ -75,7 +75,7 @@ def _graphs(results: Results, environment: jinja2.Environment) -> Iterator[tuple
 
 
 def _data(results: Results) -> Iterator[Markup]:
-    """The members of one JSON object, a result at a time."""
+    """Yield the members of one JSON object, a result at a time."""
     for index, result in enumerate(results.results):
         member = json.dumps(
             {_anchor(result): result.model_dump(exclude_defaults=True, exclude={"flowchart"})},
@@ -93,11 +93,11 @@ def _anchor(result: Result) -> str:
     return "/".join(quote(part, safe="@", errors="backslashreplace") for part in parts)
 
 
-def _shown(value: object) -> object:
+def _make_printable(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
 def _prose(text: str) -> Markup:
-    """Text, with its `code spans` set as code."""
-    escaped = str(escape(printable(text)))  # as Markup, it would escape the tags that are put into it
+    """Return the text as HTML, with its `code spans` set as code."""
+    escaped = str(escape(printable(text)))  # Markup would escape the tags that are added below
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped))

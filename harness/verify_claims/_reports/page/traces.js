@@ -19,8 +19,8 @@ function endCell(step) {
     ...raised.slice(0, 10),
     stateText(step.state),
     step.events && `events = ${JSON.stringify(step.events)}`,
-    step.account && `It says of itself: ${stateText(step.account)}`,
-    step.set_aside && `Set aside: ${step.set_aside.join(", ")}`,
+    step.account && `The framework reports: ${stateText(step.account)}`,
+    step.set_aside && `Bookkeeping keys, not compared: ${step.set_aside.join(", ")}`,
   ];
   return [html("b", {}, step.outcome), "\n", html("code", {}, lines.filter(Boolean).join("\n"))];
 }
