@@ -9,6 +9,8 @@ from awkward import NAMES
 from verify_claims import _naming
 from verify_claims._files.document import parse_document
 from verify_claims._files.dumping import as_yaml
+from verify_claims._starting import claim_file
+from verify_claims._targets.target import Install
 from verify_claims._wording import counted, plural
 
 
@@ -30,8 +32,10 @@ def test_a_number_stays_as_it_was_written():
 
 
 def test_file_names_stay_as_they_were_released():
-    names = (_naming.slug, _naming.saved_name, _naming.project_name)
-    assert [name(".é my_lib--1.0#") for name in names] == ["my-lib-1-0", "-my-lib--1-0-", "é-my_lib--1.0"]
+    text = ".é my_lib--1.0#"
+    assert _naming.slug(text) == "my-lib-1-0"
+    assert _naming.slug(text, keep="A-Za-z0-9-", strip="") == "-my-lib--1-0-"  # as `explore` calls it
+    assert claim_file.name_of(Install(text, distribution=text)) == "é-my_lib--1.0"
 
 
 def test_plurals():

@@ -12,13 +12,3 @@ def digest(value: object, length: int = 12) -> str:
 def slug(text: str, keep: str = "A-Za-z0-9", strip: str = "-") -> str:
     """Replace each run of characters outside the class `keep` with a dash, and trim `strip` from the ends."""
     return re.sub(f"[^{keep}]+", "-", text).strip(strip)
-
-
-def saved_name(text: str) -> str:
-    """For a case that `explore` saves, whose claim has this id too."""
-    return slug(text, keep="A-Za-z0-9-", strip="")
-
-
-def project_name(text: str) -> str:
-    """For the claim file that `init` writes, whose target has this name too."""
-    return slug(text, keep=r"\w.-", strip="-.")
