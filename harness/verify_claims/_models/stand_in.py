@@ -24,7 +24,7 @@ from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims_adapters.models import fake
 
 API_KEY = "stand-in-key"
-UNSUPPORTED = "the stand-in serves chat requests only"
+UNSUPPORTED = "the mock server handles chat requests only"
 _MAX_BODY = 64 << 20
 _POLL_SECONDS = 0.01  # each run stops a server, and waits this long for it
 _FORMATS = {

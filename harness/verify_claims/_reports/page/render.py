@@ -13,7 +13,6 @@ import jinja2
 from markupsafe import Markup, escape
 
 from verify_claims._reports import cases, grid
-from verify_claims._reports.page.graph import lay_out
 from verify_claims._reports.plain import printable
 from verify_claims._results import Result, Results, Status
 from verify_claims._results.result import Flowchart
@@ -68,6 +67,10 @@ def _graphs(results: Results, environment: jinja2.Environment) -> Iterator[tuple
     for result in results.results:
         if chart := result.flowchart:
             charts.setdefault(repr(chart), (chart, []))[1].append(_anchor(result))
+    if not charts:
+        return
+    from verify_claims._reports.page.graph import lay_out
+
     template = environment.from_string(_asset("graph.html.j2"))
     for chart, anchors in charts.values():
         if layouts := lay_out(chart):
