@@ -38,9 +38,7 @@ def differences(reference: Observation, other: Observation, order: Order) -> lis
 def _results(expected: Step, observed: Step, order: Order) -> Iterator[tuple[Any, str | None, Any, Any]]:
     if expected.outcome != observed.outcome:
         yield "outcome", None, expected.outcome, observed.outcome
-    yield from _of_sink(expected, observed)
-    if expected.pending != observed.pending and None not in (expected.pending, observed.pending):
-        yield "pending", None, expected.pending, observed.pending
+    yield from persistence_differences(expected, observed)
     if expected.error or observed.error:  # the caller got an exception, and no state or events
         return
     for key in dict.fromkeys([*expected.state, *observed.state]):
@@ -51,10 +49,13 @@ def _results(expected: Step, observed: Step, order: Order) -> Iterator[tuple[Any
         yield "events", None, expected.events, observed.events
 
 
-def _of_sink(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:
+def persistence_differences(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:
+    """Compare what outlives a step's process: the sink's receipts and attempts, and `pending`."""
     yield from sink_differences(expected, observed)
     if expected.attempts != observed.attempts:
         yield "attempts", None, expected.attempts, observed.attempts
+    if expected.pending != observed.pending and None not in (expected.pending, observed.pending):
+        yield "pending", None, expected.pending, observed.pending
 
 
 def sink_differences(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from verify_claims._judging.differences import persistence_differences
 from verify_claims._judging.values import ABSENT
 from verify_claims._own.paths import Path, written
 from verify_claims._own.rules import Comparer, Gap
-from verify_claims._results import Difference, Observation, Step
+from verify_claims._results import Difference, Observation, Receipt, Step
 
 _ENOUGH = 20
 """After this many unmatched points the runs have diverged, so the rest of a long run is not searched."""
@@ -39,6 +40,7 @@ class Found:
     other: _Point | None = None
     path: str = ""
     """The path of the value that differs, as `ignore` takes it."""
+    is_persistence: bool = False
 
     @property
     def is_on_the_way(self) -> bool:
@@ -73,7 +75,30 @@ class Judge:
             if "rejected" not in (one.outcome, two.outcome):  # that no node ran is no news then
                 found += self._on_the_way(index, self._points(one), self._points(two))
             found += self._results(index, one, two)
+        # These come last, so that they name a finding only if nothing else differs.
+        for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
+            found += self._persistence(index, one, two)
         return found
+
+    def _persistence(self, index: int, *steps: Step) -> Iterator[Found]:
+        """Count receipts by tool. The arguments are compared with the calls, under the claim's rules."""
+        tools = [[Receipt(id=receipt.id.partition(" ")[0]) for receipt in step.written] for step in steps]
+        one, two = (
+            step.model_copy(update={"written": by_tool}) for step, by_tool in zip(steps, tools, strict=True)
+        )
+        for aspect, name, a, b in persistence_differences(one, two):
+            path = (aspect, name) if name else (aspect,)
+            counted = (
+                {receipt.id for receipt in (*one.written, *two.written)} if aspect == "attempts" else {name}
+            )
+            paths = [
+                path[:1],
+                path,
+                *(path for tool in counted if tool for path in _ignoring_paths("tool", tool)),
+            ]
+            if not any(map(self.comparer.ignores, paths)):
+                difference = Difference(step=index, aspect=aspect, name=name, expected=a, observed=b)
+                yield Found(difference, path=written(path), is_persistence=True)
 
     def _points(self, step: Step) -> list[_Point]:
         placed: list[tuple[float, str, str, Path, Any]] = [

@@ -159,9 +159,8 @@ class Sides:
             found = [item for item in found if item.precedes(*refusal)] or found
         runs, names = (reference.first, target.first), (reference.name, target.name)
         step = found[0].difference.step
-        self._reported = told = next(
-            (item for item in found if item.difference.step == step and not item.is_on_the_way), found[0]
-        )
+        results = (item for item in found if not item.is_on_the_way and not item.is_persistence)
+        self._reported = told = next((item for item in results if item.difference.step == step), found[0])
         expected, observed = parting.clauses(told, runs)
         lead = wording.in_step(target.first, step)
         others = [item for item in found if item is not told]
