@@ -179,9 +179,9 @@ BACKEND = """
 import os, pathlib, time, zipfile
 
 def build_editable(folder, *_, **__):
-    if not (pids := pathlib.Path("../pids")).exists():
-        pathlib.Path("../pids.new").write_text(f"{os.getpid()} {os.getppid()}")
-        os.rename("../pids.new", pids)
+    if not (pids := pathlib.Path(os.environ["PIDS"])).exists():
+        pids.with_suffix(".new").write_text(f"{os.getpid()} {os.getppid()}")
+        pids.with_suffix(".new").rename(pids)
         time.sleep(600)
     with zipfile.ZipFile(f"{folder}/slow-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("slow.py", "")
@@ -203,6 +203,7 @@ def test_the_run_after_a_kill_during_an_install_builds_again(tmp_path):
     }
     write(tmp_path, files)
     env = {"VERIFY_CLAIMS_CACHE": str(tmp_path / "cache"), "UV_CACHE_DIR": str(tmp_path / "uv")}
+    env["PIDS"] = str(tmp_path / "pids")
     with running(tmp_path, env=env):
         eventually((tmp_path / "pids").exists)
     eventually(lambda: all(map(is_gone, (tmp_path / "pids").read_text().split())))

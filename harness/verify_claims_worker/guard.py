@@ -16,8 +16,8 @@ from typing import Any
 from verify_claims_worker import journal
 
 refused: list[str] = []
-started: list[str] = []
-"""An entry for each process that was started, whose reads this guard cannot see."""
+watches_reads = False
+"""Whether this guard reports refused reads in the supervisor's place. It cannot see a child process's."""
 _allowed: list[tuple[str, int]] = []
 _resolved: dict[str, set[str]] = {}
 _scratch: list[Path] = []
@@ -57,6 +57,8 @@ def allow(addresses: Iterable[str], scratch: Path) -> None:
 
 def refuse_reads_outside(readable: tuple[str, ...]) -> None:
     """Report Python's reads that Landlock would refuse silently. Each of `readable` ends in a slash."""
+    global watches_reads
+    watches_reads = True
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event not in ("open", "os.listdir", "os.scandir") or not isinstance(
@@ -111,8 +113,6 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         host = _text(arguments[0] or "")
         if host and not _is_numeric(host) and all(host != name for name, _ in _allowed):
             _refuse(f"a look-up of {host}")
-    elif event in ("subprocess.Popen", "os.system", "os.posix_spawn"):
-        started.append(event)
     elif event in ("socket.gethostbyaddr", "socket.getnameinfo"):
         _refuse(f"a reverse look-up of {arguments[0]}")
 

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import signal
+import sys
 import traceback
 from collections.abc import Iterator
 
-from verify_claims_worker import failures, guard, job
+from verify_claims_worker import failures, guard, job, journal
 from verify_claims_worker.claim_code import Script
 from verify_claims_worker.introspection import implicit_imports, missing
 from verify_claims_worker.leftovers import Leftovers
@@ -14,13 +16,21 @@ from verify_claims_worker.protocol import CannotObserve, Message
 
 def observe(payload: Message) -> Message:
     script = Script(payload["setup"], payload["code"])
-    guard.started.clear()
+    if guard.watches_reads:
+        sys.addaudithook(_stop_before_child_process)
     script.set_up()
     facts = _run(script, payload)
     borrowed = implicit_imports.reads_unimported_submodule(
         [payload["setup"], payload["code"]], script.namespace
     )
-    return {**facts, "borrowed": borrowed, "started_process": bool(guard.started)}
+    return {**facts, "borrowed": borrowed}
+
+
+def _stop_before_child_process(event: str, _: object) -> None:
+    """End the job, so that the host runs it in a fresh interpreter, where the supervisor sees every read."""
+    if event in ("subprocess.Popen", "os.system", "os.posix_spawn"):
+        journal.write("answer", answer={"starts_process": True})
+        os.killpg(0, signal.SIGKILL)
 
 
 def _run(script: Script, payload: Message) -> Message:

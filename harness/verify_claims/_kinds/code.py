@@ -12,12 +12,11 @@ if TYPE_CHECKING:
 def run_code(check: "Check", job: Job) -> Reply:
     """Run the job, and again in a fresh interpreter if the fork may have hidden something.
 
-    The code may owe its success to another claim's import, or a child process may have been refused a read,
-    which is reported only in a fresh interpreter.
+    The code may owe its success to another claim's import, or be about to start a process, whose refused
+    reads are reported only in a fresh interpreter.
     """
     reply = check.run(job)
     answer = reply.answer()
-    unwatched = answer.get("started_process") and not reply.refused and check.session.sandbox.is_supervised
-    if (answer.get("borrowed") or unwatched) and check.session.options.isolation == "fork":
+    if (answer.get("borrowed") or answer.get("starts_process")) and check.session.options.isolation == "fork":
         return check.run(replace(job, fresh=True))
     return reply
