@@ -7,8 +7,9 @@ import sys
 import sysconfig
 import textwrap
 import venv
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import click
@@ -124,11 +125,13 @@ def toy_environment(folder, files, *, with_our_packages=False):
     return Path(sysconfig.get_path("scripts", vars={"base": str(folder)})) / "python"
 
 
+@cache
 def environment_of(requirement, *extras):
     """The cached environment for `requirement` and these others, as of AS_OF. It is built if need be."""
     (target,) = read_given([requirement]).targets.values()
-    builder = Builder(Processes(), lambda _: None, refresh=False)
-    return builder.environment(dated(target, {None: AS_OF}), list(extras))
+    with closing(Processes()) as processes:
+        builder = Builder(processes, lambda _: None, refresh=False)
+        return builder.environment(dated(target, {None: AS_OF}), list(extras))
 
 
 def interpreter_of(requirement, *features):

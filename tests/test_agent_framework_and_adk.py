@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
+from support import cli, interpreter_of, run_script, targets, write
 
 PINS = {"agent-framework": "agent-framework-core==1.26.0", "google-adk": "google-adk==2.17.1"}
 
@@ -71,8 +71,8 @@ def test_agent_framework_stops_after_100_steps(rows):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("target", PINS)
-def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, tmp_path):
-    run = cli("check", "behaviours", *targets(LANGGRAPH, PINS[target]), cwd=tmp_path)
+def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, pack_on, tmp_path):
+    run = pack_on("behaviours", "langgraph", target)
     decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]
     assert {result["status"] for result in decided} == {"holds", "refuted", "unsupported"}
     for claim in ("no-entry-edge", "node-raises", "map", "subgraph-pauses", "task-pause"):
@@ -98,8 +98,8 @@ def test_the_research_loop_runs_through_real_clients(model, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_pause_survives_a_restart_and_two_resumes_can_write_twice(tmp_path):
-    run = cli("check", "durability", "-k", "approval", *targets(*PINS.values()), cwd=tmp_path)
+def test_a_pause_survives_a_restart_and_two_resumes_can_write_twice(pack_on):
+    run = pack_on("durability", *PINS)
     assert "error" not in {result["status"] for result in run.report["results"]}
     for target in PINS:
         # Both pause by returning, and the paused node must not pass for one that had finished.

@@ -1,11 +1,14 @@
 """The catalogue, against what small programs in each framework's own API show."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import yaml
 
-from support import LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets, write
+from support import LANGGRAPH, LOCUS, ROOT, cli, interpreter_of, run_script, targets, write
 
+PACK = yaml.safe_load((ROOT / "claims" / "behaviours.yaml").read_text(encoding="utf-8"))
 # By behaviour: a path into `observed`, and its value on LangGraph and on Locus.
 DIFFERENCES = {
     "node-raises": ("outcome", "failed", "completed"),
@@ -55,8 +58,8 @@ def at(result, path):
 
 
 @pytest.fixture(scope="module")
-def catalogue(tmp_path_factory):
-    return cli("check", "behaviours", cwd=tmp_path_factory.mktemp("behaviours"))
+def catalogue(pack_on):
+    return pack_on("behaviours", "langgraph", "locus")
 
 
 def test_the_known_differences_are_found_by_running_them(catalogue):
@@ -89,8 +92,20 @@ def reproducers(run):
                 yield result, run.out / finding["reproducer"]
 
 
-def assert_each_reproduces(run, interpreter):
+def refuted(run):
+    claims = [result["claim"] for result in run.report["results"] if result["status"] == "refuted"]
+    assert set(claims) >= set(DIFFERENCES)
+    return claims
+
+
+def written(claim):
+    (found,) = (entry for entry in PACK["claims"] if entry["id"] == claim)
+    return found["equivalent"]
+
+
+def assert_each_reproduces(run, interpreter, count):
     scripts = [script for _, script in reproducers(run)]
+    assert len(scripts) == count
     with ThreadPoolExecutor(2) as pool:
         outputs = pool.map(lambda script: run_script(interpreter, script, run.out), scripts)
     for script, done in zip(scripts, outputs, strict=True):
@@ -109,20 +124,25 @@ def test_a_reproducer_is_short_and_is_the_source_that_ran(catalogue):
 
 @pytest.mark.slow
 def test_every_reproducer_fails_while_the_difference_lasts(catalogue):
-    assert_each_reproduces(catalogue, interpreter_of(LOCUS))
+    assert_each_reproduces(catalogue, interpreter_of(LOCUS), len(refuted(catalogue)))
 
 
 @pytest.mark.slow
-def test_every_reproducer_of_the_other_side_fails_too(tmp_path):
-    run = cli("check", "behaviours", *targets(LOCUS, LANGGRAPH), cwd=tmp_path)
-    assert_each_reproduces(run, interpreter_of(LANGGRAPH))
+def test_every_reproducer_of_the_other_side_fails_too(catalogue, tmp_path):
+    claims = [{"id": claim, "equivalent": written(claim)} for claim in refuted(catalogue)]
+    write(tmp_path, {"c.json": json.dumps({"claims": claims})})
+    run = cli("check", "c.json", *targets(LOCUS, LANGGRAPH), cwd=tmp_path)
+    assert_each_reproduces(run, interpreter_of(LANGGRAPH), len(claims))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("spec", [LANGGRAPH, LOCUS, OLD_LOCUS])
-def test_a_version_does_not_differ_from_itself(tmp_path, spec):
-    run = cli("check", "behaviours", *targets(spec, spec), cwd=tmp_path)
-    assert {result["status"] for result in run.report["results"]} <= {"holds", "unsupported"}
+def test_a_version_does_not_differ_from_itself(catalogue, tmp_path):
+    """Locus is the harder case, since its parallel nodes end in any order."""
+    run = cli("check", "behaviours", *targets(f"one={LOCUS}", f"two={LOCUS}"), cwd=tmp_path)
+    for result in run.report["results"]:
+        can_run = catalogue.result(result["claim"], "locus")["status"] != "unsupported"
+        assert result["status"] == ("holds" if can_run else "unsupported"), result["claim"]
+    assert len(run.report["results"]) == 2 * len(PACK["claims"])
     assert run.status == 0
 
 
@@ -165,7 +185,7 @@ def test_behaviour_and_stream_claims_can_hold_and_can_fail(tmp_path):
         "no-such-mode",
     }
     assert run.result("no-such-mode")["summary"] == "the stream mode `nodes` delivers no event"
-    assert_each_reproduces(run, interpreter_of(LANGGRAPH))
+    assert_each_reproduces(run, interpreter_of(LANGGRAPH), 3)
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import LANGGRAPH, cli, interpreter_of, run_script, targets, write
+from support import cli, interpreter_of, run_script, targets, write
 
 PINS = {
     "burr": "apache-burr==0.43.0",
@@ -92,8 +92,8 @@ def test_the_former_name_of_burr_gets_a_release_that_exists(tmp_path, given, mea
 
 
 @pytest.mark.slow
-def test_every_behaviour_gets_a_verdict_and_reproducers_agree(tmp_path):
-    run = cli("check", "behaviours", *targets(LANGGRAPH, *PINS.values()), cwd=tmp_path)
+def test_every_behaviour_gets_a_verdict_and_reproducers_agree(pack_on, tmp_path):
+    run = pack_on("behaviours", "langgraph", *PINS)
     decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]
     assert {result["status"] for result in decided} == {"holds", "refuted", "unsupported"}
     for claim, name in [("stream-values", BURR), ("uneven-join", PYDANTIC), ("fan-out", LLAMA)]:
@@ -116,8 +116,8 @@ def test_the_research_loop_runs_through_real_clients(tmp_path, model):
 
 
 @pytest.mark.slow
-def test_the_durability_pack_gets_verdicts(tmp_path):
-    run = cli("check", "durability", *targets(*PINS.values()), cwd=tmp_path)
+def test_the_durability_pack_gets_verdicts(pack_on):
+    run = pack_on("durability", *PINS)
     assert not [result for result in run.report["results"] if result["status"] in ("error", "inconclusive")]
     expected = {
         "approval": ["holds", "unsupported", "holds"],

@@ -20,18 +20,11 @@ def outcomes(result):
 
 
 @pytest.fixture(scope="module")
-def pack(tmp_path_factory):
-    scratch = tmp_path_factory.mktemp("scratch")
-    options = targets(LANGGRAPH, LOCUS)
-    run = cli(
-        "check", "durability", *options, cwd=tmp_path_factory.mktemp("pack"), env={"TMPDIR": str(scratch)}
-    )
-    assert not list(scratch.glob("verify-claims-*"))
-    return run
+def pack(pack_on):
+    return pack_on("durability", "langgraph", "locus")
 
 
 def test_the_pack(pack):
-    """One test, so that pytest-xdist does not run the pack once for each row."""
     rows = {
         "pending-review": ("holds", 0, 0),
         "approval": ("holds", 1, 1),
@@ -106,7 +99,7 @@ def _documented_is_not_safe(pack):
     assert "**Documented, and not safe:**" in pack.issues
     page = (pack.out / "durability.md").read_text(encoding="utf-8")
     assert "| langgraph | **no** | yes | 2 attempts, 2 receipts |" in page
-    assert "Network attempts: 0." in page and "Network attempts: 0." in pack.stdout
+    assert "Network attempts: 0." in page
     findings = [finding for result in pack.report["results"] for finding in result["findings"]]
     assert all(
         f["timeline"] and (pack.out / f["reproducer"]).is_file() for f in findings if f["severity"] == "error"

@@ -1,9 +1,11 @@
 import pytest
+import yaml
 
-from support import LANGGRAPH, LOCUS, cli, targets, write
+from support import LANGGRAPH, LOCUS, ROOT, cli, targets, write
 from verify_claims._adapters import registry
 from verify_claims._workflows.features import FEATURES
 
+VERDICTS = ROOT / "tests" / "matrix-verdicts.yaml"
 NEEDS = """
     claims:
       - {id: errors-surface, behaviour: {workflow: behaviours/node-raises, expect: {outcome: failed}}}
@@ -34,14 +36,29 @@ def test_requirements_are_judged_whatever_the_first_target_does(tmp_path):
 
 
 @pytest.mark.slow
-def test_how_often_each_framework_runs_a_plain_join(tmp_path):
-    run = cli("matrix", "-k", "even-join", cwd=tmp_path)
+def test_no_verdict_of_the_matrix_has_changed(matrix):
+    known = yaml.safe_load(VERDICTS.read_text(encoding="utf-8"))
+    seen = {(row["claim"], row["target"]): row["status"] for row in matrix.report["results"]}
+    allowed = {
+        (claim, target): statuses.split(" or ")
+        for claim, row in known["claims"].items()
+        for target, statuses in zip(known["targets"], row, strict=False)
+        if statuses
+    }
+    assert seen.keys() == allowed.keys()
+    assert {cell: status for cell, status in seen.items() if status not in allowed[cell]} == {}
+    assert matrix.status == 0
+
+
+@pytest.mark.slow
+def test_how_often_each_framework_runs_a_plain_join(matrix):
     runs = {
         target: [
-            (run.result(claim, target)["observed"] or {"runs": {}})["runs"].get("j")
+            (matrix.result(claim, target)["observed"] or {"runs": {}})["runs"].get("j")
             for claim in ("uneven-join", "even-join")
         ]
-        for target in run.report["targets"]
+        for target in matrix.report["targets"]
+        if target != "plain-function"
     }
     assert runs.pop("llama-index-workflows") in ([1, 1], [2, 2])  # it depends on whether j stops the run
     assert runs == {
@@ -56,12 +73,11 @@ def test_how_often_each_framework_runs_a_plain_join(tmp_path):
 
 
 @pytest.mark.slow
-def test_what_the_generated_code_carries_is_no_verdict_on_the_framework(tmp_path):
-    run = cli("matrix", "-k", "subgraph-append", *targets(LANGGRAPH, "pydantic-graph==2.82.0"), cwd=tmp_path)
-    result = run.result("subgraph-append", "pydantic-graph")
+def test_what_the_generated_code_carries_is_no_verdict_on_the_framework(matrix):
+    result = matrix.result("subgraph-append", "pydantic-graph")
     assert (result["status"], result["findings"]) == ("inconclusive", [])
     assert "generated for subgraphs" in result["summary"]
-    assert "inconclusive †" in (run.out / "matrix.md").read_text()
+    assert "inconclusive †" in (matrix.out / "matrix.md").read_text()
 
 
 @pytest.mark.slow

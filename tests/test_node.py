@@ -252,8 +252,8 @@ def test_bad_input(tmp_path, target, reference, message):
 
 @needs_node
 @pytest.mark.slow
-def test_the_behaviours_differ_from_python_only_in_retries_and_the_step_limit(tmp_path):
-    run = cli("check", "behaviours", *targets(LANGGRAPH, JS), cwd=tmp_path)
+def test_the_behaviours_differ_from_python_only_in_retries_and_the_step_limit(pack_on, tmp_path):
+    run = pack_on("behaviours", "langgraph", "langgraph-js")
     others = {result["claim"]: result for result in run.report["results"] if result["status"] != "holds"}
     assert set(others) == {
         "retry-value-error",
