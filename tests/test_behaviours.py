@@ -80,7 +80,8 @@ def test_the_issue_list_ranks_by_harm_and_calls_only_a_broken_promise_a_bug(cata
     entries = catalogue.issues.split("\n## ")[1:]
     loud = ["An error is raised" in entry for entry in entries]
     assert loud == sorted(loud) and any(loud) and not all(loud)
-    assert [entry.split(":")[1] for entry in entries if "**Bug:**" in entry] == [" map-from-router"]
+    bugs = [entry.partition("\n")[0] for entry in entries if "**Bug:**" in entry]
+    assert [title.rpartition(" ")[2] for title in bugs] == ["(map-from-router)"]
     assert sum("uneven-join" in entry or "short-branch-ends" in entry for entry in entries) == 1
     assert all("```mermaid" in entry and "# /// script" in entry for entry in entries)
 

@@ -25,16 +25,17 @@ def case_outcome(result: Result, *, strict: bool = False) -> CaseOutcome:
 def nothing_checked(results: Results, *, below_results: bool = False) -> str:
     """Return a sentence that says why no claim holds or is refuted, or "" if some claim does or is.
 
-    With `below_results`, leave out an inconclusive app's reason, which the list of results gives.
+    With `below_results`, leave out a reason that the list of results above has given.
     """
     verdicts = results.verdicts
     if any(result.status in ("holds", "refuted") for result in verdicts):
         return ""
     first = next((result for result in verdicts if result.status != "unchecked"), next(iter(verdicts), None))
-    is_listed = first and first.status == "inconclusive" and first.is_about_app and first in results.results
-    if first is None or (below_results and is_listed):
+    if first is None:
         return "Nothing was checked."
     more = f" (and {len(verdicts) - 1} more)" if len(verdicts) > 1 else ""
+    if below_results and first in results.results:
+        return one_line(f"Nothing was checked. {first.claim} on {first.target}: {first.status}{more}.")
     why = shortened(first.summary, 300).removesuffix(".") + more
     end = "" if why.endswith("?") else "."
     return one_line(f"Nothing was checked. {first.claim} on {first.target}: {first.status}: {why}{end}")

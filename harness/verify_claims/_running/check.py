@@ -65,6 +65,8 @@ class Check:
         name = slug(f"{self.item.claim.id[:60]} {target.name[:40]} {label}".rstrip())
         stem = f"{name}-{digest((*key, target.name), 6)}".lstrip("-")
         path = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
+        if script.startswith("# /// script"):  # an app's reproducer has a header of its own
+            return path, script
         return path, header(target, self.runner.environment, self.runner.facts()) + script
 
     def _verdict(self) -> Verdict:
