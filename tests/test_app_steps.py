@@ -12,7 +12,7 @@ from verify_claims._files.document import parse_document
 from verify_claims._own.differences import Judge
 from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Comparer, Rules
-from verify_claims._own.turns import read_turns
+from verify_claims._own.turns import read_app_steps
 from verify_claims._results import Observation, Receipt, Step
 
 APP = """
@@ -106,7 +106,7 @@ def test_a_comparison_sees_a_second_receipt(run):
 
 
 def steps_of(*steps):
-    return read_turns(parse_document(json.dumps([START, *steps]), Path("in.json")))[1:]
+    return read_app_steps(parse_document(json.dumps([START, *steps]), Path("in.json")))[1:]
 
 
 def test_only_a_bare_resume_has_no_answer():

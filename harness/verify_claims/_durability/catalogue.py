@@ -32,7 +32,7 @@ class Property:
 
 RECOVERS = "recovers-from-every-kill"
 """The property that every sweep judges."""
-IDEMPOTENT_SINK = "a sink keyed by action id"
+IDEMPOTENT_SINK = "an idempotent sink"
 FILE_STORE = "a store on disk"
 LOOK_FIRST = "inspect the thread first, and resume only if it is pending"
 ONE_AT_A_TIME = "let one caller at a time hold the thread, and check that it is pending"

@@ -11,7 +11,7 @@ from verify_claims._durability.verdicts import Evidence
 from verify_claims._engine.decision import Repeats, Series, decide
 from verify_claims._engine.run import Run
 from verify_claims._engine.subject import Subject
-from verify_claims._judging.expectation import Expectation, misses
+from verify_claims._judging.expectation import Expectation, find_unmet
 from verify_claims._judging.order import Order
 from verify_claims._scenarios.scenario import Scenario
 
@@ -29,7 +29,7 @@ class Safe:
         return Evidence(self.expect, self.order, runs, [tally(name, runs, self.repeatable) for name in names])
 
     def needs_confirmation(self, judgement: Evidence) -> bool:
-        return any(misses(self.expect, run.observed, self.order) for run in judgement.runs)
+        return any(find_unmet(self.expect, run.observed, self.order) for run in judgement.runs)
 
 
 def collect_evidence(

@@ -47,21 +47,30 @@ def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement,
     judgement, run = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
     if judgement.safe:
         judgement, run = max(judged, key=lambda pair: pair[1].results[-1].attempts or 0)
-    unsafe = sum(one.safe is False for one, _ in judged)
+    unsafe = sum(judgement.safe is False for judgement, _ in judged)
     return Tally(name, says, judgement.cure or cure, judgement, run, unsafe, len(judged))
 
 
 def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
     known = PROPERTIES.get(name)
-    says = known.says if known else "a kill at any point ends as the undisturbed run does"
-    why = "no node ran" if swept.variation is None else f"undisturbed runs differ in {where(swept.variation)}"
+    says = known.says if known else "a kill at any point ends like a run with no kill"
+    why = (
+        "no node ran" if swept.variation is None else f"runs with no kill differ in {where(swept.variation)}"
+    )
     missed = missed_pause(swept.normal)
     if missed or not swept.kills:
         return _worst(name, says, None, [(Judgement(None, missed.counts if missed else why), swept.normal)])
     judged = []
     for kill in swept.kills:
-        one = known.judge(kill.run, repeatable) if known else recovery_from(kill)
-        judged.append((replace(one, counts=f"after {kill}: {one.counts}") if not one.safe else one, kill.run))
+        judgement = known.judge(kill.run, repeatable) if known else judge_recovery(kill)
+        judged.append(
+            (
+                replace(judgement, counts=f"after {kill}: {judgement.counts}")
+                if not judgement.safe
+                else judgement,
+                kill.run,
+            )
+        )
     if known:  # most properties are not in play at every point
         judged = [pair for pair in judged if pair[0].safe is not None] or judged
     found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
@@ -71,15 +80,15 @@ def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
     return replace(found, cure=IDEMPOTENT_SINK) if duplicates and not known else found
 
 
-def recovery_from(kill: Kill) -> Judgement:
+def judge_recovery(kill: Kill) -> Judgement:
     observed = kill.run.observed
     if not kill.reached:
         return Judgement(None, "this run never reached that point")
     if not kill.differences:
-        return Judgement(True, "it ends as the undisturbed run does", as_it_ended(kill.run))
+        return Judgement(True, "the run ends like a run with no kill", as_it_ended(kill.run))
     first = kill.differences[0]
     seen, usual = (
         wording.side(first, first.observed, observed, 80),
         wording.side(first, first.expected, None, 80),
     )
-    return Judgement(False, f"{seen}; undisturbed, {usual}", first)
+    return Judgement(False, f"{seen}; with no kill, {usual}", first)

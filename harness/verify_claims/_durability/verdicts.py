@@ -8,7 +8,7 @@ from verify_claims._durability.catalogue import PROPERTIES
 from verify_claims._durability.properties.judgement import as_it_ended
 from verify_claims._durability.properties.pauses import missed_pause
 from verify_claims._durability.sweep import Sweep
-from verify_claims._durability.tallies import WORST_FIRST, Tally, recovery_from
+from verify_claims._durability.tallies import WORST_FIRST, Tally, judge_recovery
 from verify_claims._engine.run import Run
 from verify_claims._judging import expectation, wording
 from verify_claims._judging.equivalence import Side
@@ -66,7 +66,9 @@ def compare_with_docs(evidence: Evidence, documented: Documented | None, promise
     agrees = None if safe is None else not safe
     untested = safe is None if answers else any(run.untriggered_fault for run in evidence.runs)
     if (expect := documented.expect) and not untested:
-        agrees = not any(expectation.misses(expect, run.observed, evidence.order) for run in evidence.runs)
+        agrees = not any(
+            expectation.find_unmet(expect, run.observed, evidence.order) for run in evidence.runs
+        )
     return Safety(safe=safe, documented=documented.says, as_documented=agrees)
 
 
@@ -159,7 +161,7 @@ def _points(swept: Sweep | None) -> list[KillPoint]:
     points = []
     for kill in swept.kills if swept else []:
         assert swept is not None
-        usual, seen, recovery = swept.normal.observed, kill.run.observed, recovery_from(kill)
+        usual, seen, recovery = swept.normal.observed, kill.run.observed, judge_recovery(kill)
         again = [node for node, count in seen.runs.items() if count > usual.runs.get(node, 0)]
         lost = any(tally.step.again for tally in kill.run.taken)
         points.append(
@@ -189,12 +191,12 @@ def _findings(
     for finding in exact:
         yield _with_case(finding, Case(first, finding.differences[0]))
     for tally in wrong:
-        remedy = cures.get(tally.name)
+        mitigation = cures.get(tally.name)
         finding = Finding(
             id=tally.name,
-            message=_describe(tally, safety) + (f". {remedy}" if remedy else ""),
+            message=_describe(tally, safety) + (f". {mitigation}" if mitigation else ""),
             title=_title(tally),
-            expected=f"it does not hold that {tally.says}" if tally.safe else tally.says,
+            expected=f"a violation of the property that {tally.says}" if tally.safe else tally.says,
             observed=tally.counts,
         )
         assert tally.judgement.evidence is not None

@@ -1,4 +1,4 @@
-"""What can be said of runs whose models did not answer alike, and of the requests that they sent."""
+"""Compare runs whose models gave different replies, and compare the requests that they sent."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from verify_claims._results import Finding, Observation
 
 
 def structural_difference(reference: Observation, other: Observation) -> str | None:
-    """The first difference in outcome, in which nodes ran, or in the state's keys and their types."""
+    """Describe the first difference in outcome, in which nodes ran, or in the state's keys and types."""
     for expected, observed in zip(reference.steps, other.steps, strict=True):
         for aspect, one, two in (
             ("the outcome is", expected.outcome, observed.outcome),
@@ -24,7 +24,7 @@ def _types(state: dict[str, Any]) -> dict[str, str]:
 
 
 def request_differences(name: str, reference: Observation, other: Observation) -> list[Finding]:
-    """A warning, since the stand-in answers alike whatever the parameters, and a real model would not."""
+    """Warn of other request parameters, which the mock server ignores and a real model would not."""
     theirs = {exchange.prompt: exchange.request for exchange in reference.exchanges}
     found: dict[str, str] = {}
     for exchange in other.exchanges:

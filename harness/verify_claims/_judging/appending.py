@@ -23,10 +23,10 @@ class Races:
     def __init__(self, level: Level) -> None:
         self.level = level
         self.nodes = level.links.reachable(level.links.forks) & set(level.graph.nodes)
-        """Those that run after a fork."""
+        """The nodes that run after a fork."""
 
     def rivals(self, marks: Mapping[str, int]) -> dict[str, int]:
-        """For each marked node, the marks of those that race with it. No two nodes share a mark's bit.
+        """Return, for each marked node, the marks of the nodes that race with it. Each has its own bits.
 
         Two nodes race if neither leads to the other, or if each does.
         """
@@ -40,7 +40,7 @@ class Races:
 
     @functools.cached_property
     def _overlapping(self) -> set[str]:
-        """The nodes that race with themselves: several runs of theirs may overlap, or a subgraph's nodes."""
+        """Return the nodes whose own runs may overlap, and the subgraphs, whose inner nodes may."""
         nodes, links = self.level.graph.nodes, self.level.links
         joined = {(source, target) for sources, target in links.joins for source in sources}
         ways_in = Counter(
@@ -55,7 +55,7 @@ class Races:
 def _inherited(
     components: Iterable[set[str]], sources: Mapping[str, list[str]], marks: Mapping[str, int]
 ) -> dict[str, int]:
-    """For each node, the marks of all that its `sources` lead to, outside its own component."""
+    """Return, for each node, the marks of all that its `sources` lead to, outside its own component."""
     inherited: dict[str, int] = {}
     passed_on: dict[str, int] = {}
     for names in components:
@@ -88,18 +88,18 @@ class Appenders:
         return [*self.literals[item]] if item in self.literals else [None] if self._computing else []
 
     def may_append(self, item: str | None) -> bool:
-        """A subgraph returns the whole list, and so appends the items that it was given once more."""
+        """Return whether a node may append the item. A subgraph appends its whole input list again."""
         return self._echoes or bool(self.writers(item))
 
     def rivals(self, marks: Mapping[Writer, int]) -> dict[Writer, int]:
-        """For each marked writer, the marks of those that race with it."""
+        """Return, for each marked writer, the marks of the writers that race with it."""
         named = {name: mark for name, mark in marks.items() if name is not None}
         width = union(marks.values()).bit_length()
         computing = {name: 1 << (width + index) for index, name in enumerate(self._computing)}
         rivals = self._races.rivals(named | computing)
 
         def folded(mask: int) -> int:
-            """With the mark of None for the bits of all the computing nodes."""
+            """Replace the bits of all the computing nodes with the mark of None."""
             return (mask & ((1 << width) - 1)) | (marks.get(None, 0) if mask >> width else 0)
 
         found: dict[Writer, int] = {name: folded(rivals[name]) for name in named}

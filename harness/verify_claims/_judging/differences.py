@@ -10,7 +10,7 @@ from verify_claims._results import Difference, Observation, Step
 
 
 def differences(reference: Observation, other: Observation, order: Order) -> list[Difference]:
-    """Step by step, and in each step what a caller would notice first. Runs count from the first step on."""
+    """Compare step by step, with what a caller notices first. Node runs count from the first step on."""
     found: list[Difference] = []
     ours: dict[str, list[dict[str, Any]]] = defaultdict(list)
     theirs: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -25,7 +25,7 @@ def differences(reference: Observation, other: Observation, order: Order) -> lis
             *(
                 ("saw", n, [*ours[n]], [*theirs[n]])
                 for n in nodes
-                if _saw_otherwise(ours[n], theirs[n], order)
+                if _inputs_differ(ours[n], theirs[n], order)
             ),
         ]
         found += [
@@ -59,16 +59,16 @@ def persistence_differences(expected: Step, observed: Step) -> Iterator[tuple[An
 
 
 def sink_differences(expected: Step, observed: Step) -> Iterator[tuple[Any, str | None, Any, Any]]:
-    """For each action id, in the number of receipts or else in what was written."""
-    for action in dict.fromkeys(receipt.id for step in (expected, observed) for receipt in step.written):
+    """Compare, for each effect id, the number of receipts, or else what was written."""
+    for effect in dict.fromkeys(receipt.id for step in (expected, observed) for receipt in step.written):
         one, two = (
-            sorted((receipt.value for receipt in step.written if receipt.id == action), key=canonical)
+            sorted((receipt.value for receipt in step.written if receipt.id == effect), key=canonical)
             for step in (expected, observed)
         )
         if len(one) != len(two):
-            yield "receipts", action, len(one), len(two)
+            yield "receipts", effect, len(one), len(two)
         elif canonical(one) != canonical(two):
-            yield "written", action, one, two
+            yield "written", effect, one, two
 
 
 def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) -> bool:
@@ -78,7 +78,7 @@ def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) ->
     return Counter(first) == Counter(second) if order.concurrent else first == second
 
 
-def _saw_otherwise(one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:
+def _inputs_differ(one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:
     return len(one) == len(other) and Counter(map(order.sorted, one)) != Counter(map(order.sorted, other))
 
 
@@ -87,6 +87,6 @@ def path(difference: Difference) -> tuple[int, str, str | None]:
 
 
 def where(difference: Difference) -> str:
-    """Such as `state.log` or `step 2: runs.j`."""
+    """Return the difference's key, such as `state.log` or `step 2: runs.j`."""
     name = difference.aspect if difference.name is None else f"{difference.aspect}.{difference.name}"
     return f"step {difference.step + 1}: {name}" if difference.step else name

@@ -1,4 +1,4 @@
-"""Does a target do what the reference does? Each side is judged from several runs."""
+"""Judge whether a target does what the reference does, from several runs of each side."""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -25,7 +25,7 @@ class Side:
         return [found for run in self.runs[1:] for found in differences(self.first, run, order)]
 
 
-def varying(side: Side, variation: Difference) -> Verdict:
+def judge_nondeterministic(side: Side, variation: Difference) -> Verdict:
     values = f"{brief(variation.expected, 80)}, then {brief(variation.observed, 80)}"
     summary = f"{side.name} differs from itself in {where(variation)}: {values}"
     return Verdict(status="inconclusive", summary=summary, observed=side.first)
@@ -33,7 +33,7 @@ def varying(side: Side, variation: Difference) -> Verdict:
 
 def judge_reference(side: Side, order: Order) -> Verdict:
     if variations := side.variations(order):
-        return varying(side, variations[0])
+        return judge_nondeterministic(side, variations[0])
     return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
 
 
@@ -43,7 +43,7 @@ def without_reference(ours: Observation, reference: str, why: Exception) -> Verd
 
 
 def excused(verdict: V, imitated: list[str]) -> V:
-    """A framework is not blamed for a run in which generated code stood in for one of its features."""
+    """Make a difference `inconclusive` if generated code emulated one of the framework's features."""
     if verdict.status != "refuted" or not imitated:
         return verdict
     summary = f"{verdict.summary}, which may come from the code that is generated for {imitated[0]}"
@@ -51,25 +51,27 @@ def excused(verdict: V, imitated: list[str]) -> V:
 
 
 def judge(reference: Side, target: Side, order: Order) -> Verdict:
-    """A difference counts only where each side agrees with itself."""
+    """Judge the target. A difference counts only where each side agrees with itself."""
     of_reference, of_target = reference.variations(order), target.variations(order)
     if of_reference:
-        return varying(reference, of_reference[0]).model_copy(update={"observed": target.first})
-    unsteady = {path(variation) for variation in of_target}
-    found = [item for item in differences(reference.first, target.first, order) if path(item) not in unsteady]
+        return judge_nondeterministic(reference, of_reference[0]).model_copy(
+            update={"observed": target.first}
+        )
+    unstable = {path(variation) for variation in of_target}
+    found = [item for item in differences(reference.first, target.first, order) if path(item) not in unstable]
     if found:
         finding = _finding(reference, target, found, order)
         summary = _summary(reference.first, target.first, found)
         return Verdict(status="refuted", summary=summary, observed=target.first, findings=[finding])
     if of_target:
-        return varying(target, of_target[0])
+        return judge_nondeterministic(target, of_target[0])
     return Verdict(status="holds", summary=wording.summary(target.first), observed=target.first)
 
 
 def _summary(reference: Observation, target: Observation, found: list[Difference]) -> str:
-    """The few words that best tell the target's run from the reference's."""
+    """Return the few words that best tell the target's run from the reference's."""
     first = found[0]
-    if _only_seen(found):
+    if _only_inputs_differ(found):
         return f"ends the same, but {wording.side(first, first.observed, target, 60)}"
     if (runs := _runs_in_first_step(found)) and first.aspect != "outcome":
         return ", ".join(wording.side(item, item.observed, target) for item in runs[:3])
@@ -83,17 +85,17 @@ def _runs_in_first_step(found: list[Difference]) -> list[Difference]:
     return [item for item in found if item.aspect == "runs" and item.step == found[0].step]
 
 
-def _only_seen(found: list[Difference]) -> bool:
+def _only_inputs_differ(found: list[Difference]) -> bool:
     return all(item.aspect == "saw" for item in found)
 
 
 def _cause(target: Observation, found: list[Difference], order: Order) -> str | None:
-    """For the differences that many workflows show alike."""
+    """Return the shared cause of a difference that many workflows show alike."""
     first = found[0]
     # Whatever raised, the fault is the same if all that differs is that the caller is not told.
     if len(found) == 1 and first.expected == "failed" and wording.swallowed(target, first.step):
         return "a node's exception does not reach the caller"
-    if order.concurrent and first.step == 0 and _only_seen(found):
+    if order.concurrent and first.step == 0 and _only_inputs_differ(found):
         return "when parallel nodes see each other's writes"
     return None
 
@@ -101,9 +103,9 @@ def _cause(target: Observation, found: list[Difference], order: Order) -> str | 
 def _finding(reference: Side, target: Side, found: list[Difference], order: Order) -> Finding:
     first = found[0]
     # How often a node ran usually explains the rest.
-    told = [first] if first.aspect == "runs" else [first, *_runs_in_first_step(found)[:1]]
-    expected = ", and ".join(wording.side(item, item.expected, reference.first) for item in told)
-    observed = ", and ".join(wording.side(item, item.observed, target.first) for item in told)
+    reported = [first] if first.aspect == "runs" else [first, *_runs_in_first_step(found)[:1]]
+    expected = ", and ".join(wording.side(item, item.expected, reference.first) for item in reported)
+    observed = ", and ".join(wording.side(item, item.observed, target.first) for item in reported)
     step = target.first.steps[first.step]
     lead = wording.in_step(target.first, first.step)
     return Finding(
@@ -117,7 +119,7 @@ def _finding(reference: Side, target: Side, found: list[Difference], order: Orde
         values={
             where(one): stable.of_comparison(one, target.first, unordered=order.concurrent)
             for one in found
-            if one.aspect != "saw" or (not order.concurrent and _only_seen(found))
+            if one.aspect != "saw" or (not order.concurrent and _only_inputs_differ(found))
         },
         parting=wording.parting(reference.first, target.first, first, order, (reference.name, target.name)),
     )

@@ -1,4 +1,4 @@
-"""Does a run show what a claim expects?"""
+"""Judge whether a run shows what a claim expects."""
 
 import json
 from collections import Counter
@@ -10,7 +10,7 @@ from pydantic import Field
 from verify_claims._files.schema import FileModel, Json, Text, Texts
 from verify_claims._judging import stable, wording
 from verify_claims._judging.differences import path, same_events, where
-from verify_claims._judging.equivalence import Side, varying
+from verify_claims._judging.equivalence import Side, judge_nondeterministic
 from verify_claims._judging.order import Order
 from verify_claims._judging.values import ABSENT
 from verify_claims._results import Difference, Finding, Observation, Outcome, Verdict
@@ -34,7 +34,7 @@ class StepExpectation(FileModel):
 
 
 class Expectation(StepExpectation):
-    """What the last step shows, and under `steps`, what each one does."""
+    """What the last step must show, and under `steps`, what each step must show."""
 
     steps: list[StepExpectation] = Field(default_factory=list)
     safe: Texts = Field(default_factory=list)
@@ -54,17 +54,17 @@ class Documented(FileModel):
     expect: Expectation | None = None
 
 
-def misses(expect: Expectation, observed: Observation, order: Order) -> list[Difference]:
+def find_unmet(expect: Expectation, observed: Observation, order: Order) -> list[Difference]:
     checks = [*enumerate(expect.steps), (len(observed.steps) - 1, expect)]
     found = [
         Difference(step=index, aspect=aspect, name=name, expected=expected, observed=seen)
         for index, part in checks
-        for aspect, name, expected, seen in _misses(part, observed, index, order)
+        for aspect, name, expected, seen in _find_unmet_in_step(part, observed, index, order)
     ]
     return list({path(difference): difference for difference in found}.values())
 
 
-def _misses(
+def _find_unmet_in_step(
     expect: StepExpectation, observed: Observation, index: int, order: Order
 ) -> Iterator[tuple[Any, str | None, Any, Any]]:
     step = observed.steps[index]
@@ -91,18 +91,18 @@ def _misses(
 
 
 def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
-    """A miss counts only if every run shows it, and the claim holds only if none does."""
-    each = [{path(miss): miss for miss in misses(expect, run, order)} for run in side.runs]
-    steady = [miss for key, miss in each[0].items() if all(key in other for other in each)]
-    if steady:
+    """Judge the runs. A difference refutes only if every run shows it, and the claim holds if none does."""
+    each = [{path(unmet): unmet for unmet in find_unmet(expect, run, order)} for run in side.runs]
+    certain = [unmet for key, unmet in each[0].items() if all(key in other for other in each)]
+    if certain:
         findings = [
-            _finding(miss, side.first, _value([found[path(miss)] for found in each], side, order))
-            for miss in steady
+            _finding(unmet, side.first, _value([found[path(unmet)] for found in each], side, order))
+            for unmet in certain
         ]
-        summary = wording.side(steady[0], steady[0].observed, side.first, 60)
+        summary = wording.side(certain[0], certain[0].observed, side.first, 60)
         return Verdict(status="refuted", summary=summary, observed=side.first, findings=findings)
-    if unsteady := [miss for found in each for miss in found.values()]:
-        return varying(side, unsteady[0])
+    if unstable := [unmet for found in each for unmet in found.values()]:
+        return judge_nondeterministic(side, unstable[0])
     return Verdict(status="holds", summary=wording.summary(side.first), observed=side.first)
 
 
@@ -112,23 +112,23 @@ def _value(in_each_run: list[Difference], side: Side, order: Order) -> str:
         one.model_copy(update={"observed": json.loads(order.sorted(one.observed))}) for one in in_each_run
     ]
     return stable.common(
-        stable.of_difference(miss, run, unordered=order.concurrent)
-        for miss, run in zip(masked, side.runs, strict=True)
+        stable.of_difference(unmet, run, unordered=order.concurrent)
+        for unmet, run in zip(masked, side.runs, strict=True)
     )
 
 
-def _finding(miss: Difference, run: Observation, value: str) -> Finding:
-    step = run.steps[miss.step]
-    lead = wording.in_step(run, miss.step)
-    expected, observed = wording.side(miss, miss.expected, None), wording.side(miss, miss.observed, run)
-    if step.error and miss.aspect != "outcome":
-        observed += f", as the run {wording.ending(run, miss.step)}"
+def _finding(unmet: Difference, run: Observation, value: str) -> Finding:
+    step = run.steps[unmet.step]
+    lead = wording.in_step(run, unmet.step)
+    expected, observed = wording.side(unmet, unmet.expected, None), wording.side(unmet, unmet.observed, run)
+    if step.error and unmet.aspect != "outcome":
+        observed += f", as the run {wording.ending(run, unmet.step)}"
     return Finding(
-        id=where(miss),
+        id=where(unmet),
         message=f"{lead}{observed}; expected: {expected}",
         expected=f"{lead}{expected}",
         observed=f"{lead}{observed}",
         harm=wording.harm(step),
-        differences=[miss],
-        values={where(miss): value},
+        differences=[unmet],
+        values={where(unmet): value},
     )

@@ -53,7 +53,7 @@ def deprecated(symbol: str, messages: list[str]) -> list[Finding]:
 
 
 def verdict_of(findings: list[Finding], holds: str) -> Verdict:
-    """Refuted by the first error, if there is one. `holds` is the summary otherwise."""
+    """Return a verdict that the first error refutes. With no error, `holds` is the summary."""
     unique = list({finding.id: finding for finding in findings}.values())
     if errors := [finding for finding in unique if finding.severity == "error"]:
         more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""

@@ -1,4 +1,4 @@
-"""Which orders a workflow promises, and which are left to the clock."""
+"""Which orders a workflow guarantees, and which depend on timing."""
 
 from collections import Counter, defaultdict
 from typing import Any
@@ -28,11 +28,11 @@ class Order:
 
     @property
     def confirmations(self) -> int:
-        """How many more runs a difference must survive. A race may go the same way twice by chance."""
+        """Return how many more runs must show a difference. A race may go the same way twice by chance."""
         return 4 if self.concurrent else 1
 
     def same(self, key: str, one: Any, other: Any) -> bool:
-        """Whether two values of a key differ at most in the order of concurrently appended items."""
+        """Return whether two values of a key differ at most in the order of concurrently appended items."""
         if canonical(one) == canonical(other):
             return True
         if key not in self.unordered or not isinstance(one, list) or not isinstance(other, list):
@@ -41,11 +41,11 @@ class Order:
         return Counter(first) == Counter(second) and explained_by_races(first, second, self._appenders[key])
 
     def ignores(self, key: str, one: Any, other: Any) -> bool:
-        """Whether the two values still differ when their order is set aside."""
+        """Return whether the two values still differ when their order is set aside."""
         return key in self.unordered and self.sorted({key: one}) != self.sorted({key: other})
 
     def sorted(self, value: Any) -> str:
-        """A canonical form of a state or an event, in which the unordered lists are multisets."""
+        """Return a canonical form of a state or an event, in which the unordered lists are multisets."""
         return canonical(self._sorted(value))
 
     def _sorted(self, value: Any) -> Any:

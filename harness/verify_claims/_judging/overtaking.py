@@ -18,7 +18,7 @@ class _Kind(NamedTuple):
 
 
 def explained_by_races(one: list[str], other: list[str], graphs: list[Appenders]) -> bool:
-    """The lists hold the same items, in their canonical form. The copies of an item keep their order."""
+    """Return whether races explain two orders of the same canonical items. Copies keep their order."""
     counts, literals = Counter(one), {item for graph in graphs for item in graph.literals}
     kinds = {item: _Kind(item if item in literals else None, counts[item] > 1) for item in counts}
     masks = _Masks(list(dict.fromkeys(kinds.values())), graphs)
@@ -65,7 +65,7 @@ class _Masks:
                 yield kind, (marks + self._every_mark) & self._every_flag
 
     def _repeating(self, graph: Appenders) -> Iterator[tuple[_Kind, int]]:
-        """Where an item repeats, nothing tells which run of its node appended which copy."""
+        """Let repeated items swap places, since nothing tells which node run appended which copy."""
         kinds = [kind for kind in self.flags if graph.may_append(kind.literal)]
         every = union(self.flags[kind] for kind in kinds)
         repeated = union(self.flags[kind] for kind in kinds if kind.repeated)

@@ -1,4 +1,4 @@
-"""Comparing and showing JSON values."""
+"""Compare and format JSON values."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ ABSENT = "(absent)"
 
 
 def canonical(value: Any) -> str:
-    """Equal for equal values. 1 and 1.0 are equal, as JSON has one kind of number; 1 and true are not."""
+    """Return equal text for equal values. As in JSON, 1 equals 1.0, and differs from true."""
     return json.dumps(_whole(value), sort_keys=True)
 
 

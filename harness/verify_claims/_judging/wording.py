@@ -1,4 +1,4 @@
-"""Observations and differences in words."""
+"""Describe observations and differences in words."""
 
 from collections import Counter
 
@@ -17,7 +17,7 @@ _OUTCOMES = {
 
 
 def swallowed(observed: Observation, step: int = -1) -> list[NodeError]:
-    """The failures that ended a node for good, in a step whose caller got no error."""
+    """Return the failures that ended a node for good, in a step whose caller got no error."""
     upto = observed.steps[: step % len(observed.steps) + 1]
     runs = sum((Counter(part.runs) for part in upto), Counter[str]())
     final = [error for error in upto[-1].node_errors if error.attempt == runs[error.node]]
@@ -25,7 +25,7 @@ def swallowed(observed: Observation, step: int = -1) -> list[NodeError]:
 
 
 def ending(observed: Observation, step: int = -1) -> str:
-    """How a step ended, such as `fails with ValueError: no`."""
+    """Describe how a step ended, such as `fails with ValueError: no`."""
     seen = observed.steps[step]
     text = _OUTCOMES[seen.outcome]
     if seen.error:
@@ -36,12 +36,12 @@ def ending(observed: Observation, step: int = -1) -> str:
 
 
 def in_step(observed: Observation, step: int) -> str:
-    """Such as `in step 2 (resume), `, or nothing for a run of one step."""
+    """Return a prefix such as `in step 2 (resume), `, or nothing for a run of one step."""
     return f"in step {step + 1} ({observed.steps[step].action}), " if len(observed.steps) > 1 else ""
 
 
 def summary(observed: Observation) -> str:
-    """A few words for a table's cell."""
+    """Describe the run in a few words, for a table's cell."""
     text = _OUTCOMES[observed.outcome]
     if observed.error:
         return f"{text}: {observed.error.type}"
@@ -56,7 +56,7 @@ def summary(observed: Observation) -> str:
 
 
 def side(difference: Difference, value: object, run: Observation | None, limit: int = 200) -> str:
-    """One side of a difference as a clause, such as `j runs twice`."""
+    """Describe one side of a difference as a clause, such as `j runs twice`."""
     name = difference.name
     match difference.aspect:
         case "outcome" if (
@@ -85,7 +85,7 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
 def _of_store_or_sink(difference: Difference, value: object, limit: int) -> str:
     if difference.aspect == "pending":
         if value is None:
-            return "it does not tell"
+            return "the framework does not report what is pending"
         return "the thread is pending" if value else "nothing is pending"
     if difference.aspect == "written" or not isinstance(value, int):
         held = brief(value, limit)
@@ -101,7 +101,7 @@ def harm(observed: Seen) -> Harm:
 def parting(
     reference: Observation, other: Observation, first: Difference, order: Order, names: tuple[str, str]
 ) -> Parting:
-    """The first run of a node that only one side has; if there is none, the runs part in what they return."""
+    """Find the first divergence: a node run that only one side has, or else what the runs return."""
     step = first.step
     ours, theirs = reference.steps[step].entries, other.steps[step].entries
     left, right = _unmatched(ours, theirs, order), _unmatched(theirs, ours, order)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def read_behaviour(document: Document) -> Question:
     written: WrittenForGraph = validate_as(WrittenForGraph, document, '"behaviour"')
     comparison = read_comparison(written, document.path.parent, document)
-    expect, steps, where = written.expect or Expectation(), comparison.turns, document.at("expect")
+    expect, steps, where = written.expect or Expectation(), comparison.steps, document.at("expect")
     if expect.only_properties and not (expect.safe or expect.unsafe or written.sweep):
         raise where.error('this expects nothing. Give "expect" an "outcome", "state", "runs" or "safe".')
     if len(expect.steps) > len(steps):
@@ -35,7 +35,7 @@ def read_behaviour(document: Document) -> Question:
     if written.sweep:
         check_sweep(written.repeat, steps, document)
     if written.sweep or expect.safe or expect.unsafe or any(part.pending is not None for part in parts):
-        comparison = replace(comparison, apart=True)
+        comparison = replace(comparison, process_per_step=True)
     if written.sweep:  # it recovers from each kill
         comparison = replace(comparison, file_store=True)
     repeat = written.repeat or (RACE_REPEATS if any(step.verb == "race" for step in steps) else 1)

@@ -33,7 +33,7 @@ class AppBehaviourCheck:
     ) -> None:
         self._comparison, self._check, self._target = comparison, check, check.item.target
         self._expect, self._repeat, self._sweep = expect, repeat, sweep
-        self._runs, steps = AppRuns(comparison, check), fault_free_steps(comparison.turns)
+        self._runs, steps = AppRuns(comparison, check), fault_free_steps(comparison.steps)
         self._normal = self._runs.series(self._target, steps, Setup())
         self._seen = usual = list(map(AppRun.of, self._normal.take(2)))
         """The runs that the verdict rests on. The first two are normal runs in one process."""
@@ -51,7 +51,11 @@ class AppBehaviourCheck:
         if unknown := unknown_name(usual, self._expect, self._comparison.terms.effects):
             verdict = Verdict(status="inconclusive", summary=unknown, observed=usual.observed)
         else:
-            verdict = self._judge_process_per_step() if self._comparison.apart else self._judge_one_process()
+            verdict = (
+                self._judge_process_per_step()
+                if self._comparison.process_per_step
+                else self._judge_one_process()
+            )
         assert verdict.observed is not None
         observed = verdict.observed
         if lacks := usual.lacks:
@@ -60,8 +64,8 @@ class AppBehaviourCheck:
             )
         verdict = add_reproducers(self._apply_doubts(verdict, observed), self._comparison, self._check)
         caveats = list(remarks.caveats(usual, app))
-        if self._comparison.keyed and self._effects.identical:
-            caveats.append(f"The sink is keyed, and {would_drop(self._effects)}.")
+        if self._comparison.idempotent_sink and self._effects.identical:
+            caveats.append(f"The sink is idempotent, and {would_drop(self._effects)}.")
         facts = {
             "observed": observed.model_copy(update={"own_graph": app.app.reference}),
             "findings": [*verdict.findings, *remarks.untried(self._seen, self._comparison.terms)],
@@ -72,7 +76,7 @@ class AppBehaviourCheck:
 
     def _apply_doubts(self, verdict: Verdict, observed: Observation) -> Verdict:
         """Return `inconclusive` if a refusal, a mistake in the steps or an opaque value may explain it."""
-        steps, comparer = self._comparison.turns, self._order.comparer
+        steps, comparer = self._comparison.steps, self._order.comparer
         derailed = [
             *doubts.refusals(self._seen),
             *doubts.dropped_keys(self._seen, comparer.ignores),
@@ -108,7 +112,7 @@ class AppBehaviourCheck:
         return verdict
 
     def _judge_process_per_step(self) -> Verdict:
-        scenario = Scenario(self._comparison.turns, replace(self._runs.setup, sweep=self._sweep))
+        scenario = Scenario(self._comparison.steps, replace(self._runs.setup, sweep=self._sweep))
         evidence = self._collect_evidence(scenario, self._expect)
         self._seen += map(AppRun.of, evidence.all_runs)
         if (first := AppRun.of(evidence.runs[0])).fault_problem:

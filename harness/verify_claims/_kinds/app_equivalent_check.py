@@ -46,7 +46,7 @@ class AppEquivalentCheck:
         findings = [*verdict.findings, *self._find_deprecations()]
         if reports_limits:
             findings += remarks.untried(seen, comparison.terms)
-            findings += remarks.failed_steps(run, comparison.turns) if verdict.status == "holds" else ()
+            findings += remarks.failed_steps(run, comparison.steps) if verdict.status == "holds" else ()
         facts: dict[str, Any] = {
             "own_graph": app.app.reference,
             "model": self._check.session.models.use(target.name),
@@ -80,7 +80,7 @@ class AppEquivalentCheck:
                 without_reference(mask_sides([ours])[0][0][0].observed, reference.name, why), [ours]
             )
         if theirs[0].lacks and not first.lacks:
-            summary = f"it keeps to the recording, and the reference {reference.name} does not"
+            summary = f"the recording answers this target, but not the reference {reference.name}"
             observed = mask_sides([theirs, ours])[0][1][0].observed
             return AppJudgement(
                 Verdict(status="inconclusive", summary=summary, observed=observed), [theirs, ours]
@@ -96,8 +96,8 @@ class AppEquivalentCheck:
 
     def _find_doubts(self, run: AppRun, judgement: AppJudgement) -> Iterator[doubts.Doubt]:
         yield from judgement.doubts
-        yield from doubts.stray_inputs(self._comparison.turns, run.observed)
-        yield from doubts.idle_resumes(self._comparison.turns, run.observed, allow_repeats=False)
+        yield from doubts.stray_inputs(self._comparison.steps, run.observed)
+        yield from doubts.idle_resumes(self._comparison.steps, run.observed, allow_repeats=False)
         yield from doubts.unlike_checkpointers(
             {side[0].target: side[0] for side in reversed(judgement.sides)}
         )

@@ -27,7 +27,9 @@ class AppRuns:
     def __init__(self, comparison: Comparison, check: Check) -> None:
         self._comparison, self._session, self._item = comparison, check.session, check.item
         self._memo = check.memo
-        self.setup = Setup(idempotent_sink=comparison.keyed, process_per_step=comparison.apart)
+        self.setup = Setup(
+            idempotent_sink=comparison.idempotent_sink, process_per_step=comparison.process_per_step
+        )
 
     def app(self, target: Target) -> Performer:
         comparison = self._comparison
@@ -55,7 +57,7 @@ class AppRuns:
         """Return the series that an `equivalent` claim compares."""
 
         def start() -> Series[AppSubject]:
-            app, steps = self.app(target), self._comparison.turns
+            app, steps = self.app(target), self._comparison.steps
             # What a kill loses is decided by a race, unless each checkpoint is written first.
             if any(step.fault for step in steps) and app.offers("durability-sync"):
                 steps = [replace(step, durability=step.durability or "sync") for step in steps]

@@ -86,7 +86,7 @@ class Replays:
         answered = missing.observed.model_copy(update={"exchanges": expected.observed.exchanges})
         finding = Finding(
             id="unrecorded prompt",
-            message=f"it asks what {expected.target} does not: {missing}",
+            message=f"the target sends a prompt that {expected.target} does not: {missing}",
             expected=f"The same prompts as on {expected.target}",
             observed=str(missing),
             values={"prompt": stable.of_value(missing.prompt)},
@@ -113,7 +113,7 @@ class Replays:
                 return self.judge_missing_prompt(missing, original.replies)
             reference, target = (side.subject.target.name for side in sides)
             return Verdict(
-                status="inconclusive", summary=f"{reference} asks what {target} did not: {missing}"
+                status="inconclusive", summary=f"{reference} sends a prompt that {target} did not: {missing}"
             )
         try:
             verdict = decide(oracle, sides, self.repeats)

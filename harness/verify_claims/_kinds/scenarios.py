@@ -105,7 +105,7 @@ class ScenarioQuestion(Question):
             for finding in verdict.findings
         ]
         if self.scenario.has_retries and not subject.recovers:
-            caveats.append("It cannot go on from a crash, so a retry sends the interrupted request again.")
+            caveats.append("The framework cannot recover, so a retry sends the interrupted request again.")
         return verdict.model_copy(
             update={
                 "findings": findings or ([] if self.scenario.store else self._failures(observed)),

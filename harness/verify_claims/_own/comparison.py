@@ -20,7 +20,7 @@ from verify_claims._own.paths import Pattern
 from verify_claims._own.rules import Rules, Tolerance
 from verify_claims._own.serving import with_persistence
 from verify_claims._own.tools import Tools, read_tools
-from verify_claims._own.turns import AppStep, read_turns
+from verify_claims._own.turns import AppStep, read_app_steps
 from verify_claims._targets.target import Target
 
 REPLIES = "replies.yaml"
@@ -33,15 +33,15 @@ class Comparison:
     """By the name of a target or of an adapter, or under EVERY."""
     own_projects: frozenset[str]
     """The names that are given a project of their own, which holds even for a target that is a folder."""
-    turns: list[AppStep]
+    steps: list[AppStep]
     file_store: bool
     script: Script | None
     recording: Recording | None
     terms: Terms
     record: bool
-    apart: bool
+    process_per_step: bool
     """Whether each step has a process of its own, and the thread is kept in a file."""
-    keyed: bool
+    idempotent_sink: bool
     """Whether the effects' destination drops a call that it has had before."""
     rules: Rules
     place: Place | None
@@ -54,7 +54,7 @@ class Comparison:
         if (key := (self._find_name(target), target.folder)) not in self.apps:
             self.apps[key] = self.locate_app(target).app()
             # Whether a server supplies the stores is known only with the apps.
-            self.turns[:] = with_persistence(self.turns, self.apps.values(), file_store=self.file_store)
+            self.steps[:] = with_persistence(self.steps, self.apps.values(), file_store=self.file_store)
         return self.apps[key]
 
     def locate_app(self, target: Target) -> Location:
@@ -110,31 +110,31 @@ class _Reader:
             )
         if written.nearest_reply and not written.recording:
             raise InputError('"nearest-reply" needs a "recording". Give one.', self._place("nearest-reply"))
-        steps = self._content("input" if written.steps is None else "steps")
-        turns, terms = read_turns(steps), self._terms()
-        apart = written.store or written.effects or any(step.needs_own_process for step in turns)
+        content = self._content("input" if written.steps is None else "steps")
+        steps, terms = read_app_steps(content), self._terms()
+        process_per_step = written.store or written.effects or any(step.needs_own_process for step in steps)
         return Comparison(
             locations=self._locations(),
             own_projects=frozenset(self._projects) - {EVERY},
             file_store=bool(written.store),
             # Reports show a step's value, so the value holds labels. Only the job gets the secrets back.
-            turns=[
+            steps=[
                 replace(
                     step,
                     value=terms.variables.blanked(step.value),
                     durability=step.durability or written.durability,
                 )
-                for step in turns
+                for step in steps
             ],
-            apart=bool(apart),
-            keyed=written.sink == "keyed",
+            process_per_step=bool(process_per_step),
+            idempotent_sink=written.sink == "keyed",
             script=self._script(terms.variables),
             recording=self._recording(terms.variables),
             terms=terms,
             record=record,
             rules=self._rules(),
             place=self._place("graph"),
-            written=written.model_dump(exclude_defaults=True) | {"steps": steps.data},
+            written=written.model_dump(exclude_defaults=True) | {"steps": content.data},
         )
 
     def _terms(self) -> Terms:

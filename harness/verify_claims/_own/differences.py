@@ -43,7 +43,7 @@ class Found:
     is_persistence: bool = False
 
     @property
-    def is_on_the_way(self) -> bool:
+    def is_in_trace(self) -> bool:
         """Return whether the difference is in a node run or a call, and not in what the caller got."""
         return bool(self.point or self.other)
 
@@ -73,7 +73,7 @@ class Judge:
         found: list[Found] = []
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
             if "rejected" not in (one.outcome, two.outcome):  # that no node ran is no news then
-                found += self._on_the_way(index, self._points(one), self._points(two))
+                found += self._compare_traces(index, self._points(one), self._points(two))
             found += self._results(index, one, two)
         # These come last, so that they name a finding only if nothing else differs.
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
@@ -118,7 +118,7 @@ class Judge:
                 points.append(_Point(aspect, name, path, value, number, int(place) if place >= 0 else None))
         return points
 
-    def _on_the_way(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[Found]:
+    def _compare_traces(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[Found]:
         """Compare as multisets, since parallel nodes start in any order."""
         left, right = [], list(enumerate(theirs))
         for place, point in enumerate(ours):

@@ -42,7 +42,7 @@ class OwnGraph(Question):
         return replace(target, project=self.comparison.app(target).project)
 
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
-        return named_targets(self.comparison.turns, target, lineup)
+        return named_targets(self.comparison.steps, target, lineup)
 
     def wording(self) -> str:
         return (
@@ -56,5 +56,5 @@ class OwnGraph(Question):
         return [OPERATIONS["own"]]
 
     def features(self) -> list[str]:
-        used = [feature for step in self.comparison.turns for feature in step.features]
-        return ["own-graph", *used, *["file-store"] * self.comparison.apart]
+        used = [feature for step in self.comparison.steps for feature in step.features]
+        return ["own-graph", *used, *["file-store"] * self.comparison.process_per_step]

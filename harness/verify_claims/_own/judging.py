@@ -97,7 +97,11 @@ class Sides:
         reference, target = self._reference, self._target
         if variations := self._variations(reference):
             own = self._variations(target)
-            return self._varying(target, own[0]) if own else self._varying(reference, variations[0])
+            return (
+                self._judge_nondeterministic(target, own[0])
+                if own
+                else self._judge_nondeterministic(reference, variations[0])
+            )
         variations = [] if target is reference else self._variations(target)
         findings = (
             [] if target is reference else self._findings({found.key for found in variations}, variations)
@@ -128,27 +132,27 @@ class Sides:
                 status="refuted", summary=findings[0].observed or findings[0].message, findings=findings
             )
         if variations:
-            return self._varying(target, variations[0])
+            return self._judge_nondeterministic(target, variations[0])
         return Verdict(status="holds", summary=_summary(target.first))
 
     def _variations(self, side: Side) -> list[Found]:
         found = [item for run in side.runs[1:] for item in self._judge.differences(side.first, run.observed)]
         return sorted(found, key=lambda item: item.difference.step)
 
-    def _varying(self, side: Side, found: Found) -> Verdict:
+    def _judge_nondeterministic(self, side: Side, found: Found) -> Verdict:
         one, two = parting.values(found)
         lead = wording.in_step(side.first, found.difference.step)
         where = f"{lead}{side.name} differs from itself in {found.path}"
-        advice = "" if found.path == "outcome" else f". If that is no matter, ignore {general(found.path)}"
+        advice = "" if found.path == "outcome" else f". If that is harmless, ignore {general(found.path)}"
         return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
 
-    def _findings(self, unsteady: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
+    def _findings(self, unstable: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
         """Report a difference only where the target agrees with itself, and each of its runs shows it."""
         reference, target = self._reference, self._target
         found = [
             item
             for item in self._judge.differences(reference.first, target.first)
-            if item.key not in unsteady
+            if item.key not in unstable
         ]
         for run in target.runs[1:] if variations else ():
             again = {item.key for item in self._judge.differences(reference.first, run.observed)}
@@ -159,18 +163,18 @@ class Sides:
             found = [item for item in found if item.precedes(*refusal)] or found
         runs, names = (reference.first, target.first), (reference.name, target.name)
         step = found[0].difference.step
-        results = (item for item in found if not item.is_on_the_way and not item.is_persistence)
-        self._reported = told = next((item for item in results if item.difference.step == step), found[0])
-        expected, observed = parting.clauses(told, runs)
+        results = (item for item in found if not item.is_in_trace and not item.is_persistence)
+        self._reported = reported = next((item for item in results if item.difference.step == step), found[0])
+        expected, observed = parting.clauses(reported, runs)
         lead = wording.in_step(target.first, step)
-        others = [item for item in found if item is not told]
+        others = [item for item in found if item is not reported]
         finding = Finding(
-            id=f"step {step + 1}: {told.path}",
+            id=f"step {step + 1}: {reported.path}",
             message=f"{lead}{observed}; on {reference.name}, {expected}",
             expected=f"As on {reference.name}: {lead}{expected}",
             observed=f"{lead}{observed}",
             harm=wording.harm(target.first.steps[step]),
-            differences=[item.difference for item in [told, *others][:_KEPT_DIFFERENCES]],
+            differences=[item.difference for item in [reported, *others][:_KEPT_DIFFERENCES]],
             parting=parting.parting(found[0], runs, names),
         )
         return [finding]

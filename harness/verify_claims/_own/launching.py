@@ -142,7 +142,6 @@ class Launcher:
             raise NoVerdict(f"the app could not be copied for a run: {error}") from error
         return {
             "root": str(contents.within(copy, contents.root)),
-            "copied": True,
             "paths": [os.fspath(contents.within(copy, path)) for path in app.paths],
             "graph": {
                 "file": app.file and str(contents.within(copy, app.file)),

@@ -145,15 +145,15 @@ def _describe_scenario(comparison: Comparison, named: Mapping[str, Target]) -> d
     steps = variables.blanked(written["steps"])
     if isinstance(steps, list):
         steps = list(steps)
-        for index, (raw, step) in enumerate(zip(written["steps"], comparison.turns, strict=True)):
+        for index, (raw, step) in enumerate(zip(written["steps"], comparison.steps, strict=True)):
             if step.fault:  # a node's name holds a secret's text only by chance
                 steps[index] = steps[index] | {key: raw[key] for key in raw.keys() & {"kill", "raise"}}
             if step.target:
                 steps[index] = steps[index] | {"target": named[step.target].name}
     if "expect" in written and any(
-        step.fault and step.fault.how == "kill" and step.durability != "sync" for step in comparison.turns
+        step.fault and step.fault.how == "kill" and step.durability != "sync" for step in comparison.steps
     ):
-        usual = RACE_REPEATS if any(step.verb == "race" for step in comparison.turns) else 1
+        usual = RACE_REPEATS if any(step.verb == "race" for step in comparison.steps) else 1
         fields["repeat"] = max(fields.get("repeat", usual), _RUNS_AFTER_KILL)
     values = {
         "replies": comparison.script.model_dump(exclude_defaults=True)["replies"]

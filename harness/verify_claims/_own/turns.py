@@ -16,7 +16,7 @@ _VERBS = ("run", "resume", "inspect", "edit", "retry", "race", "damage")
 _FEATURES = {"resume": "resume", "race": "resume", "rewind": "rewind", "inspect": "inspect", "edit": "edit"}
 
 
-class WrittenTurn(WrittenOptions):
+class WrittenAppStep(WrittenOptions):
     """One verb, with its options."""
 
     run: Json = None
@@ -37,7 +37,7 @@ class WrittenTurn(WrittenOptions):
     durability: Mode | None = None
 
 
-_KEYS = {name.rstrip("_") for name in WrittenTurn.model_fields}
+_KEYS = {name.rstrip("_") for name in WrittenAppStep.model_fields}
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def fault_free_steps(steps: list[AppStep]) -> list[AppStep]:
     ]
 
 
-def read_turns(document: Document) -> list[AppStep]:
+def read_app_steps(document: Document) -> list[AppStep]:
     if isinstance(document.data, dict):
         return [AppStep("run", validate_as(Json, document, "the input"))]
     if not isinstance(document.data, list) or not document.data:
@@ -123,16 +123,16 @@ def read_turns(document: Document) -> list[AppStep]:
     return steps
 
 
-def _read_step(document: Document) -> tuple[AppStep, WrittenTurn]:
+def _read_step(document: Document) -> tuple[AppStep, WrittenAppStep]:
     data = document.data
     if data in ("inspect", "resume", "retry"):
-        return AppStep(data, proceeds=data == "resume"), WrittenTurn()
+        return AppStep(data, proceeds=data == "resume"), WrittenAppStep()
     if not isinstance(data, dict):
         raise document.error('a step is a state, or a mapping with "run" or "resume".')
     if not _is_step(data):
         _refuse_misspelt_step(document)
-        return AppStep("run", validate_as(Json, document, "the state"), implicit=True), WrittenTurn()
-    written: WrittenTurn = validate_as(WrittenTurn, document, "the step")
+        return AppStep("run", validate_as(Json, document, "the state"), implicit=True), WrittenAppStep()
+    written: WrittenAppStep = validate_as(WrittenAppStep, document, "the step")
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
         raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
@@ -170,7 +170,7 @@ def _refuse_misspelt_step(document: Document) -> None:
     if not _is_step(known) or not all(near.values()):
         return
     try:
-        WrittenTurn.model_validate(known)
+        WrittenAppStep.model_validate(known)
     except ValueError:
         return
     key, (meant,) = next(iter(near.items()))
