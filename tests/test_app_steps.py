@@ -87,8 +87,7 @@ def test_during_holds_back_the_other_processes_of_a_race(run):
 @pytest.mark.slow
 def test_an_issue_title_says_what_went_wrong_and_what_was_done(run):
     assert run.result("retried")["findings"][0]["title"] == (
-        "a side effect runs twice when a new process resumes the run, "
-        "settle raises after its write and the run is retried"
+        "a side effect runs twice when settle raises after its write and the run is retried"
     )
 
 

@@ -35,7 +35,11 @@ def lines(run: Run) -> list[str]:
 
 def describe_steps(run: Run) -> str:
     """Return what was done to the run, such as `pay raises after its write and the run is retried`."""
-    clauses = [clause for taken in run.executed for clause in _clauses(taken)]
+    clauses: list[str] = []
+    for clause in (clause for taken in run.executed for clause in _clauses(taken)):
+        clauses.append(f"{clause} again" if clause in clauses else clause)
+    if clauses[1:] and clauses[0] == _DONE["resume"]:  # that resume only leads up to the step in question
+        del clauses[0]
     *first, last = dict.fromkeys(clauses or ["the graph runs once"])
     return f"{', '.join(first)} and {last}" if first else last
 
