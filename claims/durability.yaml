@@ -220,7 +220,7 @@ claims:
       workflow: approval-gate
       sweep: true
       cure:
-        says: a sink keyed by action id
+        says: an idempotent sink
         sink: keyed
         else:
           says: an idempotent sink, and the approval sent again if the review comes back

@@ -41,12 +41,12 @@ def scenario_of(workflow, chosen, folder):
     modes = [name.removeprefix("durability-") for name in chosen if name.startswith("durability-")]
     setup = Setup("file" if {"file-store", "recover"} & set(chosen) else None, *modes[:1])
     scenario = read_scenario(parse_document(json.dumps(workflow), folder / "w.json"), setup=setup)
-    first = scenario.actions[0]
+    first = scenario.steps[0]
     more = {
         "recover": replace(first, verb="recover", value=None, mode=None),
         "stream-modes": replace(first, verb="stream", value={}, mode="messages", native=True),
     }
-    return replace(scenario, actions=(*scenario.actions, *(more[name] for name in chosen if name in more)))
+    return replace(scenario, steps=(*scenario.steps, *(more[name] for name in chosen if name in more)))
 
 
 def programs(adapter, seed, folder):

@@ -21,7 +21,7 @@ from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows.features import FEATURES
 from verify_claims._workflows.language import Node
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 # These exceptions mean a bug in the generated source, not in the framework.
 _TEMPLATE_BUGS = ("NameError", "UnboundLocalError", "ReferenceError")
@@ -156,7 +156,7 @@ def _is_ignored(adapter: Adapter, claim: Claim) -> bool:
     else:
         file = file.model_copy(update={field: None})
     flow = replace(scenario.workflow, file=file)
-    without = Scenario(flow, tuple(replace(action, workflow=flow) for action in scenario.actions))
+    without = WorkflowScenario(flow, tuple(replace(step, workflow=flow) for step in scenario.steps))
     try:
         return render(scenario, adapter, {}).source == render(without, adapter, {}).source
     except (NoVerdict, Unsupported):

@@ -28,6 +28,6 @@ def usual_mitigation(
         return violation.cure, None
     if changed[violation.cure] != setup:
         return violation.cure, replace(scenario, setup=changed[violation.cure])
-    if violation.cure == catalogue.FILE_STORE and any(step.target for step in scenario.actions):
+    if violation.cure == catalogue.FILE_STORE and any(step.target for step in scenario.steps):
         return _ACROSS_RELEASES, None
     return None  # the claim has it already

@@ -49,7 +49,7 @@ class WorkflowSubject:
         """The subject for each target name that the steps use."""
         if steps:
             setup = replace(scenario.setup, store=scenario.store, races=any(s.verb == "race" for s in steps))
-            scenario = replace(scenario, actions=tuple(self._possible_calls(steps, scenario)), setup=setup)
+            scenario = replace(scenario, steps=tuple(self._possible_calls(steps, scenario)), setup=setup)
         self.rendered = scenario
         self.program = render(scenario, self._adapter, packages)
         if scenario.setup.guard:
@@ -132,7 +132,7 @@ class WorkflowSubject:
         def form(step: WorkflowStep) -> tuple[Any, ...]:
             return step.verb, step.thread_key, step.mode, step.value is None
 
-        call = self.program.calls[[form(known) for known in self.rendered.actions].index(form(step))]
+        call = self.program.calls[[form(known) for known in self.rendered.steps].index(form(step))]
         if step.verb == "rewind":
             return replace(call, arguments=step.value)
         return replace(call, arguments=[] if step.value is None else [step.value])
@@ -169,7 +169,7 @@ class WorkflowSubject:
             elif step.verb == "rewind":
                 yield from (step.as_checkpoint_query(), step)
             elif step.verb == "retry" and not self.recovers:
-                requests = (other for other in scenario.actions if other.is_request and other.verb != "race")
+                requests = (other for other in scenario.steps if other.is_request and other.verb != "race")
                 yield from (other for other in requests if other not in steps)  # begun on another target
             elif step.verb not in ("retry", "damage"):
                 yield step
@@ -185,11 +185,11 @@ def subject_with_process_per_step(
     """Return the subject on `target`, linked to a subject on each of the `others` that a step names."""
     if scenario.asks_model:
         host.models.refuse_live(target.name)
-    names = dict.fromkeys(step.target for step in scenario.actions)
+    names = dict.fromkeys(step.target for step in scenario.steps)
     targets = {name: _find_target(host, name, target, others) if name else target for name in names}
     subjects = {
         one: WorkflowSubject(
-            host, scenario, one, steps=[s for s in scenario.actions if targets[s.target] == one]
+            host, scenario, one, steps=[s for s in scenario.steps if targets[s.target] == one]
         )
         for one in dict.fromkeys(targets.values())
     }

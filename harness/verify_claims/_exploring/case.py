@@ -12,7 +12,7 @@ from typing import Any
 from verify_claims._files.document import Document, parse_document
 from verify_claims._workflows.language import END, START
 from verify_claims._workflows.reading import read_scenario
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims._workflows.workflow import Workflow
 
 Spec = dict[str, Any]
@@ -75,7 +75,7 @@ class Case:
         return self.node_count + 2 * (special + len(self.routes)), arrows, len(self.key)
 
     @cached_property
-    def scenario(self) -> Scenario:
+    def scenario(self) -> WorkflowScenario:
         """Return a scenario of one run. Raise InputError if shrinking made the workflow invalid."""
         return read_scenario(document_of(self.data))
 

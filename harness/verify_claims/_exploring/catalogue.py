@@ -36,7 +36,7 @@ def _load_behaviours() -> list[_Behaviour]:
     for claim in pack.claims:
         assert isinstance(claim.question, ScenarioQuestion)
         scenario = claim.question.scenario
-        file, verbs = scenario.workflow.file, [action.verb for action in scenario.actions]
+        file, verbs = scenario.workflow.file, [step.verb for step in scenario.steps]
         if verbs not in (["run"], ["run", "resume"]) or any(
             (file.tasks, file.limit, file.input, file.ordered)
         ):
@@ -87,7 +87,7 @@ def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> Sighting
     if causes.out_of_time() or not cause.traits <= traits(case):
         return None
     with contextlib.suppress(Unsupported, NoVerdict):
-        sighting = causes.oracle.sight(case)
+        sighting = causes.oracle.find_difference(case)
         if isinstance(sighting, Sighting) and sighting.symptom in (cause.symptom, cause.sighting.symptom):
             smallest = case if traits(case) == cause.traits else causes.shrink(case, sighting)[0]
             return sighting if traits(smallest) == cause.traits else None

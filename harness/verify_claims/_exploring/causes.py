@@ -138,7 +138,7 @@ class Causes:
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
         for case in itertools.takewhile(lambda _: not self.out_of_time(), cases):
             with contextlib.suppress(Unsupported, NoVerdict):
-                if isinstance(sighting := self.oracle.sight(case), Sighting):
+                if isinstance(sighting := self.oracle.find_difference(case), Sighting):
                     yield case, sighting
 
     def _count_hit(self, symptom: str, found: frozenset[str]) -> bool:

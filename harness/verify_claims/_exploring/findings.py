@@ -15,7 +15,7 @@ from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import display_traits
 from verify_claims._exploring.twists import TWISTS
-from verify_claims._judging.equivalence import excused
+from verify_claims._judging.equivalence import downgrade_if_emulated
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Result, Status
 from verify_claims._running.session import Session
@@ -98,7 +98,7 @@ class Findings:
             name for target in targets for name in self._session.runner(target).adapter.imitated(needed)
         ]
         # A `behaviour` claim judges the whole program. Exploration must blame only the framework.
-        return _Checked(claim, [excused(result, emulated) for result in results], emulated)
+        return _Checked(claim, [downgrade_if_emulated(result, emulated) for result in results], emulated)
 
     def _describe(self, cause: Cause, entry: _Checked, causes: Causes) -> str:
         text = f"{_title(cause)}. Seen in {counted(cause.hits, 'case')}"

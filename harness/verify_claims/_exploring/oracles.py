@@ -20,7 +20,7 @@ from verify_claims._running.job import FIRST_SEED, SECOND_SEED
 from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._workflows.reading import read_scenario
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 # A claim is refuted only by what at least so many runs all show, so fewer repeats need no second check.
 _RUNS_OF_A_CHECK = 3
@@ -48,7 +48,7 @@ class Oracle(Protocol):
 
     targets: tuple[Target, ...]
 
-    def sight(self, case: Case) -> Sighting | Race | None:
+    def find_difference(self, case: Case) -> Sighting | Race | None:
         """Compare one run of each side. Return None if the sides agree."""
 
     def race(self, case: Case, repeats: int) -> Race | None:
@@ -83,7 +83,7 @@ class _Runs:
 
 
 @functools.lru_cache(maxsize=8)
-def _resumed(case: Case) -> Scenario:
+def _resumed(case: Case) -> WorkflowScenario:
     return read_scenario(document_of(case.resumed)) if "steps" in case.resumed else case.scenario
 
 
@@ -94,7 +94,7 @@ class Pair:
         self.targets: tuple[Target, ...] = (reference, target)
         self._runs = runs
 
-    def sight(self, case: Case) -> Sighting | None:
+    def find_difference(self, case: Case) -> Sighting | None:
         order = Order(_resumed(case))
         ours, theirs = (self._runs.first(case, target) for target in self.targets)
         found = differences(ours, theirs, order)
@@ -116,7 +116,7 @@ class Itself:
         self._session = session
         self._runs = runs
 
-    def sight(self, case: Case) -> Sighting | Race | None:
+    def find_difference(self, case: Case) -> Sighting | Race | None:
         twisted = self._twisted(case)
         if twisted is None:
             raise Unsupported("the plain run does not come to where it would be disturbed")

@@ -161,7 +161,7 @@ class Search:
             if self._out_of_time():
                 return Unsupported("no time is left")
             try:
-                return tally.causes.oracle.sight(case)
+                return tally.causes.oracle.find_difference(case)
             except (Unsupported, NoVerdict) as error:
                 return error.with_traceback(None)
 

@@ -42,7 +42,7 @@ def without_reference(ours: Observation, reference: str, why: Exception) -> Verd
     return Verdict(status="inconclusive", summary=summary, observed=ours)
 
 
-def excused(verdict: V, imitated: list[str]) -> V:
+def downgrade_if_emulated(verdict: V, imitated: list[str]) -> V:
     """Make a difference `inconclusive` if generated code emulated one of the framework's features."""
     if verdict.status != "refuted" or not imitated:
         return verdict

@@ -6,11 +6,11 @@ from typing import Any
 from verify_claims._judging.appending import Appenders, Races
 from verify_claims._judging.overtaking import explained_by_races
 from verify_claims._judging.values import canonical
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 
 class Order:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: WorkflowScenario) -> None:
         self._appenders: dict[str, list[Appenders]] = defaultdict(list)
         self.concurrent = False
         """Whether any two nodes may run at once, so that their events come in any order."""

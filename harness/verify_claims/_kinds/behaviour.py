@@ -100,15 +100,15 @@ def read(written: WrittenForWorkflow | None, document: Document) -> Question:
 def check_expectation(expect: Expectation, scenario: WorkflowScenario, where: Document) -> None:
     if expect.only_properties and not (expect.safe or expect.unsafe):
         raise where.error('this expects nothing. Give "outcome", "state", "runs" or "events".')
-    if len(expect.steps) > len(scenario.actions):
+    if len(expect.steps) > len(scenario.steps):
         raise where.error(
-            f"the run has only {counted(len(scenario.actions), 'step')}.", "steps", len(scenario.actions)
+            f"the run has only {counted(len(scenario.steps), 'step')}.", "steps", len(scenario.steps)
         )
     _check_names(expect, scenario, where)
     for index, part in enumerate(expect.steps):
         _check_names(part, scenario, where.at("steps", index))
-        _check_shown(part, scenario.actions[index], where.at("steps", index))
-    _check_shown(expect, scenario.actions[-1], where)
+        _check_shown(part, scenario.steps[index], where.at("steps", index))
+    _check_shown(expect, scenario.steps[-1], where)
 
 
 def _check_shown(expect: StepExpectation, step: Step, where: Document) -> None:

@@ -20,7 +20,7 @@ from verify_claims._targets.target import Target
 from verify_claims._workflows import caching, features
 from verify_claims._workflows.language import MAX_NODES, Caching
 from verify_claims._workflows.reading import read_scenario
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def read(entry: Entry, document: Document) -> Question:
             raise document.error('give "target", "cache" or "workflow" for the other side.', "against")
         if against.workflow is not None:
             scenario = _workload(document.at("against", "workflow"), steps, entry.size)
-            if list(map(str, scenario.actions)) != list(map(str, ours[0].actions)):
+            if list(map(str, scenario.steps)) != list(map(str, ours[0].steps)):
                 raise document.error(
                     'the two workflows take different steps. Give the claim "steps".', "against"
                 )
@@ -91,7 +91,7 @@ def read(entry: Entry, document: Document) -> Question:
     return Benchmark(entry, claimed, ours, theirs, repeats)
 
 
-def _workload(workflow: Document, steps: Document | None, size: int | None) -> Scenario:
+def _workload(workflow: Document, steps: Document | None, size: int | None) -> WorkflowScenario:
     scenario = read_scenario(workflow, steps, size=size)
     if scenario.store:
         raise workflow.error(
@@ -101,8 +101,8 @@ def _workload(workflow: Document, steps: Document | None, size: int | None) -> S
 
 
 def _configurations(
-    scenario: Scenario, cache: Literal[Caching, "best"] | None, where: Document
-) -> list[Scenario]:
+    scenario: WorkflowScenario, cache: Literal[Caching, "best"] | None, where: Document
+) -> list[WorkflowScenario]:
     """Return the cache configurations to try, best first."""
     if cache == "best":
         return [caching.with_cache(scenario, mode, where) for mode in caching.possible(scenario.workflow)]
@@ -113,8 +113,8 @@ def _configurations(
 class Benchmark(Question):
     entry: Entry
     claimed: ratios.Claimed
-    ours: list[Scenario]
-    theirs: list[Scenario] | None
+    ours: list[WorkflowScenario]
+    theirs: list[WorkflowScenario] | None
     repeats: int
 
     def __post_init__(self) -> None:
@@ -177,7 +177,7 @@ class Benchmark(Question):
             return False
         return item.others.get(against.target or "") == item.target
 
-    def _sides(self, check: "Check") -> list[tuple[Target, list[Scenario]]]:
+    def _sides(self, check: "Check") -> list[tuple[Target, list[WorkflowScenario]]]:
         """Return each side's target and configurations, with the reference first."""
         item = check.item
         if self.theirs is None:
@@ -188,7 +188,7 @@ class Benchmark(Question):
         return [(item.others[name] if name else item.target, self.theirs), (item.target, self.ours)]
 
     def _race(
-        self, check: "Check", sides: list[tuple[Target, list[Scenario]]], order: Order
+        self, check: "Check", sides: list[tuple[Target, list[WorkflowScenario]]], order: Order
     ) -> list["Entrant"]:
         from verify_claims._measured.racing import Entrant, race
         from verify_claims._measured.rounds import Contender
@@ -211,10 +211,10 @@ class Benchmark(Question):
         from verify_claims._programs.reproducer import reproducer
 
         assert ours.contender is not None
-        trial, workflow, observed = ours.contender.trial, self.ours[0].workflow, verdict.observed
-        changes: dict[str, Any] = {"caveats": trial.caveats, "network_attempts": trial.network_attempts}
-        if len(trial.program.source) <= _LONGEST_SOURCE:
-            changes["program"] = trial.program.source
+        subject, workflow, observed = ours.contender.subject, self.ours[0].workflow, verdict.observed
+        changes: dict[str, Any] = {"caveats": subject.caveats}
+        if len(subject.program.source) <= _LONGEST_SOURCE:
+            changes["program"] = subject.program.source
         if verdict.measured:
             name = bundled.name_of(workflow.document.path, "workflows")
             facts = {
@@ -226,7 +226,7 @@ class Benchmark(Question):
         elif observed:
             changes["findings"] = [
                 one.model_copy(
-                    update={"script": reproducer(trial.program, observed, one.differences[0], order)}
+                    update={"script": reproducer(subject.program, observed, one.differences[0], order)}
                 )
                 for one in verdict.findings
             ]

@@ -63,7 +63,7 @@ class Durable(ScenarioQuestion):
         return _plain_function() if self.control else None
 
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
-        return named_targets(self.scenario.actions, target, lineup)
+        return named_targets(self.scenario.steps, target, lineup)
 
     def answer(self, check: "Check") -> Verdict:
         subject, evidence = self._collect_evidence(check)

@@ -25,7 +25,7 @@ def read_durable(written: "WrittenForWorkflow", scenario: WorkflowScenario, docu
     expect = written.expect or Expectation()
     _check(expect, scenario, document.at("expect"))
     if written.sweep:
-        check_sweep(written.repeat, scenario.actions, document)
+        check_sweep(written.repeat, scenario.steps, document)
     for name, documented in written.documented.items():
         # Another adapter's name may be meant, so only a near miss is refused.
         if name not in registry.bundled() and "Did you mean" in (hint := suggest(name, registry.bundled())):
@@ -35,7 +35,7 @@ def read_durable(written: "WrittenForWorkflow", scenario: WorkflowScenario, docu
             if documented.expect.safe or documented.expect.unsafe:
                 raise where.error("give the outcome or the counts here. Properties belong to the claim.")
             check_expectation(documented.expect, scenario, where)
-    races = any(step.verb == "race" for step in scenario.actions)
+    races = any(step.verb == "race" for step in scenario.steps)
     repeat = written.repeat or (RACE_REPEATS if races else 1)
     question = Durable(scenario, expect, repeat, written.documented, control=written.control is not None)
     return replace(question, mitigations=tuple(_read_mitigations(written, question, document)))
@@ -43,7 +43,7 @@ def read_durable(written: "WrittenForWorkflow", scenario: WorkflowScenario, docu
 
 def _check(expect: Expectation, scenario: WorkflowScenario, where: Document) -> None:
     lack = None if any(node.effect for node in scenario.nodes) else 'Give a node an "effect".'
-    check_properties(expect, scenario.actions, where, sweep=scenario.setup.sweep, no_effects=lack)
+    check_properties(expect, scenario.steps, where, sweep=scenario.setup.sweep, no_effects=lack)
 
 
 def _read_mitigations(
@@ -70,5 +70,5 @@ def _apply_mitigation(
         check_expectation(expect, scenario, places["expect"])
     _check(expect, scenario, places["expect"])
     if written.sweep:
-        check_sweep(None, scenario.actions, places["steps"])
+        check_sweep(None, scenario.steps, places["steps"])
     return replace(question, scenario=scenario, expect=expect, documented={})

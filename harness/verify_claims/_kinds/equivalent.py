@@ -37,7 +37,7 @@ def read(written: WrittenScenario | None, document: Document) -> Question:
 
 
 def question_for(scenario: WorkflowScenario, document: Document) -> Question:
-    if any(step.target for step in scenario.actions):
+    if any(step.target for step in scenario.steps):
         raise document.error('a step that names a target belongs in a "behaviour" claim.', "steps")
     return Equivalent(scenario)
 
@@ -56,7 +56,7 @@ class Equivalent(ScenarioQuestion):
             verdict = self._compare(check, order, repeats)
         if verdict.status == "refuted":
             theirs = self.series(check, reference)
-            verdict = equivalence.excused(
+            verdict = equivalence.downgrade_if_emulated(
                 verdict, ours.subject.emulated_features + theirs.subject.emulated_features
             )
         if self.scenario.store:

@@ -37,7 +37,7 @@ def read(written: Written, document: Document) -> Question:
 @dataclass(eq=False)
 class Stream(ScenarioQuestion):
     def wording(self) -> str:
-        return f"A run streams in the modes {', '.join(f'`{step.mode}`' for step in self.scenario.actions)}"
+        return f"A run streams in the modes {', '.join(f'`{step.mode}`' for step in self.scenario.steps)}"
 
     def answer(self, check: "Check") -> Verdict:
         from verify_claims._programs.reproducer import delivers_events
@@ -45,7 +45,7 @@ class Stream(ScenarioQuestion):
         series = self.series(check, check.item.target)
         observed, program = series.first.observed, series.subject.program
         findings = []
-        for index, (step, result) in enumerate(zip(self.scenario.actions, observed.steps, strict=True)):
+        for index, (step, result) in enumerate(zip(self.scenario.steps, observed.steps, strict=True)):
             if result.events:
                 continue
             title = f"the stream mode `{step.mode}` {'raises' if result.error else 'delivers no event'}"

@@ -28,7 +28,6 @@ class _TimedSubject(WorkflowSubject):
     """Runs the generated program without tracing."""
 
     fresh = False
-    network_attempts = 0  # any refused attempt ends a round with no verdict
 
     def job(self, scenario: Scenario, steps: Sequence[WorkflowStep], process: ProcessSetup) -> Job:
         # Node's server would start its next spare process beside the one that is timed.
@@ -55,8 +54,8 @@ class Contender:
             )
         )
         self.scenario = next(offered, scenarios[-1])
-        self.trial = _TimedSubject(session, self.scenario, target)
-        if self.trial.is_live:
+        self.subject = _TimedSubject(session, self.scenario, target)
+        if self.subject.is_live:
             raise NoVerdict("a benchmark cannot ask a live model. Use the fake, or a recording")
 
     @property
@@ -66,8 +65,8 @@ class Contender:
 
     def round(self, *, fresh: bool = False, seed: int = FIRST_SEED) -> Round:
         """Time one run. Import time and peak memory are measured only in a `fresh` interpreter."""
-        self.trial.fresh = fresh
-        run = execute(self.trial, self.scenario.portable, seed)
+        self.subject.fresh = fresh
+        run = execute(self.subject, self.scenario.portable, seed)
         facts, last = run.events("answer")[0]["answer"], select(run.log, StepEnded)[-1]
         figures = {"build": facts["build"] * 1000, "run": last["seconds"] * 1000}
         if fresh:
@@ -79,7 +78,7 @@ class Contender:
 
     def import_times(self) -> list[float]:
         """Return the import times, which all workloads with the same imports share."""
-        job = self.trial.job(self.scenario.portable, [], ProcessSetup(FIRST_SEED))
+        job = self.subject.job(self.scenario.portable, [], ProcessSetup(FIRST_SEED))
         job = replace(job, payload=job.payload | {"calls": []}, fresh=True)
         imports = tuple(
             line for line in job.payload["source"].split("\n") if line.startswith(("import ", "from "))

@@ -12,7 +12,7 @@ from typing import Any
 from verify_claims._node import code
 from verify_claims._workflows import expressions
 from verify_claims._workflows.expressions import StateKey
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 _ARITHMETIC = {ast.Add: "Add", ast.Sub: "Sub", ast.Div: "Div", ast.FloorDiv: "FloorDiv", ast.Mod: "Mod"}
 _COMPARISONS = {
@@ -126,7 +126,7 @@ def may_hold_float(part: ast.AST, float_keys: Collection[str]) -> bool:
     return _is_float(part) or any(may_hold_float(child, float_keys) for child in ast.iter_child_nodes(part))
 
 
-def float_keys(scenario: Scenario) -> set[str]:
+def float_keys(scenario: WorkflowScenario) -> set[str]:
     """Return the state keys that may ever hold a float in Python."""
     if scenario.modules:
         return set(scenario.keys)
@@ -138,10 +138,10 @@ def float_keys(scenario: Scenario) -> set[str]:
             for name, key in at.state.items()
         ),
         *(node.set_ for node in scenario.nodes),
-        *(action.value for action in scenario.actions if isinstance(action.value, dict)),
+        *(step.value for step in scenario.steps if isinstance(step.value, dict)),
     ]
     found = {name for values in written for name, value in values.items() if _holds_float(value)}
-    if any(_holds_float(action.value) for action in scenario.actions if action.verb != "run"):
+    if any(_holds_float(step.value) for step in scenario.steps if step.verb != "run"):
         found |= {node.pause.into for node in scenario.nodes if node.pause and node.pause.into}
     flows = [
         (name, expressions.parse(text)) for node in scenario.nodes for name, text in node.compute.items()

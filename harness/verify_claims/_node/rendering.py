@@ -12,11 +12,11 @@ from verify_claims._node.callees import Callees
 from verify_claims._node.views import JsProgram
 from verify_claims._programs.rendering import Program, blame_template, templates
 from verify_claims._programs.views import Setting, Store
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 
 def render(
-    scenario: Scenario, adapter: Adapter, needed: list[str], version: str | None, store: Store | None
+    scenario: WorkflowScenario, adapter: Adapter, needed: list[str], version: str | None, store: Store | None
 ) -> Program:
     callees = Callees()
     setting = Setting(adapter.manifest.nodes == "async", version, store, callees.callee)

@@ -13,7 +13,7 @@ from verify_claims._programs.nodes import NodeView
 from verify_claims._programs.views import ProgramView, Setting
 from verify_claims._workflows.disturbances import Effect
 from verify_claims._workflows.language import END, Key, Node
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims._workflows.workflow import Level, Workflow
 
 # The node keys that can be translated. A key that is new in the language must fail, not be ignored.
@@ -133,7 +133,7 @@ class JsGraph(GraphView):
 
 
 class JsProgram(ProgramView):
-    def __init__(self, scenario: Scenario, features: list[str], setting: Setting) -> None:
+    def __init__(self, scenario: WorkflowScenario, features: list[str], setting: Setting) -> None:
         self._float_keys = float_keys(scenario)
         super().__init__(scenario, features, setting)
 

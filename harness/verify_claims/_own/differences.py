@@ -34,7 +34,7 @@ class _Point:
 
 
 @dataclass(frozen=True)
-class Found:
+class AppDifference:
     difference: Difference
     point: _Point | None = None
     other: _Point | None = None
@@ -68,9 +68,9 @@ class Judge:
     one_framework: bool
     """Only then is an exception's type promised."""
 
-    def differences(self, ours: Observation, theirs: Observation) -> list[Found]:
+    def differences(self, ours: Observation, theirs: Observation) -> list[AppDifference]:
         """Compare step by step: first the nodes, model and tools in their order, then what the caller got."""
-        found: list[Found] = []
+        found: list[AppDifference] = []
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
             if "rejected" not in (one.outcome, two.outcome):  # that no node ran is no news then
                 found += self._compare_traces(index, self._points(one), self._points(two))
@@ -80,7 +80,7 @@ class Judge:
             found += self._persistence(index, one, two)
         return found
 
-    def _persistence(self, index: int, *steps: Step) -> Iterator[Found]:
+    def _persistence(self, index: int, *steps: Step) -> Iterator[AppDifference]:
         """Count receipts by tool. The arguments are compared with the calls, under the claim's rules."""
         tools = [[Receipt(id=receipt.id.partition(" ")[0]) for receipt in step.written] for step in steps]
         one, two = (
@@ -98,7 +98,7 @@ class Judge:
             ]
             if not any(map(self.comparer.ignores, paths)):
                 difference = Difference(step=index, aspect=aspect, name=name, expected=a, observed=b)
-                yield Found(difference, path=written(path), is_persistence=True)
+                yield AppDifference(difference, path=written(path), is_persistence=True)
 
     def _points(self, step: Step) -> list[_Point]:
         placed: list[tuple[float, str, str, Path, Any]] = [
@@ -118,7 +118,7 @@ class Judge:
                 points.append(_Point(aspect, name, path, value, number, int(place) if place >= 0 else None))
         return points
 
-    def _compare_traces(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[Found]:
+    def _compare_traces(self, step: int, ours: list[_Point], theirs: list[_Point]) -> Iterator[AppDifference]:
         """Compare as multisets, since parallel nodes start in any order."""
         left, right = [], list(enumerate(theirs))
         for place, point in enumerate(ours):
@@ -147,7 +147,7 @@ class Judge:
 
     def _of_pair(
         self, step: int, one: _Point | None, two: _Point | None, sides: tuple[list[_Point], list[_Point]]
-    ) -> Iterator[Found]:
+    ) -> Iterator[AppDifference]:
         point = one or two
         assert point is not None
         aspect: Any = point.aspect
@@ -157,23 +157,23 @@ class Judge:
                 difference = Difference(
                     step=step, aspect=aspect, name=name, expected=inside(a), observed=inside(b)
                 )
-                yield Found(difference, one, two, written(path))
+                yield AppDifference(difference, one, two, written(path))
             return
         a, b = (sum(_alike(point, other) for other in side) for side in sides)
         name = {"saw": point.name, "model": "the model"}.get(aspect, f"the tool {point.name}")
         difference = Difference(step=step, aspect="runs", name=name, expected=a, observed=b)
-        yield Found(difference, one, two, written(_ignoring_paths(aspect, point.name)[-1]))
+        yield AppDifference(difference, one, two, written(_ignoring_paths(aspect, point.name)[-1]))
 
-    def _results(self, step: int, one: Step, two: Step) -> Iterator[Found]:
-        def found(aspect: Any, gap: Gap) -> Found:
+    def _results(self, step: int, one: Step, two: Step) -> Iterator[AppDifference]:
+        def found(aspect: Any, gap: Gap) -> AppDifference:
             path, a, b = gap
             name = written(path[1:] if aspect == "state" else path)
             difference = Difference(step=step, aspect=aspect, name=name, expected=a, observed=b)
-            return Found(difference, path=written(path))
+            return AppDifference(difference, path=written(path))
 
         if one.outcome != two.outcome:
             difference = Difference(step=step, aspect="outcome", expected=one.outcome, observed=two.outcome)
-            yield Found(difference, path="outcome")
+            yield AppDifference(difference, path="outcome")
         if one.error and two.error and self.one_framework:
             yield from (
                 found("error", gap) for gap in self.comparer.gaps(("error",), one.error.type, two.error.type)

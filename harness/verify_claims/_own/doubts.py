@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from verify_claims._errors import suggest
-from verify_claims._own.observing import Run, refusal_advice
+from verify_claims._own.observing import AppRun, refusal_advice
 from verify_claims._own.paths import Path, general, written
-from verify_claims._own.turns import Turn
+from verify_claims._own.turns import AppStep
 from verify_claims._results import Finding, Observation, Verdict
 
 _LISTED = 6
@@ -43,7 +43,7 @@ def doubted(verdict: Verdict, doubts: Iterable[Doubt]) -> Verdict:
     return verdict.model_copy(update={"status": "inconclusive", "summary": summary})
 
 
-def refusals(runs: Iterable[Run]) -> Iterator[Doubt]:
+def refusals(runs: Iterable[AppRun]) -> Iterator[Doubt]:
     """Yield each refused attempt. From then on the app ran its fallback, and not the code under test."""
     earliest: dict[str, Doubt] = {}
     for run in runs:
@@ -58,7 +58,7 @@ def refusals(runs: Iterable[Run]) -> Iterator[Doubt]:
     yield from earliest.values()
 
 
-def dropped_keys(runs: Iterable[Run], ignores: Callable[[Path], bool]) -> Iterator[Doubt]:
+def dropped_keys(runs: Iterable[AppRun], ignores: Callable[[Path], bool]) -> Iterator[Doubt]:
     for event in (event for run in runs for event in run.events("dropped")):
         if not ignores(("state", key := event["key"])):
             problem = f'the graph has no input key "{key}", and drops it'
@@ -73,7 +73,7 @@ def opaque_values(paths: dict[Path, str]) -> Iterator[Doubt]:
         yield Doubt(f"opaque {where}", problem, f"To accept that, give --ignore '{where}'.")
 
 
-def stray_inputs(steps: Sequence[Turn], observed: Observation) -> Iterator[Doubt]:
+def stray_inputs(steps: Sequence[AppStep], observed: Observation) -> Iterator[Doubt]:
     """Yield each state that was sent to a paused thread without "run", and so may be a misspelt answer."""
     for index, step, outcomes in _with_outcomes(steps, observed):
         if step.implicit and outcomes[-1:] == ["paused"]:
@@ -83,7 +83,7 @@ def stray_inputs(steps: Sequence[Turn], observed: Observation) -> Iterator[Doubt
             yield Doubt(f"unanswered {index}", problem, remedy, index)
 
 
-def idle_resumes(steps: Sequence[Turn], observed: Observation, *, allow_repeats: bool) -> Iterator[Doubt]:
+def idle_resumes(steps: Sequence[AppStep], observed: Observation, *, allow_repeats: bool) -> Iterator[Doubt]:
     """Yield each resume that found nothing to resume. `allow_repeats` permits a second answer."""
     for index, step, outcomes in _with_outcomes(steps, observed):
         considered = outcomes if allow_repeats else outcomes[-1:]
@@ -97,7 +97,9 @@ def idle_resumes(steps: Sequence[Turn], observed: Observation, *, allow_repeats:
             )
 
 
-def _with_outcomes(steps: Sequence[Turn], observed: Observation) -> Iterator[tuple[int, Turn, list[str]]]:
+def _with_outcomes(
+    steps: Sequence[AppStep], observed: Observation
+) -> Iterator[tuple[int, AppStep, list[str]]]:
     """Yield each step that was taken, with how the earlier steps of its thread ended."""
     threads: dict[str, list[str]] = {}
     for index, (step, result) in enumerate(zip(steps, observed.steps, strict=False)):
@@ -111,7 +113,7 @@ def _with_outcomes(steps: Sequence[Turn], observed: Observation) -> Iterator[tup
             outcomes.append("edited")
 
 
-def unlike_checkpointers(runs: dict[str, Run]) -> Iterator[Doubt]:
+def unlike_checkpointers(runs: dict[str, AppRun]) -> Iterator[Doubt]:
     """Yield a doubt if the steps could be taken on one side only because the check added a checkpointer."""
     sources = {event["source"]: name for name, run in runs.items() for event in run.events("checkpointer")}
     if "own" in sources and sources.get("steps", sources["own"]) != sources["own"]:

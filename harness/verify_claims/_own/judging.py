@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verify_claims._engine.run import Run
 from verify_claims._judging import wording
 from verify_claims._own import doubts, parting, remarks
-from verify_claims._own.differences import Found, Judge
+from verify_claims._own.differences import AppDifference, Judge
 from verify_claims._own.doubts import Doubt
 from verify_claims._own.lookalikes import find_lookalike
 from verify_claims._own.masking import ID, TIME
@@ -70,7 +70,7 @@ class Sides:
         self.comparer = Comparer(rules, self._racing)
         concurrent = any(run.beats for run in runs)
         self._judge = Judge(self.comparer, concurrent, reference.framework == self._target.framework)
-        self._reported: Found | None = None
+        self._reported: AppDifference | None = None
         self.doubts: list[Doubt] = []
         """What `verdict` could not compare."""
         self._first_refusal = min((moment for run in runs for _, moment in run.refusals), default=None)
@@ -135,18 +135,18 @@ class Sides:
             return self._judge_nondeterministic(target, variations[0])
         return Verdict(status="holds", summary=_summary(target.first))
 
-    def _variations(self, side: Side) -> list[Found]:
+    def _variations(self, side: Side) -> list[AppDifference]:
         found = [item for run in side.runs[1:] for item in self._judge.differences(side.first, run.observed)]
         return sorted(found, key=lambda item: item.difference.step)
 
-    def _judge_nondeterministic(self, side: Side, found: Found) -> Verdict:
+    def _judge_nondeterministic(self, side: Side, found: AppDifference) -> Verdict:
         one, two = parting.values(found)
         lead = wording.in_step(side.first, found.difference.step)
         where = f"{lead}{side.name} differs from itself in {found.path}"
         advice = "" if found.path == "outcome" else f". If that is harmless, ignore {general(found.path)}"
         return Verdict(status="inconclusive", summary=f"{where}: {one}, then {two}{advice}")
 
-    def _findings(self, unstable: set[tuple[int, str]], variations: list[Found]) -> list[Finding]:
+    def _findings(self, unstable: set[tuple[int, str]], variations: list[AppDifference]) -> list[Finding]:
         """Report a difference only where the target agrees with itself, and each of its runs shows it."""
         reference, target = self._reference, self._target
         found = [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from verify_claims._own.masking import GENERATED, ID
-from verify_claims._own.observing import Run
+from verify_claims._own.observing import AppRun
 from verify_claims._own.paths import Path, written
 from verify_claims._results import Difference, Finding
 
@@ -18,7 +18,7 @@ _PLAIN = "plain JSON data"
 
 
 def find_lookalike(
-    reference: list[Run], target: list[Run], name: str, ignores: Ignores, *, one_framework: bool
+    reference: list[AppRun], target: list[AppRun], name: str, ignores: Ignores, *, one_framework: bool
 ) -> Finding | None:
     """Return a difference that every run shows. `name` is the reference's name. A port may change types."""
     for read, verb in [(_types, "is")] * one_framework + [(_shared_ids, "has")]:
@@ -51,7 +51,7 @@ def find_lookalike(
     return None
 
 
-def _types(run: Run, ignores: Ignores) -> _Facts:
+def _types(run: AppRun, ignores: Ignores) -> _Facts:
     found = defaultdict(set)
     set_aside = {key for step in run.observed.steps for key in step.set_aside}
     for event in run.events("types"):
@@ -63,7 +63,7 @@ def _types(run: Run, ignores: Ignores) -> _Facts:
     return {path: sorted(names) for path, names in found.items()}
 
 
-def _shared_ids(run: Run, ignores: Ignores) -> _Facts:
+def _shared_ids(run: AppRun, ignores: Ignores) -> _Facts:
     """Return where else in the last state each generated id is."""
     assert run.unmasked is not None
     places: dict[str, Counter[str]] = defaultdict(Counter)

@@ -175,6 +175,3 @@ def _check_environment(step: StepResult, events: list[Message]) -> None:
         attempts = f"{' and '.join(refused)} {'were' if refused[1:] else 'was'} refused"
         advice = " ".join(dict.fromkeys(map(refusal_advice, refused)))
         raise NoVerdict(f"the run failed after {attempts}. {advice}")
-
-
-Run = AppRun

@@ -6,7 +6,7 @@ from typing import Any
 
 from verify_claims._judging.order import Order
 from verify_claims._own.masking import Masks
-from verify_claims._own.observing import Run, racing_items
+from verify_claims._own.observing import AppRun, racing_items
 from verify_claims._own.rules import Comparer, Rules
 
 
@@ -14,7 +14,11 @@ class LearntOrder(Order):
     """The order learnt from normal runs, since an app does not declare what is generated or parallel."""
 
     def __init__(
-        self, rules: Rules, usual: list[Run], expected: Any, blanked: Callable[[Any], Any] = lambda same: same
+        self,
+        rules: Rules,
+        usual: list[AppRun],
+        expected: Any,
+        blanked: Callable[[Any], Any] = lambda same: same,
     ) -> None:
         """`blanked` hides secrets, as was done in the runs."""
         self._blanked = blanked

@@ -2,14 +2,14 @@
 
 from verify_claims._judging import wording
 from verify_claims._judging.values import brief
-from verify_claims._own.differences import Found
+from verify_claims._own.differences import AppDifference
 from verify_claims._results import Observation, Parting
 from verify_claims._wording import capitalised, from_where_they_part
 
 _WIDTH = 160
 
 
-def values(found: Found) -> tuple[str, str]:
+def values(found: AppDifference) -> tuple[str, str]:
     """Return both values in brief. Long texts are shown from just before their first difference."""
     one, two = found.difference.expected, found.difference.observed
     if found.difference.aspect == "saw":
@@ -19,7 +19,7 @@ def values(found: Found) -> tuple[str, str]:
     return brief(one, _WIDTH), brief(two, _WIDTH)
 
 
-def clauses(found: Found, runs: tuple[Observation, Observation]) -> tuple[str, str]:
+def clauses(found: AppDifference, runs: tuple[Observation, Observation]) -> tuple[str, str]:
     """Return what each side shows, such as `state.total is 3`."""
     difference = found.difference
     if difference.aspect in ("outcome", "runs"):
@@ -29,7 +29,7 @@ def clauses(found: Found, runs: tuple[Observation, Observation]) -> tuple[str, s
     return f"{found.path} is {one}", f"{found.path} is {two}"
 
 
-def parting(found: Found, runs: tuple[Observation, Observation], names: tuple[str, str]) -> Parting:
+def parting(found: AppDifference, runs: tuple[Observation, Observation], names: tuple[str, str]) -> Parting:
     one, two, step = found.point, found.other, found.difference.step
     if one and two:
         a, b = values(found)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from verify_claims._errors import shown
 from verify_claims._judging import wording
 from verify_claims._own.launching import Terms
-from verify_claims._own.observing import Run
+from verify_claims._own.observing import AppRun
 from verify_claims._own.performer import Performer
-from verify_claims._own.turns import Turn
+from verify_claims._own.turns import AppStep
 from verify_claims._results import Finding
 from verify_claims_worker.protocol import Message
 
@@ -18,14 +18,14 @@ _CHECKPOINTER = {
 }
 
 
-def new_deprecations(run: Run, other: Run, performer: Performer) -> Iterator[Finding]:
+def new_deprecations(run: AppRun, other: AppRun, installed: Performer) -> Iterator[Finding]:
     """Those that `other` has too are not new, even where a release has reworded them."""
     old = other.events("deprecated")
     known = {_text(event) for event in old} | {_origin(event) for event in old if "file" in event}
     by_text = {_text(event): event for event in reversed(run.events("deprecated"))}
     for text, event in reversed(by_text.items()):
         if text not in known and _origin(event) not in known:
-            file = shown(performer.launcher.contents.root / event["file"]) if "file" in event else None
+            file = shown(installed.launcher.contents.root / event["file"]) if "file" in event else None
             place = f" at {file}:{event['line']}" if file else ""
             message = f"new {event['category']}{place}: {text}"
             yield Finding(
@@ -49,14 +49,14 @@ def unrecorded(lack: str) -> Finding:
     return Finding(id="unrecorded", message=lack, harm="silent")
 
 
-def failed_steps(run: Run, turns: Sequence[Turn]) -> Iterator[Finding]:
+def failed_steps(run: AppRun, steps: Sequence[AppStep]) -> Iterator[Finding]:
     """Yield a warning for each step that failed unasked, since little of it was compared."""
-    for index, (turn, step) in enumerate(zip(turns, run.observed.steps, strict=False)):
-        if not turn.fault and (step.error or wording.swallowed(run.observed, index)):
+    for index, (step, result) in enumerate(zip(steps, run.observed.steps, strict=False)):
+        if not step.fault and (result.error or wording.swallowed(run.observed, index)):
             yield _warning(f"failed {index}", f"step {index + 1} {wording.ending(run.observed, index)}")
 
 
-def untried(runs: Sequence[Run], terms: Terms) -> Iterator[Finding]:
+def untried(runs: Sequence[AppRun], terms: Terms) -> Iterator[Finding]:
     """Yield a warning for each tool whose code did not run, and for each stub that was not used."""
 
     def names(event: str) -> list[str]:
@@ -79,13 +79,13 @@ def _warning(key: str, message: str) -> Finding:
     return Finding(id=key, severity="warning", message=message)
 
 
-def caveats(run: Run, performer: Performer) -> Iterator[str]:
+def caveats(run: AppRun, installed: Performer) -> Iterator[str]:
     requests = run.events("model")
     if made_up := sum("made_up" in event for event in requests):
         yield f"The stand-in made up {made_up} of the model's {len(requests)} replies."
     for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
         if source in _CHECKPOINTER:
             yield _CHECKPOINTER[source]
-    if moved := performer.runner.environment.moved:
+    if moved := installed.runner.environment.moved:
         which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
         yield f"To suit this target, {len(moved)} of the app's versions moved{which}."

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from verify_claims._errors import suggest
 from verify_claims._judging.expectation import Expectation
-from verify_claims._own.observing import Run
+from verify_claims._own.observing import AppRun
 
 
-def unknown_name(usual: Run, expect: Expectation, effects: Iterable[str]) -> str | None:
+def unknown_name(usual: AppRun, expect: Expectation, effects: Iterable[str]) -> str | None:
     """Return a message about the first node or tool that the claim names and the app lacks."""
     if not (listed := usual.events("nodes")):
         return None

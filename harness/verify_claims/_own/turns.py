@@ -176,6 +176,3 @@ def _refuse_misspelt_step(document: Document) -> None:
     key, (meant,) = next(iter(near.items()))
     advice = 'If this is a state, write {"run": STATE}.'
     raise document.error(f'unknown key "{key}". Did you mean "{meant}"? {advice}', key)
-
-
-Turn = AppStep

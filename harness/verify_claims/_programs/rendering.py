@@ -19,7 +19,7 @@ from verify_claims._programs import code
 from verify_claims._programs.callees import Callees, can_paste
 from verify_claims._programs.views import Call, ProgramView, Setting, Store
 from verify_claims._workflows import features
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Program:
     """Whether a user's function may put non-JSON values in the state."""
 
 
-def render(scenario: Scenario, adapter: Adapter, packages: Mapping[str, str]) -> Program:
+def render(scenario: WorkflowScenario, adapter: Adapter, packages: Mapping[str, str]) -> Program:
     """Return the scenario's program. Raise Unsupported if the installed version lacks a needed feature."""
     needed = features.needed(scenario)
     adapter.require(needed, packages)

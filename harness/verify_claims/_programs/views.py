@@ -11,7 +11,7 @@ from verify_claims._programs import code
 from verify_claims._programs.graphs import GraphView, RouteView
 from verify_claims._programs.nodes import Callee, NodeView
 from verify_claims._workflows.language import END, Node
-from verify_claims._workflows.scenario import Action, Scenario
+from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Level, Workflow
 
 Store = Literal["memory", "file"]
@@ -46,7 +46,7 @@ class Setting:
 
 
 class ProgramView:
-    def __init__(self, scenario: Scenario, features: list[str], setting: Setting) -> None:
+    def __init__(self, scenario: WorkflowScenario, features: list[str], setting: Setting) -> None:
         self._scenario = scenario
         self._features = features
         self._setting = setting
@@ -62,7 +62,7 @@ class ProgramView:
                 self._builders[workflow, level.path] = self._names.new("build", *level.path)
         self.graphs = [self._graph(flow, level) for flow in scenario.workflows for level in flow.levels]
         """Each subgraph comes before the graph that contains it."""
-        self.steps = [self._call(action) for action in scenario.actions]
+        self.steps = [self._call(step) for step in scenario.steps]
 
     def uses(self, *features: str) -> bool:
         return any(feature in self._features for feature in features)
@@ -92,7 +92,7 @@ class ProgramView:
     def asynchronous(self) -> bool:
         """Return whether a node or a step needs the framework's async entry points."""
         return any(part.asynchronous for part in self.nodes) or any(
-            action.asynchronous for action in self._scenario.actions
+            step.asynchronous for step in self._scenario.steps
         )
 
     def _graph(self, workflow: Workflow, level: Level) -> GraphView:
@@ -141,18 +141,18 @@ class ProgramView:
             source, self._names.new("route", *level.path, source), cases, level.links.routed(source)
         )
 
-    def _call(self, action: Action) -> Call:
-        function: str = action.verb
-        if action.mode is not None:
-            function = self._stream(action.mode, action).function
-        elif action.verb == "resume" and action.value is None:
+    def _call(self, step: WorkflowStep) -> Call:
+        function: str = step.verb
+        if step.mode is not None:
+            function = self._stream(step.mode, step).function
+        elif step.verb == "resume" and step.value is None:
             function = "proceed"
-        arguments = [] if action.value is None else [action.value]
-        keywords = {"thread": action.thread} if self.store and action.thread != "main" else {}
-        return Call(self._builders[action.workflow, ()], function, arguments, keywords)
+        arguments = [] if step.value is None else [step.value]
+        keywords = {"thread": step.thread} if self.store and step.thread != "main" else {}
+        return Call(self._builders[step.workflow, ()], function, arguments, keywords)
 
-    def _stream(self, mode: str, action: Action) -> StreamView:
-        wanted = (mode, action.native, action.asynchronous)
+    def _stream(self, mode: str, step: WorkflowStep) -> StreamView:
+        wanted = (mode, step.native, step.asynchronous)
         for stream in self.streams:
             if (stream.mode, stream.native, stream.asynchronous) == wanted:
                 return stream

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify_claims._files.document import Document
 from verify_claims._workflows.language import Caching
-from verify_claims._workflows.scenario import Scenario
+from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims._workflows.workflow import Workflow
 
 _SIMPLE = {"set_", "compute", "count", "wait", "cache", "async_"}
@@ -26,14 +26,14 @@ def cached(workflow: Workflow, mode: Caching, where: Document) -> Workflow:
     return replace(workflow, file=workflow.file.model_copy(update={"cache": mode, "nodes": nodes}))
 
 
-def with_cache(scenario: Scenario, mode: Caching, where: Document) -> Scenario:
+def with_cache(scenario: WorkflowScenario, mode: Caching, where: Document) -> WorkflowScenario:
     return rewritten(scenario, lambda workflow: cached(workflow, mode, where))
 
 
-def rewritten(scenario: Scenario, change: Callable[[Workflow], Workflow]) -> Scenario:
+def rewritten(scenario: WorkflowScenario, change: Callable[[Workflow], Workflow]) -> WorkflowScenario:
     changed = {workflow: change(workflow) for workflow in scenario.workflows}
-    actions = tuple(replace(action, workflow=changed[action.workflow]) for action in scenario.actions)
-    return replace(scenario, workflow=changed[scenario.workflow], actions=actions)
+    steps = tuple(replace(step, workflow=changed[step.workflow]) for step in scenario.steps)
+    return replace(scenario, workflow=changed[scenario.workflow], steps=steps)
 
 
 def _why_unusable(workflow: Workflow, mode: Caching) -> str | None:

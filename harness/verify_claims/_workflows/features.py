@@ -92,7 +92,7 @@ def _of_steps(scenario: WorkflowScenario) -> Iterator[str]:
         yield "threads"
     if scenario.workflow.file.tasks and (scenario.needs_store or scenario.store):
         yield "task-threads"
-    for step in scenario.actions:
+    for step in scenario.steps:
         yield from _of_step(step)
 
 

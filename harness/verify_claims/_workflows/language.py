@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
-from verify_claims._workflows.disturbances import Damage, Effect, Point
+from verify_claims._scenarios.options import WrittenOptions
+from verify_claims._workflows.disturbances import Damage, Effect
 
 START, END = "START", "END"
 MAX_NODES = 5000
@@ -109,7 +110,7 @@ def _expand_bare_step(value: Any) -> Any:
     return {value: None} if isinstance(value, str) else value
 
 
-class Step(FileModel):
+class Step(WrittenOptions):
     """One step on a thread: `run`, `stream`, `resume`, `inspect`, `edit`, `retry`, `race` or `damage`."""
 
     run: dict[str, Json] | None = None
@@ -125,12 +126,6 @@ class Step(FileModel):
     async_: bool = False
     thread: Text = "main"
     workflow: Json = None
-    kill: Point | None = None
-    raise_: Point | None = None
-    from_: int | None = Field(None, ge=1)
-    if_: Literal["paused", "failed", "killed", "completed"] | None = None
-    target: Text | None = None
-    during: Text | None = None
 
 
 Steps = Annotated[

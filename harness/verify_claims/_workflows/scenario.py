@@ -31,17 +31,17 @@ class WorkflowStep(Step):
 @dataclass(frozen=True, eq=False)
 class WorkflowScenario:
     workflow: Workflow
-    actions: tuple[WorkflowStep, ...]
+    steps: tuple[WorkflowStep, ...]
     setup: Setup = field(default_factory=Setup)
 
     @property
     def portable(self) -> scenario.Scenario:
         """Return the steps and the setup, as the engine takes them."""
-        return scenario.Scenario(self.actions, replace(self.setup, process_per_step=self.store is not None))
+        return scenario.Scenario(self.steps, replace(self.setup, process_per_step=self.store is not None))
 
     @cached_property
     def workflows(self) -> list[Workflow]:
-        return list(dict.fromkeys([self.workflow, *(step.workflow for step in self.actions)]))
+        return list(dict.fromkeys([self.workflow, *(step.workflow for step in self.steps)]))
 
     @cached_property
     def keys(self) -> list[str]:
@@ -71,7 +71,7 @@ class WorkflowScenario:
     @cached_property
     def revisits_thread(self) -> bool:
         """Return whether a second run starts on a thread that has had one."""
-        runs = [step.thread_key for step in self.actions if step.verb in ("run", "stream")]
+        runs = [step.thread_key for step in self.steps if step.verb in ("run", "stream")]
         return len(set(runs)) < len(runs)
 
     @cached_property
@@ -80,7 +80,7 @@ class WorkflowScenario:
         process_per_step = (
             self.setup != Setup()
             or any(node.effect for node in self.nodes)
-            or any(step.needs_own_process for step in self.actions)
+            or any(step.needs_own_process for step in self.steps)
         )
         return (self.setup.store or "file") if process_per_step else None
 
@@ -89,7 +89,7 @@ class WorkflowScenario:
         return (
             self.revisits_thread
             or any(node.pause for node in self.nodes)
-            or any(step.verb not in ("run", "stream") for step in self.actions)
+            or any(step.verb not in ("run", "stream") for step in self.steps)
         )
 
     @cached_property
@@ -109,8 +109,4 @@ class WorkflowScenario:
 
     @property
     def has_retries(self) -> bool:
-        return self.setup.sweep or any(step.verb == "retry" for step in self.actions)
-
-
-Action = WorkflowStep
-Scenario = WorkflowScenario
+        return self.setup.sweep or any(step.verb == "retry" for step in self.steps)
