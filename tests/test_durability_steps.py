@@ -227,7 +227,7 @@ def test_steps_on_own_workflows(run):
     }.items():
         cure = run.result(claim)["safety"]["properties"][0]["cure"]
         assert (cure["cured"], counts in cure["counts"], "script" in cure) == (False, True, False), claim
-        assert "tried, and it does not cure it" in run.result(claim)["findings"][0]["message"]
+        assert "tried, and it does not work" in run.result(claim)["findings"][0]["message"]
     assert [one["safe"] for one in run.result("never-built")["safety"]["properties"]] == [None, None]
     assert run.result("counts-without-the-kill")["safety"]["as_documented"] is None
     assert "the sink commits draft-1#1" in run.result("unlike", "locus")["findings"][0]["timeline"][1]

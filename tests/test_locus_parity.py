@@ -67,7 +67,7 @@ def test_compare_shows_a_swallowed_failure_and_where_the_runs_part(tmp_path):
     assert (run.status, observed["outcome"], observed["account"]) == (1, "completed", {"success": False})
     assert [(error["node"], error["type"]) for error in observed["node_errors"]] == [("a", "ValueError")]
     assert "though a raised ValueError: no score" in run.stdout
-    assert "Where they part" in run.stdout
+    assert "First divergence" in run.stdout
     script = run.out / run.result("flow", "locus")["findings"][0]["reproducer"]
     assert run_script(interpreter_of(OLD_LOCUS), script, tmp_path).stdout.split()[1::2] == [
         "failed",

@@ -91,7 +91,7 @@ def cure(run, claim):
 
 def test_a_keyed_destination_is_shown_to_cure_a_repeat_with_the_same_arguments(run):
     assert (cure(run, "saved")["cured"], cure(run, "saved")["counts"]) == (True, "2 attempts, 1 receipt")
-    assert "(shown: 2 attempts, 1 receipt)" in run.issues
+    assert "(verified: 2 attempts, 1 receipt)" in run.issues
     keyed = run.result("saved-keyed")
     assert (keyed["status"], keyed["observed"]["attempts"], keyed["observed"]["receipts"]) == ("holds", 2, 1)
 

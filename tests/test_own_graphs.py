@@ -166,7 +166,7 @@ def test_an_id_or_a_date_that_is_not_generated_counts(run):
         'Run 1 of then finds state.out "2020-01-01T00:00:00" on a, and "2020-01-02T00:00:00" on b.'
     )
     assert run.status == 1
-    assert "Where the runs part" in run.issues
+    assert "First divergence" in run.issues
 
 
 def test_a_tolerance_is_applied_and_shown(run):

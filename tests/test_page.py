@@ -64,7 +64,7 @@ def test_cells_say_what_happened_under_targets_with_versions(page):
     expect(page.locator('a[href="#c/node-raises/locus"]')).to_contain_text(
         "differs completes, hiding ValueError"
     )
-    expect(page.locator("header")).to_contain_text("is not being wrong")
+    expect(page.locator("header")).to_contain_text("is not necessarily a bug")
 
 
 def test_filters(page):

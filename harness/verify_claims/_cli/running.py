@@ -56,7 +56,9 @@ def report(
     if folder.is_recorded(results):
         click.echo(f"To repeat the model's answers: --model replay:{shown(reporting.out / folder.RECORDING)}")
     if durable := [result for result in results.results if result.safety]:
-        click.echo(f"{cases.refusals(durable)} Timelines and cures: {shown(reporting.out / 'durability.md')}")
+        click.echo(
+            f"{cases.refusals(durable)} Timelines and mitigations: {shown(reporting.out / 'durability.md')}"
+        )
     count = len(issues.issues(results))
     click.echo(f"{count or 'No'} {plural(count, 'issue')} in {shown(reporting.out / 'issues.md')}")
     reporting.publish(results, lambda line: click.echo(line, sys.__stdout__))

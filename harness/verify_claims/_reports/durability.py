@@ -51,7 +51,7 @@ def _table_rows(row: Result) -> Iterator[tuple[str, ...]]:
         yield (*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
     for prop in safety.properties:
         counts = f"{prop.says}: {prop.counts}" if len(safety.properties) > 1 else prop.counts
-        cure = str(prop.cure).removeprefix("Cure: ") if prop.cure else ""
+        cure = str(prop.cure).removeprefix("Mitigation: ") if prop.cure else ""
         yield (*subject, _ANSWERS[prop.safe], documented, cell(counts), cell(cure))
 
 

@@ -6,7 +6,7 @@ from verify_claims._results import Result, Results
 from verify_claims._wording import shortened
 
 NOT_WRONG = (
-    "Differing from the reference is not being wrong: frameworks make different choices. "
+    "A difference from the reference is not necessarily a bug: frameworks make different choices. "
     "A cell is called a bug only where it breaks that framework's own documented promise."
 )
 CARRIED = (

@@ -132,9 +132,9 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     if result.safety:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
         cures = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
-        yield "Mitigation", inline("; ".join(cure.removeprefix("Cure: ") for cure in cures))
+        yield "Mitigation", inline("; ".join(cure.removeprefix("Mitigation: ") for cure in cures))
     if finding.parting and finding.parting.in_nodes:
-        yield "Where the runs part", inline(finding.parting.text)
+        yield "First divergence", inline(finding.parting.text)
     if result.observed and result.observed.account:
         said = ", ".join(f"`{key}={value}`" for key, value in result.observed.account.items())
         yield "Reported by the framework", inline(said)

@@ -112,4 +112,4 @@ def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
         elif finding in unstated:
             yield f"{name if finding.parting else _TARGETS}: warning: {one_line(finding.message)}", "yellow"
         if finding.parting:
-            yield f"  Where they part: {one_line(finding.parting.text)}", ""
+            yield f"  First divergence: {one_line(finding.parting.text)}", ""

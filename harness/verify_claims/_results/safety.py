@@ -17,8 +17,8 @@ class Cure(Record):
     """That script's path in the report's folder."""
 
     def __str__(self) -> str:
-        shown = {True: "shown", False: "tried, and it does not cure it", None: "not shown"}[self.cured]
-        return f"Cure: {self.says} ({shown}{': ' if self.counts else ''}{self.counts})"
+        shown = {True: "verified", False: "tried, and it does not work", None: "not verified"}[self.cured]
+        return f"Mitigation: {self.says} ({shown}{': ' if self.counts else ''}{self.counts})"
 
 
 class PropertyResult(Record):
