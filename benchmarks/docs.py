@@ -17,10 +17,10 @@ from measuring import COMMAND, medians
 from uv import find_uv_bin
 
 from verify_claims._docs.blocks import parses
-from verify_claims._docs.reading import files_at, read_page
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import dated, read_given
+from verify_claims._docs.page_reader import files_at, read_page
+from verify_claims._installer.builder import Builder
+from verify_claims._processes.groups import Processes
+from verify_claims._targets.target_options import dated, read_given
 
 AS_OF = "2026-12-24"
 TY = "ty==1.5.0"

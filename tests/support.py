@@ -15,9 +15,9 @@ from pathlib import Path
 import click
 
 from verify_claims._cli import main
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import dated, read_given
+from verify_claims._installer.builder import Builder
+from verify_claims._processes.groups import Processes
+from verify_claims._targets.target_options import dated, read_given
 
 ROOT = Path(__file__).resolve().parent.parent
 LANGGRAPH = "langgraph==1.3.6"

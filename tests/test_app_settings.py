@@ -7,9 +7,9 @@ import pytest
 
 from support import LANGGRAPH, cli, targets, write
 from toy_indexes import build_over, publish, use_toy_index
+from verify_claims._apps.app import find_app
+from verify_claims._apps.environment import DUMMY
 from verify_claims._errors import InputError, NoVerdict
-from verify_claims._own.app import find_app
-from verify_claims._own.environment import DUMMY
 
 APP = """
     import os

@@ -7,12 +7,12 @@ import pytest
 
 from own_support import check, claim, finding
 from support import write
+from verify_claims._apps.differences import Judge
+from verify_claims._apps.rules import Comparer, Rules
+from verify_claims._apps.steps import read_app_steps
 from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document
-from verify_claims._own.differences import Judge
-from verify_claims._own.paths import Pattern
-from verify_claims._own.rules import Comparer, Rules
-from verify_claims._own.turns import read_app_steps
+from verify_claims._files.json_paths import Pattern
 from verify_claims._results import Observation, Receipt, Step
 
 APP = """

@@ -12,8 +12,8 @@ from verify_claims import check
 from verify_claims._adapters import registry
 from verify_claims._errors import Unsupported
 from verify_claims._files.document import parse_document, read_document
-from verify_claims._programs.rendering import render
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._programs.renderer import render
+from verify_claims._workflows.parser import read_scenario
 
 # Templates write these as attributes, unless another key of the workflow is no identifier.
 IDENTIFIERS = [

@@ -3,8 +3,8 @@
 import pytest
 
 from support import cli, write
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._errors import InputError
 from verify_claims._options import Options
 

@@ -9,8 +9,8 @@ import yaml
 from support import ROOT, cli, toy_environment, write
 from toy_claims import CLAIMS, define, project
 from verify_claims import InputError, check
-from verify_claims._baseline.applying import apply
-from verify_claims._baseline.reading import read_baseline
+from verify_claims._baseline.matcher import apply
+from verify_claims._baseline.parser import read_baseline
 from verify_claims._history.changes import between
 
 FILE = "toy.claims.yaml"

@@ -10,7 +10,7 @@ import yaml
 from support import AS_OF, LANGGRAPH, cli, toy_environment, write
 from verify_claims import check
 from verify_claims._baseline.values import is_unchanged
-from verify_claims._judging import stable
+from verify_claims._judging import stable_text
 
 FILE, BASELINE = "c.claims.yaml", Path("claims-baseline.yaml")
 TOY = {"toy": {"python": ".env"}}
@@ -180,10 +180,12 @@ def test_what_varies_by_itself_stays_known_and_the_rest_still_counts(text):
 
 
 def test_durations_and_the_order_of_concurrent_items_are_left_out():
-    assert stable.of_text("3 failed in 0.12s") == stable.of_text("3 failed in 1.5s")
-    assert stable.of_text("the limit is 30s") != stable.of_text("the limit is 60s")
-    assert stable.of_value({"k": [2, 1]}, unordered=True) == stable.of_value({"k": [1, 2]}, unordered=True)
-    assert stable.of_value("x" * 400 + "a") != stable.of_value("x" * 400 + "b")
+    assert stable_text.of_text("3 failed in 0.12s") == stable_text.of_text("3 failed in 1.5s")
+    assert stable_text.of_text("the limit is 30s") != stable_text.of_text("the limit is 60s")
+    assert stable_text.of_value({"k": [2, 1]}, unordered=True) == stable_text.of_value(
+        {"k": [1, 2]}, unordered=True
+    )
+    assert stable_text.of_value("x" * 400 + "a") != stable_text.of_value("x" * 400 + "b")
 
 
 def test_a_date_may_move_with_the_calendar():

@@ -14,11 +14,11 @@ from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document
 from verify_claims._judging.order import Order
 from verify_claims._kinds import arithmetic, read_question
-from verify_claims._measured import formulas, racing, ratios
-from verify_claims._measured.stated import Stated
+from verify_claims._measured import formulas, ratios, schedule
+from verify_claims._measured.thresholds import AcceptedRange
 from verify_claims._reports.page.plots import plots
 from verify_claims._results import Result, Results, Step, TargetFacts
-from verify_claims._workflows.reading import read_workflow
+from verify_claims._workflows.parser import read_workflow
 
 
 def document(text):
@@ -72,7 +72,7 @@ def test_arithmetic_on_timings_keeps_their_noise():
     def status(low):
         ranges = {"a": [Fraction(90), Fraction(low), Fraction(91)]}
         return arithmetic.judge(
-            "a / 10", formulas.parse("a / 10"), Stated("9", Fraction(8), None), ranges
+            "a / 10", formulas.parse("a / 10"), AcceptedRange("9", Fraction(8), None), ranges
         ).status
 
     assert (status(85), status(70)) == ("holds", "inconclusive")
@@ -96,11 +96,11 @@ def test_outputs_come_first_and_repeats_are_interleaved(outputs, rounds):
             return side(self.name, [1], self.x).timed[0]
 
     entrants = [
-        racing.Entrant(ratios.Side(name), lambda name=name, x=x: Given(name, x))
+        schedule.BenchmarkSide(ratios.Side(name), lambda name=name, x=x: Given(name, x))
         for name, x in outputs.items()
     ]
     order = Order(read_question("benchmark", document("bench/chain")).ours[0])
-    racing.race(entrants, order, 3, fresh=True)
+    schedule.race(entrants, order, 3, fresh=True)
     assert "".join(log) == rounds
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import write
-from verify_claims._docs.reading import files_at, read_page, without
+from verify_claims._docs.page_reader import files_at, read_page, without
 from verify_claims._errors import InputError
 
 PAGES = {

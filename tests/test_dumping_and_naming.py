@@ -8,8 +8,8 @@ import pytest
 from awkward import NAMES
 from verify_claims import _naming
 from verify_claims._files.document import parse_document
-from verify_claims._files.dumping import as_yaml
-from verify_claims._starting import claim_file
+from verify_claims._files.yaml_writer import as_yaml
+from verify_claims._scaffold import claim_file
 from verify_claims._targets.target import Install
 from verify_claims._wording import counted, plural
 

@@ -8,7 +8,7 @@ import pytest
 import uv
 
 from support import AS_OF, LANGGRAPH, LOCUS, cli, interpreter_of, run_script, write
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
 from verify_claims._errors import InputError
 
 FILES = {

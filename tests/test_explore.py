@@ -9,20 +9,20 @@ import yaml
 
 from processes import ended, running
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
-from verify_claims._exploring import generating
+from verify_claims._exploring import generator
 from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
-from verify_claims._exploring.oracles import Race, Sighting
-from verify_claims._exploring.shrinking import is_valid, simpler
+from verify_claims._exploring.oracles import CaseDifference, Race
+from verify_claims._exploring.shrinker import is_valid, simpler
 from verify_claims._exploring.traits import traits
 from verify_claims._workflows.features import FEATURES
 
-EVERYTHING = generating.Space(list(FAMILIES), FEATURES)
+EVERYTHING = generator.Space(list(FAMILIES), FEATURES)
 
 
 def drawn(seed, count, folder):
-    return list(itertools.islice(generating.cases(EVERYTHING, seed, folder), count))
+    return list(itertools.islice(generator.cases(EVERYTHING, seed, folder), count))
 
 
 def found(run):
@@ -50,7 +50,7 @@ class Scripted:
 
     def sight(self, case):
         symptom = self.symptom(traits(case))
-        return Sighting(symptom, Written(case.data)) if symptom else None
+        return CaseDifference(symptom, Written(case.data)) if symptom else None
 
     def race(self, case, repeats):
         races = self.races_after and repeats >= self.races_after
@@ -187,7 +187,7 @@ def test_ctrl_c_keeps_what_was_found(tmp_path):
 def test_a_scattered_job_gets_other_addresses_than_its_sibling():
     script = """
 import os
-from verify_claims_worker.scattering import scatter
+from verify_claims_worker.heap_layout import scatter
 for _ in range(12):
     if os.fork() == 0:
         scatter()

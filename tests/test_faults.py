@@ -99,7 +99,7 @@ module.{function} = lambda *given: signal.raise_signal(signal.SIGTERM) or origin
 
 
 def test_a_signal_before_the_run_is_no_refutation(tmp_path):
-    before = signalled_in("verify_claims._claims.plan", "make_plan")
+    before = signalled_in("verify_claims._claims.planner", "make_plan")
     with running(project(tmp_path), "check", "toy.claims.yaml", before=before) as process:
         run = ended(process, tmp_path)
     assert (run.status, run.out.exists()) == (130, False) and "Stopped" in run.stderr
@@ -136,7 +136,7 @@ def test_a_full_disk_leaves_the_earlier_report_whole_and_shows_the_verdicts(earl
 
 @pytest.mark.parametrize("name", [*ownership.ALWAYS, "repro", "issues"])
 def test_a_users_file_with_one_of_our_names_is_refused_before_the_run(earlier, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("verify_claims._running.session.Session.run", lambda _: pytest.fail("it ran"))
+    monkeypatch.setattr("verify_claims._checks.session.Session.run", lambda _: pytest.fail("it ran"))
     write(tmp_path, {name: "# Issues\n\nMy own, about verify-claims", ".verify-claims-files": name})
     mine = contents(tmp_path)
     with pytest.raises(InputError, match=f"{name}: .* choose another --out"):

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from support import AS_OF, LANGGRAPH, cli, run_script, write
-from verify_claims._claims.plan import make_plan
+from verify_claims._claims.planner import make_plan
+from verify_claims._cli.app_options import Given, pack_of
 from verify_claims._errors import InputError
 from verify_claims._options import Options
-from verify_claims._own.given import Given, pack_of
 
 GRAPH = """
     from langgraph.graph import START, StateGraph

@@ -8,7 +8,7 @@ from verify_claims._files.document import parse_document
 from verify_claims._reports.page.graph import lay_out
 from verify_claims._results.result import Arrow, Flowchart
 from verify_claims._workflows import mermaid
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 
 def chart(edges):

@@ -13,14 +13,14 @@ from verify_claims._engine.reader import combine_steps
 from verify_claims._files.document import parse_document
 from verify_claims._judging.equivalence import Side, judge
 from verify_claims._judging.order import Order
-from verify_claims._kinds.replaying import Replays
-from verify_claims._programs.rendering import Program
+from verify_claims._kinds.replays import Replays
+from verify_claims._programs.renderer import Program
 from verify_claims._programs.views import Call
 from verify_claims._results import Entry, Step
 from verify_claims._running.job import Reply
 from verify_claims._scenarios.scenario import Scenario
 from verify_claims._targets.target import Target
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 
 class Layers:

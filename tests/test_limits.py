@@ -7,17 +7,17 @@ import pytest
 
 from support import ROOT
 from toy_claims import project
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._checks.check import Check
+from verify_claims._checks.session import Session
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._errors import InputError
 from verify_claims._files import document, text
 from verify_claims._options import Options
 from verify_claims._running import limits
-from verify_claims._running.check import Check
 from verify_claims._running.job import Job, read_reply
-from verify_claims._running.session import Session
 from verify_claims._workflows.language import MAX_NODES
-from verify_claims._workflows.reading import read_workflow
+from verify_claims._workflows.parser import read_workflow
 from verify_claims_worker import protocol
 
 LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
@@ -49,7 +49,7 @@ def test_a_flat_file_is_refused_where_it_passes_the_limit(tmp_path, monkeypatch)
     [
         ("MAX_MEMORY", f"{limits.MAX_MEMORY >> 30} GB", "import time; time.sleep(600)"),
         ("MAX_OUTPUT", f"{limits.MAX_OUTPUT >> 20} MB", "print('xx')"),
-        ("MAX_JOURNAL", f"{limits.MAX_JOURNAL >> 20} MB", "pass"),
+        ("MAX_EVENT_LOG", f"{limits.MAX_EVENT_LOG >> 20} MB", "pass"),
     ],
 )
 def test_a_check_past_a_limit(tmp_path, monkeypatch, limit, stated, code):

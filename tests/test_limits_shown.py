@@ -4,7 +4,7 @@ import pytest
 
 from support import LANGGRAPH, cli, pytest_in, targets, write
 from toy_claims import project
-from verify_claims._reports.stored import pieces
+from verify_claims._reports.results_file import pieces
 from verify_claims._results import Finding, Observation, Result, Results, TargetFacts
 
 NO_SANDBOX = "Ran without a sandbox: this kernel has no Landlock."
@@ -45,7 +45,7 @@ def test_each_kind_of_limit_is_shown_once(tmp_path, show):
 
 def test_pytest_says_once_that_checks_ran_without_the_sandbox(tmp_path):
     unconfined = f"""
-        from verify_claims._running.check import Check
+        from verify_claims._checks.check import Check
 
         real = Check.result
         Check.result = lambda self: real(self).model_copy(update={{"sandbox": {NO_SANDBOX!r}}})

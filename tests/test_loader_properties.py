@@ -9,12 +9,12 @@ import yaml
 
 from awkward import NAMES
 from support import ROOT
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._errors import InputError
 from verify_claims._files.document import parse_document, read_document
 from verify_claims._options import Options
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 TEXTS = [
     *NAMES,

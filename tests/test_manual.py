@@ -12,15 +12,15 @@ from markdown_it import MarkdownIt
 
 from support import ROOT, commands, inherited
 from verify_claims._adapters.manifest import Manifest
-from verify_claims._baseline.reading import BaselineFile
-from verify_claims._claims.written import ClaimFile
+from verify_claims._apps.claim_schema import WrittenGraph
+from verify_claims._apps.tools import StubsFile
+from verify_claims._baseline.parser import BaselineFile
+from verify_claims._claims.schema import ClaimFile
 from verify_claims._files.document import parse_document
 from verify_claims._files.schema import validate, validate_as
-from verify_claims._kinds import KINDS, module_of
+from verify_claims._kinds import KINDS, kind_module
 from verify_claims._kinds.behaviour import WrittenForGraph, WrittenForWorkflow
-from verify_claims._kinds.graphs import WrittenGraph
 from verify_claims._models.script import Script
-from verify_claims._own.tools import StubsFile
 from verify_claims._workflows.language import WorkflowFile
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -112,7 +112,7 @@ def test_a_yaml_example_fits_its_schema(page, text):
     for index, claim in enumerate(document.data.get("claims", [])):
         (kind,) = claim.keys() & KINDS.keys()
         value = document.at("claims", index, kind)
-        if validate_as(module_of(kind).Written, value, kind) is None:  # it is about a graph of the user's
+        if validate_as(kind_module(kind).Written, value, kind) is None:  # it is about a graph of the user's
             validate(WrittenForGraph if kind == "behaviour" else WrittenGraph, value)
 
 

@@ -16,8 +16,8 @@ from verify_claims._errors import InputError
 from verify_claims._judging.answers import structural_difference
 from verify_claims._models.access import Models
 from verify_claims._models.accounts import oci_account, openai_account
+from verify_claims._models.mock_server import MockServer
 from verify_claims._models.signatures import Identity
-from verify_claims._models.stand_in import StandIn
 from verify_claims._options import Options
 from verify_claims._results import Observation, Step
 
@@ -143,7 +143,7 @@ def settings(monkeypatch):
     """What respx does not see goes out on a real socket, so even a mocked endpoint is ours."""
     monkeypatch.setenv("NO_PROXY", "*")
     monkeypatch.setenv("LANGSMITH_TRACING", "false")
-    with StandIn() as stand_in:
+    with MockServer() as stand_in:
         basics = {
             "provider": "openai",
             "model": "gpt-4o-mini",

@@ -21,8 +21,8 @@ from support import (
     write,
 )
 from verify_claims._models.chat import Reply, ToolCall
+from verify_claims._models.mock_server import MockServer, fake_reply
 from verify_claims._models.signatures import Identity
-from verify_claims._models.stand_in import StandIn, as_the_fake
 
 KEY = "sk-planted-0123456789"
 PAIRS = [f"{framework}-{provider}" for framework in ("langgraph", "locus") for provider in ("openai", "oci")]
@@ -94,7 +94,7 @@ def unsteady(secrets):
             return Reply(
                 text=f"{'Lovely! ' * 8}{secrets}" if "unscored" in prompt else f"Score: {next(reviews)}"
             )
-        return Reply(text=f"{as_the_fake(request).text} (take {next(count)})")
+        return Reply(text=f"{fake_reply(request).text} (take {next(count)})")
 
     return answer
 
@@ -117,7 +117,7 @@ def account(provider, identity, folder):
 class Live:
     run: Run
     folder: Path
-    provider: StandIn
+    provider: MockServer
     token: str
     key_ids: set[str]
 
@@ -140,7 +140,7 @@ def live(tmp_path_factory):
         extra={"equivalent": {"workflow": EXTRA_KEY}},
         expects={"behaviour": {"workflow": asking("Hello"), "expect": {"state": {"reply": "Hi"}}}},
     )
-    with StandIn(unsteady(f"{KEY} {identity.token}"), verify) as provider:
+    with MockServer(unsteady(f"{KEY} {identity.token}"), verify) as provider:
         env = account(provider, identity, folder)
         run = cli("check", file, *pairs(), cwd=folder, env=env)
     return Live(run, folder, provider, identity.token, key_ids)
@@ -285,7 +285,7 @@ def test_a_recording_of_something_else_is_an_error(replayed):
 @pytest.mark.slow
 def test_a_stall_is_an_error(tmp_path):
     file, identity = claims(tmp_path, stall={"equivalent": {"workflow": asking("stall")}}), Identity()
-    with StandIn(unsteady(""), identity.verify) as provider:
+    with MockServer(unsteady(""), identity.verify) as provider:
         env = account(provider, identity, tmp_path) | {"OCI_PROFILE": "api_key"}
         run = cli("check", file, *pairs(), "--timeout=16", "--jobs=4", cwd=tmp_path, env=env)
     assert run.status == 3
@@ -338,7 +338,7 @@ def test_the_oci_sdk_reads_tool_calls_and_events(tmp_path):
         Reply(text="One moment", tool_calls=[ToolCall(name="f", arguments={"x": 1})]),
     )
     identity.write(tmp_path)
-    with StandIn(lambda _: reply, identity.verify) as stand_in:
+    with MockServer(lambda _: reply, identity.verify) as stand_in:
         write(tmp_path, {"url": stand_in.url, "chat.py": OCI_STREAM})
         done = run_script(interpreter, "chat.py", tmp_path)
     assert done.stdout == """f {"x": 1} ['One', ' moment'] tool_calls\n""", done.stderr

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from support import AS_OF, LANGGRAPH, cli, environment_of, targets, write
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._errors import InputError
 from verify_claims._options import Options
-from verify_claims._targets.given import read_given
+from verify_claims._targets.target_options import read_given
 from verify_claims_adapters.models import fake
 
 JS = "@langchain/langgraph@1.7.5"

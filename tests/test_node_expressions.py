@@ -8,10 +8,10 @@ import subprocess
 
 import pytest
 
-from verify_claims._judging.values import canonical
-from verify_claims._node import code as javascript
-from verify_claims._node.expressions import Translator
 from verify_claims._programs import code as python
+from verify_claims._programs.node import code as javascript
+from verify_claims._programs.node.expressions import Translator
+from verify_claims._results.values import canonical
 
 pytestmark = pytest.mark.skipif(shutil.which("node") is None, reason="needs Node")
 

@@ -6,12 +6,12 @@ import subprocess
 import pytest
 
 from support import AS_OF, LANGGRAPH, write
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.single import comparison
+from verify_claims._checks.session import Session
+from verify_claims._claims.comparison_pack import comparison
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import parse
 from verify_claims._errors import NoVerdict
 from verify_claims._models.signatures import Identity
-from verify_claims._running.session import Session
 
 PRIVATE = {"realmKey": "OC99", "realmDomainComponent": "example.test", "regionIdentifier": "xx-town-1"}
 

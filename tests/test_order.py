@@ -10,7 +10,7 @@ import pytest
 
 from verify_claims._files.document import parse_document
 from verify_claims._judging.order import Order
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 NAMED, COMPUTED = "abcdefghijkl", "XYZ"
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify_claims._own.masking import Masks, Sample
+from verify_claims._apps.masks import Masks, Sample
 
 START = 1_800_000_007.25
 DAY = 86400

@@ -86,12 +86,12 @@ def test_with_no_script_a_call_is_made_up_and_the_tool_is_spared(run):
 
 @pytest.mark.slow
 def test_a_live_model_is_asked_once_and_its_recording_is_replayed_from_a_saved_claim(tmp_path):
+    from verify_claims._models.mock_server import MockServer
     from verify_claims._models.script import Script
-    from verify_claims._models.stand_in import StandIn
 
     write(tmp_path, {"app.py": APP, "in.json": json.dumps(CHAT)})
     command = ["compare", "app.py:agent", "--input=in.json", *targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")]
-    with StandIn(Script.model_validate({"replies": REPLIES}).answer) as provider:
+    with MockServer(Script.model_validate({"replies": REPLIES}).answer) as provider:
         live = cli(*command, "--model=openai", "--record=live.json", cwd=tmp_path, env=provider.env)
     assert (live.status, len(provider.requests)) == (0, 2)
     assert (live.out / "recording.json").read_text() == (tmp_path / "live.json").read_text()

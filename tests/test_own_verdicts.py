@@ -6,7 +6,7 @@ import pytest
 
 from own_support import check, claim, finding, messages
 from support import write
-from verify_claims._own.observing import refusal_advice
+from verify_claims._apps.app_run import refusal_advice
 
 APP = """
     import os, socket

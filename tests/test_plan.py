@@ -2,8 +2,8 @@ import pytest
 
 from support import write
 from verify_claims import InputError
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._options import Options
 from verify_claims._results import Finding, Result, Results
 

@@ -11,8 +11,8 @@ import uv
 
 from support import write
 from toy_indexes import build_over, publish, served, target_over, use_toy_index, whose
+from verify_claims._apps.app import find_app
 from verify_claims._errors import NoVerdict
-from verify_claims._own.app import find_app
 from verify_claims._programs.header import header
 from verify_claims._results import TargetFacts
 

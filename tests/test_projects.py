@@ -10,7 +10,7 @@ import uv
 from support import AS_OF, git, write
 from toy_claims import wheel
 from toy_indexes import OURS, build_over, local_package, publish, use_toy_index, whose
-from verify_claims._projects.installing import installed
+from verify_claims._installer.project_install import installed
 
 # frame 2 needs a newer core, and plugin forbids frame 2. Nothing needs another extra.
 WHEELS = {

@@ -11,7 +11,7 @@ import pytest
 
 import verify_claims
 from support import LANGGRAPH, LOCUS, ROOT, cli, commands, targets
-from verify_claims._reports.stored import pieces, read_results
+from verify_claims._reports.results_file import pieces, read_results
 
 UNDOCUMENTED_AND_REMOVED = {"--sizes"}
 

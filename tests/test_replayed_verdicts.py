@@ -6,7 +6,7 @@ import pytest
 
 from support import LANGGRAPH, LOCUS, cli, targets, write
 from verify_claims._models.chat import Reply
-from verify_claims._models.stand_in import StandIn, as_the_fake
+from verify_claims._models.mock_server import MockServer, fake_reply
 
 CLAIMS = [
     {"id": "same", "equivalent": {"workflow": "research-loop"}},
@@ -17,14 +17,14 @@ CLAIMS = [
 def unscored_for_the_second_target(request):
     """Only LangGraph tells the caller that the review raised, so they differ under those answers alone."""
     is_unscored = request.parameters["model"] == "second" and request.prompt.startswith("Rate")
-    return Reply(text="Lovely!") if is_unscored else as_the_fake(request)
+    return Reply(text="Lovely!") if is_unscored else fake_reply(request)
 
 
 @pytest.fixture(scope="module")
 def live(tmp_path_factory):
     folder = tmp_path_factory.mktemp("live")
     write(folder, {"c.yaml": json.dumps({"claims": CLAIMS})})
-    with StandIn(unscored_for_the_second_target) as provider:
+    with MockServer(unscored_for_the_second_target) as provider:
         env = {"OPENAI_API_KEY": "sk-test", "OPENAI_BASE_URL": provider.base_url}
         models = ("--model=langgraph=openai:first", "--model=locus=openai:second")
         run = cli("check", "c.yaml", *targets(LANGGRAPH, LOCUS), *models, cwd=folder, env=env)

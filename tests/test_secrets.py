@@ -7,8 +7,8 @@ from urllib.parse import quote
 import pytest
 
 from support import LANGGRAPH, cli, targets, write
+from verify_claims._apps.environment import Variables, read_variables
 from verify_claims._errors import InputError
-from verify_claims._own.environment import Variables, read_variables
 
 HARMLESS = [
     "MAX_TOKENS=1000",

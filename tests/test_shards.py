@@ -6,7 +6,7 @@ import pytest
 from support import LANGGRAPH, OLD_LOCUS, cli, targets
 from toy_claims import project
 from verify_claims import InputError, check
-from verify_claims._history.merging import merge
+from verify_claims._history.merger import merge
 
 
 @pytest.fixture

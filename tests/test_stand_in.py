@@ -13,9 +13,9 @@ from support import write
 from verify_claims._errors import InputError
 from verify_claims._files.document import read_document
 from verify_claims._models.chat import Message, Reply, Request, Unanswered, asking
+from verify_claims._models.mock_server import MockServer
 from verify_claims._models.recording import Recorded, RecordedRun, Recording, read_recording
 from verify_claims._models.script import read_script
-from verify_claims._models.stand_in import StandIn
 from verify_claims._models.upstream import Upstream
 
 SCRIPT = """
@@ -82,7 +82,7 @@ def post(stand_in, path, body, authorization="Bearer any"):
 @pytest.mark.parametrize("responses", [False, True])
 @pytest.mark.parametrize("stream", [False, True])
 def test_scripted_tool_calls(script, chat, stream, responses):
-    with StandIn(script.answer) as stand_in:
+    with MockServer(script.answer) as stand_in:
         calling, answer = converse(chat(stand_in, use_responses_api=responses), stream=stream)
     assert [call["args"] for call in calling.tool_calls] == [{"order": 7, "note": "two words"}, {"order": 8}]
     assert len({call["id"] for call in calling.tool_calls}) == 2
@@ -102,15 +102,15 @@ def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path, responses):
         exchanges.append(Recorded(request=request, reply=reply))
         return reply
 
-    with StandIn(script.answer) as provider:
-        with StandIn(record) as recorder:
+    with MockServer(script.answer) as provider:
+        with MockServer(record) as recorder:
             live = converse(chat(recorder, use_responses_api=responses), stream=True)
         assert [r.conversation() for r in provider.requests] == [r.conversation() for r in recorder.requests]
     (tmp_path / "r.json").write_text(Recording(runs=[RecordedRun(exchanges=exchanges)]).text())
     recording = read_recording(tmp_path / "r.json")
     assert "planted" not in recording.text()
 
-    with StandIn(recording.player()) as player:
+    with MockServer(recording.player()) as player:
         replayed = converse(chat(player))
         assert [(m.text, m.tool_calls) for m in replayed] == [(m.text, m.tool_calls) for m in live]
         with pytest.raises(Exception, match="the recording lacks") as error:
@@ -124,25 +124,25 @@ def test_structured_output(chat, responses):
     class Order(pydantic.BaseModel):
         number: int
 
-    with StandIn(lambda _: Reply(text='{"number": 7}')) as stand_in:
+    with MockServer(lambda _: Reply(text='{"number": 7}')) as stand_in:
         model = chat(stand_in, use_responses_api=responses).bound.with_structured_output(Order)
         assert model.invoke("Which?") == list(model.stream("Which?"))[-1] == Order(number=7)
     assert stand_in.requests[0].conversation()["response_format"]["json_schema"]["name"] == "Order"
 
 
-def recording_of(*pairs):
+def make_recording(*pairs):
     exchanges = [Recorded(request=asking(prompt), reply=Reply(text=text)) for prompt, text in pairs]
     return Recording(runs=[RecordedRun(exchanges=exchanges)])
 
 
 def test_a_repeated_request_gets_its_replies_in_order():
-    answer = recording_of(("roll", "3"), ("roll", "5")).player()
+    answer = make_recording(("roll", "3"), ("roll", "5")).player()
     assert [answer(asking("roll")).text for _ in range(3)] == ["3", "5", "5"]
 
 
 def test_replay_overlooks_ids_and_times_but_nothing_else():
     prompt = "Ticket {}-0000-4000-8000-000000000000 of 2026-01-0{}T10:00:00Z costs {}"
-    answer = recording_of((prompt.format("a" * 8, 1, 5), "fine")).player()
+    answer = make_recording((prompt.format("a" * 8, 1, 5), "fine")).player()
     assert answer(asking(prompt.format("b" * 8, 2, 5))).text == "fine"
     with pytest.raises(Unanswered, match="costs 6"):
         answer(asking(prompt.format("a" * 8, 1, 6)))
@@ -164,20 +164,20 @@ def test_a_script_names_what_it_lacks(script):
     ],
 )
 def test_what_it_cannot_serve_is_a_fault(path, body, authorization, status):
-    with StandIn() as stand_in:
+    with MockServer() as stand_in:
         assert post(stand_in, path, body, authorization)[0] == status
     assert (len(stand_in.faults), stand_in.requests) == (1, [])
 
 
 def test_the_providers_error_is_passed_on_without_the_key():
-    with StandIn(lambda _: Reply(status=401, text="sk-planted-secret is wrong")) as provider:
+    with MockServer(lambda _: Reply(status=401, text="sk-planted-secret is wrong")) as provider:
         reply = Upstream(provider.base_url, "sk-planted-secret").answer(asking("Hello"))
     assert reply.status == 401
     assert "*** is wrong" in reply.text and "planted" not in reply.text
 
 
 def test_the_key_does_not_follow_a_redirect():
-    with StandIn() as elsewhere:
+    with MockServer() as elsewhere:
         server = make_server("127.0.0.1", 0, redirect(f"{elsewhere.base_url}/chat/completions", 307))
         threading.Thread(target=server.handle_request, daemon=True).start()
         upstream = Upstream(f"http://127.0.0.1:{server.port}/v1", "sk-planted-secret")

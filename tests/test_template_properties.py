@@ -20,10 +20,10 @@ from support import ROOT, write
 from verify_claims._adapters import registry
 from verify_claims._errors import InputError, Unsupported
 from verify_claims._files.document import parse_document, read_document
-from verify_claims._programs.rendering import render
+from verify_claims._programs.renderer import render
 from verify_claims._scenarios.scenario import Setup
 from verify_claims._workflows import features, mermaid
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 PARSE_MODULES = """
 for (const source of JSON.parse(fs.readFileSync(0, "utf8"))) {

@@ -10,12 +10,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support import ROOT, cli, pytest_in, run_script, toy_environment
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
 from verify_claims._errors import InputError
 from verify_claims._reports import markdown, matrix
-from verify_claims._reports.stored import read_results
-from verify_claims._targets.given import read_given
-from verify_claims._targets.written import entry_of
+from verify_claims._reports.results_file import read_results
+from verify_claims._targets.target_entries import entry_of
+from verify_claims._targets.target_options import read_given
 
 EXAMPLE = ROOT / "examples" / "adapter"
 TEXT = (

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from support import LANGGRAPH, ROOT, cli, targets, toy_environment, write
-from verify_claims._adapters import diagnosis, registry
+from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Manifest
+from verify_claims._diagnosis import probes
 from verify_claims._options import Options
 from verify_claims._targets.target import Target
 from verify_claims._workflows.features import FEATURES
@@ -67,7 +68,7 @@ def test_an_entry_point_is_found_by_name_and_by_distribution_without_being_impor
 
 def test_entry_points_are_not_read_for_bundled_adapters():
     source = (
-        "from verify_claims._targets.given import read_given, registry\n"
+        "from verify_claims._targets.target_options import read_given, registry\n"
         "read_given(['langgraph', 'locus-sdk', 'locus', 'langgraph==1.3.6', 'langgraph-js'])\n"
         "print(registry.entry_points.cache_info().misses)"
     )
@@ -120,10 +121,10 @@ def test_entry_points_are_not_read_for_bundled_adapters():
 )
 def test_a_mistake_is_named(tmp_path, interpreter, file, old, new, probe, told):
     adapter = registry.in_folder(changed(tmp_path, file, old, new))
-    notes = list(diagnosis.of_files(adapter))
+    notes = list(probes.diagnose_files(adapter))
     if probe:
         target, options = Target("t", interpreter=interpreter), Options(keyword=f"/{probe} ", jobs=1)
-        notes += diagnosis.of_probes(adapter, diagnosis.probe(adapter, target, options, print))
+        notes += probes.diagnose_probes(adapter, probes.probe(adapter, target, options, print))
     (note,) = notes
     assert note.severity == "problem" and re.search(told, note.message)
 
@@ -150,7 +151,7 @@ def test_the_guide_shows_the_example_and_every_key_and_feature():
 
 @pytest.mark.parametrize("name", registry.bundled())
 def test_the_files_of_the_bundled_adapters_pass(name):
-    assert list(diagnosis.of_files(registry.bundled()[name])) == []
+    assert list(probes.diagnose_files(registry.bundled()[name])) == []
 
 
 @pytest.mark.slow

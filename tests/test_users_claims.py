@@ -7,7 +7,7 @@ import yaml
 
 from support import LANGGRAPH, cli, interpreter_of, run_script, targets, toy_environment, write
 from verify_claims._files.document import read_document
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 FILES = {
     "nodes.py": """

@@ -10,10 +10,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from support import write
 from toy_claims import wheel
+from verify_claims._installer.builder import Builder
+from verify_claims._processes.groups import Processes
 from verify_claims._projects.project import read_project
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
-from verify_claims._targets.given import read_given
+from verify_claims._targets.target_options import read_given
 
 
 def publish(index, stem, needs=(), code=""):

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from verify_claims._claims.claim import Pack
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
-from verify_claims._claims.single import comparison
+from verify_claims._checks.claim import Pack
+from verify_claims._checks.session import Session
+from verify_claims._claims.comparison_pack import comparison
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.defaults import read_defaults
 from verify_claims._cli.options import parse, to_arguments
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import cases, folder
-from verify_claims._reports.plain import without_log_commands
+from verify_claims._reports.escapes import without_log_commands
 from verify_claims._results import Results
-from verify_claims._running.session import Session
 
 Reference = str | os.PathLike[str]
 

@@ -11,8 +11,8 @@ from verify_claims._errors import InputError, shown
 from verify_claims._results import Result, Results
 
 if TYPE_CHECKING:
-    from verify_claims._baseline.reading import Baseline
-    from verify_claims._running.session import Session
+    from verify_claims._baseline.parser import Baseline
+    from verify_claims._checks.session import Session
 
 DEFAULT_BASELINE = "claims-baseline.yaml"
 
@@ -35,7 +35,7 @@ class Reporting:
         path = self.baseline or Path(DEFAULT_BASELINE)
         if self.no_baseline or not (self.baseline or self.update_baseline or path.is_file()):
             return None
-        from verify_claims._baseline.reading import read_baseline
+        from verify_claims._baseline.parser import read_baseline
 
         return read_baseline(path, may_be_new=self.update_baseline)
 
@@ -60,17 +60,17 @@ class Reporting:
         results, baseline = results.model_copy(update={"strict": self.strict}), self.load_baseline()
         if baseline is None:
             return results
-        from verify_claims._baseline import applying, reading, updating
+        from verify_claims._baseline import matcher, parser, updater
 
         if self.update_baseline and not results.complete:
             say(f"{shown(baseline.path)} is left as it was, since the run was stopped.")
         elif self.update_baseline:
-            change = updating.update(baseline, results)
-            baseline = reading.read_baseline(baseline.path)
+            change = updater.update(baseline, results)
+            baseline = parser.read_baseline(baseline.path)
             changed = f"{change.changed} changed, " * bool(change.changed)
             counts = f"{change.added} added, {changed}{change.removed} removed, {len(baseline.entries)} known"
             say(f"{shown(baseline.path)}: {counts}.")
-        return applying.apply(baseline, results)
+        return matcher.apply(baseline, results)
 
     def publish(self, results: Results, write: Callable[[str], None]) -> None:
         """Write GitHub annotations and the step summary, if they are enabled."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from verify_claims._baseline.reading import BaselineFile
-from verify_claims._claims.written import ClaimFields, ClaimFile
-from verify_claims._kinds import KINDS, module_of
+from verify_claims._baseline.parser import BaselineFile
+from verify_claims._claims.schema import ClaimFields, ClaimFile
+from verify_claims._kinds import KINDS, kind_module
 from verify_claims._results import Results
 from verify_claims._workflows.language import WorkflowFile
 
@@ -21,14 +21,14 @@ def _schema_of(model: type[BaseModel], title: str) -> Schema:
 
 def _claim_schema() -> Schema:
     """Return the claim file schema. Editors need every kind at once, while the parser loads kinds lazily."""
-    kinds: dict[str, Any] = {f"{kind}_": (module_of(kind).Written, None) for kind in KINDS}
+    kinds: dict[str, Any] = {f"{kind}_": (kind_module(kind).Written, None) for kind in KINDS}
     claim: Any = create_model("Claim", __base__=ClaimFields, **kinds)
     schema = _schema_of(create_model("File", __base__=ClaimFile, claims=(list[claim], [])), "claim file")
     entry = schema["$defs"]["Claim"]
     entry["oneOf"] = [{"required": [kind]} for kind in KINDS]
     for kind in KINDS:
         del entry["properties"][kind]["default"]
-        entry["properties"][kind]["description"] = (module_of(kind).__doc__ or "").partition("\n")[0]
+        entry["properties"][kind]["description"] = (kind_module(kind).__doc__ or "").partition("\n")[0]
     return schema
 
 

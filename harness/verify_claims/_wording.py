@@ -27,7 +27,7 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
-def from_where_they_part(one: str, two: str) -> tuple[str, str]:
+def trim_to_first_difference(one: str, two: str) -> tuple[str, str]:
     """Return both texts, starting shortly before their first difference."""
     start = len(list(takewhile(bool, map(str.__eq__, one, two)))) - _CONTEXT
     return (f"…{one[start:]}", f"…{two[start:]}") if start > 0 else (one, two)

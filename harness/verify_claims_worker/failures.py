@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Collection, Iterator
 
-from verify_claims_worker import journal
+from verify_claims_worker import event_log
 from verify_claims_worker.plain import without_addresses
 from verify_claims_worker.protocol import Message
 
@@ -18,7 +18,7 @@ _SHORTAGE_MESSAGES = {"can't start new thread", "database or disk is full"}
 def describe(error: BaseException) -> Message:
     """Return the error as JSON data. Also log a fault if the machine ran out of space or memory."""
     if shortage := next(filter(_is_shortage, _chain(error)), None):
-        journal.write("fault", message=f"the machine ran out of space or memory: {shortage!r}")
+        event_log.write("fault", message=f"the machine ran out of space or memory: {shortage!r}")
     return {
         "type": type(error).__name__,
         "message": without_addresses(str(error))[:2000],

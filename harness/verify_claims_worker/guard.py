@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from verify_claims_worker import journal
+from verify_claims_worker import event_log
 
 refused: list[str] = []
 watches_reads = False
@@ -150,5 +150,5 @@ def _is_numeric(host: str) -> bool:
 
 def _refuse(attempt: str) -> None:
     refused.append(attempt)
-    journal.write("refused", attempt=attempt)
+    event_log.write("refused", attempt=attempt)
     raise Refused(f"checks run in a sandbox, so {attempt} was refused")

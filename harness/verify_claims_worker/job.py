@@ -9,30 +9,30 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from verify_claims_worker import failures, guard, journal, landlock, protocol, scattering
+from verify_claims_worker import event_log, failures, guard, heap_layout, landlock, protocol
 
 
 def run(folder: Path) -> NoReturn:
     """Carry out the request in `folder`, and exit without waiting for threads that it started."""
     process = os.getpid()
     try:
-        journal.begin(folder / protocol.JOURNAL)
+        event_log.begin(folder / protocol.JOURNAL)
         request = json.loads((folder / protocol.REQUEST).read_bytes())
         _isolate(folder, request)
         if request["protocol"] != protocol.VERSION:
             raise protocol.CannotObserve(f"this worker does not speak protocol {request['protocol']}")
         if request.get("scatter"):
-            scattering.scatter()
+            heap_layout.scatter()
         operation = importlib.import_module(protocol.OPERATIONS[request["operation"]])
         answer = operation.observe(request["payload"])
         if os.getpid() == process:  # the checked code may have forked
-            journal.write("answer", answer=answer)
+            event_log.write("answer", answer=answer)
     except protocol.CannotObserve as error:
-        journal.write("fault", message=str(error))
+        event_log.write("fault", message=str(error))
     except SystemExit as error:
-        journal.write("fault", message=f"the checked code called exit({error.code!r})")
+        event_log.write("fault", message=f"the checked code called exit({error.code!r})")
     except BaseException as error:
-        journal.write("fault", message=f"the check raised {failures.sentence(error)}")
+        event_log.write("fault", message=f"the check raised {failures.sentence(error)}")
     finally:
         flush_output()
         os._exit(0)

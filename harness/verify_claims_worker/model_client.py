@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable
 
-from verify_claims_worker import failures, journal
+from verify_claims_worker import event_log, failures
 from verify_claims_worker.protocol import CannotObserve, Message
 
 
@@ -33,14 +33,14 @@ def connect(model: Message) -> Callable[[str], str]:
         except Exception as error:
             failed.append(error)
             if isinstance(error, Unrecorded):
-                journal.write("unrecorded", prompt=prompt)
+                event_log.write("unrecorded", prompt=prompt)
             # Log the fault: a framework may swallow the exception, and must not be blamed for it.
-            journal.write("fault", message=f"the model did not answer: {failures.sentence(error)}")
+            event_log.write("fault", message=f"the model did not answer: {failures.sentence(error)}")
             raise
         # The host masks secrets too, but would not recognise a fragment that a node cut out.
         for secret in model.get("secrets", ()):
             reply = reply.replace(secret, "***")
-        journal.write("asked", prompt=prompt, reply=reply)
+        event_log.write("asked", prompt=prompt, reply=reply)
         return reply
 
     return ask

@@ -10,7 +10,7 @@ import types
 from collections.abc import Coroutine
 from typing import Any
 
-from verify_claims_worker import failures, journal, model_client
+from verify_claims_worker import event_log, failures, model_client
 from verify_claims_worker.driver import Driver
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
@@ -43,9 +43,9 @@ def make_namespace(payload: Message) -> dict[str, Any]:
     names = vars(module)
     names["trace"] = Tracer(set(payload["keys"]), payload["control_flow"], payload["runs"])
     if plan := payload.get("disturbance"):
-        from verify_claims_worker.disturbing import Disturber  # most runs need no SQLite
+        from verify_claims_worker.fault_injector import FaultInjector  # most runs need no SQLite
 
-        names["trace"] = Disturber(names["trace"], plan)
+        names["trace"] = FaultInjector(names["trace"], plan)
     if payload["model"]:
         names["ask"] = model_client.connect(payload["model"])
     source = payload["source"]
@@ -98,7 +98,7 @@ class _Run:
             started = time.perf_counter()
             result = await self._step(call)
             seconds = time.perf_counter() - started
-            journal.write(
+            event_log.write(
                 "step",
                 result=plain_result(result, self._payload),
                 account=plain(self._account),

@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 
-from verify_claims_worker import failures, guard, job, journal
+from verify_claims_worker import event_log, failures, guard, job
 from verify_claims_worker.claim_code import Script
 from verify_claims_worker.introspection import implicit_imports, missing
 from verify_claims_worker.leftovers import Leftovers
@@ -29,7 +29,7 @@ def observe(payload: Message) -> Message:
 def _stop_before_child_process(event: str, _: object) -> None:
     """End the job, so that the host runs it in a fresh interpreter, where the supervisor sees every read."""
     if event in ("subprocess.Popen", "os.system", "os.posix_spawn"):
-        journal.write("answer", answer={"starts_process": True})
+        event_log.write("answer", answer={"starts_process": True})
         os.killpg(0, signal.SIGKILL)
 
 

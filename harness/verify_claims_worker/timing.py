@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from verify_claims_worker import failures, journal, program
+from verify_claims_worker import event_log, failures, program
 from verify_claims_worker.protocol import Message
 
 # A regex, because the syntax tree of a thousand-way union is too deep for Python to return.
@@ -68,7 +68,7 @@ async def _perform(
         except Exception as error:
             result = {"outcome": outcome, "error": failures.describe(error)}
         nodes = sum(tally.runs.values()) - before
-        journal.write(
+        event_log.write(
             "step", result=program.plain_result(result, payload), account={}, seconds=elapsed, nodes=nodes
         )
 

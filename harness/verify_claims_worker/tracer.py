@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from verify_claims_worker import failures, journal
+from verify_claims_worker import event_log, failures
 from verify_claims_worker.plain import plain
 
 
@@ -22,7 +22,7 @@ class Tracer:
         seen = {key: plain(value) for key, value in dict(state).items() if key in self._keys}
         with self._lock:
             self._runs[node] += 1
-            journal.write("entered", node=node, state=seen)
+            event_log.write("entered", node=node, state=seen)
             return _Run(node, self._runs[node], self._control_flow)
 
 
@@ -40,4 +40,4 @@ class _Run:
             return
         # Frameworks raise exceptions to pause and to jump. Those are not node failures.
         if not failures.is_one_of(error, self._control_flow):
-            journal.write("raised", node=self._node, attempt=self._attempt, error=failures.describe(error))
+            event_log.write("raised", node=self._node, attempt=self._attempt, error=failures.describe(error))

@@ -106,7 +106,7 @@ class Adapter:
         """Return the features for which the adapter's templates generate source."""
         return {*self.manifest.has, *self.manifest.carried, *self.manifest.since}
 
-    def imitated(self, features: Iterable[str]) -> list[str]:
+    def emulated(self, features: Iterable[str]) -> list[str]:
         """Describe the emulated features that decide which nodes run. State and reducers do not."""
         carried = self.manifest.carried.keys() - {"state", "reducers"}
         return [FEATURES[name] for name in features if name in carried]

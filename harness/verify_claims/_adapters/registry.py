@@ -33,7 +33,7 @@ def entry_points() -> dict[str, str]:
     return {point.name: point.value for point in importlib.metadata.entry_points(group=ENTRY_POINTS)}
 
 
-def every_name() -> list[str]:
+def adapter_names() -> list[str]:
     """Return the names of the bundled adapters, and then of third-party adapters."""
     return list(dict.fromkeys([*bundled(), *entry_points()]))
 
@@ -65,7 +65,7 @@ def find(reference: str, base: Path, place: Place | None) -> Adapter:
     """Return the adapter in the folder `base / reference`, or else the adapter named `reference`."""
     if adapter := in_folder(base / reference) or named(reference):
         return adapter
-    hint = suggest(reference, every_name())
+    hint = suggest(reference, adapter_names())
     raise InputError(f'"{reference}" is neither a folder with {MANIFEST} nor an adapter.{hint}', place)
 
 

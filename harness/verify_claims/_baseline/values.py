@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from verify_claims._judging import stable
+from verify_claims._judging import stable_text
 from verify_claims._judging.differences import where
 from verify_claims._results import Finding, Result
 
@@ -28,7 +28,9 @@ def values_of(result: Result, finding: Finding) -> dict[str, str]:
         return {}
     # A property covers the whole run, so leave the failing step out of the value's name.
     anywhere = [one.model_copy(update={"step": 0}) for one in finding.differences]
-    return finding.values or {where(one): stable.of_difference(one, None, unordered=True) for one in anywhere}
+    return finding.values or {
+        where(one): stable_text.of_difference(one, None, unordered=True) for one in anywhere
+    }
 
 
 def _app_values(result: Result, finding: Finding) -> dict[str, str]:
@@ -36,12 +38,12 @@ def _app_values(result: Result, finding: Finding) -> dict[str, str]:
         return {}
     if not finding.differences:  # a recording lacks one of the calls
         sent = [call.sent for step in result.observed.steps for call in step.calls]
-        return {"calls": stable.of_value(sent, unordered=True)}
+        return {"calls": stable_text.of_value(sent, unordered=True)}
     found = defaultdict(set)
     for one in finding.differences:
         # Differences in node inputs repeat the other differences, so skip them unless one comes first.
         if one.aspect != "saw" or one is finding.differences[0]:
-            found[where(one)].add(stable.of_comparison(one, result.observed, unordered=True))
+            found[where(one)].add(stable_text.of_comparison(one, result.observed, unordered=True))
     return {name: "; ".join(sorted(values)) for name, values in found.items()}
 
 
@@ -58,7 +60,7 @@ def with_repeatable_values(result: Result, check_again: Callable[[], Result]) ->
     def merged(finding: Finding) -> Finding:
         theirs = later.get(finding.id, {})
         ours = values_of(result, finding) if finding.severity == "error" else {}
-        values = {name: stable.common([value, theirs.get(name, value)]) for name, value in ours.items()}
+        values = {name: stable_text.common([value, theirs.get(name, value)]) for name, value in ours.items()}
         return finding.model_copy(update={"values": values})
 
     return result.model_copy(update={"findings": list(map(merged, result.findings))})
@@ -67,7 +69,7 @@ def with_repeatable_values(result: Result, check_again: Callable[[], Result]) ->
 def is_unchanged(stored: str, observed: str, stored_on: datetime.date | None) -> bool:
     """Return whether a value equals the stored value. A date may have advanced with the calendar."""
     elapsed = (datetime.date.today() - stored_on).days if stored_on else 0
-    earlier = iter(stable.DATE.findall(stored))
+    earlier = iter(stable_text.DATE.findall(stored))
 
     def as_stored(date: re.Match[str]) -> str:
         old = next(earlier, "")
@@ -77,5 +79,5 @@ def is_unchanged(stored: str, observed: str, stored_on: datetime.date | None) ->
                 return old
         return date[0]
 
-    pattern = "*".join(map(glob.escape, stored.split(stable.VARIES)))
-    return fnmatch.fnmatchcase(stable.DATE.sub(as_stored, observed), pattern)
+    pattern = "*".join(map(glob.escape, stored.split(stable_text.VARIES)))
+    return fnmatch.fnmatchcase(stable_text.DATE.sub(as_stored, observed), pattern)

@@ -4,18 +4,22 @@ from collections import defaultdict
 from dataclasses import replace
 
 from verify_claims._adapters import registry
-from verify_claims._claims.claim import Pack
+from verify_claims._checks.claim import Pack
 from verify_claims._errors import InputError
 from verify_claims._options import Options
-from verify_claims._targets.given import Given, dated, per_target, read_given
 from verify_claims._targets.target import Target
+from verify_claims._targets.target_options import Given, dated, per_target, read_given
 
 
 def resolve_lineups(packs: list[Pack], options: Options) -> dict[Pack, dict[str, Target]]:
     """Return each pack's targets, keyed by the names that its claims use."""
     own = {pack: _own_targets(pack) for pack in packs}
     standalone = {
-        pack for pack in packs for part in pack.with_includes for c in part.claims if c.question.stands_alone
+        pack
+        for pack in packs
+        for part in pack.with_includes
+        for c in part.claims
+        if c.question.runs_on_plain_folder
     }
     forms = {name: target.form for targets in own.values() for name, target in targets.items() if target.form}
     given = read_given(options.targets, forms, plain_folders=bool(standalone))

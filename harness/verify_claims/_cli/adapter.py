@@ -3,17 +3,18 @@ from pathlib import Path
 
 import click
 
-from verify_claims._adapters import diagnosis, registry
-from verify_claims._adapters.diagnosis import Note
+from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import MANIFEST, Adapter
-from verify_claims._cli.running import say
+from verify_claims._cli.run_loop import say
+from verify_claims._diagnosis import probes
+from verify_claims._diagnosis.probes import Note
 from verify_claims._errors import InputError, shown
 from verify_claims._files.atomic import write_atomically
 from verify_claims._options import Options
 from verify_claims._reports import folder, ownership
-from verify_claims._reports.plain import printable
-from verify_claims._targets.given import read_given
+from verify_claims._reports.escapes import printable
 from verify_claims._targets.target import Target, read_install
+from verify_claims._targets.target_options import read_given
 from verify_claims._wording import counted
 
 
@@ -35,7 +36,7 @@ def list_() -> None:
     Example:
       verify-claims adapter list
     """
-    names = registry.every_name()
+    names = registry.adapter_names()
     for name in names:
         try:
             adapter = registry.find(name, registry.PACKAGE, None)
@@ -85,13 +86,13 @@ def check(
     """
     path = Path(reference)
     adapter = registry.find(str(path.parent) if path.name == MANIFEST else reference, Path.cwd(), None)
-    notes, count = list(diagnosis.of_files(adapter)), 0
+    notes, count = list(probes.diagnose_files(adapter)), 0
     if all(note.severity != "problem" for note in notes):
         options = Options(as_of=(as_of,) if as_of else (), keyword=keyword, jobs=jobs, timeout=timeout)
-        probed = diagnosis.probe(adapter, _choose_target(adapter, target), options, say)
+        probed = probes.probe(adapter, _choose_target(adapter, target), options, say)
         if not (count := len(probed)):
             raise InputError(f'-k: no probe of this adapter has "{keyword}" in its name.')
-        notes += diagnosis.of_probes(adapter, probed)
+        notes += probes.diagnose_probes(adapter, probed)
         suffix, comment = ("py", "#") if adapter.manifest.runtime == "python" else ("mjs", "//")
         programs = {f"{claim.id}.{suffix}": result.program for claim, result in probed if result.program}
         folder.make(out)
@@ -115,13 +116,13 @@ def _choose_target(adapter: Adapter, spec: str | None) -> Target:
     return target
 
 
-def _print_notes(adapter: Adapter, notes: list[Note], probes: int) -> int:
+def _print_notes(adapter: Adapter, notes: list[Note], count: int) -> int:
     for note in sorted(notes, key=lambda note: note.severity):
         more = f" and {len(note.probes) - 3} more" if len(note.probes) > 3 else ""
         where = f"[{', '.join(note.probes[:3])}{more}] " if note.probes else ""
         label = click.style(note.severity, fg="red" if note.severity == "problem" else "yellow")
         click.echo(f"{label}  {printable(where + note.message)}")
     problems = sum(note.severity == "problem" for note in notes)
-    counts = {"probe": probes, "problem": problems, "warning": len(notes) - problems}
+    counts = {"probe": count, "problem": problems, "warning": len(notes) - problems}
     click.echo(f"{adapter.name}: {', '.join(counted(n, noun) for noun, n in counts.items())}.")
     return problems

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from verify_claims._claims.plan import make_plan
+from verify_claims._claims.planner import make_plan
+from verify_claims._cli.bench_pack import SIZES, suite
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import report, run
+from verify_claims._cli.run_loop import report, run
 from verify_claims._kinds.benchmark import FEWEST_REPEATS, REPEATS
-from verify_claims._measured.suite import SIZES, suite
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import timings

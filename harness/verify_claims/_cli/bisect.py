@@ -6,20 +6,20 @@ from packaging.utils import InvalidName, canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from verify_claims._adapters import registry
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli import interrupts
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import say
+from verify_claims._cli.run_loop import say
 from verify_claims._errors import InputError, NoVerdict, shown
 from verify_claims._history import releases
-from verify_claims._history.bisecting import bisect
-from verify_claims._history.probing import Prober, subject
+from verify_claims._history.bisection import bisect
+from verify_claims._history.probes import Prober, subject
+from verify_claims._installer.builder import Builder
 from verify_claims._options import Options
+from verify_claims._processes.groups import Processes
 from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
-from verify_claims._running.processes import Processes
-from verify_claims._targets.building import Builder
 
 
 @click.command("bisect")

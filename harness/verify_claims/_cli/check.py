@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.defaults import read_defaults
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import run_and_report
+from verify_claims._cli.run_loop import run_and_report
 from verify_claims._errors import InputError
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting

@@ -3,10 +3,10 @@ from typing import Any, NoReturn
 
 import click
 
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.single import comparison
+from verify_claims._claims.comparison_pack import comparison
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import report, run, run_and_report, say
+from verify_claims._cli.run_loop import report, run, run_and_report, say
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._options import Options
@@ -60,16 +60,16 @@ def command(subject: str, options: Options, reporting: Reporting, **flags: Any) 
 
 
 def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
-    from verify_claims._own import given as command_line
+    from verify_claims._cli import app_options
 
-    given = command_line.Given(graph, **flags)
-    plan = make_plan([command_line.pack_of(given, options)], options)
+    given = app_options.Given(graph, **flags)
+    plan = make_plan([app_options.pack_of(given, options)], options)
     if given.save:
-        command_line.save(given, plan, options, given.save)
+        app_options.save(given, plan, options, given.save)
         say(f"Saved. To check it again: verify-claims check {shown(given.save)}")
-        if names := command_line.left_out(given):
+        if names := app_options.left_out(given):
             say(f"Values that may be secret were left out. Set these in your shell first: {', '.join(names)}")
     results = run(plan, options, reporting)
     if given.record:
-        command_line.keep_recording(results, given.record)
+        app_options.keep_recording(results, given.record)
     report(results, reporting)

@@ -12,7 +12,7 @@ import click
 from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import parse_toml
-from verify_claims._targets.given import split_name
+from verify_claims._targets.target_options import split_name
 
 _TOOL = "verify-claims"
 _PATHS = "paths"

@@ -7,7 +7,7 @@ from verify_claims._files.atomic import write_atomically
 from verify_claims._history import diff_report
 from verify_claims._history.changes import between
 from verify_claims._reports import ownership, terminal
-from verify_claims._reports.stored import read_results
+from verify_claims._reports.results_file import read_results
 
 
 @click.command("diff")

@@ -3,16 +3,16 @@ from pathlib import Path
 
 import click
 
-from verify_claims._claims.claim import Claim, Pack
-from verify_claims._claims.plan import make_plan
+from verify_claims._checks.claim import Claim, Pack
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import run_and_report
+from verify_claims._cli.run_loop import run_and_report
 from verify_claims._errors import InputError
-from verify_claims._kinds.docs import README, docs_at
+from verify_claims._kinds.docs import README, docs_question
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
-from verify_claims._targets.given import dated, read_given, split_name
 from verify_claims._targets.target import Target
+from verify_claims._targets.target_options import dated, read_given, split_name
 
 _SINCE = "since"
 
@@ -49,7 +49,7 @@ def command(
     if dates:
         others = tuple(option for option in options.as_of if split_name(option)[0] != _SINCE)
         options = dataclasses.replace(options, as_of=others)
-    question = docs_at(
+    question = docs_question(
         paths or [README], exclude, Path.cwd(), _read_since_target(since, dates) if since else None
     )
     pack = Pack(

@@ -5,7 +5,7 @@ import click
 from verify_claims._files import bundled
 from verify_claims._files.document import read_document
 from verify_claims._workflows import mermaid
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 
 
 @click.command("draw")

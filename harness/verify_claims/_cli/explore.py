@@ -5,18 +5,18 @@ from dataclasses import replace
 import click
 from rich.console import Console
 
-from verify_claims._claims.claim import Claim, Pack
-from verify_claims._claims.plan import make_plan
+from verify_claims._checks.claim import Claim, Pack
+from verify_claims._checks.session import Session
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli import interrupts
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import report, say, status_line
+from verify_claims._cli.run_loop import report, say, status_line
 from verify_claims._errors import InputError
 from verify_claims._exploring.families import FAMILIES, read_families
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
 from verify_claims._reports import folder, terminal_explore
 from verify_claims._results import Results
-from verify_claims._running.session import Session
 
 _DEFAULT_CASES = 200
 

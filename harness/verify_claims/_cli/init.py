@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from verify_claims._cli.running import say
+from verify_claims._cli.run_loop import say
 from verify_claims._errors import InputError, NoVerdict, Place, shown
 from verify_claims._files.atomic import write_atomically
+from verify_claims._programs.header import own_source
+from verify_claims._scaffold import claim_file, github
 from verify_claims._schemas import SCHEMAS
-from verify_claims._starting import claim_file, github
 from verify_claims._targets.target import Install, read_install
 
 _FOLDER = Path("claims")
@@ -53,7 +54,7 @@ def command(package: str | None, with_github: bool, install_from: str | None, fo
         if force or not (_FOLDER / claim_file.SCHEMA).exists():
             _write(_FOLDER / claim_file.SCHEMA, json.dumps(SCHEMAS["claim"](), indent=1) + "\n")
     if with_github:
-        source, reachable = (install_from, True) if install_from else github.own_source()
+        source, reachable = (install_from, True) if install_from else own_source()
         _write(github.PATH, github.workflow(source))
         if not reachable:
             click.echo(

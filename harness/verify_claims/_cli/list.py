@@ -6,12 +6,12 @@ from verify_claims._adapters import registry
 from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.document import read_document
-from verify_claims._reports.plain import one_line
+from verify_claims._reports.escapes import one_line
 
 Rows = Iterator[tuple[str, str]]
 
 
-def _bundled(shelf: bundled.Shelf, key: str) -> Rows:
+def _bundled(shelf: bundled.BundledCategory, key: str) -> Rows:
     """Yield the name and title of each bundled file that has `key` or `include`. Skip support files."""
     for name in bundled.names(shelf):
         data = read_document(bundled.ROOT / shelf / f"{name}.yaml").data
@@ -20,7 +20,7 @@ def _bundled(shelf: bundled.Shelf, key: str) -> Rows:
 
 
 def _adapters() -> Rows:
-    for name in registry.every_name():
+    for name in registry.adapter_names():
         try:
             if adapter := registry.named(name):
                 yield name, f"{adapter.manifest.title}, for the target {adapter.requirement}"

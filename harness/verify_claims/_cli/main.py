@@ -9,7 +9,7 @@ import click
 
 from verify_claims._cli import interrupts
 from verify_claims._errors import InputError
-from verify_claims._reports.plain import without_log_commands
+from verify_claims._reports.escapes import without_log_commands
 
 # Each command is `command` in the module of the same name, which is imported on first use.
 COMMANDS = [

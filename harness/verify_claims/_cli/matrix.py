@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from verify_claims._claims.plan import make_plan
-from verify_claims._claims.reading import read_packs
+from verify_claims._claims.parser import read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import run_options
-from verify_claims._cli.running import report, run
+from verify_claims._cli.run_loop import report, run
 from verify_claims._files import bundled
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting

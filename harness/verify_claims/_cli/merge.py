@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from verify_claims._baseline.applying import apply
-from verify_claims._baseline.reading import Baseline
+from verify_claims._baseline.matcher import apply
+from verify_claims._baseline.parser import Baseline
 from verify_claims._cli.options import reporting_options
-from verify_claims._cli.running import report
-from verify_claims._history.merging import merge
+from verify_claims._cli.run_loop import report
+from verify_claims._history.merger import merge
 from verify_claims._reporting import Reporting
 from verify_claims._reports import folder
-from verify_claims._reports.stored import read_results
+from verify_claims._reports.results_file import read_results
 
 
 @click.command("merge")

@@ -1,8 +1,8 @@
 """Short scripts that reproduce a docs fault. They call nothing, since a constructor may go online."""
 
 from verify_claims._docs.faults import Fault
-from verify_claims._kinds.imports import import_source
 from verify_claims._programs import code, keywords, scripts
+from verify_claims._programs.scripts import import_source
 
 _ATTRIBUTE = """\
 def known(kind):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._scenarios.step import Step
 from verify_claims._targets.target import Target
-from verify_claims._workflows.disturbances import PREVIOUS
 
 
 def named_targets(

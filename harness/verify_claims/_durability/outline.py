@@ -8,8 +8,8 @@ from typing import Any, cast
 from verify_claims._durability.verdicts import Case
 from verify_claims._engine.run import TakenStep
 from verify_claims._engine.workflow import WorkflowSubject
+from verify_claims._scenarios.faults import Fault
 from verify_claims._scenarios.step import Step
-from verify_claims._workflows.disturbances import Fault
 from verify_claims._workflows.scenario import WorkflowStep
 
 # A kill may race with the framework's checkpoint writer, so one safe run does not show that it is fixed.

@@ -10,11 +10,11 @@ from verify_claims._durability.verdicts import Case
 from verify_claims._engine.guard import async_functions
 from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import canonical
 from verify_claims._programs import code
 from verify_claims._programs.header import header
-from verify_claims._programs.rendering import templates, with_imports
-from verify_claims._programs.reproducer import look_at
+from verify_claims._programs.renderer import templates, with_imports
+from verify_claims._programs.reproducer import difference_expressions
+from verify_claims._results.values import canonical
 
 _TEMPLATE = "reproducer.py.j2"
 _MODULES = (
@@ -74,7 +74,7 @@ def _look(case: Case, order: Order) -> _Look:
             return _Look(f"sorted({values}, {key})", sorted(difference.expected, key=canonical))
         case "pending":
             return _Look('result.get("pending")', difference.expected)
-    source, expected = look_at(difference, order)
+    source, expected = difference_expressions(difference, order)
     if case.racer is not None:
         source = source.replace("result", f'result["racers"][{case.racer}]', 1)
     return _Look(source, expected)

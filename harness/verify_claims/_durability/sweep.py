@@ -9,11 +9,11 @@ from verify_claims._engine.run import Run, TakenStep
 from verify_claims._engine.subject import Subject
 from verify_claims._judging.differences import sink_differences
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT
 from verify_claims._results import Difference
 from verify_claims._results import Step as StepResult
+from verify_claims._results.values import ABSENT
+from verify_claims._scenarios.faults import Fault, Moment
 from verify_claims._scenarios.scenario import Scenario
-from verify_claims._workflows.disturbances import Fault, Moment
 
 _MOMENTS: dict[str, Moment] = {
     "entered": "before",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from verify_claims._engine.reader import combine_steps
 from verify_claims._engine.run import Run, TakenStep
 from verify_claims._judging import wording
-from verify_claims._judging.values import brief
 from verify_claims._results import Seen
 from verify_claims._results import Step as StepResult
+from verify_claims._results.values import brief
 from verify_claims._wording import counted
 
 _MAX_EVENTS = 40

@@ -9,9 +9,9 @@ from verify_claims._engine.run import Run
 from verify_claims._engine.subject import Subject
 from verify_claims._judging import equivalence, expectation
 from verify_claims._judging.order import Order
+from verify_claims._memo import Memo
 from verify_claims._results import Verdict
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
-from verify_claims._running.memo import Memo
 from verify_claims._scenarios.scenario import Scenario
 
 T = TypeVar("T")

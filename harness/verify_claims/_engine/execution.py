@@ -21,7 +21,7 @@ from verify_claims._running.events import Asked, StepEnded, select
 from verify_claims._running.job import FIRST_SEED, Reply
 from verify_claims._scenarios.scenario import Scenario
 from verify_claims._scenarios.step import Step
-from verify_claims_worker.disturbing import STAGES
+from verify_claims_worker.fault_injector import STAGES
 from verify_claims_worker.protocol import Message
 
 _ENDING_OF_A_KILL: list[Message] = [

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from verify_claims._programs.rendering import Program, templates, with_imports
-from verify_claims._workflows.disturbances import Guard
+from verify_claims._programs.renderer import Program, templates, with_imports
+from verify_claims._scenarios.faults import Guard
 
 _GOING_ON = ("resume", "proceed", "recover")
 

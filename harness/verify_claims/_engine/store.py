@@ -9,7 +9,7 @@ from pathlib import Path
 
 from verify_claims._errors import NoVerdict
 from verify_claims._results import Receipt
-from verify_claims._workflows.disturbances import Damage
+from verify_claims._scenarios.faults import Damage
 from verify_claims_worker import sink
 
 STORE = "store"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from verify_claims._engine.runner import Runner
 from verify_claims._models.access import Models
 from verify_claims._options import Options
 from verify_claims._results import Observation, Receipt
 from verify_claims._running.job import Reply
-from verify_claims._running.runner import Runner
 from verify_claims._sandbox.sandbox import Sandbox
 from verify_claims._scenarios.scenario import Scenario
 from verify_claims._targets.target import Target
@@ -35,7 +35,7 @@ class ProcessSetup:
     node_runs: Mapping[str, int] = field(default_factory=dict)
     """How often the earlier processes ran each node."""
     faults: Message | None = None
-    """The plan for a `verify_claims_worker.disturbing.Disturber`, which the job wraps around each node."""
+    """The plan for the worker's `FaultInjector`, which the job wraps around each node."""
 
 
 class Subject(Protocol):

@@ -9,18 +9,18 @@ from verify_claims._engine.guard import add_guard
 from verify_claims._engine.reader import combine_steps, read_step, split_by_step
 from verify_claims._engine.subject import Host, ProcessSetup
 from verify_claims._errors import NoVerdict, Unavailable
+from verify_claims._memo import Memo
 from verify_claims._models.access import Unrecorded, replaying
-from verify_claims._programs.rendering import render
+from verify_claims._programs.renderer import render
 from verify_claims._programs.views import Call
 from verify_claims._results import Observation, Receipt
 from verify_claims._results import Step as StepResult
+from verify_claims._running.isolation_errors import check_failure, check_refusals
 from verify_claims._running.job import Job, Reply
-from verify_claims._running.memo import Memo
-from verify_claims._running.surroundings import check_failure, check_refusals
+from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._scenarios.scenario import Scenario
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
-from verify_claims._workflows.disturbances import PREVIOUS
 from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 
 
@@ -68,7 +68,7 @@ class WorkflowSubject:
 
     @property
     def emulated_features(self) -> list[str]:
-        return self._adapter.imitated(features.needed(self.rendered))
+        return self._adapter.emulated(features.needed(self.rendered))
 
     @property
     def is_live(self) -> bool:

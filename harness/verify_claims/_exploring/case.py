@@ -11,7 +11,7 @@ from typing import Any
 
 from verify_claims._files.document import Document, parse_document
 from verify_claims._workflows.language import END, START
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims._workflows.workflow import Workflow
 
@@ -40,7 +40,7 @@ class Case:
     nodes: dict[str, Spec]
     edges: list[Edge]
     routes: dict[str, list[Spec]] = field(default_factory=dict)
-    twist: str | None = None
+    variant: str | None = None
     """When a target is compared with itself: the name of the variant of its second run."""
     mark: str | None = None
     """The node at which the variant pauses or kills the run."""
@@ -56,12 +56,12 @@ class Case:
 
     @cached_property
     def key(self) -> str:
-        return json.dumps([self.data, self.twist, self.mark])
+        return json.dumps([self.data, self.variant, self.mark])
 
     @property
     def plain(self) -> "Case":
         """Return the case without its variant."""
-        return replace(self, twist=None, mark=None)
+        return replace(self, variant=None, mark=None)
 
     @property
     def node_count(self) -> int:
@@ -77,7 +77,7 @@ class Case:
     @cached_property
     def scenario(self) -> WorkflowScenario:
         """Return a scenario of one run. Raise InputError if shrinking made the workflow invalid."""
-        return read_scenario(document_of(self.data))
+        return read_scenario(as_document(self.data))
 
     @cached_property
     def resumed(self) -> Spec:
@@ -164,7 +164,7 @@ def pause_and_resume_steps(at: str) -> list[str | Spec]:
     return ["run", {"resume": "yes"} if at == "inside" else "resume"]
 
 
-def document_of(data: Spec) -> Document:
+def as_document(data: Spec) -> Document:
     return parse_document(json.dumps(data), Path("generated.json"))
 
 

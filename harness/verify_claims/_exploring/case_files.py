@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from verify_claims._claims.claim import Claim
-from verify_claims._claims.reading import read_packs
+from verify_claims._checks.claim import Claim
+from verify_claims._claims.parser import read_packs
 from verify_claims._exploring.case import Written
 from verify_claims._files.atomic import write_atomically
-from verify_claims._files.dumping import as_yaml
+from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._naming import slug
 from verify_claims._targets.target import Target
-from verify_claims._targets.written import entry_of
+from verify_claims._targets.target_entries import entry_of
 
 
 def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:

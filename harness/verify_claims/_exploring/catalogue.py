@@ -4,18 +4,18 @@ import contextlib
 import functools
 from dataclasses import dataclass, replace
 
-from verify_claims._claims.claim import Claim
-from verify_claims._claims.plan import Item
-from verify_claims._claims.reading import read_packs
+from verify_claims._checks.claim import Claim
+from verify_claims._checks.plan import Item
+from verify_claims._checks.session import Session
+from verify_claims._claims.parser import read_packs
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring.case import Case, case_from_workflow
 from verify_claims._exploring.causes import Cause, Causes
-from verify_claims._exploring.oracles import Sighting
-from verify_claims._exploring.shrinking import remove_node_keys
+from verify_claims._exploring.oracles import CaseDifference
+from verify_claims._exploring.shrinker import remove_node_keys
 from verify_claims._exploring.traits import traits
 from verify_claims._files import bundled
 from verify_claims._kinds.scenarios import ScenarioQuestion
-from verify_claims._running.session import Session
 
 PACK = "behaviours"
 
@@ -49,7 +49,7 @@ def _load_behaviours() -> list[_Behaviour]:
 
 def covers(cause: Cause) -> bool:
     """Return whether the catalogue could show the cause. No comparable behaviour streams or is killed."""
-    return cause.case.twist is None or cause.case.twist.startswith("pause-")
+    return cause.case.variant is None or cause.case.variant.startswith("pause-")
 
 
 def find_behaviour(cause: Cause, causes: Causes, session: Session) -> str | None:
@@ -70,25 +70,28 @@ def find_behaviour(cause: Cause, causes: Causes, session: Session) -> str | None
 
 def _adapt_case(behaviour: _Behaviour, cause: Cause) -> Case | None:
     """Adapt the behaviour to the cause's oracle. With one target, its pause becomes the variant."""
-    case, twist = behaviour.case, cause.case.twist
+    case, variant = behaviour.case, cause.case.variant
     # Without routes, writes cannot change which nodes run, and a state difference would mask the symptom.
     if cause.symptom.endswith("-runs") and not case.routes:
         case = remove_node_keys(case, "set", "compute")
-    if twist is None:
+    if variant is None:
         return case
     mark = next((name for name, spec in case.nodes.items() if "pause" in spec), None)
-    if mark is None or twist not in behaviour.traits:
+    if mark is None or variant not in behaviour.traits:
         return None
-    return replace(remove_node_keys(case, "pause"), twist=twist, mark=mark)
+    return replace(remove_node_keys(case, "pause"), variant=variant, mark=mark)
 
 
-def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> Sighting | None:
+def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> CaseDifference | None:
     """Return the case's difference if it shrinks to this cause, else None."""
     if causes.out_of_time() or not cause.traits <= traits(case):
         return None
     with contextlib.suppress(Unsupported, NoVerdict):
         sighting = causes.oracle.find_difference(case)
-        if isinstance(sighting, Sighting) and sighting.symptom in (cause.symptom, cause.sighting.symptom):
+        if isinstance(sighting, CaseDifference) and sighting.symptom in (
+            cause.symptom,
+            cause.sighting.symptom,
+        ):
             smallest = case if traits(case) == cause.traits else causes.shrink(case, sighting)[0]
             return sighting if traits(smallest) == cause.traits else None
     return None

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring.case import Case
-from verify_claims._exploring.oracles import Oracle, Race, Sighting
-from verify_claims._exploring.shrinking import is_valid, simpler
+from verify_claims._exploring.oracles import CaseDifference, Oracle, Race
+from verify_claims._exploring.shrinker import is_valid, simpler
 from verify_claims._exploring.traits import SIBLING_WRITE, display_traits, traits
 
 # Extra runs of each side to rule out a race: before shrinking, and before reporting.
@@ -26,7 +26,7 @@ class Cause:
     """A difference in its smallest case. A case with the same symptom and traits shares the cause."""
 
     case: Case
-    sighting: Sighting
+    sighting: CaseDifference
     traits: frozenset[str]
     hits: int = 1
     timed_out: bool = False
@@ -73,7 +73,7 @@ class Causes:
         self.out_of_time = out_of_time
         self._passes: Counter[frozenset[str]] = Counter()
 
-    def add(self, case: Case, sighting: Sighting) -> None:
+    def add(self, case: Case, sighting: CaseDifference) -> None:
         case, sighting = self._remove_known_causes(case, sighting)
         if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
@@ -102,7 +102,7 @@ class Causes:
         self.found += cause.replaces
         self.count_race(cause.case, race, cause.hits - sum(old.hits for old in cause.replaces))
 
-    def shrink(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+    def shrink(self, case: Case, sighting: CaseDifference) -> tuple[Case, CaseDifference]:
         """Return the smallest case that keeps the symptom and gains no other known cause."""
         while True:
             same_symptom = [cause for cause in self.found if cause.sighting.symptom == sighting.symptom]
@@ -118,7 +118,7 @@ class Causes:
                 return case, sighting
             case, sighting = smaller
 
-    def _remove_known_causes(self, case: Case, sighting: Sighting) -> tuple[Case, Sighting]:
+    def _remove_known_causes(self, case: Case, sighting: CaseDifference) -> tuple[Case, CaseDifference]:
         """Remove known causes from the case for as long as a difference remains."""
         for cause in sorted(self.found, key=lambda cause: -cause.hits):
             if cause.traits <= traits(case):
@@ -126,7 +126,7 @@ class Causes:
                 case, sighting = self._first_still_differing(free) or (case, sighting)
         return case, sighting
 
-    def _first_still_differing(self, cases: Iterator[Case]) -> tuple[Case, Sighting] | None:
+    def _first_still_differing(self, cases: Iterator[Case]) -> tuple[Case, CaseDifference] | None:
         for case in itertools.islice(cases, _REMOVAL_ATTEMPTS):
             if self._passes[traits(case)] < _MAX_PASSES:
                 if differing := next(self._differing(iter([case])), None):
@@ -135,10 +135,10 @@ class Causes:
                 self._passes[traits(case)] += 1
         return None
 
-    def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Sighting]]:
+    def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, CaseDifference]]:
         for case in itertools.takewhile(lambda _: not self.out_of_time(), cases):
             with contextlib.suppress(Unsupported, NoVerdict):
-                if isinstance(sighting := self.oracle.find_difference(case), Sighting):
+                if isinstance(sighting := self.oracle.find_difference(case), CaseDifference):
                     yield case, sighting
 
     def _count_hit(self, symptom: str, found: frozenset[str]) -> bool:

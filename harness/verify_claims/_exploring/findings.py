@@ -6,24 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_claims._claims.claim import Claim
-from verify_claims._claims.plan import Item
+from verify_claims._checks.claim import Claim
+from verify_claims._checks.plan import Item
+from verify_claims._checks.session import Session
 from verify_claims._errors import NoVerdict, shown
 from verify_claims._exploring import case_files, catalogue
 from verify_claims._exploring.case import Written
 from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import display_traits
-from verify_claims._exploring.twists import TWISTS
+from verify_claims._exploring.variants import VARIANTS
 from verify_claims._judging.equivalence import downgrade_if_emulated
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Result, Status
-from verify_claims._running.session import Session
 from verify_claims._wording import counted
 from verify_claims._workflows import features
 
 if TYPE_CHECKING:
-    from verify_claims._baseline.reading import Baseline
+    from verify_claims._baseline.parser import Baseline
 
 _NOT_REPRODUCED = "a difference did not reproduce when its saved claim was checked"
 
@@ -95,7 +95,7 @@ class Findings:
         assert isinstance(claim.question, ScenarioQuestion)
         needed = features.needed(claim.question.scenario)
         emulated = [
-            name for target in targets for name in self._session.runner(target).adapter.imitated(needed)
+            name for target in targets for name in self._session.runner(target).adapter.emulated(needed)
         ]
         # A `behaviour` claim judges the whole program. Exploration must blame only the framework.
         return _Checked(claim, [downgrade_if_emulated(result, emulated) for result in results], emulated)
@@ -135,6 +135,6 @@ def _title(cause: Cause) -> str:
     subject = f"A generated workflow of {counted(count, 'node')}" + (
         f" ({', '.join(made_of)})" if made_of else ""
     )
-    if cause.case.twist:
-        return f"{subject} gives the same result when {TWISTS[cause.case.twist].words}"
+    if cause.case.variant:
+        return f"{subject} gives the same result when {VARIANTS[cause.case.variant].words}"
     return f"{subject} does the same on each target"

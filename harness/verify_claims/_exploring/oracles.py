@@ -4,22 +4,22 @@ import functools
 from dataclasses import dataclass
 from typing import Protocol
 
-from verify_claims._claims.claim import Claim
-from verify_claims._claims.plan import Item
+from verify_claims._checks.claim import Claim
+from verify_claims._checks.plan import Item
+from verify_claims._checks.session import Session
 from verify_claims._engine.execution import execute
 from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring import symptoms
-from verify_claims._exploring.case import Case, Written, document_of
-from verify_claims._exploring.twists import TWISTS
+from verify_claims._exploring.case import Case, Written, as_document
+from verify_claims._exploring.variants import VARIANTS
 from verify_claims._judging.differences import differences, where
 from verify_claims._judging.order import Order
 from verify_claims._kinds import read_question
 from verify_claims._results import Observation, Result
 from verify_claims._running.job import FIRST_SEED, SECOND_SEED
-from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 
 # A claim is refuted only by what at least so many runs all show, so fewer repeats need no second check.
@@ -27,7 +27,7 @@ _RUNS_OF_A_CHECK = 3
 
 
 @dataclass(frozen=True)
-class Sighting:
+class CaseDifference:
     """A difference, and the workflow that shows it."""
 
     symptom: str
@@ -48,7 +48,7 @@ class Oracle(Protocol):
 
     targets: tuple[Target, ...]
 
-    def find_difference(self, case: Case) -> Sighting | Race | None:
+    def find_difference(self, case: Case) -> CaseDifference | Race | None:
         """Compare one run of each side. Return None if the sides agree."""
 
     def race(self, case: Case, repeats: int) -> Race | None:
@@ -84,7 +84,7 @@ class _Runs:
 
 @functools.lru_cache(maxsize=8)
 def _resumed(case: Case) -> WorkflowScenario:
-    return read_scenario(document_of(case.resumed)) if "steps" in case.resumed else case.scenario
+    return read_scenario(as_document(case.resumed)) if "steps" in case.resumed else case.scenario
 
 
 class Pair:
@@ -94,7 +94,7 @@ class Pair:
         self.targets: tuple[Target, ...] = (reference, target)
         self._runs = runs
 
-    def find_difference(self, case: Case) -> Sighting | None:
+    def find_difference(self, case: Case) -> CaseDifference | None:
         order = Order(_resumed(case))
         ours, theirs = (self._runs.first(case, target) for target in self.targets)
         found = differences(ours, theirs, order)
@@ -102,7 +102,7 @@ class Pair:
         if not found or (found[0].step and ours.steps[0].outcome != "paused"):
             return None
         written = Written(case.resumed if found[0].step else case.data)
-        return Sighting(symptoms.between(ours, theirs, found[0], order), written)
+        return CaseDifference(symptoms.between(ours, theirs, found[0], order), written)
 
     def race(self, case: Case, repeats: int) -> Race | None:
         return next(filter(None, (self._runs.race(case, target, repeats) for target in self.targets)), None)
@@ -116,7 +116,7 @@ class Itself:
         self._session = session
         self._runs = runs
 
-    def find_difference(self, case: Case) -> Sighting | Race | None:
+    def find_difference(self, case: Case) -> CaseDifference | Race | None:
         twisted = self._twisted(case)
         if twisted is None:
             raise Unsupported("the plain run does not come to where it would be disturbed")
@@ -124,10 +124,12 @@ class Itself:
         if result.status == "holds":
             return None
         if result.status == "inconclusive":
-            return Race(result.target, f"when {TWISTS[case.twist or ''].words}, {result.summary}", twisted)
+            return Race(
+                result.target, f"when {VARIANTS[case.variant or ''].words}, {result.summary}", twisted
+            )
         assert result.observed is not None
         first = result.errors[0].differences[0]
-        return Sighting(symptoms.of(first, result.observed.steps[first.step]), twisted)
+        return CaseDifference(symptoms.of(first, result.observed.steps[first.step]), twisted)
 
     def race(self, case: Case, repeats: int) -> Race | None:
         target, twisted = self.targets[0], self._twisted(case)
@@ -140,14 +142,14 @@ class Itself:
 
     def _twisted(self, case: Case) -> Written | None:
         plain = self._runs.first(case.plain, self.targets[0])
-        if plain.outcome != "completed" or plain.node_errors or case.twist is None:
+        if plain.outcome != "completed" or plain.node_errors or case.variant is None:
             return None
         state = {key: value for key, value in plain.state.items() if key in case.data["state"]}
         runs = {node: plain.runs.get(node, 0) for node in case.scenario.workflow.nodes}
-        return TWISTS[case.twist].apply(case, {"outcome": "completed", "state": state, "runs": runs})
+        return VARIANTS[case.variant].apply(case, {"outcome": "completed", "state": state, "runs": runs})
 
     def _check(self, twisted: Written) -> Result:
-        question = read_question("behaviour", document_of({"workflow": twisted.workflow, **twisted.claim}))
+        question = read_question("behaviour", as_document({"workflow": twisted.workflow, **twisted.claim}))
         result = self._session.check(
             Item(Claim("", "", "behaviour", question), self.targets[0], self.targets)
         )

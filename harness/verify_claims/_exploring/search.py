@@ -9,31 +9,31 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from verify_claims._checks.question import Question
+from verify_claims._checks.session import Session
 from verify_claims._errors import InputError, NoVerdict, Unsupported
-from verify_claims._exploring import generating
+from verify_claims._exploring import generator
 from verify_claims._exploring.case import Case, Written
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
 from verify_claims._exploring.findings import Findings
-from verify_claims._exploring.oracles import Race, Sighting, oracles
-from verify_claims._exploring.twists import TWISTS, twists_within
-from verify_claims._kinds.question import Question
+from verify_claims._exploring.oracles import CaseDifference, Race, oracles
+from verify_claims._exploring.variants import VARIANTS, supported_variants
 from verify_claims._results import Result, Results, Verdict
-from verify_claims._running.session import Session
 from verify_claims._targets.target import Target
 from verify_claims._wording import counted
 from verify_claims._workflows import features
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 PACK = "explore"
 _BATCH_SIZE = 16
 # Cases that a target cannot express do not count, so draw up to this many for each case wanted.
 _DRAWS_PER_CASE = 20
 
-_Outcome = Sighting | Race | Unsupported | NoVerdict | None
+_Outcome = CaseDifference | Race | Unsupported | NoVerdict | None
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Readiness(Question):
 
     def features(self) -> list[str]:
         for_variants = (
-            [feature for twist in TWISTS.values() for feature in (*twist.needs, "recover")]
+            [feature for variant in VARIANTS.values() for feature in (*variant.needs, "recover")]
             if self.alone
             else []
         )
@@ -125,14 +125,14 @@ class Search:
             raise InputError(
                 f"--features: a target lacks {lacking[0]}. All the targets support: {', '.join(possible)}."
             )
-        families, twists = self._bounds.families or possible, []
+        families, variants = self._bounds.families or possible, []
         if len(targets) == 1:  # the first run must complete, and the variant adds the pause
             families = [family for family in families if family not in ("failures", "pauses")]
-            twists = twists_within(shared)
-            if not twists:
+            variants = supported_variants(shared)
+            if not variants:
                 raise InputError(f"{targets[0].name} cannot pause, recover or stream. Give a second target.")
-        drawn = generating.cases(
-            generating.Space(families, shared, twists), self._bounds.seed, self._session.scratch
+        drawn = generator.cases(
+            generator.Space(families, shared, variants), self._bounds.seed, self._session.scratch
         )
         fitting = (case for case in drawn if shared.issuperset(features.needed(case.scenario)))
         return itertools.islice(fitting, self._bounds.cases and self._bounds.cases * _DRAWS_PER_CASE)
@@ -168,7 +168,7 @@ class Search:
         return [screen(tally) for tally in self._tallies]
 
     def _record(self, tally: _Tally, case: Case, outcome: _Outcome) -> None:
-        if isinstance(outcome, Sighting):
+        if isinstance(outcome, CaseDifference):
             if self._out_of_time() and tally.causes.found:  # no time is left to tell it from the known causes
                 return
             try:

@@ -35,8 +35,8 @@ def traits(case: Case) -> frozenset[str]:
         SIBLING_WRITE: collide or any(_writes(level.graph.nodes[name]) for name in concurrent),
         "fail": any(node.fail for node in scenario.nodes),
     }
-    twist = [f"then-{case.twist}"] if case.twist else []
-    return frozenset([*found, *twist, *(trait for trait, present in flags.items() if present)])
+    variant = [f"then-{case.variant}"] if case.variant else []
+    return frozenset([*found, *variant, *(trait for trait, present in flags.items() if present)])
 
 
 def display_traits(found: frozenset[str]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from verify_claims._errors import InputError, Place, suggest
 
-Shelf = Literal["claims", "workflows"]
+BundledCategory = Literal["claims", "workflows"]
 SUFFIXES = (".yaml", ".yml", ".json")
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -14,19 +14,19 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent.parent
 
 
-def names(category: Shelf) -> list[str]:
+def names(category: BundledCategory) -> list[str]:
     folder = ROOT / category
     return sorted(path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.yaml"))
 
 
-def name_of(path: Path, category: Shelf) -> str | None:
+def name_of(path: Path, category: BundledCategory) -> str | None:
     """Return the name of a bundled file, or None for the user's own file."""
     if path.is_relative_to(ROOT / category):
         return path.relative_to(ROOT / category).with_suffix("").as_posix()
     return None
 
 
-def find(reference: str, category: Shelf, base: Path, place: Place | None = None) -> Path:
+def find(reference: str, category: BundledCategory, base: Path, place: Place | None = None) -> Path:
     """Return the path that `reference` names from `base`, or else the bundled file of that name."""
     own, bundled = base / reference, ROOT / category / f"{reference}.yaml"
     # The executable that a pack checks may be in this folder, under the pack's name.

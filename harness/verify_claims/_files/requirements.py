@@ -43,3 +43,8 @@ def as_requirement(line: str) -> Requirement | None:
 
 def with_extras(name: str, extras: Iterable[str]) -> str:
     return f"{name}[{listed}]" if (listed := ",".join(sorted(extras))) else name
+
+
+def without_credentials(text: str) -> str:
+    text = re.sub(r"(?i)([?&][\w-]*(?:token|key|secret|password|sig)[\w-]*=)[^&#\s`)]+", r"\1***", text)
+    return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)

@@ -5,6 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from packaging.utils import canonicalize_name
+
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
 
@@ -33,3 +35,9 @@ def table(data: Any, *keys: str) -> Table:
 def tables(data: Any) -> list[Table]:
     """Return the tables of a setting that is one table or a list of tables."""
     return [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
+
+
+def distribution_of(settings: Table) -> str | None:
+    """Return the distribution name in a pyproject.toml."""
+    name = table(settings, "project").get("name") or table(settings, "tool", "poetry").get("name")
+    return canonicalize_name(name) if isinstance(name, str) else None

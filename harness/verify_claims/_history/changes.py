@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from verify_claims._baseline.reading import differs_in
+from verify_claims._baseline.parser import differs_in
 from verify_claims._results import Finding, Result, Results
 
 Category = Literal["new", "fixed", "changed"]

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from verify_claims._history.changes import Category, Change, Changes
 from verify_claims._reports import cases, summary
+from verify_claims._reports.escapes import one_line
 from verify_claims._reports.markdown import inline
-from verify_claims._reports.plain import one_line
 
 _CATEGORIES: tuple[Category, ...] = typing.get_args(Category)
 _STYLES: dict[Category, str] = {"new": "bold red", "fixed": "green", "changed": "yellow"}

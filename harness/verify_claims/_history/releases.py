@@ -14,7 +14,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from verify_claims._errors import InputError, NoVerdict
-from verify_claims._targets.building import Builder
+from verify_claims._installer.builder import Builder
 
 # With no platform and a Python of the far future, uv also lists the releases that will not install
 # here. A range that contains such releases must not be reported as two adjacent releases.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from verify_claims._judging.values import brief
 from verify_claims._results import Finding, Observation
+from verify_claims._results.values import brief
 
 
 def structural_difference(reference: Observation, other: Observation) -> str | None:

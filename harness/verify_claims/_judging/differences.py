@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT, canonical
 from verify_claims._results import Difference, Observation, Step
+from verify_claims._results.values import ABSENT, canonical
 
 
 def differences(reference: Observation, other: Observation, order: Order) -> list[Difference]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from verify_claims._judging import stable, wording
+from verify_claims._judging import stable_text, wording
 from verify_claims._judging.differences import differences, path, where
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import brief
 from verify_claims._results import Difference, Finding, Observation, Verdict
+from verify_claims._results.values import brief
 
 V = TypeVar("V", bound=Verdict)
 
@@ -42,11 +42,11 @@ def without_reference(ours: Observation, reference: str, why: Exception) -> Verd
     return Verdict(status="inconclusive", summary=summary, observed=ours)
 
 
-def downgrade_if_emulated(verdict: V, imitated: list[str]) -> V:
+def downgrade_if_emulated(verdict: V, emulated: list[str]) -> V:
     """Make a difference `inconclusive` if generated code emulated one of the framework's features."""
-    if verdict.status != "refuted" or not imitated:
+    if verdict.status != "refuted" or not emulated:
         return verdict
-    summary = f"{verdict.summary}, which may come from the code that is generated for {imitated[0]}"
+    summary = f"{verdict.summary}, which may come from the code that is generated for {emulated[0]}"
     return verdict.model_copy(update={"status": "inconclusive", "summary": summary, "findings": []})
 
 
@@ -117,7 +117,7 @@ def _finding(reference: Side, target: Side, found: list[Difference], order: Orde
         cause=_cause(target.first, found, order),
         differences=found,
         values={
-            where(one): stable.of_comparison(one, target.first, unordered=order.concurrent)
+            where(one): stable_text.of_comparison(one, target.first, unordered=order.concurrent)
             for one in found
             if one.aspect != "saw" or (not order.concurrent and _only_inputs_differ(found))
         },

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import Field
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts
-from verify_claims._judging import stable, wording
+from verify_claims._judging import stable_text, wording
 from verify_claims._judging.differences import path, same_events, where
 from verify_claims._judging.equivalence import Side, judge_nondeterministic
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT
 from verify_claims._results import Difference, Finding, Observation, Outcome, Verdict
+from verify_claims._results.values import ABSENT
 
 
 class StepExpectation(FileModel):
@@ -111,8 +111,8 @@ def _value(in_each_run: list[Difference], side: Side, order: Order) -> str:
     masked = [
         one.model_copy(update={"observed": json.loads(order.sorted(one.observed))}) for one in in_each_run
     ]
-    return stable.common(
-        stable.of_difference(unmet, run, unordered=order.concurrent)
+    return stable_text.common(
+        stable_text.of_difference(unmet, run, unordered=order.concurrent)
         for unmet, run in zip(masked, side.runs, strict=True)
     )
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from verify_claims._judging.appending import Appenders, Races
-from verify_claims._judging.overtaking import explained_by_races
-from verify_claims._judging.values import canonical
+from verify_claims._judging.appenders import Appenders, Races
+from verify_claims._judging.reorderings import explained_by_races
+from verify_claims._results.values import canonical
 from verify_claims._workflows.scenario import WorkflowScenario
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT, brief
-from verify_claims._results import Difference, Entry, Harm, NodeError, Observation, Parting, Seen
+from verify_claims._results import Difference, Divergence, Entry, Harm, NodeError, Observation, Seen
+from verify_claims._results.values import ABSENT, brief
 from verify_claims._wording import capitalised, counted, times
 
 _OUTCOMES = {
@@ -100,7 +100,7 @@ def harm(observed: Seen) -> Harm:
 
 def parting(
     reference: Observation, other: Observation, first: Difference, order: Order, names: tuple[str, str]
-) -> Parting:
+) -> Divergence:
     """Find the first divergence: a node run that only one side has, or else what the runs return."""
     step = first.step
     ours, theirs = reference.steps[step].entries, other.steps[step].entries
@@ -111,7 +111,7 @@ def parting(
             f"{lead}the nodes run alike. Then on {names[0]} {side(first, first.expected, reference)}, "
             f"and on {names[1]} {side(first, first.observed, other)}."
         )
-        return Parting(text=capitalised(text), step=step)
+        return Divergence(text=capitalised(text), step=step)
     on_reference = bool(left) and (not right or left[0] <= right[0])
     node = (ours[left[0]] if on_reference else theirs[right[0]]).node
     one = next((index for index in left if ours[index].node == node), None)
@@ -130,7 +130,7 @@ def parting(
     else:
         text = f"{_run_of(theirs, two or 0)} happens on {names[1]}, and not on {names[0]}."
     text = lead + text
-    return Parting(text=capitalised(text), step=step, reference_entry=one, target_entry=two)
+    return Divergence(text=capitalised(text), step=step, reference_entry=one, target_entry=two)
 
 
 def _run_of(entries: list[Entry], index: int) -> str:

@@ -12,7 +12,7 @@ from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 
 if TYPE_CHECKING:
-    from verify_claims._kinds.question import Question
+    from verify_claims._checks.question import Question
 
 KINDS = {
     "import": "imports",
@@ -30,11 +30,11 @@ KINDS = {
 }
 
 
-def module_of(kind: str) -> ModuleType:
+def kind_module(kind: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{KINDS[kind]}")
 
 
 def read_question(kind: str, document: Document) -> "Question":
-    module = module_of(kind)
+    module = kind_module(kind)
     question: Question = module.read(validate_as(module.Written, document, f'"{kind}"'), document)
     return question

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from verify_claims._durability.reading import RACE_REPEATS, check_properties, check_sweep
+from verify_claims._apps.comparison import read_comparison
+from verify_claims._checks.question import Question
+from verify_claims._durability.validation import RACE_REPEATS, check_properties, check_sweep
 from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 from verify_claims._judging.expectation import Expectation
+from verify_claims._kinds.app_equivalent import AppEquivalent
 from verify_claims._kinds.behaviour import WrittenForGraph
-from verify_claims._kinds.question import Question
-from verify_claims._own.comparison import read_comparison
-from verify_claims._own.equivalence import OwnGraph
 from verify_claims._results import Verdict
 from verify_claims._wording import counted
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 def read_behaviour(document: Document) -> Question:
@@ -43,7 +43,7 @@ def read_behaviour(document: Document) -> Question:
 
 
 @dataclass(eq=False)
-class AppBehaviour(OwnGraph):
+class AppBehaviour(AppEquivalent):
     expect: Expectation
     sweep: bool
     repeat: int

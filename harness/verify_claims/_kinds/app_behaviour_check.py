@@ -5,23 +5,23 @@ from collections import Counter
 from dataclasses import replace
 from typing import cast
 
+from verify_claims._apps import doubts, effects, remarks
+from verify_claims._apps.app_run import AppRun
+from verify_claims._apps.comparison import Comparison
+from verify_claims._apps.mitigations import Mitigator, would_drop
+from verify_claims._apps.order import LearnedOrder
+from verify_claims._apps.steps import AppStep, fault_free_steps
+from verify_claims._apps.unknown_names import find_unknown_name
+from verify_claims._checks.check import Check
 from verify_claims._durability import verdicts
-from verify_claims._durability.gathering import Safe, collect_evidence
+from verify_claims._durability.oracle import Safe, collect_evidence
 from verify_claims._durability.verdicts import Evidence
 from verify_claims._engine.decision import Meets, Repeats, decide
 from verify_claims._judging.expectation import Expectation
-from verify_claims._judging.values import canonical
+from verify_claims._kinds.app_reproducer import add_reproducers
 from verify_claims._kinds.app_runs import AppRuns, judge_early_failure
-from verify_claims._own import doubts, effects, remarks
-from verify_claims._own.comparison import Comparison
-from verify_claims._own.cures import Mitigator, would_drop
-from verify_claims._own.observing import AppRun
-from verify_claims._own.order import LearntOrder
-from verify_claims._own.repro_script import add_reproducers
-from verify_claims._own.spelling import unknown_name
-from verify_claims._own.turns import AppStep, fault_free_steps
 from verify_claims._results import Finding, Observation, Verdict
-from verify_claims._running.check import Check
+from verify_claims._results.values import canonical
 from verify_claims._running.job import SECOND_SEED
 from verify_claims._scenarios.scenario import Scenario, Setup
 from verify_claims_worker.own.values import OPAQUE
@@ -37,7 +37,7 @@ class AppBehaviourCheck:
         self._normal = self._runs.series(self._target, steps, Setup())
         self._seen = usual = list(map(AppRun.of, self._normal.take(2)))
         """The runs that the verdict rests on. The first two are normal runs in one process."""
-        self._order = LearntOrder(
+        self._order = LearnedOrder(
             comparison.rules, usual, expect.model_dump(), comparison.terms.variables.blanked
         )
         self._effects = effects.learn(usual, steps)
@@ -48,7 +48,7 @@ class AppBehaviourCheck:
         usual, app = self._seen[0], self._runs.app(self._target)
         if usual.failed_without_progress and not self._expects_failure(usual):
             return judge_early_failure(usual)
-        if unknown := unknown_name(usual, self._expect, self._comparison.terms.effects):
+        if unknown := find_unknown_name(usual, self._expect, self._comparison.terms.effects):
             verdict = Verdict(status="inconclusive", summary=unknown, observed=usual.observed)
         else:
             verdict = (
@@ -79,8 +79,8 @@ class AppBehaviourCheck:
         steps, comparer = self._comparison.steps, self._order.comparer
         derailed = [
             *doubts.refusals(self._seen),
-            *doubts.dropped_keys(self._seen, comparer.ignores),
-            *doubts.stray_inputs(steps, observed),
+            *doubts.find_dropped_keys(self._seen, comparer.ignores),
+            *doubts.find_stray_inputs(steps, observed),
         ]
         limit = min((doubt.step for doubt in derailed), default=math.inf)
 
@@ -96,8 +96,8 @@ class AppBehaviourCheck:
             verdict = Verdict(
                 status="inconclusive", summary=summary, network_attempts=verdict.network_attempts
             )
-        idle = doubts.idle_resumes(steps, observed, allow_repeats=True)
-        return doubts.doubted(verdict, [*derailed, *idle, *doubts.opaque_values(comparer.opaque)])
+        idle = doubts.find_idle_resumes(steps, observed, allow_repeats=True)
+        return doubts.doubted(verdict, [*derailed, *idle, *doubts.find_opaque_values(comparer.opaque)])
 
     def _expects_failure(self, run: AppRun) -> bool:
         """Return whether the claim expects this failure. An app that does not load refutes no claim."""

@@ -6,18 +6,18 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
+from verify_claims._apps import doubts, remarks
+from verify_claims._apps.app_run import AppRun, mask_sides
+from verify_claims._apps.comparison import Comparison
+from verify_claims._apps.oracle import AppJudgement, SameAppBehaviour
+from verify_claims._checks.check import Check
 from verify_claims._durability import timeline
 from verify_claims._engine.decision import Repeats, decide
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging.equivalence import without_reference
+from verify_claims._kinds.app_reproducer import add_reproducers
 from verify_claims._kinds.app_runs import AppRuns, judge_early_failure
-from verify_claims._own import doubts, remarks
-from verify_claims._own.comparison import Comparison
-from verify_claims._own.judging import AppJudgement, SameAppBehaviour
-from verify_claims._own.observing import AppRun, mask_sides
-from verify_claims._own.repro_script import add_reproducers
 from verify_claims._results import Finding, ModelUse, Verdict
-from verify_claims._running.check import Check
 from verify_claims._targets.target import Target
 
 # Two runs of a nondeterministic graph often match by chance. So there are three, and three more to confirm.
@@ -96,9 +96,9 @@ class AppEquivalentCheck:
 
     def _find_doubts(self, run: AppRun, judgement: AppJudgement) -> Iterator[doubts.Doubt]:
         yield from judgement.doubts
-        yield from doubts.stray_inputs(self._comparison.steps, run.observed)
-        yield from doubts.idle_resumes(self._comparison.steps, run.observed, allow_repeats=False)
-        yield from doubts.unlike_checkpointers(
+        yield from doubts.find_stray_inputs(self._comparison.steps, run.observed)
+        yield from doubts.find_idle_resumes(self._comparison.steps, run.observed, allow_repeats=False)
+        yield from doubts.find_checkpointer_mismatch(
             {side[0].target: side[0] for side in reversed(judgement.sides)}
         )
 

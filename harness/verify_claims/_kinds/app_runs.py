@@ -4,6 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from verify_claims._apps.app_run import AppRun
+from verify_claims._apps.comparison import Comparison
+from verify_claims._apps.installed_app import InstalledApp
+from verify_claims._apps.steps import AppStep
+from verify_claims._apps.subject import AppSubject
+from verify_claims._checks.check import Check
 from verify_claims._engine.decision import Series
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging import wording
@@ -11,16 +17,10 @@ from verify_claims._models.accounts import openai_account
 from verify_claims._models.chat import Answerer
 from verify_claims._models.recording import RecordedRun, Recording
 from verify_claims._models.upstream import Upstream
-from verify_claims._own.comparison import Comparison
-from verify_claims._own.observing import AppRun
-from verify_claims._own.performer import Performer
-from verify_claims._own.subject import AppSubject
-from verify_claims._own.turns import AppStep
 from verify_claims._results import Verdict
-from verify_claims._running.check import Check
+from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._scenarios.scenario import Scenario, Setup
 from verify_claims._targets.target import Target
-from verify_claims._workflows.disturbances import PREVIOUS
 
 
 class AppRuns:
@@ -31,9 +31,9 @@ class AppRuns:
             idempotent_sink=comparison.idempotent_sink, process_per_step=comparison.process_per_step
         )
 
-    def app(self, target: Target) -> Performer:
+    def app(self, target: Target) -> InstalledApp:
         comparison = self._comparison
-        return self._memo.get((comparison, target), lambda: Performer(self._session, comparison, target))
+        return self._memo.get((comparison, target), lambda: InstalledApp(self._session, comparison, target))
 
     def series(
         self,
@@ -77,7 +77,7 @@ class AppRuns:
     def recording(self, target: Target) -> RecordedRun:
         return self.first(self.recorder(target)).recorded
 
-    def _app_on(self, name: str | None, target: Target) -> Performer:
+    def _app_on(self, name: str | None, target: Target) -> InstalledApp:
         other = self._item.others.get(name) if name else target
         if name == PREVIOUS and self._item.claim.question.compares:
             other = self._item.peers[0]

@@ -10,19 +10,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
-from verify_claims._kinds.question import Question
 from verify_claims._measured import formulas
 from verify_claims._measured.figures import figure
-from verify_claims._measured.stated import Stated, WrittenBounds, read_number, read_stated, read_tolerance
+from verify_claims._measured.thresholds import (
+    AcceptedRange,
+    WrittenBounds,
+    read_accepted_range,
+    read_number,
+    read_tolerance,
+)
 from verify_claims._results import Finding, Measurement, Quantity, Verdict
 from verify_claims._targets.target import Target
 
 if TYPE_CHECKING:
-    from verify_claims._claims.plan import Item
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
+    from verify_claims._checks.plan import Item
 
 _MAX_TIMINGS = 10
 
@@ -73,7 +79,7 @@ def read(entry: Entry, document: Document) -> Question:
         and not isinstance(document.data["given"][name], dict)
     }
     tolerance = read_tolerance(entry.tolerance, document)
-    stated = read_stated(entry.expect, document.at("expect"), tolerance, rounded=True)
+    stated = read_accepted_range(entry.expect, document.at("expect"), tolerance, rounded=True)
     operands = {name: operand for name, operand in entry.given.items() if name not in numbers}
     return Arithmetic(entry.of, formula, stated, numbers, operands, document)
 
@@ -82,12 +88,12 @@ def read(entry: Entry, document: Document) -> Question:
 class Arithmetic(Question):
     text: str
     formula: ast.expr
-    stated: Stated
+    stated: AcceptedRange
     numbers: dict[str, Fraction]
     operands: dict[str, Operand]
     document: Document
     uses_target = False
-    stands_alone = True
+    runs_on_plain_folder = True
     quantities = ("value",)
 
     def wording(self) -> str:
@@ -142,7 +148,7 @@ def _find_source(operand: Operand, items: list["Item"], own: Target, where: Docu
     raise where.error(f'"{operand.claim}" is measured on {", ".join(by_name)}. Name one, as in {example}.')
 
 
-def judge(text: str, formula: ast.expr, stated: Stated, ranges: dict[str, list[Fraction]]) -> Verdict:
+def judge(text: str, formula: ast.expr, stated: AcceptedRange, ranges: dict[str, list[Fraction]]) -> Verdict:
     """Judge the formula. `ranges` has each name's value, followed by the ends of its spread, if any."""
     if sum(len(values) > 1 for values in ranges.values()) > _MAX_TIMINGS:
         raise NoVerdict(f"a formula can hold at most {_MAX_TIMINGS} timings")

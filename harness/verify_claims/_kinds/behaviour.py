@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._apps import claim_schema
+from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Meets, Repeats, decide
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
 from verify_claims._judging.expectation import Documented, Expectation, StepExpectation
 from verify_claims._judging.order import Order
-from verify_claims._kinds import graphs
-from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, scenario_of, setup_of
 from verify_claims._results import Verdict
+from verify_claims._scenarios.faults import Guard, Mode
 from verify_claims._scenarios.step import Step
 from verify_claims._wording import counted
-from verify_claims._workflows.disturbances import Guard, Mode
 from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 class WrittenCure(FileModel):
@@ -68,13 +68,15 @@ class WrittenForWorkflow(WrittenScenario):
         return any(asked) or any(value is not None for value in counts)
 
 
-class WrittenForGraph(graphs.WrittenGraph):
+class WrittenForGraph(claim_schema.WrittenGraph):
     expect: Expectation | None = None
     sweep: bool = False
     repeat: int | None = Field(None, ge=1, le=1000)
 
 
-Written = Annotated[WrittenForWorkflow | None, graphs.set_apart(WrittenForWorkflow | WrittenForGraph)]
+Written = Annotated[
+    WrittenForWorkflow | None, claim_schema.exclude_app_claims(WrittenForWorkflow | WrittenForGraph)
+]
 
 
 def read(written: WrittenForWorkflow | None, document: Document) -> Question:

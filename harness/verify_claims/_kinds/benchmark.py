@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, Unavailable
 from verify_claims._files import bundled
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
 from verify_claims._judging.order import Order
-from verify_claims._kinds.question import Question
 from verify_claims._measured import ratios
-from verify_claims._measured.stated import WrittenBounds, read_stated, read_tolerance
+from verify_claims._measured.thresholds import WrittenBounds, read_accepted_range, read_tolerance
 from verify_claims._results import Verdict
 from verify_claims._targets.target import Target
-from verify_claims._workflows import caching, features
+from verify_claims._workflows import cache_modes, features
 from verify_claims._workflows.language import MAX_NODES, Caching
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
-    from verify_claims._claims.plan import Item
-    from verify_claims._measured.racing import Entrant
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
+    from verify_claims._checks.plan import Item
+    from verify_claims._measured.schedule import BenchmarkSide
 
 REPEATS, FEWEST_REPEATS = 5, 3
 NO_GAIN = "bench/no-gain"
@@ -70,8 +70,8 @@ def read(entry: Entry, document: Document) -> Question:
     tolerance = read_tolerance(about if entry.tolerance is None else entry.tolerance, document)
     claimed = ratios.Claimed(
         entry.measure,
-        read_stated(entry.ratio, document.at("ratio"), tolerance) if entry.ratio else None,
-        read_stated(entry.nodes, document.at("nodes")) if entry.nodes else None,
+        read_accepted_range(entry.ratio, document.at("ratio"), tolerance) if entry.ratio else None,
+        read_accepted_range(entry.nodes, document.at("nodes")) if entry.nodes else None,
     )
     steps = None if entry.steps is None else document.at("steps")
     scenario = _workload(document.at("workflow"), steps, entry.size)
@@ -105,8 +105,10 @@ def _configurations(
 ) -> list[WorkflowScenario]:
     """Return the cache configurations to try, best first."""
     if cache == "best":
-        return [caching.with_cache(scenario, mode, where) for mode in caching.possible(scenario.workflow)]
-    return [caching.with_cache(scenario, cache, where) if cache else scenario]
+        return [
+            cache_modes.with_cache(scenario, mode, where) for mode in cache_modes.possible(scenario.workflow)
+        ]
+    return [cache_modes.with_cache(scenario, cache, where) if cache else scenario]
 
 
 @dataclass(eq=False)
@@ -189,12 +191,12 @@ class Benchmark(Question):
 
     def _race(
         self, check: "Check", sides: list[tuple[Target, list[WorkflowScenario]]], order: Order
-    ) -> list["Entrant"]:
-        from verify_claims._measured.racing import Entrant, race
-        from verify_claims._measured.rounds import Contender
+    ) -> list["BenchmarkSide"]:
+        from verify_claims._measured.rounds import TimedWorkflow
+        from verify_claims._measured.schedule import BenchmarkSide, race
 
         entrants = [
-            Entrant(ratios.Side(target.name), partial(Contender, check.session, target, scenarios))
+            BenchmarkSide(ratios.Side(target.name), partial(TimedWorkflow, check.session, target, scenarios))
             for target, scenarios in sides
         ]
         if self.theirs and (against := self.entry.against):
@@ -207,7 +209,9 @@ class Benchmark(Question):
         race(entrants, order, self.repeats, fresh=self.entry.measure not in ("run", "build"))
         return entrants
 
-    def _add_details(self, verdict: Verdict, ours: "Entrant", order: Order, reference: str | None) -> Verdict:
+    def _add_details(
+        self, verdict: Verdict, ours: "BenchmarkSide", order: Order, reference: str | None
+    ) -> Verdict:
         from verify_claims._programs.reproducer import reproducer
 
         assert ours.contender is not None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from verify_claims._running.job import Job, Reply
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 def run_code(check: "Check", job: Job) -> Reply:

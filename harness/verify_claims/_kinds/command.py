@@ -12,20 +12,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from verify_claims._checks.question import Question
 from verify_claims._errors import InputError, NoVerdict, Unavailable, suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
-from verify_claims._kinds.question import Question
 from verify_claims._measured import checkout, outputs
-from verify_claims._measured.launching import Ended, Launcher
+from verify_claims._measured.launcher import Launcher, ProcessResult
 from verify_claims._measured.outputs import Expected
 from verify_claims._results import Measurement, Verdict
-from verify_claims._running.surroundings import check_refusals
+from verify_claims._running.isolation_errors import check_refusals
 from verify_claims._sandbox import paths
 from verify_claims._targets.target import Target
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 # A shell's "not found" and "cannot execute", and SIGKILL and SIGTERM from outside.
 _EXTERNAL_FAILURES = (126, 127, -9, -15)
@@ -96,7 +96,7 @@ class Command(Question):
     written: Written
     files: dict[str, bytes]
     uses_target = False
-    stands_alone = True
+    runs_on_plain_folder = True
 
     def wording(self) -> str:
         return f"`{' '.join(self.written.run)}` does what is expected"
@@ -131,7 +131,7 @@ class Command(Question):
             ended = launcher.run(_arguments(self.written.run, places, target), self.written.stdin)
         stdout, stderr = (text.replace(str(work), "$scratch") for text in (ended.stdout, ended.stderr))
         check_refusals(launcher.refused, "the command", failed=ended.exit != 0)
-        verdict = self._judge(Ended(ended.exit, stdout, stderr), commit)
+        verdict = self._judge(ProcessResult(ended.exit, stdout, stderr), commit)
         return verdict.model_copy(update={"sandbox": session.sandbox.note})
 
     def _commit(self, target: Target) -> str | None:
@@ -153,7 +153,7 @@ class Command(Question):
             except OSError as error:
                 raise NoVerdict(f'the file "{name}" cannot be written: {error.strerror}') from None
 
-    def _judge(self, ended: Ended, commit: str | None) -> Verdict:
+    def _judge(self, ended: ProcessResult, commit: str | None) -> Verdict:
         expect = self.written.expect
         if ended.exit != expect.exit and ended.exit in (*self.written.no_verdict, *_EXTERNAL_FAILURES):
             raise NoVerdict(

@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported, suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts
 from verify_claims._files.text import read_text
-from verify_claims._kinds.question import Question
 from verify_claims._measured import checkout, source_lines
-from verify_claims._measured.stated import Stated, WrittenBounds, read_stated, read_tolerance
+from verify_claims._measured.thresholds import (
+    AcceptedRange,
+    WrittenBounds,
+    read_accepted_range,
+    read_tolerance,
+)
 from verify_claims._results import Finding, Measurement, Quantity, Verdict
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -50,7 +55,7 @@ def read(written: Written, document: Document) -> Question:
         message = f'this is not a regular expression: {error}. For plain text, use "text".'
         raise document.error(message, "pattern") from None
     tolerance = read_tolerance(written.tolerance, document)
-    stated = read_stated(written.expect, document.at("expect"), tolerance) if written.expect else None
+    stated = read_accepted_range(written.expect, document.at("expect"), tolerance) if written.expect else None
     return Count(written, pattern, stated)
 
 
@@ -58,9 +63,9 @@ def read(written: Written, document: Document) -> Question:
 class Count(Question):
     written: Written
     pattern: re.Pattern[str] | None
-    stated: Stated | None
+    stated: AcceptedRange | None
     uses_target = False
-    stands_alone = True
+    runs_on_plain_folder = True
     quantities = ("count",)
 
     def wording(self) -> str:

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from verify_claims._docs import judging, reading
+from verify_claims._checks.question import Question
+from verify_claims._docs import page_reader, verdicts
 from verify_claims._docs.faults import Answer
 from verify_claims._docs.page import Page
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
-from verify_claims._kinds.question import Question
 from verify_claims._results import Verdict
 from verify_claims._running.job import Job
 from verify_claims._targets.target import Target
-from verify_claims._targets.written import WrittenTarget, read_target
+from verify_claims._targets.target_entries import WrittenTarget, read_target
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 README = "readme:"
 
@@ -40,15 +40,17 @@ Written = Annotated[DocsEntry, shorthand("paths", DocsEntry | list[Text] | Text)
 def read(entry: DocsEntry, document: Document) -> Question:
     since = read_target("since", entry.since, document.at("since")) if entry.since else None
     try:
-        return docs_at(entry.paths, entry.exclude, document.path.parent, since)
+        return docs_question(entry.paths, entry.exclude, document.path.parent, since)
     except InputError as error:
         raise document.error(error.message, "paths") from None
 
 
-def docs_at(paths: Iterable[str], exclude: Iterable[str], base: Path, since: Target | None) -> "Docs":
+def docs_question(paths: Iterable[str], exclude: Iterable[str], base: Path, since: Target | None) -> "Docs":
     readmes = [path.removeprefix(README) for path in paths if path.startswith(README)]
-    files = [file for path in paths if not path.startswith(README) for file in reading.files_at(path, base)]
-    kept = reading.without(files, exclude, base)
+    files = [
+        file for path in paths if not path.startswith(README) for file in page_reader.files_at(path, base)
+    ]
+    kept = page_reader.without(files, exclude, base)
     if not kept and not readmes:
         raise InputError("every page is excluded. Remove or narrow an exclude pattern.")
     return Docs(kept, readmes, base, since)
@@ -69,22 +71,22 @@ class Docs(Question):
 
     @functools.cached_property
     def _pages(self) -> list[Page]:
-        return [reading.read_page(file) for file in self.files]
+        return [page_reader.read_page(file) for file in self.files]
 
     def answer(self, check: "Check") -> Verdict:
         target = check.item.target
         if target.runtime == "node":
             raise Unsupported("only Python snippets are checked")
-        pages = judging.Pages([*self._pages, *(_readme(name, check) for name in self.readmes)], self.base)
+        pages = verdicts.Pages([*self._pages, *(_readme(name, check) for name in self.readmes)], self.base)
         answer = Answer(**check.run(_job(pages, target, list_passed=False)).answer())
         if self.since is None:
-            return judging.verdict(pages, answer, [fault for fault in answer.faults if fault.sure])
+            return verdicts.verdict(pages, answer, [fault for fault in answer.faults if fault.sure])
         old, name = self._check_earlier_version(pages, self.since, check)
         counted = answer.model_copy(update={"uses": min(old.uses, answer.uses)})
-        return judging.verdict(pages, counted, judging.broken_since(old, answer), name)
+        return verdicts.verdict(pages, counted, verdicts.broken_since(old, answer), name)
 
     def _check_earlier_version(
-        self, pages: judging.Pages, since: Target, check: "Check"
+        self, pages: verdicts.Pages, since: Target, check: "Check"
     ) -> tuple[Answer, str]:
         target = check.item.target
         if not since.interpreter:
@@ -99,7 +101,7 @@ class Docs(Question):
         return old, runner.facts().release or "the earlier version"
 
 
-def _job(pages: judging.Pages, target: Target, *, list_passed: bool) -> Job:
+def _job(pages: verdicts.Pages, target: Target, *, list_passed: bool) -> Job:
     described = [
         {
             "fragments": not page.is_program,
@@ -119,5 +121,5 @@ def _readme(distribution: str, check: "Check") -> Page:
     name = distribution or check.item.target.distribution or check.runner.adapter.distribution
     found = check.run(Job("readme", {"distribution": name})).answer()
     page = Page(Path(found["file"]))
-    reading.read_into(page, found["text"])
+    page_reader.read_into(page, found["text"])
     return page

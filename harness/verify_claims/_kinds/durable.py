@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._durability import reproducer, verdicts
-from verify_claims._durability.cures import usual_mitigation
-from verify_claims._durability.gathering import Safe, collect_evidence
 from verify_claims._durability.lineup import named_targets
+from verify_claims._durability.mitigations import usual_mitigation
+from verify_claims._durability.oracle import Safe, collect_evidence
 from verify_claims._durability.outline import Outline
 from verify_claims._durability.tallies import Tally
 from verify_claims._durability.verdicts import Case, Evidence
@@ -24,7 +24,7 @@ from verify_claims._targets.target import Target
 from verify_claims._workflows.features import FEATURES
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ class Durable(ScenarioQuestion):
 def write_reproducer(subject: WorkflowSubject, case: Case, order: Order, repeat: int = 1) -> str:
     """Return a standalone script, in the target's language, that takes each step in a new process."""
     if subject.program.runtime == "node":
-        from verify_claims._node import durable
+        from verify_claims._durability import node_reproducer
 
-        return durable.script(Outline(subject, case, repeat), order)
+        return node_reproducer.script(Outline(subject, case, repeat), order)
     return reproducer.script(Outline(subject, case, repeat), order)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify_claims._adapters import registry
-from verify_claims._durability.reading import RACE_REPEATS, check_properties, check_sweep
+from verify_claims._durability.validation import RACE_REPEATS, check_properties, check_sweep
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._judging.expectation import Expectation
 from verify_claims._kinds.behaviour import check_expectation
 from verify_claims._kinds.durable import Durable, Mitigation
 from verify_claims._kinds.scenarios import setup_of
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from verify_claims._apps import claim_schema
+from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Repeats, SameAsReference, Series, decide
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import shorthand
 from verify_claims._judging import answers, equivalence
 from verify_claims._judging.order import Order
-from verify_claims._kinds import graphs
-from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, claim_key, scenario_of
 from verify_claims._models.access import Unrecorded
 from verify_claims._results import Verdict
@@ -19,18 +19,18 @@ from verify_claims._targets.target import Target
 from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:
+    from verify_claims._checks.check import Check
     from verify_claims._engine.workflow import WorkflowSubject
-    from verify_claims._running.check import Check
 
 Written = Annotated[
     Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)] | None,
-    graphs.set_apart(WrittenScenario | graphs.WrittenGraph | str),
+    claim_schema.exclude_app_claims(WrittenScenario | claim_schema.WrittenGraph | str),
 ]
 
 
 def read(written: WrittenScenario | None, document: Document) -> Question:
     if written is None:
-        from verify_claims._own.equivalence import read_equivalent
+        from verify_claims._kinds.app_equivalent import read_equivalent
 
         return read_equivalent(document)
     return question_for(scenario_of(written, document), document)
@@ -71,11 +71,11 @@ class Equivalent(ScenarioQuestion):
         return verdict
 
     def _compare(self, check: "Check", order: Order, repeats: Repeats) -> Verdict:
-        from verify_claims._kinds.replaying import Replays
+        from verify_claims._kinds.replays import Replays
 
         target, reference, models = check.item.target, check.item.peers[0], check.session.models
         ours = self.series(check, target)
-        same_replies = not self.asks_model() or models.answer_alike(reference.name, target.name)
+        same_replies = not self.asks_model() or models.get_same_replies(reference.name, target.name)
         try:
             observed = ours.take(repeats.first)[0].observed
         except Unrecorded as missing:

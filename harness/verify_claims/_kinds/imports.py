@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question
 from verify_claims._files.document import Document
 from verify_claims._files.schema import Texts
 from verify_claims._judging import names
-from verify_claims._kinds.question import Question
 from verify_claims._programs import scripts
+from verify_claims._programs.scripts import import_source
 from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
 from verify_claims._targets import npm
 from verify_claims_worker.protocol import OPERATIONS, Message
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 Written = Annotated[Texts, Field(min_length=1)]
 
@@ -28,18 +29,12 @@ def read(references: list[str], document: Document) -> Question:
             error = document.error(f'write "{reference}" as "module" or "module:name".', index)
             if not npm.is_reference(reference):
                 raise error
-            question.only_for_node = question.only_for_node or error
+            question.python_error = question.python_error or error
     return question
 
 
 def is_reference(text: str) -> bool:
     return all(part.isidentifier() for part in text.replace(":", ".", 1).split("."))
-
-
-def import_source(reference: str) -> tuple[str, str]:
-    """Return the import statement for `reference`, and the expression that then names the object."""
-    module, _, path = reference.partition(":")
-    return (f"from {module} import {path.partition('.')[0]}", path) if path else (f"import {module}", module)
 
 
 @dataclass(eq=False)
@@ -54,7 +49,7 @@ class Imports(Question):
 
     def answer(self, check: "Check") -> Verdict:
         if check.item.target.runtime == "node":
-            from verify_claims._node import names as on_node
+            from verify_claims._kinds import node_names as on_node
 
             return on_node.imports(self.references, check)
         facts = check.run(Job("import", {"names": self.references})).answer()["names"]

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from verify_claims._checks.question import Question
 from verify_claims._files.document import Document
 from verify_claims._files.schema import Text
-from verify_claims._kinds.question import Question
 from verify_claims._results import Verdict
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 Written = Text
 

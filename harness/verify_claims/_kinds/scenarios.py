@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Series
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel
 from verify_claims._judging import wording
 from verify_claims._judging.order import Order
-from verify_claims._kinds.question import Question
 from verify_claims._results import Finding, Observation, Verdict
+from verify_claims._scenarios.faults import Mode
 from verify_claims._scenarios.scenario import Setup
 from verify_claims._workflows import features, mermaid
-from verify_claims._workflows.disturbances import Mode
-from verify_claims._workflows.reading import read_scenario
+from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
+    from verify_claims._checks.check import Check
     from verify_claims._engine.workflow import WorkflowSubject
-    from verify_claims._running.check import Check
     from verify_claims._targets.target import Target
 
 
@@ -57,7 +57,7 @@ class ScenarioQuestion(Question):
         return self.scenario.workflow.file.title or None
 
     def modules(self) -> list[str]:
-        return [OPERATIONS["workflow"], *["verify_claims_worker.disturbing"] * bool(self.scenario.store)]
+        return [OPERATIONS["workflow"], *["verify_claims_worker.fault_injector"] * bool(self.scenario.store)]
 
     def features(self) -> list[str]:
         return features.wanted(self.scenario)

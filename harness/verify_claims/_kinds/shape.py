@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question, modules_imported
 from verify_claims._errors import InputError, NoVerdict, Place
 from verify_claims._files.document import Document
 from verify_claims._files.python import parse_expression, parse_module
 from verify_claims._files.schema import FileModel, Jsons, Text, Texts
 from verify_claims._judging import names
-from verify_claims._judging.values import brief, canonical
 from verify_claims._kinds.code import run_code
-from verify_claims._kinds.imports import import_source, is_reference
-from verify_claims._kinds.question import Question, modules_imported
+from verify_claims._kinds.imports import is_reference
 from verify_claims._kinds.shape_facts import Facts
-from verify_claims._programs import code, keywords, looks, scripts
+from verify_claims._programs import code, keywords, scripts, shape_scripts
+from verify_claims._programs.scripts import import_source
 from verify_claims._results import Finding, Verdict
+from verify_claims._results.values import brief, canonical
 from verify_claims._running.job import Job
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -50,7 +51,7 @@ def read(shape: Written, document: Document) -> Question:
         if not question.is_reference:
             _check_syntax(parse_expression, shape.of.strip(), document, "of")
     except InputError as error:  # it may be JavaScript
-        question.only_for_node = error
+        question.python_error = error
     return question
 
 
@@ -87,7 +88,7 @@ class Shape(Question):
     def answer(self, check: "Check") -> Verdict:
         shape = self.shape
         if check.item.target.runtime == "node":
-            from verify_claims._node import names as on_node
+            from verify_claims._kinds import node_names as on_node
 
             return on_node.shape(shape, self.wording(), check)
         payload = {
@@ -165,7 +166,7 @@ class _Judge:
         if self.facts.sort == "typed-dict":
             look = f"{code.literal(name)} in {self.value}.__annotations__"
             return scripts.question(self.setup, look, found_as is None)
-        return looks.attribute(self.setup, self.value, self.facts.sort, name, found_as)
+        return shape_scripts.attribute(self.setup, self.value, self.facts.sort, name, found_as)
 
     def _keyword(self, keyword: str) -> Iterator[Finding]:
         label, found = self.facts.label, self.facts.keywords[keyword]
@@ -196,7 +197,7 @@ class _Judge:
         members, is_enum = self.facts.members, self.facts.sort == "enum"
         if members and canonical(member) in map(canonical, [*members.values, *members.names]):
             return
-        script = looks.member(self.setup, self.value, "enum" if is_enum else "other", member)
+        script = shape_scripts.member(self.setup, self.value, "enum" if is_enum else "other", member)
         name = self.facts.label if is_enum else self.value if self.facts.alias else self.shape.of.strip()
         instead = f"; it has {brief(members.values)}" if members else "; it is neither an enum nor a Literal"
         title, expected = f"`{name}` has no member `{member}`", f"`{self.value}` has the member `{member}`"

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from verify_claims._judging.names import Absence
-from verify_claims._programs import looks
+from verify_claims._programs import shape_scripts
 from verify_claims._results import Record
 from verify_claims_worker.protocol import JudgedBy
 
@@ -35,7 +35,7 @@ class Facts(Record):
     label: str
     alias: bool
     """True if `of` is a subscripted generic class. The facts then describe the class itself."""
-    sort: looks.Subject | Literal["typed-dict"]
+    sort: shape_scripts.Subject | Literal["typed-dict"]
     deprecations: list[str]
     attributes: dict[str, Attribute]
     keywords: dict[str, Keyword]

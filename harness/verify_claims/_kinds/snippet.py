@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field
 
+from verify_claims._checks.question import Question, modules_imported
 from verify_claims._errors import InputError, NoVerdict, Place, Unsupported, shown
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
-from verify_claims._judging import stable
-from verify_claims._judging.values import brief
+from verify_claims._judging import stable_text
 from verify_claims._kinds.code import run_code
-from verify_claims._kinds.question import Question, modules_imported
 from verify_claims._programs import code, scripts
 from verify_claims._results import Failure, Finding, Verdict
-from verify_claims._running import surroundings
+from verify_claims._results.values import brief
+from verify_claims._running import isolation_errors
 from verify_claims._running.job import Job, Reply
 from verify_claims_worker.protocol import TRY_AS_OF
 
 if TYPE_CHECKING:
+    from verify_claims._checks.check import Check
     from verify_claims._docs.page import Snippet as Block
-    from verify_claims._running.check import Check
 
 
 _FAIL_ON_THREAD_ERROR = """import os, threading
@@ -57,7 +57,7 @@ def read(entry: SnippetEntry, document: Document) -> Question:
         return Snippet(entry.code or "", entry.setup, entry.output)
     if entry.line is None and entry.cell is None and not entry.file.endswith(".py"):
         raise document.error('the key "line" is missing. Give any line of the block.')
-    from verify_claims._docs.chosen import snippet_at
+    from verify_claims._docs.snippet_lookup import snippet_at
 
     try:
         block = snippet_at(document.path.parent / entry.file, entry.line or 1, entry.cell)
@@ -103,7 +103,7 @@ class Snippet(Question):
     def _judge(self, reply: Reply, place: Place | None) -> Verdict:
         facts = reply.answer()
         if facts["raised"] is None:
-            surroundings.check_refusals(reply.refused, "the snippet", failed=False)
+            isolation_errors.check_refusals(reply.refused, "the snippet", failed=False)
             if facts["unfinished"]:
                 raise NoVerdict(facts["unfinished"][0])
             return self._judge_output(facts["printed"])
@@ -112,13 +112,13 @@ class Snippet(Question):
             raise NoVerdict(
                 f'the snippet needs "{failure.needs}", which is not installed. Add it to the target.'
             )
-        surroundings.check_refusals(reply.refused, "the snippet", failed=True)
+        isolation_errors.check_refusals(reply.refused, "the snippet", failed=True)
         if facts["while_importing"]:
             raise NoVerdict(f"importing {facts['while_importing']} raised {failure}. {TRY_AS_OF}")
         if self.block is None and re.search(r"\(<claim>, line \d+\)$", failure.message):
             raise NoVerdict(f"the snippet is not valid in the target's Python: {failure}")
         files = [part.file for part in (place, self.block and self.block.span[0]) if part]
-        surroundings.check_failure(failure, f"{self.setup}\n{self.code}", [file.parent for file in files])
+        isolation_errors.check_failure(failure, f"{self.setup}\n{self.code}", [file.parent for file in files])
         number = facts["line"] and (self.block.line(facts["line"]).number if self.block else facts["line"])
         observed = f"line {number} raises {failure}" if number else f"it raises {failure}"
         advice = '. Define it under "setup"' if self.block and failure.type == "NameError" else ""
@@ -127,7 +127,7 @@ class Snippet(Question):
             message=observed + advice,
             expected="it runs without raising",
             observed=observed,
-            values={"raises": stable.of_text(f"{failure.type}: {failure.message}")},
+            values={"raises": stable_text.of_text(f"{failure.type}: {failure.message}")},
             harm="loud",
             script=scripts.attempt(_FAIL_ON_THREAD_ERROR * facts["in_thread"], self.setup, self.code),
             **self._place(facts["line"] or 1),
@@ -146,7 +146,7 @@ class Snippet(Question):
             message=message,
             expected=f"it prints {brief(expected)}",
             observed=f"it prints {brief(observed)}",
-            values={"prints": stable.of_text(observed)},
+            values={"prints": stable_text.of_text(observed)},
             harm="silent",
             script=self._output_script(expected),
             **self._place(1),

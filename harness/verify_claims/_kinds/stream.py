@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from verify_claims._checks.question import Question
 from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Texts
 from verify_claims._judging.names import verdict_of
-from verify_claims._kinds.question import Question
 from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Finding, Verdict
-from verify_claims._workflows.reading import read_workflow
+from verify_claims._workflows.parser import read_workflow
 from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 
 if TYPE_CHECKING:
-    from verify_claims._running.check import Check
+    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -40,7 +40,7 @@ class Stream(ScenarioQuestion):
         return f"A run streams in the modes {', '.join(f'`{step.mode}`' for step in self.scenario.steps)}"
 
     def answer(self, check: "Check") -> Verdict:
-        from verify_claims._programs.reproducer import delivers_events
+        from verify_claims._programs.reproducer import stream_reproducer
 
         series = self.series(check, check.item.target)
         observed, program = series.first.observed, series.subject.program
@@ -60,7 +60,7 @@ class Stream(ScenarioQuestion):
                     values={"raises": result.error.type if result.error else "nothing"},
                     harm="loud" if result.error else "silent",
                     cause=f"stream mode {step.mode}",
-                    script=delivers_events(program, observed, index),
+                    script=stream_reproducer(program, observed, index),
                 )
             )
         verdict = verdict_of(findings, "each mode delivers events")

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from verify_claims._files.document import Document
+from verify_claims._files.json_paths import Part, parse_path
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
-from verify_claims._judging import stable
-from verify_claims._judging.values import ABSENT, brief, canonical
-from verify_claims._measured.launching import Ended
-from verify_claims._own.paths import Part, parse_path
+from verify_claims._judging import stable_text
+from verify_claims._measured.launcher import ProcessResult
 from verify_claims._results import Finding
+from verify_claims._results.values import ABSENT, brief, canonical
 
 _WHOLE = "."
 _Difference = tuple[str, str, str, dict[str, str]]
@@ -70,13 +70,13 @@ def _parse(path: str) -> list[Part]:
     return [] if path == _WHOLE else parse_path(path)
 
 
-def misses(expected: Expected, ended: Ended) -> list[Finding]:
+def misses(expected: Expected, ended: ProcessResult) -> list[Finding]:
     """Return the differences. A wrong exit status is reported alone, since it explains the rest."""
     if ended.exit != expected.exit:
         last_line = (ended.stderr.strip() or ended.stdout.strip()).rpartition("\n")[2]
         said = " ".join((ended.stderr.strip() or ended.stdout).replace("`", "'").split())[:300]
         seen = f"exit status {ended.exit}" + (f" and `{said}`" if said else "")
-        values = {"exit": str(ended.exit), "last line": stable.of_text(last_line)}
+        values = {"exit": str(ended.exit), "last line": stable_text.of_text(last_line)}
         found = [("exit", f"exit status {expected.exit}", seen, values)]
     else:
         found = [*_compare_text(expected, ended), *_compare_json(expected.json_, ended.stdout)]
@@ -86,7 +86,7 @@ def misses(expected: Expected, ended: Ended) -> list[Finding]:
     ]
 
 
-def _compare_text(expected: Expected, ended: Ended) -> Iterator[_Difference]:
+def _compare_text(expected: Expected, ended: ProcessResult) -> Iterator[_Difference]:
     texts = {"stdout": ended.stdout, "stderr": ended.stderr, "output": ended.stdout + ended.stderr}
     for name, part in expected.streams.items():
         text = texts[name]
@@ -98,7 +98,7 @@ def _compare_text(expected: Expected, ended: Ended) -> Iterator[_Difference]:
         ]
         for one in wrong:
             seen = f"{name} is {brief(text.strip())}"
-            yield f"{name} {one}", f"{name} that {one}", seen, {name: stable.of_text(text)}
+            yield f"{name} {one}", f"{name} that {one}", seen, {name: stable_text.of_text(text)}
 
 
 def _compare_json(fields: dict[str, Any], stdout: str) -> Iterator[_Difference]:
@@ -107,12 +107,12 @@ def _compare_json(fields: dict[str, Any], stdout: str) -> Iterator[_Difference]:
     try:
         data = json.loads(stdout)
     except (ValueError, RecursionError):
-        yield "json", "JSON", f"stdout is {brief(stdout.strip())}", {"stdout": stable.of_text(stdout)}
+        yield "json", "JSON", f"stdout is {brief(stdout.strip())}", {"stdout": stable_text.of_text(stdout)}
         return
     for path, wanted in fields.items():
         seen = _look_up(data, _parse(path))
         if canonical(seen) != canonical(wanted):
-            values = {path: stable.of_text(canonical(seen))}
+            values = {path: stable_text.of_text(canonical(seen))}
             yield f"json {path}", brief(wanted), f"`{path}` is {brief(seen)}", values
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from verify_claims._judging import equivalence, wording
 from verify_claims._judging.order import Order
 from verify_claims._measured.figures import costs, nodes_run, with_spread
-from verify_claims._measured.stated import Stated
+from verify_claims._measured.thresholds import AcceptedRange
 from verify_claims._results import Finding, Measurement, Observation, Quantity, Verdict
 
 _CONFIDENCE = 0.93
@@ -40,8 +40,8 @@ class Side:
 @dataclass(frozen=True)
 class Claimed:
     measure: str = "run"
-    ratio: Stated | None = None
-    nodes: Stated | None = None
+    ratio: AcceptedRange | None = None
+    nodes: AcceptedRange | None = None
 
 
 def quantity(samples: list[float], unit: str = "") -> Quantity:
@@ -70,7 +70,7 @@ def measurement(side: Side) -> Measurement:
     return Measurement(quantities=quantities, side=side.name, configuration=side.configuration)
 
 
-def outputs_forbid(side: Side, against: Side | None, order: Order) -> Verdict | None:
+def judge_outputs(side: Side, against: Side | None, order: Order) -> Verdict | None:
     """Return a verdict if the outputs differ or fail, so that nothing can be timed. Otherwise None."""
     if against:
         verdict = equivalence.judge(against.outputs, side.outputs, order)
@@ -95,11 +95,11 @@ def outputs_forbid(side: Side, against: Side | None, order: Order) -> Verdict | 
 
 
 def judge(claimed: Claimed, side: Side, against: Side | None, order: Order) -> Verdict:
-    if verdict := outputs_forbid(side, against, order):
+    if verdict := judge_outputs(side, against, order):
         return verdict
     measured = measurement(side)
     found, summary = dict(measured.quantities), costs(measured)
-    tests: list[tuple[str, Stated, Quantity, str]] = []
+    tests: list[tuple[str, AcceptedRange, Quantity, str]] = []
     if claimed.nodes:
         tests.append(("nodes", claimed.nodes, found["nodes"], nodes_run(found["nodes"].value)))
     if against:
@@ -129,7 +129,7 @@ def _ratio(theirs: Quantity, ours: Quantity) -> Quantity:
 
 
 def _judge_thresholds(
-    tests: list[tuple[str, Stated, Quantity, str]], summary: str, measured: Measurement
+    tests: list[tuple[str, AcceptedRange, Quantity, str]], summary: str, measured: Measurement
 ) -> Verdict:
     findings, doubts = [], []
     for key, stated, value, seen in tests:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify_claims._checks.session import Session
 from verify_claims._engine.execution import execute
 from verify_claims._engine.subject import ProcessSetup
 from verify_claims._engine.workflow import WorkflowSubject
@@ -10,10 +11,9 @@ from verify_claims._errors import NoVerdict
 from verify_claims._measured.ratios import Round
 from verify_claims._running.events import StepEnded, select
 from verify_claims._running.job import FIRST_SEED, Job
-from verify_claims._running.session import Session
 from verify_claims._scenarios.scenario import Scenario
 from verify_claims._targets.target import Target
-from verify_claims._workflows import caching, features
+from verify_claims._workflows import cache_modes, features
 from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Workflow
 
@@ -35,7 +35,7 @@ class _TimedSubject(WorkflowSubject):
         return replace(super().job(scenario, steps, process), operation="timing", fresh=fresh)
 
 
-class Contender:
+class TimedWorkflow:
     """Runs the first of `scenarios` that the framework can express. Raises Unsupported if there is none."""
 
     def __init__(self, session: Session, target: Target, scenarios: Sequence[WorkflowScenario]) -> None:
@@ -44,7 +44,7 @@ class Contender:
         self._runner = runner = session.runner(target)
         packages = runner.environment.packages
         if "limit" not in runner.adapter.offered:  # a workload raises the limit only to make room
-            scenarios = [caching.rewritten(one, _unlimited) for one in scenarios]
+            scenarios = [cache_modes.rewritten(one, _unlimited) for one in scenarios]
         offered = (
             one
             for one in scenarios[:-1]

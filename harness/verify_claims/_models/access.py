@@ -10,7 +10,7 @@ from verify_claims._errors import NoVerdict
 from verify_claims._models.choice import FAKE, Choice, read_choice
 from verify_claims._options import Options
 from verify_claims._results import Exchange, ModelUse, Observation
-from verify_claims._targets.given import per_target
+from verify_claims._targets.target_options import per_target
 
 if TYPE_CHECKING:
     from verify_claims._models.recording import Recording
@@ -91,7 +91,7 @@ class Models:
                 "Record one run, then pass --model replay:FILE."
             )
 
-    def answer_alike(self, one: str, other: str) -> bool:
+    def get_same_replies(self, one: str, other: str) -> bool:
         """Return whether the same prompt gets the same reply on both targets."""
         sources = {FAKE if self.choice(name).has_client else self.choice(name) for name in (one, other)}
         return len(sources) == 1 and not (self.is_live(one) or self.is_live(other))

@@ -42,7 +42,7 @@ def openai_account(env: Mapping[str, str]) -> Account:
     )
     url = (env[variable].strip() if variable else "https://api.openai.com/v1").rstrip("/")
     _address(variable, url)
-    return Account({"api_key": key, "base_url": url}, worth_hiding([key]), _certificates(env))
+    return Account({"api_key": key, "base_url": url}, redactable_secrets([key]), _certificates(env))
 
 
 def oci_account(env: Mapping[str, str], private: Path) -> Account:
@@ -80,7 +80,7 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
     settings = {"config_file": str(copy), "profile": "DEFAULT", "compartment_id": compartment}
     settings |= {"region": region} | ({"endpoint": endpoint} if endpoint else {})
     files = (Path(profile[key]) for key in _OCI_FILES if profile.get(key))
-    return Account(settings, worth_hiding(secrets), (copy, *files, *_certificates(env)))
+    return Account(settings, redactable_secrets(secrets), (copy, *files, *_certificates(env)))
 
 
 def _certificates(env: Mapping[str, str]) -> tuple[Path, ...]:
@@ -123,5 +123,5 @@ def _address(variable: str, url: str) -> str:
     return f"{parts.hostname}:{port}"
 
 
-def worth_hiding(secrets: list[str]) -> tuple[str, ...]:
+def redactable_secrets(secrets: list[str]) -> tuple[str, ...]:
     return tuple(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)

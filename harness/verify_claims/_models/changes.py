@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from verify_claims._judging.values import brief
+from verify_claims._files.json_paths import walk_pairs, written
 from verify_claims._models.chat import Request, asking
-from verify_claims._own.paths import walk_pairs, written
-from verify_claims._wording import from_where_they_part
+from verify_claims._results.values import brief
+from verify_claims._wording import trim_to_first_difference
 
 _SHOWN, _WIDTH = 3, 120
 
 
-def how_it_changed(recorded: list[Request], request: Request) -> str:
+def describe_request_change(recorded: list[Request], request: Request) -> str:
     """Describe how `request` differs from the recorded request that shares most of its words."""
     words = _words(request)
 
@@ -31,7 +31,7 @@ def describe_missing_prompt(recorded: Collection[str], asked: Collection[str], p
     """Return the message for a prompt that the recording lacks. `asked` are the run's earlier prompts."""
     if not (left := [text for text in recorded if text not in asked]):
         return f"the recording ends before the prompt {brief(prompt, _WIDTH)}"
-    change = how_it_changed([asking(text) for text in left], asking(prompt))
+    change = describe_request_change([asking(text) for text in left], asking(prompt))
     return f"the recording lacks a prompt. The nearest one{change.removeprefix('messages[0].content')}"
 
 
@@ -45,7 +45,7 @@ def _describe_changes(before: Any, after: Any) -> Iterator[str]:
             yield f"{written(path)} is new: {brief(new, _WIDTH)}"
         elif json.dumps(old) != json.dumps(new):
             if isinstance(old, str) and isinstance(new, str):
-                old, new = from_where_they_part(old, new)
+                old, new = trim_to_first_difference(old, new)
             yield f"{written(path)} was {brief(old, _WIDTH)} and is now {brief(new, _WIDTH)}"
 
 

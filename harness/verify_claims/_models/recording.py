@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
-from verify_claims._models.changes import how_it_changed
+from verify_claims._models.changes import describe_request_change
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered, asking
 from verify_claims._results import Observation, Results
 
@@ -99,12 +99,11 @@ class Recording(_Stored):
         recorded = [exchange.request for run in self.runs for exchange in run.exchanges]
         if not recorded:
             return "the recording holds no request at all"
-        return (
-            f"the recording lacks a request. In the nearest recorded one, {how_it_changed(recorded, request)}"
-        )
+        change = describe_request_change(recorded, request)
+        return f"the recording lacks a request. In the nearest recorded one, {change}"
 
 
-def recording_of(results: Results) -> Recording:
+def make_recording(results: Results) -> Recording:
     """Return the recording of a run. A reference comes first, so that replay follows its replies."""
     runs = [
         RecordedRun(

@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Json, Text, validate, validate_as
-from verify_claims._judging.values import brief
 from verify_claims._models.chat import Reply, Request, ToolCall, Unanswered
+from verify_claims._results.values import brief
 
 
 class ScriptedCall(FileModel):

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verify_claims._memo import Memo
 from verify_claims._models.accounts import Account, oci_account, openai_account
 from verify_claims._models.choice import Choice
+from verify_claims._models.mock_server import MockServer
 from verify_claims._models.recording import read_recording
 from verify_claims._models.regions import locate
-from verify_claims._models.stand_in import StandIn
-from verify_claims._running.memo import Memo
 
 if TYPE_CHECKING:
     from verify_claims._running.worker import Worker
@@ -29,7 +29,7 @@ class Services:
         self._stack = contextlib.ExitStack()
         self._lock = threading.Lock()
         self._located = Memo()
-        self._servers: dict[str, tuple[StandIn, Account]] = {}
+        self._servers: dict[str, tuple[MockServer, Account]] = {}
         self._accounts: dict[str, Account] = {}
         try:
             for provider in dict.fromkeys(c.provider for c in chosen if c.has_client and not stand_in):
@@ -73,14 +73,14 @@ class Services:
             for last in request.messages[-1:]
         }
 
-    def _start(self, provider: str) -> tuple[StandIn, Account]:
+    def _start(self, provider: str) -> tuple[MockServer, Account]:
         if provider == "openai":
-            stand_in = self._stack.enter_context(StandIn())
+            stand_in = self._stack.enter_context(MockServer())
             return stand_in, openai_account(stand_in.env)
         from verify_claims._models.signatures import Identity
 
         identity, folder = Identity(), self._folder()
-        stand_in = self._stack.enter_context(StandIn(verify=identity.verify))
+        stand_in = self._stack.enter_context(MockServer(verify=identity.verify))
         env = {
             "OCI_CONFIG_FILE": str(identity.write(folder)),
             "OCI_PROFILE": "security_token"

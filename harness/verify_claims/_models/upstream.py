@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import urllib3
 
 from verify_claims._models import responses, wire
-from verify_claims._models.accounts import worth_hiding
+from verify_claims._models.accounts import redactable_secrets
 from verify_claims._models.chat import Reply, Request
 
 
@@ -48,4 +48,4 @@ class Upstream:
             )
 
     def _redact(self, text: str) -> str:
-        return text.replace(self.api_key, "***") if worth_hiding([self.api_key]) else text
+        return text.replace(self.api_key, "***") if redactable_secrets([self.api_key]) else text

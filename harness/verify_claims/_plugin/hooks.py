@@ -131,7 +131,7 @@ class _ResultCollector:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._parts:
-            from verify_claims._plugin.reporting import write_report
+            from verify_claims._plugin.report import write_report
 
             self._lines = write_report(list(self._parts.values()), session)
 

@@ -10,7 +10,7 @@ import pytest
 from verify_claims._errors import InputError
 from verify_claims._plugin.hooks import RESULTS, get_run
 from verify_claims._reports import cases
-from verify_claims._reports.plain import without_log_commands
+from verify_claims._reports.escapes import without_log_commands
 from verify_claims._results import Result, Results, Stale
 
 

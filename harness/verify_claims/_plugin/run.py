@@ -7,18 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from verify_claims._baseline import applying
-from verify_claims._claims.plan import Item, Plan, make_plan
-from verify_claims._claims.reading import is_claim_file, read_packs
+from verify_claims._baseline import matcher
+from verify_claims._checks.plan import Item, Plan
+from verify_claims._checks.session import Session
+from verify_claims._claims.parser import is_claim_file, read_packs
+from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import parse
 from verify_claims._errors import InputError
 from verify_claims._options import Options
 from verify_claims._plugin import hooks
 from verify_claims._reporting import DEFAULT_BASELINE, Reporting
 from verify_claims._reports import cases, ownership
-from verify_claims._reports.plain import without_log_commands
+from verify_claims._reports.escapes import without_log_commands
 from verify_claims._results import Result, Results, Stale
-from verify_claims._running.session import Session
 
 Key = tuple[Path, str]
 """A collected file, and the name of one of its items."""
@@ -69,7 +70,7 @@ class Run:
             return []
         checks = [(item.claim.pack, item.claim.id, item.target.name) for item in self._plan.items]
         files = {item.claim.pack: file for (file, _), item in self.items.items()}
-        entries = applying.unmatched(self._baseline, self._plan.scope, checks).values()
+        entries = matcher.unmatched(self._baseline, self._plan.scope, checks).values()
         return [e for e in entries if files.get(e.pack, next(iter(files.values()))) == path.resolve()]
 
     def check(self, key: Key, selected: Iterator[Key]) -> Results:
@@ -88,7 +89,7 @@ class Run:
         # Drop the scope, so that the baseline ignores the claims that this item does not check.
         scope, results = results.scope, results.model_copy(update={"scope": None})
         if self._baseline:
-            results = applying.apply(self._baseline, results)
+            results = matcher.apply(self._baseline, results)
         return results.model_copy(update={"scope": scope if first else None})
 
     def close(self) -> None:

@@ -5,14 +5,12 @@ import json
 import os
 from pathlib import Path
 from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 from packaging.utils import canonicalize_name
 
-from verify_claims._files.requirements import as_requirement, with_extras
+from verify_claims._files.requirements import as_requirement, with_extras, without_credentials
 from verify_claims._results import TargetFacts
 from verify_claims._targets import npm
-from verify_claims._targets.building import without_credentials
 from verify_claims._targets.environment import Environment
 from verify_claims._targets.target import Target
 
@@ -70,6 +68,8 @@ def own_header() -> str:
 
 def own_source() -> tuple[str, bool]:
     """Return what pip needs to install this very verify-claims, and whether another machine can reach it."""
+    from urllib.request import url2pathname  # slow to import, and most runs never get here
+
     distribution = importlib.metadata.distribution("verify-claims")
     origin = json.loads(distribution.read_text("direct_url.json") or "null")
     if origin is None:
@@ -85,7 +85,7 @@ def own_source() -> tuple[str, bool]:
 
 
 def _list_app_pins(environment: Environment) -> list[str] | None:
-    from verify_claims._projects.installing import installed
+    from verify_claims._installer.project_install import installed
 
     lines = installed(environment)
     return None if lines is None else [without_credentials(line) for line in lines]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify_claims._programs import code
-from verify_claims._workflows.disturbances import Effect
+from verify_claims._scenarios.faults import Effect
 from verify_claims._workflows.language import Key, Node
 
 

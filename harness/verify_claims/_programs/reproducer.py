@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify_claims._judging.order import Order
-from verify_claims._judging.values import ABSENT
 from verify_claims._programs import code
-from verify_claims._programs.rendering import Program, after_imports, with_imports
+from verify_claims._programs.renderer import Program, after_imports, with_imports
 from verify_claims._programs.views import Call
 from verify_claims._results import Difference, Observation
+from verify_claims._results.values import ABSENT
 
 _TRACE = """\
 seen = collections.defaultdict(list)  # the state that each run of each node was given
@@ -65,16 +65,16 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
     if difference.aspect == "state" and observed.steps[difference.step].action == "stream values":
         difference = difference.model_copy(update={"aspect": "events"})  # a fixed stream will have events
     if program.runtime == "node":
-        from verify_claims._node import reproducer as javascript
+        from verify_claims._programs.node import reproducer as javascript
 
         return javascript.reproducer(program, observed, difference, order)
-    look, expected = look_at(difference, order)
+    look, expected = difference_expressions(difference, order)
     if difference.expected == difference.observed:  # they differ only in type, as True and 1 do
         look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)
     return script(program, observed, difference.step, look, expected)
 
 
-def delivers_events(program: Program, observed: Observation, step: int) -> str:
+def stream_reproducer(program: Program, observed: Observation, step: int) -> str:
     look = "result.events?.length > 0" if program.runtime == "node" else 'bool(result.get("events"))'
     return script(program, observed, step, look, True)
 
@@ -82,12 +82,12 @@ def delivers_events(program: Program, observed: Observation, step: int) -> str:
 def script(program: Program, observed: Observation, step: int, look: str, expected: Any) -> str:
     """Return a script that runs the steps up to `step`, and fails unless `look` equals `expected`."""
     if program.runtime == "node":
-        from verify_claims._node import reproducer as javascript
+        from verify_claims._programs.node import reproducer as javascript
 
         return javascript.script(program, observed, step, look, json.dumps(expected))
     support = _TRACE
     reads_values = not look.startswith(('result["outcome"]', "len(", "bool("))
-    if program.makes_objects:  # such objects may not support deepcopy
+    if program.returns_objects:  # such objects may not support deepcopy
         support = _TRACE.replace(
             "copy.deepcopy(dict(state))", "plain(dict(state))" if reads_values else "state"
         )
@@ -105,7 +105,7 @@ def script(program: Program, observed: Observation, step: int, look: str, expect
         "except Exception:",
         "    traceback.print_exc()",
         '    result = {"outcome": "failed"}',
-        *["result = plain(result)"] * (program.makes_objects and reads_values),
+        *["result = plain(result)"] * (program.returns_objects and reads_values),
         f"expected = {code.literal(expected)}",
         f"observed = {look}",
         'print("expected:", expected, "\\nobserved:", observed)',
@@ -145,7 +145,7 @@ def _statement(program: Program, call: Call, graph: str) -> str:
     return f"{_awaited(program, call.function)}({arguments})"
 
 
-def look_at(difference: Difference, order: Order) -> tuple[str, Any]:
+def difference_expressions(difference: Difference, order: Order) -> tuple[str, Any]:
     """Return the expression that reads the differing value, and the expected value."""
     name, expected = code.literal(difference.name), difference.expected
     match difference.aspect:

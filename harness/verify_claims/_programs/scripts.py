@@ -45,3 +45,9 @@ def standalone(statements: str) -> str:
 def _block(text: str) -> str:
     readable = "'''" not in text and "\\" not in text and all(line.isprintable() for line in text.split("\n"))
     return f"'''\\\n{text.rstrip()}\n'''" if readable else code.literal(text)
+
+
+def import_source(reference: str) -> tuple[str, str]:
+    """Return the import statement for `reference`, and the expression that then names the object."""
+    module, _, path = reference.partition(":")
+    return (f"from {module} import {path.partition('.')[0]}", path) if path else (f"import {module}", module)

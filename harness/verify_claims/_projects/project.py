@@ -17,13 +17,12 @@ from verify_claims._files.requirements import (
     with_extras,
 )
 from verify_claims._files.text import read_text
-from verify_claims._files.toml import Table, read_toml, table, tables
+from verify_claims._files.toml import Table, distribution_of, read_toml, table, tables
 from verify_claims._naming import digest
 from verify_claims._projects import indexes, locks, origins, pipenv, poetry
 from verify_claims._projects.indexes import Index
 from verify_claims._projects.locks import Release
 from verify_claims._projects.origins import Origin
-from verify_claims._targets.target import distribution_of
 
 _TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
 _PINNED_LISTS = ("requirements.lock", "requirements.txt")

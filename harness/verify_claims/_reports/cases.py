@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from verify_claims._reports.plain import one_line, printable
+from verify_claims._reports.escapes import one_line, printable
 from verify_claims._results import Finding, Result, Results, Stale
 from verify_claims._wording import shortened
 

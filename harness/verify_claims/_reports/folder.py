@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from verify_claims._errors import InputError, Place
 from verify_claims._files.atomic import Content, write_atomically, write_together
 from verify_claims._options import Options
-from verify_claims._reports import issue_files, issues, junit, ownership, sarif, stored, summary
+from verify_claims._reports import issue_files, issues, junit, ownership, results_file, sarif, summary
 from verify_claims._results import Results
 
 if TYPE_CHECKING:
-    from verify_claims._claims.plan import Plan
+    from verify_claims._checks.plan import Plan
 
 Renderer = Callable[[Results], Mapping[str, Content]]
 """A renderer returns the content of each of its files, keyed by the path within the folder."""
@@ -54,7 +54,7 @@ RENDERERS: list[Renderer] = [
     sarif.render,
     lambda results: {"summary.md": summary.render(results)},
     lambda results: {"issues.md": issues.render(results)},
-    lambda results: {"results.json": stored.pieces(results)},
+    lambda results: {"results.json": results_file.pieces(results)},
 ]
 
 
@@ -116,9 +116,9 @@ def write(results: Results, folder: Path, *more: Renderer) -> None:
     # A recording cost money and the next run may replay it, so write it first and never remove it.
     recorded = [RECORDING] * is_recorded(results)
     if recorded and not ownership.is_foreign(folder, RECORDING):
-        from verify_claims._models.recording import recording_of
+        from verify_claims._models.recording import make_recording
 
-        write_atomically(folder / RECORDING, recording_of(results).text())
+        write_atomically(folder / RECORDING, make_recording(results).text())
     write_together(files())
     for name in earlier - set(names):
         if not ownership.is_foreign(folder, name, earlier):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from verify_claims._reports import cases, marks, summary
+from verify_claims._reports.escapes import printable, without_log_commands
 from verify_claims._reports.marks import Mark
-from verify_claims._reports.plain import printable, without_log_commands
 from verify_claims._results import Results
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from verify_claims._results import Result, Results
 from verify_claims._wording import shortened
 
-NOT_WRONG = (
+DIFFERENCE_NOTE = (
     "A difference from the reference is not necessarily a bug: frameworks make different choices. "
     "A cell is called a bug only where it breaks that framework's own documented promise."
 )
-CARRIED = (
+EMULATION_NOTE = (
     "† The result has a caveat. Most often the framework lacks part of what the workflow uses, such as "
     "reducers or shared state, and the generated code emulates it. The result says nothing about the "
     "framework's support for that part."
@@ -71,7 +71,7 @@ def verdict(result: Result) -> str:
     return f"{word} †" if result.caveats else word
 
 
-def few_words(result: Result, limit: int = 90) -> str:
+def short_summary(result: Result, limit: int = 90) -> str:
     return shortened(" ".join(result.summary.split()), limit)
 
 

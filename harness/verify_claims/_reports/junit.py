@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify_claims._reports import cases
-from verify_claims._reports.plain import printable
+from verify_claims._reports.escapes import printable
 from verify_claims._results import Result, Results, Stale
 
 _TAGS = {"failed": "failure", "error": "error", "known": "skipped", "skipped": "skipped"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from verify_claims._reports.plain import one_line, printable
+from verify_claims._reports.escapes import one_line, printable
 
 # GitHub notifies the user "tool" for a bare `@tool`, so that becomes a code span too.
 _CODE = re.compile(r"(`[^`]+`|(?<![^\s(\"'])@\w[\w/-]*+(?!`))")

@@ -1,7 +1,16 @@
 """`matrix.md`: claims by targets, as Markdown."""
 
 from verify_claims._reports.cases import INCOMPLETE
-from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, Row, few_words, grids, verdict, version
+from verify_claims._reports.grid import (
+    DIFFERENCE_NOTE,
+    EMULATION_NOTE,
+    Grid,
+    Row,
+    grids,
+    short_summary,
+    verdict,
+    version,
+)
 from verify_claims._reports.markdown import cell, inline, table
 from verify_claims._reports.ownership import GENERATED
 from verify_claims._results import Result, Results
@@ -10,9 +19,9 @@ from verify_claims._results import Result, Results
 def render(results: Results) -> dict[str, str]:
     parts = [f"<!-- {GENERATED} -->", "# Matrix"]
     if any(result.reference for result in results.results):
-        parts.append(NOT_WRONG)
+        parts.append(DIFFERENCE_NOTE)
     if any(result.caveats for result in results.results):
-        parts.append(CARRIED)
+        parts.append(EMULATION_NOTE)
     if not results.complete:
         parts.append(INCOMPLETE)
     for grid in grids(results):
@@ -35,4 +44,4 @@ def _cell(result: Result | None) -> str:
     word = verdict(result)
     if word.startswith("same"):
         return word
-    return f"{f'**{word}**' if result.status == 'refuted' else word}: {cell(few_words(result, 120))}"
+    return f"{f'**{word}**' if result.status == 'refuted' else word}: {cell(short_summary(result, 120))}"

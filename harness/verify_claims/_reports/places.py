@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from verify_claims._reports.plain import one_line, printable
+from verify_claims._reports.escapes import one_line, printable
 from verify_claims._results import Finding, Result
 
 _MAX_ERRORS, _MAX_WARNINGS = 200, 30

@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from verify_claims._reports import cases, marks
+from verify_claims._reports.escapes import one_line
 from verify_claims._reports.marks import Mark
-from verify_claims._reports.plain import one_line
 from verify_claims._results import Results
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from verify_claims._judging import wording
+from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import unstated_findings
-from verify_claims._reports.plain import one_line, printable
 from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Observation, Result
 from verify_claims._wording import shortened

@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._reports import cases
+from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import limits, without_repeats
-from verify_claims._reports.plain import one_line, printable
 from verify_claims._results import Result, Results, Status
 from verify_claims._wording import shortened
 

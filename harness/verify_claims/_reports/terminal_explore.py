@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._reports.cases import is_known, nothing_checked
-from verify_claims._reports.plain import one_line
+from verify_claims._reports.escapes import one_line
 from verify_claims._reports.terminal import STYLES
 from verify_claims._results import Results
 

@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from verify_claims._reports.grid import CARRIED, NOT_WRONG, Grid, grids, verdict, version
-from verify_claims._reports.plain import one_line
+from verify_claims._reports.escapes import one_line
+from verify_claims._reports.grid import DIFFERENCE_NOTE, EMULATION_NOTE, Grid, grids, verdict, version
 from verify_claims._reports.terminal import STYLES, show_totals
 from verify_claims._results import Result, Results, Status
 
@@ -28,8 +28,8 @@ def show(results: Results, console: Console) -> None:
     statuses = {result.status for result in results.results}
     notes = [
         "; ".join(f"{short} = {word}" for word, short in _SHORT.items() if word in statuses),
-        CARRIED if any(result.caveats for result in results.results) else "",
-        NOT_WRONG if any(result.reference for result in results.results) else "",
+        EMULATION_NOTE if any(result.caveats for result in results.results) else "",
+        DIFFERENCE_NOTE if any(result.reference for result in results.results) else "",
     ]
     for note in filter(None, notes):
         console.print(Text(note, "dim"))

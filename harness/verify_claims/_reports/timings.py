@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from verify_claims._measured.figures import amount, with_spread
 from verify_claims._reports import grid, markdown
+from verify_claims._reports.escapes import one_line
 from verify_claims._reports.ownership import GENERATED
-from verify_claims._reports.plain import one_line
 from verify_claims._results import Result, Results
 
 if TYPE_CHECKING:
@@ -43,11 +43,11 @@ def _tables(results: Results) -> Iterator[tuple[str, list[Result]]]:
 
 
 def _reason_not_timed(result: Result) -> str:
-    return f"{result.status}: {grid.few_words(result, 150)}"
+    return f"{result.status}: {grid.short_summary(result, 150)}"
 
 
 def _notes(results: Results) -> list[str]:
-    return [METHOD, *[grid.CARRIED] * any(result.caveats for result in results.results)]
+    return [METHOD, *[grid.EMULATION_NOTE] * any(result.caveats for result in results.results)]
 
 
 def show(results: Results, console: "Console") -> None:

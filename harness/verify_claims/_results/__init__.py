@@ -1,6 +1,6 @@
 """The data model of results.json. `Results` is the whole file, and the only input of a renderer."""
 
-from verify_claims._results.finding import Difference, Finding, Harm, Parting
+from verify_claims._results.finding import Difference, Divergence, Finding, Harm
 from verify_claims._results.measurement import Measurement, Quantity, Reading
 from verify_claims._results.observation import (
     Call,
@@ -26,6 +26,7 @@ __all__ = [
     "Call",
     "Cure",
     "Difference",
+    "Divergence",
     "Entry",
     "Event",
     "Exchange",
@@ -38,7 +39,6 @@ __all__ = [
     "NodeError",
     "Observation",
     "Outcome",
-    "Parting",
     "PropertyResult",
     "Quantity",
     "Reading",

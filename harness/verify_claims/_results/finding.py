@@ -35,7 +35,7 @@ class Difference(Record):
     observed: Any = None
 
 
-class Parting(Record):
+class Divergence(Record):
     """The first divergence of two runs, with the index of each side's node run in that step, if any."""
 
     text: str
@@ -74,7 +74,7 @@ class Finding(Record):
     """The observed values by name, without message text, as `_judging.stable` formats them."""
     changes: list[str] = optional(list)
     """A description of each value that differs from the baseline."""
-    parting: Parting | None = None
+    parting: Divergence | None = None
     timeline: list[str] = optional(list)
     reason: str | None = None
     """The baseline's reason for accepting this finding."""

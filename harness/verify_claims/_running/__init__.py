@@ -1,1 +1,1 @@
-"""Carrying out a plan: workers, jobs, and the session that owns them."""
+"""Workers, and the jobs that they run in a target's environment."""

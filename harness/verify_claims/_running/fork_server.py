@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from verify_claims._errors import NoVerdict
-from verify_claims._running.processes import Processes
+from verify_claims._processes.groups import Processes
 from verify_claims._sandbox.permit import Permit
 from verify_claims._sandbox.sandbox import Started
 from verify_claims_worker.protocol import JOURNAL, VERSION, Message
@@ -35,7 +35,7 @@ class ForkServer:
         self._connection: _Connection | None = None
 
     def warm(self) -> "_Connection":
-        """A running server. It is started again if it has died, and without a module that it cannot hold."""
+        """Return a running server. Restart a dead server, and leave out each module that breaks it."""
         with self._lock:
             while self._connection is None or self._connection.ended:
                 self.close()
@@ -118,7 +118,7 @@ class _Connection:
             del self._listeners[job]
 
     def next(self, replies: queue.SimpleQueue[Message], seconds: float) -> Message:
-        """The next reply; an empty one if none comes in time, or the server has ended."""
+        """Return the next reply, or an empty one if the time runs out or the server has ended."""
         try:
             return replies.get(block=not self.ended, timeout=seconds)
         except queue.Empty:

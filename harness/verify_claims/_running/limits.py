@@ -11,7 +11,7 @@ from verify_claims._running.fork_server import Wait
 from verify_claims_worker import protocol
 
 MAX_OUTPUT = 8 << 20
-MAX_JOURNAL = 64 << 20
+MAX_EVENT_LOG = 64 << 20
 MAX_MEMORY = 4 << 30
 _INTERVAL = 0.05
 
@@ -20,8 +20,8 @@ def supervise(pid: int, wait: Wait, folder: Path, timeout: float) -> int:
     """Return a job's exit status. Raise NoVerdict past a limit; the caller kills the process."""
 
     def check_limits(status: int | None) -> None:
-        if _size(folder / protocol.JOURNAL) > MAX_JOURNAL:
-            raise NoVerdict(f"the check's trace is larger than the limit of {MAX_JOURNAL >> 20} MB")
+        if _size(folder / protocol.JOURNAL) > MAX_EVENT_LOG:
+            raise NoVerdict(f"the check's trace is larger than the limit of {MAX_EVENT_LOG >> 20} MB")
         if status is None and _memory(pid) > MAX_MEMORY:
             raise NoVerdict(f"the check took more than the limit of {MAX_MEMORY >> 30} GB of memory")
 

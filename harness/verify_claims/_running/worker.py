@@ -1,6 +1,7 @@
 """Runs jobs in one environment, each in a forked child or in a fresh interpreter."""
 
 import contextlib
+import functools
 import os
 import shutil
 import subprocess
@@ -41,7 +42,7 @@ _PRELOAD_SECONDS = 15
 
 
 def scrubbed(home: Path) -> dict[str, str]:
-    """The environment of whatever runs a check."""
+    """Return the variables that a check gets: none of the user's credentials."""
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home)),
@@ -89,7 +90,7 @@ class Worker:
             self._server(seed).warm()
 
     def run(self, job: Job) -> Reply:
-        """Raises NoVerdict if the job passes a limit or the worker dies."""
+        """Run the job. Raise NoVerdict if the job exceeds a limit or the worker dies."""
         folder = None
         try:
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
@@ -142,13 +143,7 @@ class Worker:
                 _,
             ),
         ):
-
-            def wait(seconds: float) -> int | None:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(seconds)
-                return process.returncode
-
-            yield process.pid, wait
+            yield process.pid, functools.partial(limits.poll, process)
 
     def _start(
         self, arguments: list[str], seed: int, permit: Permit, **options: Any

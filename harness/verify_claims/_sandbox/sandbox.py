@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._errors import NoVerdict
-from verify_claims._running.processes import Processes
+from verify_claims._processes.groups import Processes
 from verify_claims._sandbox import paths, seatbelt, seccomp
 from verify_claims._sandbox.permit import Permit
 from verify_claims._sandbox.supervisor import Supervisor

@@ -9,8 +9,8 @@ from pydantic import Field
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text
+from verify_claims._scenarios.faults import Fault, Point
 from verify_claims._scenarios.step import Step
-from verify_claims._workflows.disturbances import Fault, Point
 
 S = TypeVar("S", bound=Step)
 Nodes = Mapping[str, bool] | None

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from verify_claims._scenarios.faults import Guard, Mode
 from verify_claims._scenarios.step import Step
-from verify_claims._workflows.disturbances import Guard, Mode
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from verify_claims._workflows.disturbances import Fault
+from verify_claims._scenarios.faults import Fault
 
 WrittenVerb = Literal["run", "stream", "resume", "inspect", "edit", "retry", "race", "damage"]
 Verb = Literal[WrittenVerb, "rewind", "recover", "checkpoint"]

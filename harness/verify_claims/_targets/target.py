@@ -15,7 +15,7 @@ from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import Adapter, Runtime
 from verify_claims._errors import InputError, Place
 from verify_claims._files.requirements import as_requirement
-from verify_claims._files.toml import Table, read_toml, table
+from verify_claims._files.toml import distribution_of, read_toml
 from verify_claims._targets import npm
 
 if TYPE_CHECKING:
@@ -174,12 +174,6 @@ def is_project(folder: Path) -> bool:
         return any((folder / name).is_file() for name in _BUILD_FILES)
     except OSError:  # a long requirement is not a valid file name
         return False
-
-
-def distribution_of(settings: Table) -> str | None:
-    """Return the distribution name in a pyproject.toml."""
-    name = table(settings, "project").get("name") or table(settings, "tool", "poetry").get("name")
-    return canonicalize_name(name) if isinstance(name, str) else None
 
 
 def find_interpreter(text: str, base: Path) -> Path | None:

@@ -50,7 +50,7 @@ class Module:
         return list(dict.fromkeys(imported))
 
     @functools.cached_property
-    def makes_objects(self) -> bool:
+    def returns_objects(self) -> bool:
         """Return whether the file may return non-JSON data such as a tuple or an object. True if unsure."""
         return not set(self.imports) <= {"asyncio", "time"} or not all(map(_is_data, ast.walk(self.tree)))
 
@@ -63,7 +63,7 @@ class Module:
         """Return whether this file or an imported sibling may call `method` on a node's `context`."""
         return any(method in module.attributes for module in self.with_siblings())
 
-    def draws_lots(self) -> bool:
+    def uses_randomness(self) -> bool:
         """Return whether this file or an imported sibling uses `random`, `numpy.random` or `secrets`."""
         return any(
             "random" in module.attributes or not {"random", "secrets"}.isdisjoint(module.imported_words)

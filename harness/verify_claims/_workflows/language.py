@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts, shorthand
+from verify_claims._scenarios.faults import Damage, Effect
 from verify_claims._scenarios.options import WrittenOptions
-from verify_claims._workflows.disturbances import Damage, Effect
 
 START, END = "START", "END"
 MAX_NODES = 5000

@@ -66,7 +66,7 @@ class WorkflowScenario:
     @cached_property
     def repeats(self) -> int:
         """Return how many runs must agree. Two runs of random code often match by chance."""
-        return 12 if any(module.draws_lots() for module in self.modules) else 2
+        return 12 if any(module.uses_randomness() for module in self.modules) else 2
 
     @cached_property
     def revisits_thread(self) -> bool:

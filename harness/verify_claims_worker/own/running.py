@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
-from verify_claims_worker.own import loading, shielding
+from verify_claims_worker.own import loader, shields
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
@@ -22,7 +22,7 @@ class Setting:
     """What an adapter's `Own` is made with, before the app is imported."""
 
     watch: Watch
-    wait: loading.Wait
+    wait: loader.Wait
     store: Path | None
     """The folder for the checkpointer's files. With None, checkpoints are kept in memory."""
     revisits: bool
@@ -50,8 +50,8 @@ def observe(payload: Message) -> Message:
     store = Path(payload["store"]).absolute() if payload["store"] else None
     os.chdir(root)
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
-    shielding.hide_env_files(payload["env_files"])
-    shielding.redirect_chats(payload["stand_in"], payload["allow"])
+    shields.hide_env_files(payload["env_files"])
+    shields.redirect_chats(payload["stand_in"], payload["allow"])
     watch, loop = Watch(payload), asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
@@ -67,7 +67,7 @@ def observe(payload: Message) -> Message:
             if watch.disturber:
                 watch.disturber.await_release()
             if action["async"] is None:
-                action["async"] = loading.app_is_asynchronous(root)
+                action["async"] = loader.app_is_asynchronous(root)
             started, outcome = time.perf_counter(), "failed"
             result = own.perform(graph, action)
         except CannotObserve:
@@ -91,16 +91,16 @@ def _load_driver(path: str, setting: Setting) -> Own:
 class _Graphs:
     """The app's graph. A factory that takes `config` builds a graph for each config, as on a server."""
 
-    def __init__(self, reference: Message, own: Own, wait: loading.Wait) -> None:
+    def __init__(self, reference: Message, own: Own, wait: loader.Wait) -> None:
         self._reference, self._own, self._wait = reference, own, wait
         self._built: dict[str, Any] = {}
         self._found: Any = None
 
     def for_action(self, action: Message) -> Any:
         if self._found is None:
-            self._found = loading.find(self._reference)
+            self._found = loader.find(self._reference)
         config = action["factory_config"]
-        key = json.dumps(config if loading.takes_config(self._found) else None, sort_keys=True)
+        key = json.dumps(config if loader.takes_config(self._found) else None, sort_keys=True)
         if key not in self._built:
             self._built[key] = self._build(action | {"config": config})
         return self._built[key]
@@ -110,7 +110,7 @@ class _Graphs:
         graph = own.graph(found)
         if graph is None and callable(found):
             configured = bool(action["config"]) or action["served"]
-            found = loading.call_factory(
+            found = loader.call_factory(
                 found, lambda name: own.supply(name, action), self._wait, shown, configured=configured
             )
             graph = own.graph(found)

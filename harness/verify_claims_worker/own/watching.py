@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify_claims_worker import failures, journal
-from verify_claims_worker.disturbing import Disturber
+from verify_claims_worker import event_log, failures
+from verify_claims_worker.fault_injector import FaultInjector
 from verify_claims_worker.own.values import content_of, hidden_types
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
@@ -37,7 +37,7 @@ class Watch:
     def __init__(self, payload: Message) -> None:
         self.convert: Callable[[Any], Any] = lambda value: value
         """The adapter's way to turn its framework's objects, such as messages, into data."""
-        self.disturber = Disturber(self._trace, plan) if (plan := payload["disturbance"]) else None
+        self.disturber = FaultInjector(self._trace, plan) if (plan := payload["disturbance"]) else None
         self._tools = payload["tools"]
         self._root = json.dumps(payload["root"])[1:-1]
         self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
@@ -68,7 +68,7 @@ class Watch:
 
     def write(self, event: str, **facts: Any) -> None:
         # The host puts the model's requests among these events by the clock.
-        journal.write(event, at=time.time(), **facts)
+        event_log.write(event, at=time.time(), **facts)
 
     def node(self, name: str, state: Any) -> contextlib.AbstractContextManager[int]:
         """Return the context manager for one run of a node. It injects the step's fault, if any."""

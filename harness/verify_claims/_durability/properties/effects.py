@@ -12,7 +12,7 @@ from verify_claims._durability.properties.judgement import (
 from verify_claims._durability.properties.pauses import lost_pause
 from verify_claims._durability.timeline import sink_counts
 from verify_claims._engine.run import Run, TakenStep
-from verify_claims._judging.values import brief
+from verify_claims._results.values import brief
 
 
 def _writes_nothing(run: Run, since: TakenStep | None, repeatable: Repeatable) -> Judgement:

@@ -13,8 +13,8 @@ from verify_claims._durability.properties.judgement import (
 )
 from verify_claims._durability.timeline import sink_counts
 from verify_claims._engine.run import Run, TakenStep, nodes_that
-from verify_claims._judging.values import canonical
 from verify_claims._results import Step as StepResult
+from verify_claims._results.values import canonical
 from verify_claims._wording import counted, times
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grandalf.graphs import Edge, Graph, Vertex
 from grandalf.layouts import SugiyamaLayout
 
-from verify_claims._reports.plain import printable
+from verify_claims._reports.escapes import printable
 from verify_claims._results.result import Flowchart
 from verify_claims._wording import shortened
 

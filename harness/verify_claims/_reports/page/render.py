@@ -13,7 +13,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from verify_claims._reports import cases, grid
-from verify_claims._reports.plain import printable
+from verify_claims._reports.escapes import printable
 from verify_claims._results import Result, Results, Status
 from verify_claims._results.result import Flowchart
 from verify_claims._wording import shortened
@@ -30,7 +30,9 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         lstrip_blocks=True,
         finalize=_make_printable,
     )
-    environment.filters.update(verdict=grid.verdict, few_words=grid.few_words, anchor=_anchor, prose=_prose)
+    environment.filters.update(
+        verdict=grid.verdict, short_summary=grid.short_summary, anchor=_anchor, prose=_prose
+    )
     environment.filters.update(shortened=shortened, known=cases.is_known)
     script = "".join(_asset(name) for name in _SCRIPTS)
     page = environment.from_string(_asset("page.html.j2")).generate(

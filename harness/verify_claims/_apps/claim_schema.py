@@ -1,0 +1,70 @@
+"""A claim about an app, as a claim file gives it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._scenarios.faults import Mode
+
+EVERY = "*"
+
+
+def exclude_app_claims(accepted: Any) -> BeforeValidator:
+    """Return a validator that gives None for an app's claim, which is read later. Editors see `accepted`."""
+
+    def unless_graph(value: Any) -> Any:
+        is_graph = isinstance(value, dict) and "workflow" not in value and {"graph", "project"} & set(value)
+        return None if is_graph else {} if value is None else value
+
+    return BeforeValidator(unless_graph, json_schema_input_type=accepted)
+
+
+def _for_every(value: Any) -> Any:
+    return value if isinstance(value, dict) else {EVERY: value}
+
+
+ByName = Annotated[
+    dict[str, Text], BeforeValidator(_for_every, json_schema_input_type=Text | dict[str, Text])
+]
+"""One value for all targets, or a value for each target's name."""
+
+
+def _assignments(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    texts = {name: str(item).lower() if isinstance(item, bool) else item for name, item in value.items()}
+    return [name if item is None else f"{name}={getattr(item, 'text', item)}" for name, item in texts.items()]
+
+
+class WrittenGraph(FileModel):
+    """`graph` and `project` each have one value for all targets, or a value for each target's name."""
+
+    graph: ByName = Field(min_length=1)
+    project: ByName = Field(default_factory=dict)
+    folder: Text = "."
+    """Where a graph with no project is looked for and run from."""
+    input: Json = None
+    """A file, or the state or the list of steps itself."""
+    steps: Json = None
+    """Another word for `input`."""
+    replies: Json = None
+    """A file of scripted replies, or the list itself."""
+    recording: Text | None = None
+    nearest_reply: bool = False
+    """Answer a request that the recording lacks with the reply to the most similar recorded request."""
+    tools: Json = None
+    """A file of stubs or a recording, or the stubs themselves."""
+    run_tools: bool = False
+    env: Annotated[Texts, BeforeValidator(_assignments, json_schema_input_type=Texts | dict[str, Any])] = (
+        Field(default_factory=list)
+    )
+    allow: Texts = Field(default_factory=list)
+    ignore: Texts = Field(default_factory=list)
+    unordered: Texts = Field(default_factory=list)
+    tolerance: ByName = Field(default_factory=dict)
+    store: Literal["file"] | None = None
+    durability: Mode | None = None
+    effects: Texts = Field(default_factory=list)
+    """The tools whose calls are counted in the sink."""
+    sink: Literal["plain", "keyed"] = "plain"

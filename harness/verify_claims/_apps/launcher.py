@@ -1,0 +1,161 @@
+"""Run an app's steps in a job, with a copy of the app and a mock server for its model."""
+
+import contextlib
+import json
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from verify_claims._apps import masks
+from verify_claims._apps.app import App
+from verify_claims._apps.environment import Variables, dummy_keys
+from verify_claims._apps.model import Model, Scripted
+from verify_claims._apps.steps import AppStep
+from verify_claims._apps.workspace import contents, secret_files
+from verify_claims._engine.runner import Runner
+from verify_claims._engine.store import STORE
+from verify_claims._engine.subject import ProcessSetup
+from verify_claims._errors import NoVerdict
+from verify_claims._models.chat import Answerer
+from verify_claims._models.mock_server import UNSUPPORTED, MockServer
+from verify_claims._running.job import Job, Reply
+from verify_claims_worker.protocol import Message
+
+DRIVER = "own.py"
+_NAMES = ("event", "node", "name", "names")
+"""Event fields that are not blanked. Claims refer to them, and they hold a secret's text only by chance."""
+
+
+@dataclass(frozen=True)
+class AppStubs:
+    """What each run of a claim is given, on whichever target."""
+
+    effects: tuple[str, ...] = ()
+    stubs: dict[str, list[Message]] = field(default_factory=dict)
+    recorded: list[Message] | None = None
+    run_tools: bool = False
+    variables: Variables = field(default_factory=Variables)
+    allow: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Launcher:
+    runner: Runner
+    app: App
+    terms: AppStubs
+    scripted: Scripted | None
+    scratch: Path
+    copy: int
+    """Steps with one working folder share the copy of this number. Another app has another."""
+
+    def __post_init__(self) -> None:
+        self.contents = contents(self.app, self.scratch)
+        sources = [file for file in self.contents.files if file.suffix == ".py"]
+        self._keys = dummy_keys({*sources, *filter(None, [self.app.file])})
+        self._copying = threading.Lock()
+
+    def run(self, steps: Sequence[AppStep], process: ProcessSetup, source: Answerer | None) -> Reply:
+        """Take the steps in one process. The reply's event log has the model's requests too."""
+        with contextlib.ExitStack() as stack:
+            work = process.folder
+            if work is None:
+                work = Path(tempfile.mkdtemp(dir=self.scratch))
+                stack.callback(shutil.rmtree, work, ignore_errors=True)
+            return self._run_job(self._make_job(steps, process), work.resolve(), source)
+
+    def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup) -> Job:
+        terms, adapter, shares_store = self.terms, self.runner.adapter, process.folder is not None
+        payload = {
+            "driver": str(adapter.folder / DRIVER),
+            "actions": [step.message() for step in steps],
+            # A mode of durability needs a checkpointer: without one, "sync" crashes LangGraph 1.3.6.
+            "revisits": shares_store or len(steps) > 1 or steps[0].verb != "run" or bool(steps[0].durability),
+            "store": STORE if shares_store else None,
+            "runs": process.node_runs,
+            "disturbance": process.faults,
+            "control_flow": adapter.manifest.control_flow,
+            "env_files": secret_files(self.app),
+            "allow": terms.allow,
+            "tools": {
+                "stubs": terms.stubs,
+                "recorded": terms.recorded,
+                "effects": terms.effects,
+                "generated": masks.GENERATED,
+            },
+        }
+        return Job("own", payload, process.seed, secret_files=secret_files(self.app))
+
+    def _run_job(self, job: Job, work: Path, source: Answerer | None) -> Reply:
+        terms = self.terms
+        made_up = None if terms.run_tools else work / "made-up-calls"
+        model = Model(source, self.scripted, made_up, terms.variables)
+        placed = self._copy_app(work, shared=job.payload["store"] is not None)
+        with MockServer(model.answer) as server:
+            more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
+            env = self._keys | self.app.env | server.env | {"AZURE_OPENAI_ENDPOINT": server.url}
+            env |= self._env_for_children(placed["paths"])
+            reply = self.runner.worker.run(
+                replace(
+                    job,
+                    payload=terms.variables.restored(job.payload) | placed | more,
+                    work=work,
+                    env=env | terms.variables.values,
+                    allow=(server.address, *terms.allow),
+                )
+            )
+        failed = next((event["at"] for event in reply.log if event["event"] == "raised"), 0)
+        unserved = [why for why in server.faults if why.startswith(UNSUPPORTED)]
+        events = [*model.events, *({"event": "unserved", "why": why, "at": failed} for why in unserved)]
+        # These are new in each run, and are no part of what the app does.
+        text = json.dumps(_merge_by_time(reply.log, events))
+        names = {placed["root"]: "<app>", str(work): "<scratch>", server.address: "<model>"}
+        if ((home := self.runner.environment.interpreter.parent.parent) / "pyvenv.cfg").is_file():
+            names = {str(home): "<environment>"} | names
+        for real, shown in names.items():
+            text = text.replace(json.dumps(real)[1:-1], shown)
+        blanked = terms.variables.blanked
+        log = [
+            blanked(event) | {key: event[key] for key in _NAMES if key in event} for event in json.loads(text)
+        ]
+        return Reply(log, blanked(reply.output), reply.exit_status)
+
+    def _env_for_children(self, paths: list[str]) -> dict[str, str]:
+        """Return the variables by which the app's child processes use its copy and the target's programs."""
+        # A package's own folder could hide a module of the standard library while Python starts.
+        imported = [path for path in paths if not Path(path, "__init__.py").exists()]
+        programs = [str(self.runner.environment.interpreter.parent), *os.get_exec_path()]
+        return {"PYTHONPATH": os.pathsep.join(imported), "PATH": os.pathsep.join(programs)}
+
+    def _copy_app(self, work: Path, *, shared: bool) -> Message:
+        """Copy the app, unless an earlier step or another racer has."""
+        app, contents = self.app, self.contents
+        copy = work / f"app-{self.copy}" / (contents.root.name or "app")
+        try:
+            with self._copying if shared else contextlib.nullcontext():
+                if not copy.exists():
+                    contents.copy(copy)
+        except OSError as error:
+            raise NoVerdict(f"the app could not be copied for a run: {error}") from error
+        return {
+            "root": str(contents.within(copy, contents.root)),
+            "paths": [os.fspath(contents.within(copy, path)) for path in app.paths],
+            "graph": {
+                "file": app.file and str(contents.within(copy, app.file)),
+                "module": app.module,
+                "name": app.name,
+                "shown": app.reference,
+            },
+        }
+
+
+def _merge_by_time(log: list[Message], events: list[Message]) -> list[Message]:
+    """Merge the events into the log. An event with no time keeps its place after the one before it."""
+    timed, latest = [], 0.0
+    for event in log:
+        timed.append((latest := max(latest, event.get("at", 0)), event))
+    timed += [(event.get("at", 0), event) for event in events]
+    return [event for _, event in sorted(timed, key=lambda item: item[0])]

@@ -1,0 +1,108 @@
+"""The model that answers one run of an app, and logs each request."""
+
+import difflib
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from verify_claims._apps.environment import Variables
+from verify_claims._apps.made_up_replies import improvise
+from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+from verify_claims._models.recording import Recording
+from verify_claims._models.script import Script
+from verify_claims_worker.protocol import Message
+
+MAX_MADE_UP = 200
+_COMPARED = 200
+"""How many characters of a prompt decide which recorded request is nearest."""
+Scripted = Callable[[Request], Reply | None]
+"""Returns None for a request whose reply is to be made up."""
+
+
+def following(script: Script) -> Scripted:
+    return lambda request: script.answer(request) if any(r.applies(request) for r in script.replies) else None
+
+
+class NearestRecording(Recording):
+    """A recording that also answers a reworded request, such as the request of an app that was fixed."""
+
+    blank: Callable[[Any], Any]
+    """Replaces secrets with labels, as in the recorded requests."""
+
+    def player(self) -> Answerer:
+        play, recorded = super().player(), [one.request for run in self.runs for one in run.exchanges]
+        known = self.replies(loose=True)
+
+        def answer(request: Request) -> Reply:
+            if request.key(loose=True) not in known:
+                request = Request.model_validate(self.blank(request.model_dump()))
+            # A reply from another point of the conversation could make an agent loop for ever.
+            alike = [one for one in recorded if len(one.messages) == len(request.messages)]
+            if request.key(loose=True) in known or not alike:
+                return play(request)
+            prompt = request.prompt[:_COMPARED]
+            return play(max(alike, key=lambda one: _measure_similarity(one.prompt[:_COMPARED], prompt)))
+
+        return answer
+
+
+def _measure_similarity(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, one, other).ratio()
+
+
+class Model:
+    """`source` is a recording's player or a live provider. Without a source, the script answers."""
+
+    def __init__(
+        self,
+        source: Answerer | None,
+        script: Scripted | None,
+        made_up_calls: Path | None,
+        variables: Variables | None = None,
+    ) -> None:
+        self._variables = variables or Variables()
+        self.events: list[Message] = []
+        """In the form of a job's event log."""
+        self._source, self._script = source, script
+        self._made_up_calls = made_up_calls
+        self._made_up = 0
+
+    def answer(self, request: Request) -> Reply:
+        event: Message = {"event": "model", "at": time.time(), "request": request.model_dump()}
+        try:
+            reply = (
+                self._ask_source(self._source, request) if self._source else self._ask_script(request, event)
+            )
+        except Unanswered as error:
+            self.events.append(event | {"lacking": str(error)})
+            raise
+        if self._source and reply.status != 200:
+            # A client that tries again has made one request, as far as the graph knows.
+            self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})
+        else:
+            self.events.append(event | {"reply": reply.model_dump()})
+        return Reply.model_validate(self._variables.restored(reply.model_dump()))
+
+    def _ask_source(self, source: Answerer, request: Request) -> Reply:
+        """Ask the source. A recording holds labels in place of the variables' secrets."""
+        try:
+            return source(request)
+        except Unanswered:
+            return source(Request.model_validate(self._variables.blanked(request.model_dump())))
+
+    def _ask_script(self, request: Request, event: Message) -> Reply:
+        if self._script and (reply := self._script(request)):
+            return reply
+        event["made_up"] = True
+        self._made_up += 1
+        if self._made_up > MAX_MADE_UP:
+            why = f"the graph had not ended after {MAX_MADE_UP} made-up replies. Script them with --replies."
+            self.events.append({"event": "fault", "at": event["at"], "message": why})
+            return Reply(status=400, text=why)
+        reply = improvise(request)
+        if self._made_up_calls:
+            with self._made_up_calls.open("a", encoding="utf-8") as file:
+                file.writelines(json.dumps(call.name) + "\n" for call in reply.tool_calls)
+        return reply

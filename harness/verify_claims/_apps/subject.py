@@ -1,0 +1,47 @@
+"""An app as the subject under test."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from verify_claims._apps.app_run import observe
+from verify_claims._apps.effects import SideEffects
+from verify_claims._apps.installed_app import InstalledApp
+from verify_claims._apps.steps import AppStep
+from verify_claims._engine.subject import ProcessSetup
+from verify_claims._models.chat import Answerer
+from verify_claims._results import Observation, Receipt
+from verify_claims._running.job import Reply
+from verify_claims._scenarios.scenario import Scenario
+
+
+@dataclass(eq=False)
+class AppSubject:
+    app: InstalledApp
+    app_on: Callable[[str | None], InstalledApp]
+    """Gives the app on the target that a step names."""
+    model: Callable[[], Answerer | None]
+    """Gives each process its source of model replies. With None, the mock server makes them up."""
+    effects: SideEffects = field(default_factory=SideEffects)
+
+    def __post_init__(self) -> None:
+        self.host, self.target = self.app.host, self.app.runner.target
+        self.recovers = self.app.offers("recover")
+
+    def on(self, target: str | None) -> "AppSubject":
+        return replace(self, app=self.app_on(target))
+
+    def run(self, scenario: Scenario, steps: Sequence[AppStep], process: ProcessSetup) -> Reply:
+        if steps[0].verb == "recover":
+            first = next(step for step in scenario.steps if step.thread == steps[0].thread)
+            steps = [steps[0].with_settings_of(first)]
+        return self.app.launcher.run(steps, process, self.model())
+
+    def observe(self, scenario: Scenario, steps: Sequence[AppStep], reply: Reply) -> Observation:
+        reply.answer()
+        return observe(steps, reply.log, self.app.adapter.manifest.bookkeeping)
+
+    def name_receipts(self, receipts: list[Receipt]) -> list[Receipt]:
+        blanked = self.app.launcher.terms.variables.blanked
+        return self.effects.name_receipts(
+            [one.model_copy(update={"id": blanked(one.id)}) for one in receipts]
+        )

@@ -1,0 +1,96 @@
+"""One claim on one target: what a kind works with, and how its verdict becomes a result."""
+
+from typing import TYPE_CHECKING
+
+from verify_claims._checks.plan import Item
+from verify_claims._engine.runner import Runner
+from verify_claims._errors import Inconclusive, InputError, NoVerdict, Unavailable, Unsupported, shown
+from verify_claims._memo import Memo
+from verify_claims._naming import digest, slug
+from verify_claims._programs.header import header
+from verify_claims._results import Finding, Result, Verdict
+from verify_claims._running.job import Job, Reply
+
+if TYPE_CHECKING:
+    from verify_claims._checks.session import Session
+
+
+class Check:
+    def __init__(self, item: Item, session: "Session", memo: Memo) -> None:
+        self.item = item
+        self.session = session
+        self.memo = memo
+        """Caches work that the claim's checks on other targets need too."""
+        self._refused: list[str] = []
+
+    @property
+    def runner(self) -> Runner:
+        return self.session.runner(self.item.target)
+
+    def run(self, job: Job) -> Reply:
+        reply = self.runner.worker.run(job)
+        self._refused += reply.refused
+        return reply
+
+    def result(self) -> Result:
+        verdict = self._verdict()
+        claim, adapter = self.item.claim, self.runner.facts().adapter
+        warnings = [
+            Finding(id=f"refused {attempt}", severity="warning", message=f"{attempt} was refused")
+            for attempt in dict.fromkeys(self._refused)
+            if attempt not in verdict.summary
+        ]
+        findings = [self._add_id_and_place(finding) for finding in (*verdict.findings, *warnings)]
+        facts = {"findings": findings, "network_attempts": verdict.network_attempts + len(self._refused)}
+        if claim.question.uses_target and verdict.status not in ("unsupported", "unavailable"):
+            facts["sandbox"] = self.session.sandbox.note
+        return Result(
+            **dict(verdict) | facts,
+            pack=claim.pack,
+            claim=claim.id,
+            target=self.item.target.name,
+            kind=claim.kind,
+            says=claim.says or claim.question.wording(),
+            source=claim.source,
+            group=claim.group,
+            promise=claim.promises.get(adapter or ""),
+            file=shown(claim.place.file) if claim.place else None,
+            line=claim.place.line if claim.place else None,
+            show=claim.show,
+        )
+
+    def reproducer(self, script: str, key: tuple[str, ...], label: str = "") -> tuple[str, str]:
+        """Return a script's path in the report, made unique by `key`, and its text with pinned versions."""
+        target = self.item.target
+        name = slug(f"{self.item.claim.id[:60]} {target.name[:40]} {label}".rstrip())
+        stem = f"{name}-{digest((*key, target.name), 6)}".lstrip("-")
+        path = f"repro/{stem}.{'mjs' if target.runtime == 'node' else 'py'}"
+        if script.startswith("# /// script"):  # an app's reproducer has a header of its own
+            return path, script
+        return path, header(target, self.runner.environment, self.runner.facts()) + script
+
+    def _verdict(self) -> Verdict:
+        try:
+            return self.item.claim.question.answer(self)
+        except Unsupported as why:
+            return Verdict(status="unsupported", summary=str(why))
+        except Unavailable as how:
+            return Verdict(status="unavailable", summary=str(how))
+        except Inconclusive as why:
+            return Verdict(status="inconclusive", summary=str(why))
+        except (NoVerdict, InputError) as error:
+            return Verdict(status="error", summary=str(error))
+        except Exception as error:  # a fault of ours must cost one result, not the run
+            return Verdict(status="error", summary=f"verify-claims itself failed: {error!r}")
+
+    def _add_id_and_place(self, finding: Finding) -> Finding:
+        claim = self.item.claim
+        identifier = digest((claim.pack, claim.id, finding.id))
+        changes: dict[str, object] = {"id": identifier, "cause": claim.cause or finding.cause}
+        if finding.file is None and (place := claim.source_place or claim.place):
+            changes |= {"file": shown(place.file), "line": place.line}
+        if finding.script:
+            # The places of one fault in the documentation share a file.
+            shown_by = (claim.pack, claim.id, finding.script) if claim.kind == "docs" else (identifier,)
+            changes["reproducer"], changes["script"] = self.reproducer(finding.script, shown_by)
+        return finding.model_copy(update=changes)

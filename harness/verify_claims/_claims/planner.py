@@ -1,0 +1,122 @@
+"""Makes the plan: matches each claim with its targets. This installs nothing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify_claims._checks.claim import Claim, Pack
+from verify_claims._checks.plan import Item, Plan
+from verify_claims._claims.lineups import resolve_lineups
+from verify_claims._errors import InputError, shown, suggest
+from verify_claims._files import bundled
+from verify_claims._options import Options
+from verify_claims._results import Scope
+from verify_claims._targets.target import Target
+
+
+def make_plan(packs: list[Pack], options: Options) -> Plan:
+    lineups = resolve_lineups(packs, options)
+    items: dict[tuple[Claim, str], Item] = {}
+    titles: dict[str, str] = {}
+    left_out = 0
+    for pack, lineup in lineups.items():
+        for part in pack.with_includes:
+            titles[part.name] = part.title
+            planner = _Planner(part, pack, lineup, given=bool(options.targets))
+            for claim in filter(lambda claim: _matches_keyword(claim, options.keyword), part.claims):
+                found = planner.items(claim.id)
+                left_out += not found
+                items |= {(claim, item.target.name): item for item in found}
+    plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
+    if options.shard is None:
+        return plan
+    from verify_claims._claims.shards import select_shard
+
+    return select_shard(plan, options.shard)
+
+
+class _Planner:
+    """Plans the claims of `home` on the targets of `pack`, which is `home` or a pack that includes it."""
+
+    def __init__(self, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool) -> None:
+        self._home, self._pack, self._lineup, self._given = home, pack, lineup, given
+        self._claims = {claim.id: claim for claim in home.claims}
+        self._items: dict[str, list[Item] | None] = {}
+
+    def items(self, name: str) -> list[Item]:
+        claim = self._claims[name]
+        if name not in self._items:
+            self._items[name] = None
+            self._items[name] = list(self._plan_claim(claim))
+        if (items := self._items[name]) is None:
+            raise InputError(f'"{name}" depends on its own result. Give it a number instead.', claim.place)
+        return items
+
+    def _plan_claim(self, claim: Claim) -> Iterator[Item]:
+        question, lineup = claim.question, self._lineup
+        chosen = _choose_targets(claim, self._home, self._pack, lineup, given=self._given)
+        if own := question.own_target() or (None if claim.targets else question.default_target()):
+            chosen = [own]
+        _check_language(claim, chosen)
+        peers = chosen if len(chosen) > 1 else list(dict.fromkeys([next(iter(lineup.values())), *chosen]))
+        for target in chosen:
+            others = _other_targets(claim, target, lineup, given=self._given)
+            if (sources := question.sources(target, self._claims, self.items)) is not None:
+                yield _adapted(Item(claim, target, tuple(peers), self._pack, others, sources))
+
+
+def _adapted(item: Item) -> Item:
+    adapted = item.claim.question.adapted
+    others = {name: adapted(other) for name, other in item.others.items()}
+    return replace(item, target=adapted(item.target), peers=tuple(map(adapted, item.peers)), others=others)
+
+
+def _other_targets(
+    claim: Claim, target: Target, lineup: dict[str, Target], *, given: bool
+) -> dict[str, Target]:
+    named = claim.question.other_targets(target, lineup)
+    for name in named:
+        if named[name] is None and not given:
+            raise InputError(f'a step names the unknown target "{name}".{suggest(name, lineup)}', claim.place)
+    return {name: other for name, other in named.items() if other}
+
+
+def _scope(packs: list[Pack], options: Options) -> Scope:
+    parts = [(part, pack.place) for pack in packs for part in pack.with_includes]
+    return Scope(
+        claims={part.name: [claim.id for claim in part.claims] for part, _ in parts},
+        origins={
+            part.name: (bundled.name_of(place.file, "claims") or shown(place.file)) if place else None
+            for part, place in parts
+        },
+        targets_chosen=bool(options.targets),
+    )
+
+
+def _check_language(claim: Claim, targets: list[Target]) -> None:
+    runtimes = {target.runtime for target in targets if not target.missing}
+    if (error := claim.question.python_error) and "python" in runtimes:
+        mixed = "node" in runtimes
+        advice = ' If it is meant for Node, name the claim\'s "target".' if mixed else ""
+        raise InputError(error.message + advice, error.place)
+
+
+def _matches_keyword(claim: Claim, keyword: str | None) -> bool:
+    text = f"{claim.pack}/{claim.id} {claim.group or ''}"
+    return keyword is None or keyword.casefold() in text.casefold()
+
+
+def _choose_targets(
+    claim: Claim, home: Pack, pack: Pack, lineup: dict[str, Target], *, given: bool
+) -> list[Target]:
+    """Return the targets of `pack` on which to check a claim from `home`, which may be an included file."""
+    chosen: list[Target] = []
+    for name in claim.targets or lineup:
+        if name in lineup:
+            chosen.append(lineup[name])
+        elif home is not pack and name in home.targets:
+            # The including file names its targets differently, so match them by adapter.
+            adapter = home.targets[name].adapter
+            chosen += [target for target in lineup.values() if adapter and target.adapter is adapter]
+        elif not given and not home.targets:
+            raise InputError(f'unknown target "{name}".{suggest(name, lineup)}', claim.place)
+    return list(dict.fromkeys(chosen))

@@ -1,0 +1,161 @@
+"""A comparison of an app as the command line gives it, and the claim file that `--save` writes for it."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify_claims._apps import environment
+from verify_claims._apps.claim_entries import describe_target, shorten
+from verify_claims._apps.claim_schema import EVERY, WrittenGraph
+from verify_claims._apps.comparison import locate, read_comparison
+from verify_claims._checks.claim import Claim, Pack
+from verify_claims._checks.plan import Plan
+from verify_claims._errors import InputError, Place, suggest
+from verify_claims._files.atomic import write_atomically
+from verify_claims._files.text import read_text
+from verify_claims._files.yaml_writer import as_yaml
+from verify_claims._kinds.app_equivalent import AppEquivalent
+from verify_claims._models.recording import RecordedRun, make_recording, read_recording
+from verify_claims._options import Options
+from verify_claims._results import Results
+from verify_claims._targets.target import Target
+from verify_claims._targets.target_options import read_given, split_name
+
+
+@dataclass(frozen=True)
+class Given:
+    graph: str
+    graphs: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    input: str | None = None
+    replies: str | None = None
+    tools: str | None = None
+    run_tools: bool = False
+    env: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    unordered: tuple[str, ...] = ()
+    tolerance: tuple[str, ...] = ()
+    record: Path | None = None
+    save: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return re.sub(r"\W+", "-", self.graph.rpartition("/")[2].replace(".py:", "-")).strip("-")
+
+    def written(self) -> WrittenGraph:
+        if self.input is None:
+            raise InputError("give --input FILE, with the graph's input: one state, or a list of steps.")
+        tolerances = (text.rpartition("=") for text in self.tolerance)
+        fields = {
+            "graph": {EVERY: self.graph} | _by_name(self.graphs),
+            "project": _by_name(self.projects),
+            "input": self.input,
+            "replies": self.replies,
+            "tools": self.tools,
+            "run-tools": self.run_tools,
+            "tolerance": {path or EVERY: amount for path, _, amount in tolerances},
+        }
+        lists = {name: list(getattr(self, name)) for name in ("env", "allow", "ignore", "unordered")}
+        return WrittenGraph.model_validate(fields | lists)
+
+
+def _by_name(options: tuple[str, ...]) -> dict[str, str]:
+    return {name or EVERY: value for name, value in map(split_name, options)}
+
+
+def pack_of(given: Given, options: Options) -> Pack:
+    if len(options.targets) < 2:
+        raise InputError("compare needs two targets or more: give --target twice.")
+    written, targets = given.written(), read_given(options.targets).targets
+    names = [EVERY, *targets, *(target.adapter.name for target in targets.values() if target.adapter)]
+    for flag, values in (("--graph", written.graph), ("--project", written.project)):
+        for name in filter(lambda name: name not in names, values):
+            raise InputError(f'{flag}: unknown target "{name}".{suggest(name, targets)}')
+    if given.save and given.save.exists():
+        raise InputError("exists already. Remove it, or choose another --save.", Place(given.save))
+    if given.record:
+        _check_replaceable(given.record, given.save)
+    question = AppEquivalent(read_comparison(written, Path.cwd(), None, record=bool(given.record)))
+    says = f"Does {given.graph} do the same on each target?"
+    claim = Claim("compare", given.id, "equivalent", question, says=says, show=True)
+    return Pack("compare", f"Comparing {given.graph}", {}, [claim])
+
+
+def _check_replaceable(path: Path, saved: Path | None = None) -> None:
+    """Refuse a file that holds anything but a recording."""
+    if saved and saved.resolve() == path.resolve():
+        raise InputError("is given to both --save and --record. Choose another for one of them.", Place(path))
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    with contextlib.suppress(InputError):
+        # Reading ignores unknown keys, so other JSON with a key "runs" would be taken for a recording.
+        if path.is_file() and read_recording(path):
+            content = json.loads(read_text(path))
+            known = set(RecordedRun.model_fields)
+            if set(content) == {"format", "runs"} and all(set(run) <= known for run in content["runs"]):
+                return
+    raise InputError("exists, and is not a recording. Remove it, or choose another --record.", Place(path))
+
+
+def keep_recording(results: Results, path: Path) -> None:
+    """Write the run's recording. A run that recorded nothing does not replace an earlier recording."""
+    if (recording := make_recording(results)).runs:
+        _check_replaceable(path)
+        write_atomically(path, recording.text())
+
+
+def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
+    """Write the claim file, with paths from its folder. A secret is written as its variable's name."""
+    written, here = given.written(), Path.cwd()
+    projects = [here / folder for folder in written.project.values()]
+
+    def relative(file: Path) -> str:
+        return Path(os.path.relpath(file.absolute(), path.absolute().parent)).as_posix()
+
+    def file(name: str | None) -> str | None:
+        return name and relative(locate(name, here, projects, None))
+
+    def variable(entry: str) -> str:
+        if environment.is_file(entry, here):
+            return f"./{relative(here / entry)}"
+        return entry.partition("=")[0] if environment.is_secret(entry) else entry
+
+    replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
+    fields = written.model_dump(exclude_defaults=True) | {
+        "graph": shorten(written.graph),
+        "project": shorten({name: relative(here / folder) for name, folder in written.project.items()}),
+        "folder": relative(here) if EVERY not in written.project and relative(here) != "." else None,
+        "input": file(written.input),
+        "replies": None if replays else file(written.replies),
+        "recording": file(replays[0]) if replays else None,
+        "tools": file(written.tools),
+        "env": [variable(entry) for entry in written.env],
+        "tolerance": shorten(written.tolerance),
+    }
+    content = {
+        "title": f"Comparing {given.graph}",
+        "targets": {target.name: _target(target, relative) for target in plan.targets},
+        "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
+    }
+    write_atomically(path, as_yaml(content))
+
+
+def left_out(given: Given) -> list[str]:
+    """Return the names of the variables whose values `save` does not write."""
+    return [entry.partition("=")[0] for entry in given.env if environment.is_secret(entry)]
+
+
+def _target(target: Target, relative: Callable[[Path], str]) -> object:
+    """Return the target's entry in its shortest form, with paths from the claim file's folder."""
+    entry = describe_target(target, relative)
+    if target.interpreter:
+        return entry | {"python": relative(target.interpreter)}
+    match entry:
+        case {"install": [only], **rest}:
+            return entry | {"install": only} if rest else only
+    return entry

@@ -1,0 +1,1 @@
+"""`adapter check`: tells the author of an adapter whether the adapter works."""

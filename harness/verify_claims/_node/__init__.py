@@ -1,1 +1,0 @@
-"""Support for Node targets: installs them with npm, and generates JavaScript programs and reproducers."""

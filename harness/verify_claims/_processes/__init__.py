@@ -1,0 +1,1 @@
+"""The processes that a run starts, so that none outlives the run."""

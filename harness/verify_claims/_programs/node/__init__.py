@@ -1,0 +1,1 @@
+"""Generates the JavaScript programs and reproducers for Node targets."""
