@@ -1,13 +1,13 @@
 """Past a limit comes a refusal that names it. docs/limits.md states them."""
 
+import gc
 import json
-import weakref
+import tracemalloc
 
 import pytest
 
-from support import ROOT
+from support import AS_OF, LANGGRAPH, ROOT, write
 from toy_claims import project
-from verify_claims._checks.check import Check
 from verify_claims._checks.session import Session
 from verify_claims._claims.parser import read_packs
 from verify_claims._claims.planner import make_plan
@@ -16,6 +16,7 @@ from verify_claims._files import document, text
 from verify_claims._options import Options
 from verify_claims._running import limits
 from verify_claims._running.job import Job, read_reply
+from verify_claims._running.worker import Worker
 from verify_claims._workflows.language import MAX_NODES
 from verify_claims._workflows.parser import read_workflow
 from verify_claims_worker import protocol
@@ -63,19 +64,42 @@ def test_a_check_past_a_limit(tmp_path, monkeypatch, limit, stated, code):
     assert stated in PAGE.read_text()
 
 
-def test_a_claims_memo_lasts_until_its_last_target_is_checked(tmp_path, monkeypatch):
-    project(tmp_path, "{targets: {a: {python: .env}, b: {python: .env}}, claims: [{id: a, import: os}]}")
-    monkeypatch.setattr(Check, "result", lambda check: weakref.ref(check.memo))
-    plan = make_plan(read_packs(["toy.claims.yaml"], tmp_path), Options())
+def retained(work):
+    """Return the bytes that the host still holds after `work`, while it keeps the result."""
+    tracemalloc.start()
+    try:
+        result = work()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0], result
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_host_keeps_one_run_of_each_result_and_runs_the_reference_once(tmp_path, monkeypatch):
+    size, jobs, run = 300_000, [], Worker.run
+    monkeypatch.setattr(Worker, "run", lambda worker, job: jobs.append(job.operation) or run(worker, job))
+    # A node that uses `random` makes each side run 12 times.
+    node = f"import random\ndef large(state, context):\n    return dict(x=random.choice('x') * {size})"
+    workflow = {"state": {"x": {}}, "nodes": {"a": {"call": "n.py:large"}}, "edges": ["START -> a -> END"]}
+    sides = {name: {"install": LANGGRAPH, "as-of": AS_OF} for name in "abc"}
+    claims = [{"id": name, "equivalent": {"workflow": workflow}} for name in ("warm-up", "measured")]
+    write(tmp_path, {"n.py": node, "c.json": json.dumps({"targets": sides, "claims": claims})})
+    plan = make_plan(read_packs(["c.json"], tmp_path), Options())
     with Session(plan, Options()) as session:
-        memo = session.check(plan.items[0])
-        assert memo() is not None
-        assert session.check(plan.items[1]) is memo and memo() is None
+        session.check(plan.items[1])
+        jobs.clear()
+        held, results = retained(lambda: [session.check(item) for item in plan.items[3:]])
+    assert [result.status for result in results] == ["holds"] * 3
+    assert jobs == ["workflow"] * 3 * 12
+    assert held < 12 * size
 
 
 def test_a_growing_list_is_held_once_and_unchanged(tmp_path):
-    logs = [[{"n": 1}], [{"n": 1}, "b"], [{"n": True}, "b", "c"], []]
-    lines = [json.dumps({"event": "entered", "state": {"log": log}}) + "\n" for log in logs]
+    items = [{"n": 1}, *(f"{number:1000}" for number in range(100))]
+    logs = [*(items[:count] for count in range(len(items))), [{"n": True}, *items[1:]], []]
+    lines = [json.dumps({"event": "entered", "node": "a", "state": {"log": log}}) + "\n" for log in logs]
     (tmp_path / protocol.JOURNAL).write_text("".join(lines))
-    read = [entry["state"]["log"] for entry in read_reply(tmp_path, Job("workflow", {}), 0).journal]
-    assert json.dumps(read) == json.dumps(logs) and read[0][0] is read[1][0]
+    read_reply(tmp_path, Job("workflow", {}), 0)  # what the first read builds does not count
+    held, reply = retained(lambda: read_reply(tmp_path, Job("workflow", {}), 0))
+    assert json.dumps([event["state"]["log"] for event in reply.log]) == json.dumps(logs)
+    assert held < len("".join(lines)) / 5

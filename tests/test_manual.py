@@ -25,6 +25,9 @@ from verify_claims._workflows.language import WorkflowFile
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
+# Those of a page's commands, in order. On every other page, each command exits with 0.
+EXIT_STATUSES = {}
+
 
 def fences(page):
     return [token for token in MarkdownIt().parse(page.read_text(encoding="utf-8")) if token.type == "fence"]
@@ -53,6 +56,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
     env = inherited()
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["COLUMNS"] = "120"
+    statuses = []
     for fence in fences(page):
         if title := re.search(r'title="(.+?)"', fence.info):
             (tmp_path / title[1]).parent.mkdir(parents=True, exist_ok=True)
@@ -64,10 +68,12 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
                 continue
             done = subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True, text=True)
             output = done.stderr + done.stdout
-            assert done.returncode in (0, 1) and "Traceback" not in done.stderr, f"{command}\n{output}"
+            assert "Traceback" not in done.stderr, f"{command}\n{output}"
+            statuses.append(done.returncode)
             assert [line for line in lines if not re.search(pattern(line), output)] == [], (
                 f"{command}\n{output}"
             )
+    assert statuses == EXIT_STATUSES.get(page.name, [0] * len(statuses))
 
 
 def test_no_command_of_ours_is_shown_without_being_run():

@@ -195,9 +195,8 @@ class Search:
             yield self._findings.unjudged(
                 "error", target, "error", summary, Written(case.resumed), tally.causes
             )
-        compared = tally.run - (tally.differing - tally.races)
-        if compared and not any(result.status == "refuted" for result in found):
-            summary = f"no difference in {compared} cases, with seed {self._bounds.seed}"
+        if tally.run and not tally.causes.found:
+            summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"
             summary += f", apart from {counted(tally.races, 'race')}" if tally.races else ""
             yield Result(pack=PACK, claim="cases", target=target, status="holds", summary=summary)
 
