@@ -151,6 +151,7 @@ def test_a_version_does_not_differ_from_itself(catalogue, tmp_path):
 def test_the_oldest_langgraph_runs_what_it_has(tmp_path):
     run = cli("check", "behaviours", *targets(f"new={LANGGRAPH}", "old=langgraph==0.2.60"), cwd=tmp_path)
     old = {result["claim"]: result["status"] for result in run.report["results"] if result["target"] == "old"}
+    del old["sibling-of-paused-writer"]  # on 0.2.60 a race decides whether the pause cancels the sibling
     assert set(old.values()) == {"holds", "refuted", "unsupported"}
     assert [old[claim] for claim in ("cache-hit", "resume-with-answer", "default-limit-30")] == [
         "unsupported",

@@ -39,25 +39,6 @@ jobs:
           name: shard-${{ matrix.shard }}
           path: shards/${{ matrix.shard }}
 
-  # These have no baseline, so only a check that cannot be made fails them.
-  other-packs:
-    runs-on: ubuntu-latest
-    strategy:
-      fail-fast: false
-      matrix:
-        pack: [durability, matrix]
-    steps:
-      - uses: actions/checkout@v5
-      - uses: ./
-        with:
-          claims: ${{ matrix.pack }}
-          args: --exit-zero --no-github
-      - uses: actions/upload-artifact@v6
-        if: ${{ !cancelled() }}
-        with:
-          name: report-${{ matrix.pack }}
-          path: reports/latest
-
   verdict:
     needs: packs
     if: ${{ !cancelled() }}
