@@ -10,7 +10,7 @@ import yaml
 from processes import ended, running
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets
 from verify_claims._exploring import generator
-from verify_claims._exploring.case import Case, Written
+from verify_claims._exploring.case import Case, SavedCase
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
 from verify_claims._exploring.oracles import CaseDifference, Race
@@ -50,11 +50,11 @@ class Scripted:
 
     def sight(self, case):
         symptom = self.symptom(traits(case))
-        return CaseDifference(symptom, Written(case.data)) if symptom else None
+        return CaseDifference(symptom, SavedCase(case.data)) if symptom else None
 
     def race(self, case, repeats):
         races = self.races_after and repeats >= self.races_after
-        return Race("theirs", "it varies", Written(case.data)) if races else None
+        return Race("theirs", "it varies", SavedCase(case.data)) if races else None
 
 
 def grouped(oracle, *cases):
@@ -100,7 +100,7 @@ def test_a_cause_stands_if_the_smaller_one_that_replaced_it_was_a_race():
     causes.add(even, oracle.sight(even))
     (smaller,) = causes.found
     assert (smaller.name, smaller.hits) == ("branches--fewer-runs", 2)
-    causes.withdraw(smaller, Race("theirs", "it varies", Written(even.data)))
+    causes.withdraw(smaller, Race("theirs", "it varies", SavedCase(even.data)))
     assert [cause.name for cause in causes.found] == ["branches-uneven--fewer-runs"]
     assert causes.races["theirs"].hits == 1
 

@@ -1,4 +1,4 @@
-"""The protocol between host and worker. docs/architecture.md describes the messages."""
+"""The protocol between host and worker. docs/internals.md describes the messages."""
 
 from typing import Any, Literal
 

@@ -154,5 +154,5 @@ def read_settings(folder: Path) -> Settings | None:
         return None
     document = read_document(found[0])
     if not isinstance(document.data, dict) or not isinstance(document.data.get("graphs", {}), dict):
-        raise document.error('"graphs" must map each name to its "file.py:name".', "graphs")
+        raise document.error('"graphs" must be a mapping, as in {"agent": "agent.py:graph"}.', "graphs")
     return Settings(document)

@@ -52,7 +52,7 @@ def command(
     from verify_claims._exploring.search import PACK, Bounds, Readiness, Search
 
     if not options.targets:
-        raise InputError("explore needs at least one target, as in: --target langgraph --target locus")
+        raise InputError("explore needs --target: twice to compare two, or once to compare one with itself.")
     if options.keyword or options.shard:
         raise InputError("explore does not support -k or --shard. Use --features, or another --seed.")
     seed = secrets.randbelow(100_000) if seed is None else seed

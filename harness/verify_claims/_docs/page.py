@@ -32,7 +32,7 @@ class Snippet:
     marked: bool = False
     """Whether a skip comment precedes the snippet."""
     raising: frozenset[int] = frozenset()
-    """The line numbers, from 1, of the statements that a transcript shows raising an exception."""
+    """The lines of the snippet, from 1, that a `>>>` transcript shows raising an exception."""
 
     @property
     def code(self) -> str:
@@ -44,8 +44,8 @@ class Snippet:
 
     @property
     def skipped_lines(self) -> list[int]:
-        marked = (number for number, line in enumerate(self.lines, 1) if _SKIP_COMMENT.search(line.text))
-        return sorted(self.raising.union(marked))
+        commented = (number for number, line in enumerate(self.lines, 1) if _SKIP_COMMENT.search(line.text))
+        return sorted(self.raising.union(commented))
 
     def line(self, number: int) -> Line:
         return self.lines[min(max(number, 1), len(self.lines)) - 1]
@@ -69,7 +69,7 @@ class Page:
 
     @property
     def is_program(self) -> bool:
-        """Return whether this is a .py file, which unlike a page must import every name that it uses."""
+        """Return whether this is a .py file, which unlike prose must import every name that it uses."""
         return self.file.suffix.lower() == ".py"
 
 

@@ -25,7 +25,7 @@ GUARD = f"{COUNTER} < 2"
 
 
 @dataclass(frozen=True)
-class Written:
+class SavedCase:
     """The contents of a workflow file and of the claim that is saved beside it."""
 
     workflow: Spec
@@ -41,7 +41,7 @@ class Case:
     edges: list[Edge]
     routes: dict[str, list[Spec]] = field(default_factory=dict)
     variant: str | None = None
-    """When a target is compared with itself: the name of the variant of its second run."""
+    """When a target is compared with itself: how its second run differs, such as by a pause or a kill."""
     mark: str | None = None
     """The node at which the variant pauses or kills the run."""
 
@@ -80,7 +80,7 @@ class Case:
         return read_scenario(as_document(self.data))
 
     @cached_property
-    def resumed(self) -> Spec:
+    def data_with_resume(self) -> Spec:
         """Return the workflow file's contents, with steps to resume the run if a node pauses."""
         pause = next((node.pause for node in self.scenario.nodes if node.pause), None)
         return self.data | {"steps": pause_and_resume_steps(pause.at)} if pause else self.data
@@ -92,9 +92,9 @@ class Case:
 
     def _transitions(self) -> Iterator[tuple[str, str, bool]]:
         yield from ((source, target, False) for sources, target in self.edges for source in sources)
-        for source, cases in self.routes.items():
-            counts = self.nodes.get(source, {}).get("count") == COUNTER
-            yield from ((source, to, counts and c.get("if") == GUARD) for c in cases for to in c["to"])
+        for source, branches in self.routes.items():
+            counted = self.nodes.get(source, {}).get("count") == COUNTER
+            yield from ((source, to, counted and c.get("if") == GUARD) for c in branches for to in c["to"])
         for name, spec in self.nodes.items():
             yield from ((name, to, False) for to in spec.get("goto", []))
             yield from [(name, spec["map"]["to"], False)] if "map" in spec else []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from verify_claims._checks.claim import Claim
 from verify_claims._claims.parser import read_packs
-from verify_claims._exploring.case import Written
+from verify_claims._exploring.case import SavedCase
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._naming import slug
@@ -13,7 +13,7 @@ from verify_claims._targets.target import Target
 from verify_claims._targets.target_entries import entry_of
 
 
-def save(folder: Path, name: str, title: str, written: Written, targets: Sequence[Target]) -> Claim:
+def save(folder: Path, name: str, title: str, written: SavedCase, targets: Sequence[Target]) -> Claim:
     """Write both files, and return the claim as `check` reads it. The pack is named after the claim."""
     name = slug(name, keep="A-Za-z0-9-", strip="")
     claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}

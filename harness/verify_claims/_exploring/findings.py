@@ -11,7 +11,7 @@ from verify_claims._checks.plan import Item
 from verify_claims._checks.session import Session
 from verify_claims._errors import NoVerdict, shown
 from verify_claims._exploring import case_files, catalogue
-from verify_claims._exploring.case import Written
+from verify_claims._exploring.case import SavedCase
 from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import display_traits
@@ -77,7 +77,7 @@ class Findings:
         return found
 
     def unjudged(
-        self, name: str, target: str, status: Status, summary: str, written: Written, causes: Causes
+        self, name: str, target: str, status: Status, summary: str, written: SavedCase, causes: Causes
     ) -> Result:
         """Return a result for a race or an error, and save its case so that the user can investigate."""
         own = [other for other in causes.oracle.targets if other.name == target]

@@ -11,7 +11,7 @@ from verify_claims._engine.execution import execute
 from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._errors import NoVerdict, Unsupported
 from verify_claims._exploring import symptoms
-from verify_claims._exploring.case import Case, Written, as_document
+from verify_claims._exploring.case import Case, SavedCase, as_document
 from verify_claims._exploring.variants import VARIANTS
 from verify_claims._judging.differences import differences, where
 from verify_claims._judging.order import Order
@@ -31,7 +31,7 @@ class CaseDifference:
     """A difference, and the workflow that shows it."""
 
     symptom: str
-    written: Written
+    written: SavedCase
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Race:
 
     target: str
     text: str
-    written: Written
+    written: SavedCase
 
 
 class Oracle(Protocol):
@@ -78,13 +78,17 @@ class _Runs:
             seed = SECOND_SEED if number else FIRST_SEED
             if found := differences(first, execute(subject, scenario.portable, seed).observed, order):
                 text = f"run {number + 2} differs from the first, in {where(found[0])}"
-                return Race(target.name, text, Written(case.resumed))
+                return Race(target.name, text, SavedCase(case.data_with_resume))
         return None
 
 
 @functools.lru_cache(maxsize=8)
 def _resumed(case: Case) -> WorkflowScenario:
-    return read_scenario(as_document(case.resumed)) if "steps" in case.resumed else case.scenario
+    return (
+        read_scenario(as_document(case.data_with_resume))
+        if "steps" in case.data_with_resume
+        else case.scenario
+    )
 
 
 class Pair:
@@ -101,7 +105,7 @@ class Pair:
         # A pause that was never reached leaves nothing to resume.
         if not found or (found[0].step and ours.steps[0].outcome != "paused"):
             return None
-        written = Written(case.resumed if found[0].step else case.data)
+        written = SavedCase(case.data_with_resume if found[0].step else case.data)
         return CaseDifference(symptoms.between(ours, theirs, found[0], order), written)
 
     def race(self, case: Case, repeats: int) -> Race | None:
@@ -140,7 +144,7 @@ class Itself:
             return None
         return Race(target.name, f"a second check differs from the first: {again.summary}", twisted)
 
-    def _twisted(self, case: Case) -> Written | None:
+    def _twisted(self, case: Case) -> SavedCase | None:
         plain = self._runs.first(case.plain, self.targets[0])
         if plain.outcome != "completed" or plain.node_errors or case.variant is None:
             return None
@@ -148,7 +152,7 @@ class Itself:
         runs = {node: plain.runs.get(node, 0) for node in case.scenario.workflow.nodes}
         return VARIANTS[case.variant].apply(case, {"outcome": "completed", "state": state, "runs": runs})
 
-    def _check(self, twisted: Written) -> Result:
+    def _check(self, twisted: SavedCase) -> Result:
         question = read_question("behaviour", as_document({"workflow": twisted.workflow, **twisted.claim}))
         result = self._session.check(
             Item(Claim("", "", "behaviour", question), self.targets[0], self.targets)

@@ -13,7 +13,7 @@ from verify_claims._checks.question import Question
 from verify_claims._checks.session import Session
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._exploring import generator
-from verify_claims._exploring.case import Case, Written
+from verify_claims._exploring.case import Case, SavedCase
 from verify_claims._exploring.causes import Causes
 from verify_claims._exploring.families import FAMILIES
 from verify_claims._exploring.findings import Findings
@@ -193,7 +193,7 @@ class Search:
             case, why = tally.first_failure
             summary = f"{tally.failed} of the cases got no verdict. The first: {why}"
             yield self._findings.unjudged(
-                "error", target, "error", summary, Written(case.resumed), tally.causes
+                "error", target, "error", summary, SavedCase(case.data_with_resume), tally.causes
             )
         if tally.run and not tally.causes.found:
             summary = f"no difference in {tally.run} cases, with seed {self._bounds.seed}"

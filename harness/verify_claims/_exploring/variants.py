@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from verify_claims._exploring.case import Case, Spec, Written, pause_and_resume_steps
+from verify_claims._exploring.case import Case, SavedCase, Spec, pause_and_resume_steps
 from verify_claims._workflows.language import END, START
 
 
@@ -11,15 +11,15 @@ from verify_claims._workflows.language import END, START
 class Variant:
     words: str
     needs: tuple[str, ...]
-    apply: Callable[[Case, Spec], Written | None]
+    apply: Callable[[Case, Spec], SavedCase | None]
     """Takes the normal run's result as the expectation. Returns None if the variant does not apply."""
 
 
-def _with_streaming(case: Case, normal: Spec) -> Written:
-    return Written(case.data | {"steps": [{"stream": "values"}]}, "behaviour", {"expect": normal})
+def _with_streaming(case: Case, normal: Spec) -> SavedCase:
+    return SavedCase(case.data | {"steps": [{"stream": "values"}]}, "behaviour", {"expect": normal})
 
 
-def _with_pause(case: Case, normal: Spec) -> Written | None:
+def _with_pause(case: Case, normal: Spec) -> SavedCase | None:
     mark, at = case.mark or "", (case.variant or "").removeprefix("pause-")
     if normal["runs"].get(mark) != 1 or "map" in case.nodes[mark]:
         return None
@@ -30,17 +30,17 @@ def _with_pause(case: Case, normal: Spec) -> Written | None:
     # Frameworks document that a node which pauses inside runs again from its first line.
     runs = {node: count for node, count in normal["runs"].items() if at != "inside" or node != mark}
     expect = normal | {"runs": runs, "steps": [{"outcome": "paused"}]}
-    return Written(paused.data | {"steps": pause_and_resume_steps(at)}, "behaviour", {"expect": expect})
+    return SavedCase(paused.data | {"steps": pause_and_resume_steps(at)}, "behaviour", {"expect": expect})
 
 
-def _with_kill(case: Case, normal: Spec) -> Written | None:
+def _with_kill(case: Case, normal: Spec) -> SavedCase | None:
     # In the first node there may be nothing to recover yet.
     if not normal["runs"].get(case.mark) or case.mark in case.after(START):
         return None
     steps = [{"run": {}, "kill": {"before": case.mark}}, "retry"]
     expect = {"outcome": "completed", "state": normal["state"]}
     mode = {"durability": "sync"} if case.variant == "kill-when-durable" else {}
-    return Written(case.data, "behaviour", {"steps": steps, "expect": expect, **mode})
+    return SavedCase(case.data, "behaviour", {"steps": steps, "expect": expect, **mode})
 
 
 VARIANTS = {

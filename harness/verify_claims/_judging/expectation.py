@@ -17,7 +17,7 @@ from verify_claims._results.values import ABSENT
 
 
 class StepExpectation(FileModel):
-    """`state` and `runs` check the keys given. `runs` counts from the first step on."""
+    """What a step of the scenario must show. `runs` is how often each node has run since the first step."""
 
     outcome: Outcome | None = None
     state: dict[str, Json] = Field(default_factory=dict)
@@ -48,7 +48,7 @@ class Expectation(StepExpectation):
 
 
 class Documented(FileModel):
-    """What a framework's documentation says happens. With no `expect`: that the run is not safe."""
+    """A hazard that a framework documents. With no `expect`, a run is as documented if it is unsafe."""
 
     says: Text
     expect: Expectation | None = None
@@ -71,7 +71,7 @@ def _find_unmet_in_step(
     runs = sum((Counter(part.runs) for part in observed.steps[: index + 1]), Counter[str]())
     if expect.outcome not in (None, step.outcome):
         yield "outcome", None, expect.outcome, step.outcome
-    # The reader of a stream of values has the last one for a state.
+    # When values are streamed, the last value is the state.
     aspect, state = (
         ("events", step.events[-1])
         if step.action == "stream values" and step.events
@@ -91,7 +91,7 @@ def _find_unmet_in_step(
 
 
 def judge(expect: Expectation, side: Side, order: Order) -> Verdict:
-    """Judge the runs. A difference refutes only if every run shows it, and the claim holds if none does."""
+    """Judge the runs. A difference in every run refutes the claim, and it holds if no run has any."""
     each = [{path(unmet): unmet for unmet in find_unmet(expect, run, order)} for run in side.runs]
     certain = [unmet for key, unmet in each[0].items() if all(key in other for other in each)]
     if certain:

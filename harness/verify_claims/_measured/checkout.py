@@ -22,6 +22,8 @@ def files_of(folder: Path, patterns: list[str]) -> list[str]:
         names = [path.relative_to(folder) for path in paths if path.is_file()]
         if not (own := [name.as_posix() for name in names if skipped.isdisjoint(name.parts)]):
             advice = f'Write "{pattern.rstrip("/")}/**"' if (folder / pattern).is_dir() else "Check the path"
+            if names:
+                advice = f"Files in {', '.join(sorted(skipped))} count only if the pattern names that folder"
             raise NoVerdict(f'no file in {shown(folder)} matches "{pattern}". {advice}.')
         found += own
     return list(dict.fromkeys(found))

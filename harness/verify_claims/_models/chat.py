@@ -48,7 +48,7 @@ class Request(_Part):
     stream: bool = False
     path: str = ""
     body: dict[str, Any] | None = Field(None, exclude=True, repr=False)
-    """The request body as it was sent, if the fields above cannot rebuild it."""
+    """The request body as it was sent, for the Responses API, which the fields above cannot rebuild."""
 
     @property
     def prompt(self) -> str:

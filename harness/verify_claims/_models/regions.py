@@ -35,7 +35,8 @@ def locate(region: str, worker: "Worker") -> dict[str, str]:
             raise NoVerdict(Failure(**facts["raised"]).message)
     except NoVerdict as error:
         raise NoVerdict(
-            f'the oci SDK has no endpoint for "{region}": {error}. Set OCI_REGION or OCI_ENDPOINT.'
+            f'the oci SDK gave no endpoint for the region "{region}": {error}. '
+            "Set OCI_REGION, as in us-chicago-1, or OCI_ENDPOINT."
         ) from None
     settings: dict[str, str] = json.loads(facts["printed"])
     return settings

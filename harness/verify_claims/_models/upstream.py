@@ -1,4 +1,4 @@
-"""Forwarding requests to a live OpenAI endpoint, so they can be recorded. The key stays in the host."""
+"""Forwarding requests to a live OpenAI endpoint, to record them. The checked code never gets the key."""
 
 import json
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The events that a job logs, and the parser of its event log. `docs/architecture.md` describes each kind.
+"""The events that a job logs, and the parser of its event log. `docs/internals.md` describes each kind.
 
 An event stays the dictionary that JSON gave, since a large run logs millions of values. Events of unknown
 kinds and fields that no class names are kept.

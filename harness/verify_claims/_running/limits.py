@@ -44,7 +44,7 @@ def wait_for_exit(
     while True:
         status = wait(_INTERVAL)
         if sum(map(_size, outputs)) > MAX_OUTPUT:
-            raise NoVerdict(f"{name} printed more than the limit of {MAX_OUTPUT >> 20} MB")
+            raise NoVerdict(f"{name} printed more than the limit of {MAX_OUTPUT >> 20} MB. Print less.")
         check_limits(status)
         if status is not None:
             return status

@@ -47,7 +47,7 @@ def parse_options(
         if not step.has_answer:
             raise document.error('"from" goes with a "resume" that has an answer.', "from")
         if written.from_ - 1 not in requests:
-            message = '"from" is the number, from 1, of an earlier step that ran this thread to a pause.'
+            message = f"{written.from_} is not an earlier step that ran this thread. The first is 1."
             raise document.error(message, "from")
         step = replace(step, verb="rewind", earlier=written.from_ - 1)
     fault = _parse_fault(step, written, document, nodes)

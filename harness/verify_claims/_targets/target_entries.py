@@ -99,13 +99,13 @@ def _check_runtime(target: Target, document: Document) -> None:
     """Raise unless all parts of the target are for Python, or all are for Node."""
     for index, item in enumerate(target.install):
         if item.runtime != target.runtime:
-            message = 'a target installs from PyPI or from npm, not both. Write npm\'s as "npm:NAME@VERSION".'
+            message = 'a target installs from PyPI or from npm, not both. Split it, or write "npm:NAME".'
             raise document.error(message, "install", index)
     if target.adapter and (wanted := target.adapter.manifest.runtime) != target.runtime:
         raise document.error(
             f'this adapter is for {wanted}. Install "{target.adapter.requirement}".', "adapter"
         )
     if target.runtime == "node" and target.python:
-        raise document.error('a target from npm runs on the node found on PATH. Remove "python".', "python")
+        raise document.error('a target from npm runs on the Node.js on PATH. Remove "python".', "python")
     for index, pin in enumerate(target.pins):
         (npm.read_spec if target.runtime == "node" else read_requirement)(pin, document.place("pins", index))

@@ -119,7 +119,7 @@ def _parse(path: Path, text: str) -> Module:
 def find(path: Path, name: str, place: Place) -> None:
     """Raise InputError unless the file defines `name` as something that a node can call."""
     if path.suffix != ".py":
-        raise InputError('write "call" as "file.py:function".', place)
+        raise InputError(f'{path.name} is no Python file. Write "call" as "file.py:function".', place)
     if not path.is_file():
         hint = suggest(path.name, sorted(other.name for other in path.parent.glob("*.py")))
         raise InputError(f'there is no file "{shown(path)}".{hint}', place)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify_claims_worker.docs import annotations, calls, members, results
-from verify_claims_worker.docs.memory import Memory
 from verify_claims_worker.docs.modules import Found
 from verify_claims_worker.docs.notes import Notes
+from verify_claims_worker.docs.page_history import PageHistory
 from verify_claims_worker.docs.scope import Scope, bind, dotted_name
 from verify_claims_worker.docs.values import (
     Instance,
@@ -38,7 +38,7 @@ class Expressions:
         self.inside: PageClass | None = None
         """The class whose method is being read."""
         self._guess = guess
-        self.memory = Memory()
+        self.history = PageHistory()
 
     def value(self, node: ast.expr) -> Value:
         reader: Callable[[ast.expr], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -56,7 +56,7 @@ class Expressions:
         if found is None:
             return None
         value, fault = found
-        if not _is_outside_target(holder, found) and not (fault and self.memory.supplies(holder, name)):
+        if not _is_outside_target(holder, found) and not (fault and self.history.may_add(holder, name)):
             self.notes.use(line, column, name, fault)
         return value
 
@@ -83,12 +83,12 @@ class Expressions:
                 held = holder.kind.members
                 held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
             else:
-                self.memory.added.add(target.attr)
+                self.history.added.add(target.attr)
         elif isinstance(target, ast.Subscript):
             self.value(target.value)
         if name := dotted_name(target):
             bind(self.scope, name, value)
-            self.memory.bound(name, value)
+            self.history.note_binding(name, value)
 
     def _name(self, node: ast.Name) -> Value:
         if node.id in self.scope:
@@ -106,7 +106,7 @@ class Expressions:
         if (
             fault
             and fault.kind == "attribute"
-            and self.memory.may_be_reused(ast.unparse(node.value), node.attr)
+            and self.history.may_be_reused(ast.unparse(node.value), node.attr)
         ):
             found = None, replace(fault, sure=False)
         return self.record(*_end(node), node.attr, found, holder)
@@ -126,7 +126,7 @@ class Expressions:
             case ast.Call(
                 func=ast.Name("hasattr" | "setattr" | "getattr"), args=[_, ast.Constant(str(name)), *_]
             ):
-                self.memory.added.add(name)
+                self.history.added.add(name)
         callee = self.value(node.func)
         arguments = [self.value(argument) for argument in node.args]
         for keyword in node.keywords:

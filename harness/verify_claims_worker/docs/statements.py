@@ -22,7 +22,7 @@ class Statements:
 
     def snippet(self, body: list[ast.stmt]) -> None:
         self._returns = []
-        self._read.memory.begin(body)
+        self._read.history.begin_snippet(body)
         self._last_bound = _last_bound(body)
         self._block(body)
 
@@ -60,7 +60,7 @@ class Statements:
         match node:
             case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=ast.Attribute(value=receiver))):
                 with self._read.notes.muted():
-                    self._read.memory.bound(
+                    self._read.history.note_binding(
                         name, None if dotted_name(receiver) == name else self._read.value(receiver)
                     )
 
@@ -173,7 +173,7 @@ class Statements:
         known: Scope = {
             name: None for name, line in self._last_bound.items() if line > node.lineno and name in read.scope
         }
-        known |= dict.fromkeys(read.memory.stale_names(read.scope))
+        known |= dict.fromkeys(read.history.stale_names(read.scope))
         local = _last_bound(node.body)
         known |= dict.fromkeys([*local, *(name for name, _ in bindings([node.args]))])
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
@@ -186,7 +186,7 @@ class Statements:
             for name, value in known.items():
                 bind(scope, name, value)
             for parameter in parameters:
-                read.memory.bound(parameter.arg)
+                read.history.note_binding(parameter.arg)
             self._block(node.body)
         returned = either(self._returns)
         self._returns, self._last_bound, read.inside = outer
@@ -201,7 +201,7 @@ class Statements:
             read.value(expression)
         own = PageClass([read.value(base) for base in node.bases])
         if own.parent:
-            read.memory.extended[own.parent].update(name for name, _ in bindings(node.body))
+            read.history.extended[own.parent].update(name for name, _ in bindings(node.body))
         methods = [part for part in node.body if isinstance(part, Function)]
         with read.branch():
             self._block([part for part in node.body if not isinstance(part, Function)])

@@ -1,4 +1,4 @@
-"""Tracks how loosely a page uses its names. This information only ever suppresses a finding."""
+"""What a page's earlier snippets did with their names and attributes. This only ever suppresses a finding."""
 
 import ast
 from collections import defaultdict
@@ -10,7 +10,7 @@ from verify_claims_worker.docs.values import Instance, Value, options_of
 _RECENT_SNIPPETS = 2
 
 
-class Memory:
+class PageHistory:
     def __init__(self) -> None:
         self.added: set[str] = set()
         """The attributes that the page itself sets or tests for, on any object."""
@@ -20,22 +20,23 @@ class Memory:
         self._mentioned: list[set[str]] = []
         self._bound_here: set[str] = set()
 
-    def begin(self, body: list[ast.stmt]) -> None:
+    def begin_snippet(self, body: list[ast.stmt]) -> None:
         names = {node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)}
         self._mentioned = [*self._mentioned[-_RECENT_SNIPPETS:], names]
         self._bound_here = set()
 
-    def bound(self, name: str, *related: Value) -> None:
+    def note_binding(self, name: str, *related: Value) -> None:
         """Record a binding. `related` are the name's value and the object that produced the value."""
         self._bound_here.add(name)
         self._related[name].update(value for value in related if isinstance(value, Instance))
 
     def stale_names(self, scope: Scope) -> list[str]:
-        """Return objects that recent snippets did not mention. In a function, such a name is unrelated."""
+        """Return the names that recent snippets did not use. A function body reuses one only by chance."""
         recent = self._bound_here.union(*self._mentioned[:-1])
         return [name for name, value in scope.items() if isinstance(value, Instance) and name not in recent]
 
-    def supplies(self, holder: Value, attribute: str) -> bool:
+    def may_add(self, holder: Value, attribute: str) -> bool:
+        """Return whether the page, or a subclass that it defines, may give `holder` this attribute."""
         declared = {part.kind for part in options_of(holder) if isinstance(part, Instance) and not part.exact}
         extended = (names for parent, names in self.extended.items() if declared.intersection(parent.__mro__))
         return attribute in self.added or any(attribute in names for names in extended)
@@ -43,4 +44,5 @@ class Memory:
     def may_be_reused(self, name: str, attribute: str) -> bool:
         """Return whether a related object has the attribute, as when `graph` also names its builder."""
         others = () if name in self._bound_here else self._related[name]
-        return any((found := members.resolve(other, attribute)) and not found[1] for other in others)
+        resolved = filter(None, (members.resolve(other, attribute) for other in others))
+        return any(not fault for _, fault in resolved)
