@@ -39,14 +39,14 @@ FORMATS = {
 QUICK = [(0.3, 0.5, 0.5)] * 12
 
 
-def masked(one, other, timings=QUICK, earlier=None):
+def masked(one, other, timings=QUICK):
     """Each side's values. The sides take turns, three runs at a time. A timing is pause, length, moment."""
     sides, clock = ([], []), START
     for number, (pause, length, moment) in enumerate(timings):
         side, start = number // 3 % 2, clock + pause
         clock = start + length
         sides[side].append(Sample({"out": (one, other)[side](start + moment * length)}, (start, clock)))
-    masks = Masks(sides, earlier)
+    masks = Masks(sides)
     return [
         {str(masks.of_run(side, number)(sample.data)["out"]) for number, sample in enumerate(samples)}
         for side, samples in enumerate(sides)
@@ -119,12 +119,3 @@ def test_a_random_number_in_text_is_an_id_and_no_time():
         return f"order {numbers.randrange(2 * 10**9, 10**10)}"
 
     assert masked(order, order) == [{"order <id>"}, {"order <id>"}]
-
-
-def test_a_reproducer_uses_the_placeholders_of_the_check():
-    def app(now):
-        return [now + 3601, uuid.uuid4().hex]
-
-    earlier = {"out": ["<time+1h2s>", "<id as 32 characters>"]}
-    assert masked(app, app, earlier=earlier)[0] == {str(earlier["out"])}
-    assert masked(*[ahead("iso", 60)] * 2, earlier=earlier)[0] == {"<time+1m>"}

@@ -88,18 +88,13 @@ class _Run:
 
 
 class Masks:
-    """The placeholders for the runs of all sides. They are chosen together, so that like values get the same.
+    """The placeholders for the runs of all sides. They are chosen together, so that like values get the same."""
 
-    `earlier` is data that an earlier comparison masked, whose placeholders are to be used again.
-    """
-
-    def __init__(self, sides: Sequence[Sequence[Sample]], earlier: Any = None) -> None:
+    def __init__(self, sides: Sequence[Sequence[Sample]]) -> None:
         self._sides = [[_Run(sample, side) for sample in samples] for side, samples in enumerate(sides)]
         self.used: set[str] = set()
         """Which of ID and TIME were masked."""
         self._with_form: set[tuple[str, str]] = set()
-        self._earlier: dict[str, set[int]] = defaultdict(set)
-        _map_leaves(earlier, self._note_placeholders)
         self._readings: list[_Reading] = []
         groups: dict[tuple[str, str], list[_Reading]] = defaultdict(list)
         for runs in self._sides:
@@ -111,8 +106,8 @@ class Masks:
                         groups[key, moment.form].append(_Reading(run, (key, token), moment))
                     if form := _id_form(token, steady):
                         run.marks[key, token] = _Mark(ID, form)
-        for (key, _), readings in groups.items():
-            self._mark_times(readings, self._earlier[key])
+        for readings in groups.values():
+            self._mark_times(readings)
             self._readings += readings
         self._note_unlike_forms()
         named = {text for runs in self._sides for run in runs for text in run.named - run.steady}
@@ -171,14 +166,6 @@ class Masks:
         form = f" as {mark.form}" if (key, mark.kind) in self._with_form else ""
         return f"<{mark.kind}{times.written_distance(mark.distance)}{form}>"
 
-    def _note_placeholders(self, key: str, item: Any) -> Any:
-        for kind, distance, form in _PLACEHOLDER.findall(item) if isinstance(item, str) else ():
-            if form:
-                self._with_form.add((key, kind))
-            if kind == TIME:
-                self._earlier[key].add(times.read_distance(distance))
-        return item
-
     def _note_unlike_forms(self) -> None:
         """Find the keys under which every run of a side has a form that no run of another side has."""
         forms = [
@@ -190,7 +177,7 @@ class Masks:
                 shared = {form[:2] for form in theirs}
                 self._with_form |= {form[:2] for form in set.intersection(*ours) - theirs} & shared
 
-    def _mark_times(self, readings: list[_Reading], earlier: set[int]) -> None:
+    def _mark_times(self, readings: list[_Reading]) -> None:
         """Mark the generated times of one key and form, with one distance for all that overlap."""
         for whole_minutes in (True, False):
             _measure(readings, whole_minutes=whole_minutes)
@@ -204,9 +191,6 @@ class Masks:
         for span, members in _select_generated(clusters).items():
             low, high = max(one.distances[0] for one in members), min(one.distances[1] for one in members)
             distance = times.roundest((low, high) if low <= high else span)
-            # An earlier run had its own margin of error.
-            near = [known for known in earlier if abs(known - distance) <= span[1] - span[0]]
-            distance = min(near, key=lambda known: abs(known - distance), default=distance)
             for one in members:
                 one.run.marks[one.place] = _Mark(TIME, one.time.form, distance)
 

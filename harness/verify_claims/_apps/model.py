@@ -60,9 +60,9 @@ class Model:
         source: Answerer | None,
         script: Scripted | None,
         made_up_calls: Path | None,
-        variables: Variables | None = None,
+        variables: Variables,
     ) -> None:
-        self._variables = variables or Variables()
+        self._variables = variables
         self.events: list[Message] = []
         """In the form of a job's event log."""
         self._source, self._script = source, script

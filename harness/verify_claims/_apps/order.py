@@ -14,11 +14,7 @@ class LearnedOrder(Order):
     """The order learnt from normal runs, since an app does not declare what is generated or parallel."""
 
     def __init__(
-        self,
-        rules: Rules,
-        usual: list[AppRun],
-        expected: Any,
-        blanked: Callable[[Any], Any] = lambda same: same,
+        self, rules: Rules, usual: list[AppRun], expected: Any, blanked: Callable[[Any], Any]
     ) -> None:
         """`blanked` hides secrets, as was done in the runs."""
         self._blanked = blanked

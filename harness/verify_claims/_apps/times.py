@@ -127,8 +127,3 @@ def written_distance(seconds: int) -> str:
         count, rest = divmod(rest, unit)
         text += f"{count}{letter}" if count else ""
     return text and f"{'-' if seconds < 0 else '+'}{text}"
-
-
-def read_distance(text: str) -> int:
-    seconds = sum(int(count) * _UNITS[letter] for count, letter in re.findall(r"(\d+)([dhms])", text))
-    return -seconds if text.startswith("-") else seconds

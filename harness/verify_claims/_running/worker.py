@@ -85,9 +85,9 @@ class Worker:
         self._servers: dict[int, ForkServer] = {}
         self._lock = threading.Lock()
 
-    def warm(self, seed: int = FIRST_SEED) -> None:
+    def warm(self) -> None:
         if self._options.isolation == "fork":
-            self._server(seed).warm()
+            self._server(FIRST_SEED).warm()
 
     def run(self, job: Job) -> Reply:
         """Run the job. Raise NoVerdict if the job exceeds a limit or the worker dies."""
