@@ -2,17 +2,14 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.plan import Plan
 from verify_claims._errors import InputError
 from verify_claims._naming import digest
 from verify_claims._results import Shard
 
-if TYPE_CHECKING:
-    from verify_claims._checks.plan import Plan
 
-
-def select_shard(plan: "Plan", written: str) -> "Plan":
+def select_shard(plan: Plan, written: str) -> Plan:
     """Return one shard, assigned round-robin by claim, since a claim's targets share the reference's runs."""
     parts = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", written)
     if parts is None or not 1 <= int(parts[1]) <= int(parts[2]):

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from verify_claims._baseline.parser import Baseline
 from verify_claims._checks.claim import Claim
 from verify_claims._checks.plan import Item
 from verify_claims._checks.session import Session
@@ -21,9 +21,6 @@ from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Result, Status
 from verify_claims._wording import counted
 from verify_claims._workflows import features
-
-if TYPE_CHECKING:
-    from verify_claims._baseline.parser import Baseline
 
 _NOT_REPRODUCED = "a difference did not reproduce when its saved claim was checked"
 
@@ -43,7 +40,7 @@ class Findings:
     """Saves and checks each cause as soon as it is found, so an interrupted run loses no finding."""
 
     def __init__(
-        self, session: Session, folder: Path, baseline: "Baseline | None", say: Callable[[str], None]
+        self, session: Session, folder: Path, baseline: Baseline | None, say: Callable[[str], None]
     ) -> None:
         self._session = session
         self._folder = folder

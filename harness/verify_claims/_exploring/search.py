@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._checks.session import Session
 from verify_claims._errors import InputError, NoVerdict, Unsupported
@@ -24,9 +24,6 @@ from verify_claims._targets.target import Target
 from verify_claims._wording import counted
 from verify_claims._workflows import features
 from verify_claims_worker.protocol import OPERATIONS
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 PACK = "explore"
 _BATCH_SIZE = 16
@@ -62,7 +59,7 @@ class Readiness(Question):
         )
         return ["state", "resume", *itertools.chain(*FAMILIES.values()), *for_variants]
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         return Verdict(status="holds", summary=check.runner.adapter.name)
 
 

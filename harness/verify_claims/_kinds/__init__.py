@@ -8,11 +8,9 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from verify_claims._checks.question import Question
 from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
-
-if TYPE_CHECKING:
-    from verify_claims._checks.question import Question
 
 KINDS = {
     "import": "imports",
@@ -34,7 +32,7 @@ def kind_module(kind: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{KINDS[kind]}")
 
 
-def read_question(kind: str, document: Document) -> "Question":
+def read_question(kind: str, document: Document) -> Question:
     module = kind_module(kind)
     question: Question = module.read(validate_as(module.Written, document, f'"{kind}"'), document)
     return question

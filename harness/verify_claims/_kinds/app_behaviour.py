@@ -1,9 +1,9 @@
 """`behaviour`, for an app: expectations, safety properties, and sweeps."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from verify_claims._apps.comparison import read_comparison
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._durability.validation import RACE_REPEATS, check_properties, check_sweep
 from verify_claims._files.document import Document
@@ -13,9 +13,6 @@ from verify_claims._kinds.app_equivalent import AppEquivalent
 from verify_claims._kinds.behaviour import WrittenForGraph
 from verify_claims._results import Verdict
 from verify_claims._wording import counted
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 def read_behaviour(document: Document) -> Question:
@@ -52,7 +49,7 @@ class AppBehaviour(AppEquivalent):
     def wording(self) -> str:
         return f"{' and '.join(self.graphs)} behaves as expected"
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         from verify_claims._kinds.app_behaviour_check import AppBehaviourCheck
 
         return AppBehaviourCheck(self.comparison, check, self.expect, self.repeat, sweep=self.sweep).verdict()

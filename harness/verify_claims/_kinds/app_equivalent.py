@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from verify_claims._apps.claim_schema import WrittenGraph
 from verify_claims._apps.comparison import Comparison, read_comparison
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._durability.lineup import named_targets
 from verify_claims._files.document import Document
@@ -14,9 +14,6 @@ from verify_claims._files.schema import validate_as
 from verify_claims._results import Verdict
 from verify_claims._targets.target import Target
 from verify_claims_worker.protocol import OPERATIONS
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 def read_equivalent(document: Document) -> Question:
@@ -33,7 +30,7 @@ class AppEquivalent(Question):
     def graphs(self) -> list[str]:
         return list(dict.fromkeys(given.reference for given in self.comparison.locations.values()))
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck
 
         return AppEquivalentCheck(self.comparison, check).verdict()

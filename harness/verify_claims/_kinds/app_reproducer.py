@@ -3,10 +3,11 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify_claims._apps.claim_entries import describe_target
 from verify_claims._apps.comparison import Comparison
+from verify_claims._checks.check import Check
 from verify_claims._durability.validation import RACE_REPEATS
 from verify_claims._errors import shown
 from verify_claims._files.yaml_writer import as_yaml
@@ -19,9 +20,6 @@ from verify_claims._results import Finding, Verdict
 from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._targets.target import Target
 
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
-
 _PACK = "reproducer"
 _RECORDING = "recording.json"
 _FOLDER = "checked"
@@ -32,7 +30,7 @@ _RUNS_AFTER_KILL = 3
 
 
 def add_reproducers(
-    verdict: Verdict, comparison: Comparison, check: "Check", live: RecordedRun | None = None
+    verdict: Verdict, comparison: Comparison, check: Check, live: RecordedRun | None = None
 ) -> Verdict:
     """Return the verdict with a script for each error. `live` is the run that asked a live model, if any."""
     errors = [finding for finding in verdict.findings if finding.severity == "error"]
@@ -49,7 +47,7 @@ def add_reproducers(
     return verdict.model_copy(update={"findings": findings})
 
 
-def _write_script(finding: Finding, errors: list[Finding], files: Mapping[str, str], check: "Check") -> str:
+def _write_script(finding: Finding, errors: list[Finding], files: Mapping[str, str], check: Check) -> str:
     claim, options = check.item.claim, check.session.options
 
     def list_keys(one: Finding) -> list[str]:
@@ -80,7 +78,7 @@ def _quote(text: str) -> str:
     return f"r'''\n{text}'''" if is_plain else code.literal(text)
 
 
-def _write_files(comparison: Comparison, check: "Check", live: RecordedRun | None) -> dict[str, str] | None:
+def _write_files(comparison: Comparison, check: Check, live: RecordedRun | None) -> dict[str, str] | None:
     """Return each file's text by its name, or None if the targets had different models."""
     item, models, terms = check.item, check.session.models, comparison.terms
     sides = (
@@ -120,7 +118,7 @@ def _relative(path: Path) -> str:
     return f"{_FOLDER}/{shown(path)}"
 
 
-def _describe_pinned(target: Target, check: "Check") -> dict[str, Any]:
+def _describe_pinned(target: Target, check: Check) -> dict[str, Any]:
     """Return the target's entry, with each requirement at the version that was installed."""
     entry, packages = describe_target(target, _relative), check.session.runner(target).environment.packages
     for key in entry.keys() & {"install", "pins"}:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from verify_claims._checks.check import Check
+from verify_claims._checks.plan import Item
 from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, suggest
 from verify_claims._files.document import Document
@@ -25,10 +27,6 @@ from verify_claims._measured.thresholds import (
 )
 from verify_claims._results import Finding, Measurement, Quantity, Verdict
 from verify_claims._targets.target import Target
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
-    from verify_claims._checks.plan import Item
 
 _MAX_TIMINGS = 10
 
@@ -103,7 +101,7 @@ class Arithmetic(Question):
         return Target("arithmetic", form="numbers")
 
     def sources(
-        self, target: Target, ids: Collection[str], items_of: Callable[[str], list["Item"]]
+        self, target: Target, ids: Collection[str], items_of: Callable[[str], list[Item]]
     ) -> "dict[str, Item] | None":
         sources = {}
         for name, operand in self.operands.items():
@@ -115,7 +113,7 @@ class Arithmetic(Question):
             sources[name] = _find_source(operand, items, target, where)
         return sources
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         ranges = {name: [number] for name, number in self.numbers.items()}
         for name, item in check.item.sources.items():
             result, measure = check.session.check(item), self.operands[name].measure
@@ -132,7 +130,7 @@ class Arithmetic(Question):
         return judge(self.text, self.formula, self.stated, ranges)
 
 
-def _find_source(operand: Operand, items: list["Item"], own: Target, where: Document) -> "Item":
+def _find_source(operand: Operand, items: list[Item], own: Target, where: Document) -> Item:
     offered = items[0].claim.question.quantities
     if not offered:
         raise where.error(f'"{operand.claim}" measures nothing. Name a count, a benchmark or arithmetic.')

@@ -1,11 +1,12 @@
 """`behaviour`: a run of a workflow shows what the claim expects."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from verify_claims._apps import claim_schema
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Meets, Repeats, decide
 from verify_claims._errors import suggest
@@ -19,9 +20,6 @@ from verify_claims._scenarios.faults import Guard, Mode
 from verify_claims._scenarios.step import Step
 from verify_claims._wording import counted
 from verify_claims._workflows.scenario import WorkflowScenario
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 class WrittenCure(FileModel):
@@ -141,7 +139,7 @@ def _check_names(expect: StepExpectation, scenario: WorkflowScenario, document: 
 class Behaviour(ScenarioQuestion):
     expect: Expectation
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         order, series = Order(self.scenario), self.series(check, check.item.target)
         repeats = Repeats(self.scenario.repeats, order.confirmations)
         verdict = decide(Meets(self.expect, order), [series], repeats)

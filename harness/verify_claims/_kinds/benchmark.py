@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
+from verify_claims._checks.plan import Item
 from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, Unavailable
 from verify_claims._files import bundled
@@ -24,8 +26,6 @@ from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
-    from verify_claims._checks.plan import Item
     from verify_claims._measured.schedule import BenchmarkSide
 
 REPEATS, FEWEST_REPEATS = 5, 3
@@ -145,7 +145,7 @@ class Benchmark(Question):
         name = self.entry.against.target if self.entry.against else None
         return {name: lineup.get(name)} if name else {}
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         target, claimed, order = check.item.target, self.claimed, Order(self.ours[0])
         sides = self._sides(check)
         if claimed.ratio and len(sides) == 1:
@@ -172,14 +172,14 @@ class Benchmark(Question):
         compared = self.compares and len(sides) > 1 and not is_claim
         return self._add_details(verdict, ours, order, sides[0][0].name if compared else None)
 
-    def _is_against_itself(self, item: "Item") -> bool:
+    def _is_against_itself(self, item: Item) -> bool:
         """Return whether the item's target is also under `against`, as when the claim names no target."""
         against = self.entry.against
         if against is None or against.cache or against.workflow or item.claim.targets or len(item.peers) < 2:
             return False
         return item.others.get(against.target or "") == item.target
 
-    def _sides(self, check: "Check") -> list[tuple[Target, list[WorkflowScenario]]]:
+    def _sides(self, check: Check) -> list[tuple[Target, list[WorkflowScenario]]]:
         """Return each side's target and configurations, with the reference first."""
         item = check.item
         if self.theirs is None:
@@ -190,7 +190,7 @@ class Benchmark(Question):
         return [(item.others[name] if name else item.target, self.theirs), (item.target, self.ours)]
 
     def _race(
-        self, check: "Check", sides: list[tuple[Target, list[WorkflowScenario]]], order: Order
+        self, check: Check, sides: list[tuple[Target, list[WorkflowScenario]]], order: Order
     ) -> list["BenchmarkSide"]:
         from verify_claims._measured.rounds import TimedWorkflow
         from verify_claims._measured.schedule import BenchmarkSide, race

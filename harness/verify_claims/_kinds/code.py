@@ -1,15 +1,12 @@
 """Run a claim's own code, for the kinds `snippet` and `shape`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.check import Check
 from verify_claims._running.job import Job, Reply
 
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
-
-def run_code(check: "Check", job: Job) -> Reply:
+def run_code(check: Check, job: Job) -> Reply:
     """Run the job, and again in a fresh interpreter if the fork may have hidden something.
 
     The code may owe its success to another claim's import, or be about to start a process, whose refused

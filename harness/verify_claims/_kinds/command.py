@@ -8,10 +8,11 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._errors import InputError, NoVerdict, Unavailable, suggest
 from verify_claims._files.document import Document
@@ -23,9 +24,6 @@ from verify_claims._results import Measurement, Verdict
 from verify_claims._running.isolation_errors import check_refusals
 from verify_claims._sandbox import paths
 from verify_claims._targets.target import Target
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 # A shell's "not found" and "cannot execute", and SIGKILL and SIGTERM from outside.
 _EXTERNAL_FAILURES = (126, 127, -9, -15)
@@ -104,7 +102,7 @@ class Command(Question):
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
         return {name: lineup.get(name) for name in self.written.uses}
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         target, session = check.item.target, check.session
         places = {"python": sys.executable, "target": _path_of(check, target)}
         for name in self.written.uses:
@@ -175,14 +173,14 @@ class Command(Question):
         )
 
 
-def _path_of(check: "Check", target: Target) -> str:
+def _path_of(check: Check, target: Target) -> str:
     """Return the target's path: an executable, a checkout's folder, or an environment's interpreter."""
     if target.missing:
         raise Unavailable(target.missing)
     return str(target.path or check.session.runner(target).environment.interpreter)
 
 
-def _reads(check: "Check", places: Mapping[str, str]) -> list[Path]:
+def _reads(check: Check, places: Mapping[str, str]) -> list[Path]:
     """Return the paths that the command may read: the claim's folder, and what each `$name` needs."""
     claim = check.item.claim.place
     reads = [*check.session.options.allow_read, *([claim.file.parent] if claim else [])]

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported, suggest
 from verify_claims._files.document import Document
@@ -20,9 +21,6 @@ from verify_claims._measured.thresholds import (
     read_tolerance,
 )
 from verify_claims._results import Finding, Measurement, Quantity, Verdict
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -79,7 +77,7 @@ class Count(Question):
             return f"lines that match `{pattern}`" if lines else f"matches of `{pattern}`"
         return f"{lines or 'normalised'} lines"
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         target, patterns = check.item.target, self.written.files
         if target.missing:
             raise Unavailable(target.missing)

@@ -4,10 +4,11 @@ import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._docs import page_reader, verdicts
 from verify_claims._docs.faults import Answer
@@ -19,9 +20,6 @@ from verify_claims._results import Verdict
 from verify_claims._running.job import Job
 from verify_claims._targets.target import Target
 from verify_claims._targets.target_entries import WrittenTarget, read_target
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 README = "readme:"
 
@@ -73,7 +71,7 @@ class Docs(Question):
     def _pages(self) -> list[Page]:
         return [page_reader.read_page(file) for file in self.files]
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         target = check.item.target
         if target.runtime == "node":
             raise Unsupported("only Python snippets are checked")
@@ -86,7 +84,7 @@ class Docs(Question):
         return verdicts.verdict(pages, counted, verdicts.broken_since(old, answer), name)
 
     def _check_earlier_version(
-        self, pages: verdicts.Pages, since: Target, check: "Check"
+        self, pages: verdicts.Pages, since: Target, check: Check
     ) -> tuple[Answer, str]:
         target = check.item.target
         if not since.interpreter:
@@ -117,7 +115,7 @@ def _job(pages: verdicts.Pages, target: Target, *, list_passed: bool) -> Job:
     return Job("docs", {"pages": described, "distributions": distributions, "list_passed": list_passed})
 
 
-def _readme(distribution: str, check: "Check") -> Page:
+def _readme(distribution: str, check: Check) -> Page:
     name = distribution or check.item.target.distribution or check.runner.adapter.distribution
     found = check.run(Job("readme", {"distribution": name})).answer()
     page = Page(Path(found["file"]))

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
+from verify_claims._checks.check import Check
 from verify_claims._durability import reproducer, verdicts
 from verify_claims._durability.lineup import named_targets
 from verify_claims._durability.mitigations import usual_mitigation
@@ -22,9 +22,6 @@ from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Cure, Verdict
 from verify_claims._targets.target import Target
 from verify_claims._workflows.features import FEATURES
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class Durable(ScenarioQuestion):
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
         return named_targets(self.scenario.steps, target, lineup)
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         subject, evidence = self._collect_evidence(check)
         adapter, promises = check.runner.adapter.name, check.item.claim.promises
         kept = [tally.name for tally in evidence.tallies if tally.safe is not False]
@@ -80,12 +77,12 @@ class Durable(ScenarioQuestion):
         )
         return self.add_details(verdict, subject, check, evidence.order)
 
-    def _collect_evidence(self, check: "Check") -> tuple[WorkflowSubject, Evidence]:
+    def _collect_evidence(self, check: Check) -> tuple[WorkflowSubject, Evidence]:
         scenario, subject = self.scenario, self.subject(check, check.item.target)
         oracle = Safe(self.expect, Order(scenario), scenario.repeatable_nodes)
         return subject, collect_evidence(oracle, subject, scenario.portable, self.repeat, scenario.repeats)
 
-    def _mitigate(self, check: "Check", violation: Tally, kept: list[str]) -> Cure | None:
+    def _mitigate(self, check: Check, violation: Tally, kept: list[str]) -> Cure | None:
         """Return the first of the claim's mitigations that works, or else try the property's usual one."""
         tried: list[Cure] = []
         for mitigation in self.mitigations or self._usual_mitigations(violation):
@@ -102,7 +99,7 @@ class Durable(ScenarioQuestion):
         return [Mitigation(says, replace(self, scenario=scenario, expect=expect) if scenario else None)]
 
     @staticmethod
-    def _try(mitigation: Mitigation, check: "Check", violation: Tally, kept: list[str]) -> Cure:
+    def _try(mitigation: Mitigation, check: Check, violation: Tally, kept: list[str]) -> Cure:
         if (question := mitigation.shown_by) is None:
             return Cure(says=mitigation.says)
         try:

@@ -2,26 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from verify_claims._adapters import registry
 from verify_claims._durability.validation import RACE_REPEATS, check_properties, check_sweep
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._judging.expectation import Expectation
-from verify_claims._kinds.behaviour import check_expectation
+from verify_claims._kinds.behaviour import WrittenCure, WrittenForWorkflow, check_expectation
 from verify_claims._kinds.durable import Durable, Mitigation
 from verify_claims._kinds.scenarios import setup_of
 from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 
-if TYPE_CHECKING:
-    from verify_claims._kinds.behaviour import WrittenCure, WrittenForWorkflow
-
 _PARTS = ("workflow", "steps", "expect")
 
 
-def read_durable(written: "WrittenForWorkflow", scenario: WorkflowScenario, document: Document) -> Durable:
+def read_durable(written: WrittenForWorkflow, scenario: WorkflowScenario, document: Document) -> Durable:
     expect = written.expect or Expectation()
     _check(expect, scenario, document.at("expect"))
     if written.sweep:
@@ -47,7 +43,7 @@ def _check(expect: Expectation, scenario: WorkflowScenario, where: Document) -> 
 
 
 def _read_mitigations(
-    written: "WrittenForWorkflow", question: Durable, document: Document
+    written: WrittenForWorkflow, question: Durable, document: Document
 ) -> Iterator[Mitigation]:
     cure, where = written.cure, document.at("cure")
     while cure is not None:
@@ -58,7 +54,7 @@ def _read_mitigations(
 
 
 def _apply_mitigation(
-    written: "WrittenForWorkflow", cure: "WrittenCure", question: Durable, places: Mapping[str, Document]
+    written: WrittenForWorkflow, cure: WrittenCure, question: Durable, places: Mapping[str, Document]
 ) -> Durable:
     """Return the claim with the mitigation's changes. `places` says where each part is written."""
     changed = cure.model_fields_set & {"steps", "durability", "sink"}

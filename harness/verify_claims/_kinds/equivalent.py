@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from verify_claims._apps import claim_schema
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Repeats, SameAsReference, Series, decide
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
@@ -19,7 +20,6 @@ from verify_claims._targets.target import Target
 from verify_claims._workflows.scenario import WorkflowScenario
 
 if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
     from verify_claims._engine.workflow import WorkflowSubject
 
 Written = Annotated[
@@ -46,7 +46,7 @@ def question_for(scenario: WorkflowScenario, document: Document) -> Question:
 class Equivalent(ScenarioQuestion):
     compares = True
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         target, reference = check.item.target, check.item.peers[0]
         order, ours = Order(self.scenario), self.series(check, target)
         repeats = Repeats(self.scenario.repeats, order.confirmations)
@@ -70,7 +70,7 @@ class Equivalent(ScenarioQuestion):
             return verdict.model_copy(update={"findings": [*verdict.findings, *warnings]})
         return verdict
 
-    def _compare(self, check: "Check", order: Order, repeats: Repeats) -> Verdict:
+    def _compare(self, check: Check, order: Order, repeats: Repeats) -> Verdict:
         from verify_claims._kinds.replays import Replays
 
         target, reference, models = check.item.target, check.item.peers[0], check.session.models
@@ -99,7 +99,7 @@ class Equivalent(ScenarioQuestion):
             return replays.judge_recorded([run.prompts for run in recorded]) or verdict
         return verdict
 
-    def _finishes(self, check: "Check", target: Target) -> bool:
+    def _finishes(self, check: Check, target: Target) -> bool:
         try:
             series = self.series(check, target)
             return bool(series.take(self.scenario.repeats) + series.take(1, SECOND_SEED))

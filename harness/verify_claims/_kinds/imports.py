@@ -1,10 +1,11 @@
 """`import`: each `module` or `module:name` resolves."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._files.document import Document
 from verify_claims._files.schema import Texts
@@ -15,9 +16,6 @@ from verify_claims._results import Finding, Verdict
 from verify_claims._running.job import Job
 from verify_claims._targets import npm
 from verify_claims_worker.protocol import OPERATIONS, Message
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 Written = Annotated[Texts, Field(min_length=1)]
 
@@ -47,7 +45,7 @@ class Imports(Question):
     def modules(self) -> list[str]:
         return [OPERATIONS["import"], *(reference.partition(":")[0] for reference in self.references)]
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         if check.item.target.runtime == "node":
             from verify_claims._kinds import node_names as on_node
 

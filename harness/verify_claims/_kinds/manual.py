@@ -1,15 +1,12 @@
 """`manual`: a claim that no machine can check. It is listed, and never passes."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._files.document import Document
 from verify_claims._files.schema import Text
 from verify_claims._results import Verdict
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 Written = Text
 
@@ -25,5 +22,5 @@ class Manual(Question):
     why: str
     uses_target = False
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         return Verdict(status="unchecked", summary=self.why.strip())

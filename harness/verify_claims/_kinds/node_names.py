@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from verify_claims._checks.check import Check
 from verify_claims._errors import Unsupported
 from verify_claims._judging import names
 from verify_claims._programs.node import code
@@ -14,7 +15,6 @@ from verify_claims._targets import npm
 from verify_claims_worker.protocol import Message
 
 if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
     from verify_claims._kinds.shape import Written
 
 # The expression with which a reproducer tests for a name, for each way that the worker can find it.
@@ -27,7 +27,7 @@ _PRESENCE = {
 }
 
 
-def imports(references: list[str], check: "Check") -> Verdict:
+def imports(references: list[str], check: Check) -> Verdict:
     facts = check.run(Job("import", {"names": references})).answer()["names"]
     findings = [
         names.missing(
@@ -39,7 +39,7 @@ def imports(references: list[str], check: "Check") -> Verdict:
     return names.verdict_of(findings, "imports")
 
 
-def shape(written: "Written", wording: str, check: "Check") -> Verdict:
+def shape(written: "Written", wording: str, check: Check) -> Verdict:
     if written.accepts:
         raise Unsupported("JavaScript has no keywords, and the keys of an options object cannot be seen")
     of = written.of.strip()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._engine.decision import Series
 from verify_claims._files.document import Document
@@ -15,15 +16,14 @@ from verify_claims._judging.order import Order
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._scenarios.faults import Mode
 from verify_claims._scenarios.scenario import Setup
+from verify_claims._targets.target import Target
 from verify_claims._workflows import features, mermaid
 from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
 from verify_claims_worker.protocol import OPERATIONS
 
 if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
     from verify_claims._engine.workflow import WorkflowSubject
-    from verify_claims._targets.target import Target
 
 
 class WrittenScenario(FileModel):
@@ -45,7 +45,7 @@ def scenario_of(written: WrittenScenario, document: Document, setup: Setup | Non
     return read_scenario(document.at("workflow"), steps, setup or setup_of(written))
 
 
-def claim_key(check: "Check") -> str:
+def claim_key(check: Check) -> str:
     return f"{check.item.claim.pack}/{check.item.claim.id}"
 
 
@@ -68,13 +68,13 @@ class ScenarioQuestion(Question):
     def asks_model(self) -> bool:
         return self.scenario.asks_model
 
-    def series(self, check: "Check", target: "Target") -> "Series[WorkflowSubject]":
+    def series(self, check: Check, target: Target) -> "Series[WorkflowSubject]":
         """Return the scenario's runs on a target, which the claim's checks on all targets share."""
         return check.memo.get(
             (self, target), lambda: Series(self.subject(check, target), self.scenario.portable)
         )
 
-    def subject(self, check: "Check", target: "Target") -> "WorkflowSubject":
+    def subject(self, check: Check, target: Target) -> "WorkflowSubject":
         # Imported here, so that the workers are already starting while the host loads Jinja.
         from verify_claims._engine.workflow import WorkflowSubject, subject_with_process_per_step
 
@@ -85,7 +85,7 @@ class ScenarioQuestion(Question):
         )
 
     def add_details(
-        self, verdict: Verdict, subject: "WorkflowSubject", check: "Check", order: Order
+        self, verdict: Verdict, subject: "WorkflowSubject", check: Check, order: Order
     ) -> Verdict:
         """Return the verdict with what a reader needs beside it: source, diagram, caveats and reproducers."""
         from verify_claims._programs.reproducer import reproducer

@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question, modules_imported
 from verify_claims._errors import InputError, NoVerdict, Place
 from verify_claims._files.document import Document
@@ -22,9 +23,6 @@ from verify_claims._results import Finding, Verdict
 from verify_claims._results.values import brief, canonical
 from verify_claims._running.job import Job
 from verify_claims_worker.protocol import OPERATIONS
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -85,7 +83,7 @@ class Shape(Question):
         named = [self.shape.of.partition(":")[0]] if self.is_reference else []
         return [OPERATIONS["shape"], *(modules_imported(self.shape.setup) if self.shape.setup else named)]
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         shape = self.shape
         if check.item.target.runtime == "node":
             from verify_claims._kinds import node_names as on_node

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question, modules_imported
 from verify_claims._errors import InputError, NoVerdict, Place, Unsupported, shown
 from verify_claims._files.document import Document
@@ -21,7 +22,6 @@ from verify_claims._running.job import Job, Reply
 from verify_claims_worker.protocol import TRY_AS_OF
 
 if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
     from verify_claims._docs.page import Snippet as Block
 
 
@@ -85,7 +85,7 @@ class Snippet(Question):
     def reads(self) -> list[Path]:
         return [self.block.span[0].file.parent] if self.block else []
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         if check.item.target.runtime == "node" and (self.setup or self.block or self.output is not None):
             raise Unsupported('"file", "setup" and "output" are for Python snippets')
         payload = {

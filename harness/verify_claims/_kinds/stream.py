@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._files.document import Document, parse_document
 from verify_claims._files.schema import FileModel, Texts
@@ -14,9 +14,6 @@ from verify_claims._kinds.scenarios import ScenarioQuestion
 from verify_claims._results import Finding, Verdict
 from verify_claims._workflows.parser import read_workflow
 from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
-
-if TYPE_CHECKING:
-    from verify_claims._checks.check import Check
 
 
 class Written(FileModel):
@@ -39,7 +36,7 @@ class Stream(ScenarioQuestion):
     def wording(self) -> str:
         return f"A run streams in the modes {', '.join(f'`{step.mode}`' for step in self.scenario.steps)}"
 
-    def answer(self, check: "Check") -> Verdict:
+    def answer(self, check: Check) -> Verdict:
         from verify_claims._programs.reproducer import stream_reproducer
 
         series = self.series(check, check.item.target)

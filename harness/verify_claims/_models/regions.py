@@ -3,22 +3,19 @@
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from verify_claims._errors import NoVerdict
 from verify_claims._files.text import read_text
 from verify_claims._results import Failure
 from verify_claims._running.job import Job
-
-if TYPE_CHECKING:
-    from verify_claims._running.worker import Worker
+from verify_claims._running.worker import Worker
 
 # Where the SDK learns of regions that its release does not list.
 _VARIABLES = ("OCI_REGION_METADATA", "OCI_DEFAULT_REALM")
 _FILE = Path("~/.oci/regions-config.json")
 
 
-def locate(region: str, worker: "Worker") -> dict[str, str]:
+def locate(region: str, worker: Worker) -> dict[str, str]:
     """Return the region's full name and its endpoint, as settings. The job has no network access."""
     file = _FILE.expanduser()
     arguments = (region, read_text(file) if file.is_file() else None)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify_claims._memo import Memo
 from verify_claims._models.accounts import Account, oci_account, openai_account
@@ -15,9 +15,7 @@ from verify_claims._models.choice import Choice
 from verify_claims._models.mock_server import MockServer
 from verify_claims._models.recording import read_recording
 from verify_claims._models.regions import locate
-
-if TYPE_CHECKING:
-    from verify_claims._running.worker import Worker
+from verify_claims._running.worker import Worker
 
 
 class Services:
@@ -50,7 +48,7 @@ class Services:
         """The secrets of every account, since one gateway may serve both providers."""
         return tuple(secret for account in self._accounts.values() for secret in account.secrets)
 
-    def account(self, target: str, provider: str, worker: "Worker | None") -> Account:
+    def account(self, target: str, provider: str, worker: Worker | None) -> Account:
         if account := self._accounts.get(provider):
             if account.allow or worker is None:
                 return account
