@@ -88,7 +88,7 @@ class _Run:
 
 
 class Masks:
-    """The placeholders for the runs of all sides. They are chosen together, so that like values get the same."""
+    """The placeholders for the runs of all sides. They are chosen together, so that like values match."""
 
     def __init__(self, sides: Sequence[Sequence[Sample]]) -> None:
         self._sides = [[_Run(sample, side) for sample in samples] for side, samples in enumerate(sides)]

@@ -1,13 +1,10 @@
 """A parsed claim, and a pack: the claims and targets of one claim file."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.question import Question
 from verify_claims._errors import Place
 from verify_claims._targets.target import Target
-
-if TYPE_CHECKING:
-    from verify_claims._checks.question import Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +12,7 @@ class Claim:
     pack: str
     id: str
     kind: str
-    question: "Question"
+    question: Question
     place: Place | None = None
     targets: tuple[str, ...] | None = None
     """None means every target."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from verify_claims._checks.claim import Claim, Pack
 from verify_claims._checks.plan import Item, Plan
 from verify_claims._claims.lineups import resolve_lineups
+from verify_claims._claims.shards import select_shard
 from verify_claims._errors import InputError, shown, suggest
 from verify_claims._files import bundled
 from verify_claims._options import Options
@@ -29,8 +30,6 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
-    from verify_claims._claims.shards import select_shard
-
     return select_shard(plan, options.shard)
 
 

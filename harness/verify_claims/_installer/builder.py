@@ -18,6 +18,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._files.requirements import without_credentials
+from verify_claims._installer import npm_install
 from verify_claims._memo import Memo
 from verify_claims._processes.groups import Processes
 from verify_claims._targets import newest_release
@@ -83,8 +84,6 @@ class Builder:
 
     def _newest_on_npm(self, target: Target, folder: Path) -> dict[str, str]:
 
-        from verify_claims._installer import npm_install
-
         versions = npm_install.newest(
             folder, target, functools.partial(self._run, tidy=npm_install.complaint)
         )
@@ -143,8 +142,6 @@ class Builder:
         return folder
 
     def _install_with_npm(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
-
-        from verify_claims._installer import npm_install
 
         run = functools.partial(self._run, tidy=npm_install.complaint)
         return npm_install.install(slot.folder, target, extras, run)

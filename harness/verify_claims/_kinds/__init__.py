@@ -6,7 +6,6 @@ Each kind is one module that defines `Written`, the type of its value in a claim
 
 import importlib
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from verify_claims._checks.question import Question
 from verify_claims._files.document import Document

@@ -2,20 +2,17 @@
 
 import difflib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from verify_claims._checks.check import Check
 from verify_claims._errors import Unsupported
 from verify_claims._judging import names
+from verify_claims._kinds.shape import Written
 from verify_claims._programs.node import code
 from verify_claims._results import Finding, Verdict
 from verify_claims._results.values import brief, canonical
 from verify_claims._running.job import Job
 from verify_claims._targets import npm
 from verify_claims_worker.protocol import Message
-
-if TYPE_CHECKING:
-    from verify_claims._kinds.shape import Written
 
 # The expression with which a reproducer tests for a name, for each way that the worker can find it.
 _PRESENCE = {
@@ -39,7 +36,7 @@ def imports(references: list[str], check: Check) -> Verdict:
     return names.verdict_of(findings, "imports")
 
 
-def shape(written: "Written", wording: str, check: Check) -> Verdict:
+def shape(written: Written, wording: str, check: Check) -> Verdict:
     if written.accepts:
         raise Unsupported("JavaScript has no keywords, and the keys of an options object cannot be seen")
     of = written.of.strip()
@@ -58,7 +55,7 @@ def shape(written: "Written", wording: str, check: Check) -> Verdict:
     return names.verdict_of(list(_judge(written, setup, facts)), "as claimed")
 
 
-def _judge(written: "Written", setup: str, facts: Message) -> Iterator[Finding]:
+def _judge(written: Written, setup: str, facts: Message) -> Iterator[Finding]:
     label, of = facts["label"], written.of.strip()
     for name in written.has:
         if absent := facts["attributes"][name]["absent"]:

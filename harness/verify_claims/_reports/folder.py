@@ -5,16 +5,22 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from verify_claims._checks.plan import Plan
 from verify_claims._errors import InputError, Place
 from verify_claims._files.atomic import Content, write_atomically, write_together
 from verify_claims._options import Options
-from verify_claims._reports import issue_files, issues, junit, ownership, results_file, sarif, summary
+from verify_claims._reports import (
+    durability,
+    issue_files,
+    issues,
+    junit,
+    ownership,
+    results_file,
+    sarif,
+    summary,
+)
 from verify_claims._results import Results
-
-if TYPE_CHECKING:
-    from verify_claims._checks.plan import Plan
 
 Renderer = Callable[[Results], Mapping[str, Content]]
 """A renderer returns the content of each of its files, keyed by the path within the folder."""
@@ -40,8 +46,6 @@ def _page(results: Results) -> Mapping[str, Content]:
 def _durability(results: Results) -> dict[str, str]:
     if not any(result.safety for result in results.results):
         return {}
-    from verify_claims._reports import durability
-
     return {_DURABILITY: durability.render(results), **durability.mitigation_scripts(results)}
 
 
@@ -85,7 +89,7 @@ def make(folder: Path) -> None:
         ) from None
 
 
-def extra_files(plan: "Plan", options: Options) -> Iterator[str]:
+def extra_files(plan: Plan, options: Options) -> Iterator[str]:
     """Yield the names of the extra files that this run may write."""
     questions = dict.fromkeys(item.claim.question for item in plan.items)
     if any("file-store" in question.features() for question in questions):

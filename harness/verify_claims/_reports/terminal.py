@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from verify_claims._reports import cases
+from verify_claims._measured.figures import details
+from verify_claims._reports import cases, places
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._results import Result, Results, Status
@@ -112,8 +113,6 @@ def _print_list(visible: list[Result], results: Results, console: Console) -> No
 
 def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     if row.reading:
-        from verify_claims._reports import places
-
         text.append("\n" if text and row.findings else "").append(places.listed(row))
     known = cases.is_known(row)
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
@@ -131,8 +130,6 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     if row.reading:
         return
     if row.measured:
-        from verify_claims._measured.figures import details
-
         text.append(
             "".join(f"      {printable(line)}\n" for line in details(row.measured)[:_MAX_FINDINGS]), "dim"
         )
