@@ -153,10 +153,9 @@ class Judge:
         aspect: Any = point.aspect
         if one and two:
             for path, a, b in self.comparer.gaps(point.path, one.value, two.value):
-                name, inside = (point.name, _nested(path[1:])) if aspect == "saw" else (written(path), _bare)
-                difference = Difference(
-                    step=step, aspect=aspect, name=name, expected=inside(a), observed=inside(b)
-                )
+                name = point.name if aspect == "saw" else written(path)
+                left, right = ({written(path[1:]): value} if aspect == "saw" else value for value in (a, b))
+                difference = Difference(step=step, aspect=aspect, name=name, expected=left, observed=right)
                 yield AppDifference(difference, one, two, written(path))
             return
         a, b = (sum(_alike(point, other) for other in side) for side in sides)
@@ -213,11 +212,3 @@ def _ignoring_paths(aspect: str, name: str) -> list[Path]:
     """Return the paths that ignore all runs of a node, all model requests, or all calls of a tool."""
     top = {"saw": "nodes", "tool": "tools"}.get(aspect)
     return [(top,), (top, name)] if top else [("model",)]
-
-
-def _bare(value: Any) -> Any:
-    return value
-
-
-def _nested(path: Path) -> Any:
-    return lambda value: {written(path): value}

@@ -24,7 +24,6 @@ class Side:
     name: str
     framework: str
     runs: list[AppRun]
-    masked: set[str]
 
     @property
     def first(self) -> Observation:
@@ -52,7 +51,7 @@ class SameAppBehaviour:
         masked, kinds = mask_sides(runs)
         pairs = zip(masked, self.frameworks, strict=True)
         compared = Sides(
-            self.rules, *(Side(side[0].target, framework, side, kinds) for side, framework in pairs)
+            self.rules, kinds, *(Side(side[0].target, framework, side) for side, framework in pairs)
         )
         return AppJudgement(compared.verdict(), runs, compared.doubts)
 
@@ -63,11 +62,11 @@ class SameAppBehaviour:
 class Sides:
     """The sides of one verdict: the reference alone, or the reference and a target."""
 
-    def __init__(self, rules: Rules, reference: Side, target: Side | None = None) -> None:
+    def __init__(self, rules: Rules, masked: set[str], reference: Side, target: Side | None = None) -> None:
         self._rules, self._reference, self._target = rules, reference, target or reference
         runs = [*reference.runs, *self._target.runs]
-        self._racing = racing_items(runs)
-        self.comparer = Comparer(rules, self._racing)
+        self._masked = masked
+        self.comparer = Comparer(rules, racing_items(runs))
         concurrent = any(run.supersteps for run in runs)
         self._judge = Judge(self.comparer, concurrent, reference.framework == self._target.framework)
         self._reported: AppDifference | None = None
@@ -181,10 +180,9 @@ class Sides:
 
     def _ignored(self) -> list[str]:
         comparer = self.comparer
-        masked = self._reference.masked | self._target.masked
         tolerated = {f"{general(written(path))} within {limit}" for path, limit in comparer.tolerated.items()}
         return [
-            *(words for mark, words in ((ID, "generated ids"), (TIME, "timestamps")) if mark in masked),
+            *(words for mark, words in ((ID, "generated ids"), (TIME, "timestamps")) if mark in self._masked),
             *(pattern.text for pattern in self._rules.ignore if pattern in comparer.ignored),
             *sorted(tolerated),
             *sorted({f"the order of {general(written(path))}" for path in comparer.reordered}),

@@ -22,17 +22,13 @@ _COMMAND_LINE_ONLY = ("update-baseline", "shard")
 
 @dataclass(frozen=True)
 class Defaults:
-    file: Path | None = None
+    file: Path = Path("pyproject.toml")
     table: dict[str, Any] = field(default_factory=dict)
     text: str = ""
 
     def paths(self) -> list[str]:
         """Return the paths that `check` uses when it is given no argument."""
-        return (
-            [self._resolve_if_exists(text) for text in self._as_arguments(_PATHS)]
-            if _PATHS in self.table
-            else []
-        )
+        return [self._resolve_if_exists(text) for text in self._as_arguments(_PATHS)]
 
     def values(self, options: Iterable[click.Option], context: click.Context) -> dict[str, Any]:
         """Return the defaults by parameter name, converted like command-line values."""
@@ -62,7 +58,7 @@ class Defaults:
 
     def _as_arguments(self, key: str) -> list[str]:
         """Return a key's value, list or table as command-line arguments. A table gives `NAME=VALUE`."""
-        value = self.table[key]
+        value = self.table.get(key, [])
         listed = value if isinstance(value, list) else [value]
         pairs = value.items() if isinstance(value, dict) else [(None, item) for item in listed]
         if not all(type(item) in (str, int, float, datetime.date) for _, item in pairs):
@@ -71,7 +67,6 @@ class Defaults:
 
     def _resolve_paths(self, text: str, option: click.Option) -> str:
         """Return the value with any path resolved against the folder of pyproject.toml."""
-        assert self.file is not None
         if isinstance(option.type, click.Path):
             return shown(self.file.parent / Path(text).expanduser())
         name, value = split_name(text)
@@ -80,13 +75,11 @@ class Defaults:
         return f"{name}={value}" if name else value
 
     def _resolve_if_exists(self, text: str) -> str:
-        assert self.file is not None
         path, bracket, extras = text.partition("[")
         resolved = self.file.parent / path
         return f"{resolved}{bracket}{extras}" if resolved.exists() else text
 
     def _error(self, message: str, key: str) -> InputError:
-        assert self.file is not None
         start = max(self.text.find(f"tool.{_TOOL}"), 0)
         found = re.compile(rf"""(?m)(^\s*|\.)["']?({re.escape(key)})["']?\s*[=.\]]""").search(
             self.text, start

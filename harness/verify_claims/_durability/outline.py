@@ -5,15 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
 
+from verify_claims._durability.validation import REPEATS_AFTER_KILL
 from verify_claims._durability.verdicts import Case
 from verify_claims._engine.run import TakenStep
 from verify_claims._engine.workflow import WorkflowSubject
 from verify_claims._scenarios.faults import Fault
 from verify_claims._scenarios.step import Step
 from verify_claims._workflows.scenario import WorkflowStep
-
-# A kill may race with the framework's checkpoint writer, so one safe run does not show that it is fixed.
-_TRIES_AFTER_KILL = 3
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Outline:
         self.points = {fault.at for fault in self._faults}
         self.counts_points = any(fault.how == "raise" or fault.run > 1 for fault in self._faults)
         unsynced = subject.rendered.setup.durability != "sync" and self.uses("kill")
-        self.tries = max(repeat, _TRIES_AFTER_KILL if unsynced else 1)
+        self.tries = max(repeat, REPEATS_AFTER_KILL if unsynced else 1)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -1,7 +1,6 @@
 """A standalone script that takes a run's steps again. It starts itself once for each of them."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +22,6 @@ _MODULES = (
 )
 
 
-@dataclass(frozen=True)
-class _Look:
-    """The expression that reads what is wrong, and the value that it should have."""
-
-    source: str
-    expected: Any
-
-
 def script(outline: Outline, order: Order) -> str:
     look = _look(outline.case, order)
     text = _render(outline, outline.subject, look, leads=True)
@@ -43,7 +34,7 @@ def script(outline: Outline, order: Order) -> str:
     return text
 
 
-def _render(outline: Outline, subject: WorkflowSubject, look: _Look, *, leads: bool) -> str:
+def _render(outline: Outline, subject: WorkflowSubject, look: tuple[str, Any], *, leads: bool) -> str:
     """Render a script. With `leads` it takes the steps; otherwise it serves them on another target."""
     program = subject.program
     waiting = async_functions(program)
@@ -51,7 +42,8 @@ def _render(outline: Outline, subject: WorkflowSubject, look: _Look, *, leads: b
     text = template.render(
         source=program.source.rstrip(),
         outline=outline,
-        look=look,
+        look=look[0],
+        expected=look[1],
         leads=leads,
         asks=bool(re.search(r"\bask=ask\b", program.source)),
         builders_wait={call.build in waiting for call in program.calls},
@@ -60,21 +52,22 @@ def _render(outline: Outline, subject: WorkflowSubject, look: _Look, *, leads: b
     return with_imports(text, _MODULES)
 
 
-def _look(case: Case, order: Order) -> _Look:
+def _look(case: Case, order: Order) -> tuple[str, Any]:
+    """Return the expression that reads what is wrong, and the value that it should have."""
     difference = case.difference
     query = '"SELECT value FROM sink"'
     if difference.name is not None:
         query = f'"SELECT value FROM sink WHERE id = ?", {code.literal(difference.name)}'
     match difference.aspect:
         case "attempts" | "receipts":
-            return _Look(f"len(trace.sink({query}))", difference.expected)
+            return f"len(trace.sink({query}))", difference.expected
         case "written":
             values = f"(json.loads(value) for (value,) in trace.sink({query}))"
             key = "key=lambda value: json.dumps(value, sort_keys=True)"
-            return _Look(f"sorted({values}, {key})", sorted(difference.expected, key=canonical))
+            return f"sorted({values}, {key})", sorted(difference.expected, key=canonical)
         case "pending":
-            return _Look('result.get("pending")', difference.expected)
+            return 'result.get("pending")', difference.expected
     source, expected = difference_expressions(difference, order)
     if case.racer is not None:
         source = source.replace("result", f'result["racers"][{case.racer}]', 1)
-    return _Look(source, expected)
+    return source, expected

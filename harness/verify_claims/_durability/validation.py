@@ -9,6 +9,8 @@ from verify_claims._judging.expectation import Expectation
 from verify_claims._scenarios.step import Step
 
 RACE_REPEATS = 10
+# A kill may race with the framework's checkpoint writer, so one safe run does not show that it is fixed.
+REPEATS_AFTER_KILL = 3
 
 
 def check_properties(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._errors import InputError, Place, shown
-from verify_claims._results import Result, Results, Scope, Shard, TargetFacts
+from verify_claims._results import Results, Scope, Shard, TargetFacts
 from verify_claims._wording import plural
 
 Part = tuple[Path, Results]
@@ -112,12 +112,8 @@ def _refuse_overlap(parts: Sequence[Part]) -> None:
                 message = f'the target "{name}" is {here} here, and {release} in {shown(other)}.'
                 raise InputError(f"{message} Pin it, or name each with --target NAME=SPEC.", Place(path))
         for result in [] if results.shard else results.results:
-            if _key(result) in checks:
-                other = checks[_key(result)]
+            if (key := (result.pack, result.claim, result.target)) in checks:
+                other = checks[key]
                 message = f"{result.pack}/{result.claim} on {result.target} is in {shown(other)} too."
                 raise InputError(f"{message} To compare two runs, use diff.", Place(path))
-            checks[_key(result)] = path
-
-
-def _key(result: Result) -> tuple[str, str, str]:
-    return result.pack, result.claim, result.target
+            checks[key] = path

@@ -1,5 +1,6 @@
 """Binary search over releases, some of which give no verdict."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,20 +28,11 @@ def search(count: int, verdict: Callable[[int], str | None]) -> Boundary | None:
     high = next(filter(decided, range(count - 1, low, -1)), None)
     if high is None or seen[low] == seen[high]:
         return None
-    while untried := [index for index in range(low + 1, high) if index not in seen]:
+    while any(index not in seen for index in range(low + 1, high)):
         # Broken releases tend to be consecutive, so try the middle of the longest untried stretch.
-        stretch = max(_stretches(untried), key=len)
+        stretches = itertools.groupby(range(low + 1, high), lambda index: index in seen)
+        stretch = max((list(indices) for tried, indices in stretches if not tried), key=len)
         middle = stretch[len(stretch) // 2]
         if decided(middle):
             low, high = (middle, high) if seen[middle] == seen[low] else (low, middle)
     return Boundary(low, high)
-
-
-def _stretches(indices: list[int]) -> list[list[int]]:
-    stretches: list[list[int]] = []
-    for index in indices:
-        if stretches and stretches[-1][-1] == index - 1:
-            stretches[-1].append(index)
-        else:
-            stretches.append([index])
-    return stretches

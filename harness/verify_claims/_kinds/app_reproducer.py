@@ -8,7 +8,7 @@ from typing import Any
 from verify_claims._apps.claim_entries import describe_target
 from verify_claims._apps.comparison import Comparison
 from verify_claims._checks.check import Check
-from verify_claims._durability.validation import RACE_REPEATS
+from verify_claims._durability.validation import RACE_REPEATS, REPEATS_AFTER_KILL
 from verify_claims._errors import shown
 from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._models.recording import RecordedRun, Recording
@@ -25,8 +25,6 @@ _RECORDING = "recording.json"
 _FOLDER = "checked"
 """The script links this name, beside its claim file, to the folder where the check ran."""
 _KEPT_KEYS = "run-tools allow ignore unordered tolerance store durability effects sink sweep repeat"
-# A kill may race with the checkpoint writer, so one safe run does not show that the app is fixed.
-_RUNS_AFTER_KILL = 3
 
 
 def add_reproducers(
@@ -152,7 +150,7 @@ def _describe_scenario(comparison: Comparison, named: Mapping[str, Target]) -> d
         step.fault and step.fault.how == "kill" and step.durability != "sync" for step in comparison.steps
     ):
         usual = RACE_REPEATS if any(step.verb == "race" for step in comparison.steps) else 1
-        fields["repeat"] = max(fields.get("repeat", usual), _RUNS_AFTER_KILL)
+        fields["repeat"] = max(fields.get("repeat", usual), REPEATS_AFTER_KILL)
     values = {
         "replies": comparison.script.model_dump(exclude_defaults=True)["replies"]
         if comparison.script

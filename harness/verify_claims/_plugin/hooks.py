@@ -57,7 +57,7 @@ def arguments(config: pytest.Config) -> list[str]:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "claims: an item that comes from a claim file.")
     if not hasattr(config, "workerinput"):  # an xdist worker forwards its reports to the controller
-        config.pluginmanager.register(_ResultCollector(config))
+        config.pluginmanager.register(_ResultCollector())
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -120,8 +120,7 @@ def claims(pytestconfig: pytest.Config) -> "Claims":
 class _ResultCollector:
     """Collects the results from all test reports, including xdist workers', and writes one report."""
 
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+    def __init__(self) -> None:
         self._parts: dict[str, str] = {}
         self._lines: list[str] = []
 

@@ -47,7 +47,6 @@ class Run:
     """One plan for all collected files, as in the command, because `include` and `--target` span files."""
 
     def __init__(self, session: pytest.Session) -> None:
-        self._pytest = session
         self.options, self.reporting = settings(session.config)
         self._broken: dict[Path, InputError] = {}
         self._files = list(dict.fromkeys(path.resolve() for path in _candidates(session)))

@@ -67,7 +67,8 @@ def reproducer(program: Program, observed: Observation, difference: Difference, 
     if program.runtime == "node":
         from verify_claims._programs.node import reproducer as javascript
 
-        return javascript.reproducer(program, observed, difference, order)
+        expressions = javascript.difference_expressions(difference, order)
+        return javascript.script(program, observed, difference.step, *expressions)
     look, expected = difference_expressions(difference, order)
     if difference.expected == difference.observed:  # they differ only in type, as True and 1 do
         look, expected = f"json.dumps({look}, sort_keys=True)", json.dumps(expected, sort_keys=True)

@@ -1,7 +1,6 @@
 """Parse workflows and their steps."""
 
 import typing
-from pathlib import Path
 from typing import Any
 
 from verify_claims._files import bundled
@@ -23,7 +22,9 @@ def read_workflow(document: Document, size: int | None = None) -> Workflow:
     """Read the workflow that `document` holds or names. `size` replaces the workflow's own size."""
     reference = document
     if isinstance(document.data, str):
-        document = read_document(_find_file(document))
+        document = read_document(
+            bundled.find(document.data, "workflows", document.path.parent, document.place())
+        )
     if chosen := sizes.size_of(document, size):
         document = sizes.expanded(document, chosen)
     elif size:
@@ -34,10 +35,6 @@ def read_workflow(document: Document, size: int | None = None) -> Workflow:
     validation.check(workflow)
     cache = workflow.file.cache
     return workflow if cache == "none" else cache_modes.cached(workflow, cache, document.at("cache"))
-
-
-def _find_file(reference: Document) -> Path:
-    return bundled.find(reference.data, "workflows", reference.path.parent, reference.place())
 
 
 def read_scenario(

@@ -46,10 +46,6 @@ function anyOrder(items) {
 }"""
 
 
-def reproducer(program: Program, observed: Observation, difference: Difference, order: Order) -> str:
-    return script(program, observed, difference.step, *difference_expressions(difference, order))
-
-
 def script(program: Program, observed: Observation, step: int, look: str, expected: str) -> str:
     """Return a script that runs the steps up to `step`, and fails unless `look` equals `expected`."""
     support = _TRACE
