@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._judging.expectation import Expectation
 from verify_claims._scenarios.faults import Mode
 
 EVERY = "*"
@@ -68,3 +69,9 @@ class WrittenGraph(FileModel):
     effects: Texts = Field(default_factory=list)
     """The tools whose calls are counted in the sink."""
     sink: Literal["plain", "keyed"] = "plain"
+
+
+class WrittenForGraph(WrittenGraph):
+    expect: Expectation | None = None
+    sweep: bool = False
+    repeat: int | None = Field(None, ge=1, le=1000)

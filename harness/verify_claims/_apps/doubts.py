@@ -7,6 +7,7 @@ from verify_claims._apps.app_run import AppRun, refusal_advice
 from verify_claims._apps.steps import AppStep
 from verify_claims._errors import suggest
 from verify_claims._files.json_paths import Path, general, written
+from verify_claims._judging.expectation import Expectation
 from verify_claims._results import Finding, Observation, Verdict
 
 _LISTED = 6
@@ -124,3 +125,26 @@ def find_checkpointer_mismatch(runs: dict[str, AppRun]) -> Iterator[Doubt]:
             "where these steps work only with the one that the check added"
         )
         yield Doubt("checkpointer", problem, "Compile both graphs with a checkpointer, or neither.")
+
+
+def find_unknown_name(usual: AppRun, expect: Expectation, effects: Iterable[str]) -> str | None:
+    """Return a message about the first node or tool that the claim names and the app lacks.
+
+    A misspelt node never runs, so a claim about it might pass.
+    """
+    if not (listed := usual.events("nodes")):
+        return None
+    declared = listed[0]["names"]
+    nodes = dict.fromkeys([*declared, *usual.observed.runs])
+    subgraphs = {node.rpartition("/")[0] for node in declared}
+    for node in (node for part in (expect, *expect.steps) for node in part.runs):
+        # A task that a plain node starts is known only once the task runs.
+        may_be_started = any(node.startswith(f"{outer}/") for outer in nodes if outer not in subgraphs)
+        if node not in nodes and not may_be_started:
+            return f'the graph has no node "{node}".{suggest(node, nodes)}'
+    tools = dict.fromkeys(event["name"] for event in (*usual.events("defined"), *usual.events("gave")))
+    for tool in effects:
+        if tool not in tools:
+            advice = "The calls of a plain function are not seen: make it a tool, or expect a node's runs."
+            return f'the app has no tool "{tool}".{suggest(tool, tools)} {advice}'
+    return None

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from verify_claims._apps.app_run import AppRun
-from verify_claims._apps.installed_app import InstalledApp
 from verify_claims._apps.launcher import AppStubs
 from verify_claims._apps.steps import AppStep
+from verify_claims._apps.subject import InstalledApp
 from verify_claims._errors import shown
 from verify_claims._judging import wording
 from verify_claims._results import Finding

@@ -102,9 +102,10 @@ class Session:
                 on_result(result)
 
         items = self.plan.items
+        working = Plan([item for item in items if item.claim.question.uses_target], {})
         with ThreadPoolExecutor(self.options.jobs) as pool, ThreadPoolExecutor(self.options.jobs) as starter:
             try:
-                warming = [starter.submit(self._warm, target) for target in self._targets_to_start()]
+                warming = [starter.submit(self._warm, target) for target in working.targets]
                 list(pool.map(check, [item for item in items if not item.exclusive]))
                 for future in warming:
                     future.result()
@@ -132,10 +133,6 @@ class Session:
             scope=self.plan.scope,
             shard=self.plan.shard,
         )
-
-    def _targets_to_start(self) -> list[Target]:
-        working = Plan([item for item in self.plan.items if item.claim.question.uses_target], {})
-        return working.targets
 
     def _warm(self, target: Target) -> None:
         with contextlib.suppress(NoVerdict, Unavailable, Unsupported, OSError):  # its checks will report that

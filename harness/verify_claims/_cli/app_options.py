@@ -18,7 +18,7 @@ from verify_claims._errors import InputError, Place, suggest
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.text import read_text
 from verify_claims._files.yaml_writer import as_yaml
-from verify_claims._kinds.app_equivalent import AppEquivalent
+from verify_claims._kinds.app_questions import AppEquivalent
 from verify_claims._models.recording import RecordedRun, make_recording, read_recording
 from verify_claims._options import Options
 from verify_claims._results import Results

@@ -1,7 +1,7 @@
 """Turns causes, races and errors into saved files and results."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,16 +9,22 @@ from verify_claims._baseline.parser import Baseline
 from verify_claims._checks.claim import Claim
 from verify_claims._checks.plan import Item
 from verify_claims._checks.session import Session
+from verify_claims._claims.parser import read_packs
 from verify_claims._errors import NoVerdict, shown
-from verify_claims._exploring import case_files, catalogue
+from verify_claims._exploring import catalogue
 from verify_claims._exploring.case import SavedCase
 from verify_claims._exploring.causes import CONFIRMING, Cause, Causes
 from verify_claims._exploring.oracles import Race
 from verify_claims._exploring.traits import display_traits
 from verify_claims._exploring.variants import VARIANTS
+from verify_claims._files.atomic import write_atomically
+from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._judging.equivalence import downgrade_if_emulated
 from verify_claims._kinds.scenarios import ScenarioQuestion
+from verify_claims._naming import slug
 from verify_claims._results import Result, Status
+from verify_claims._targets.target import Target
+from verify_claims._targets.target_entries import entry_of
 from verify_claims._wording import counted
 from verify_claims._workflows import features
 
@@ -60,7 +66,7 @@ class Findings:
                 entry.behaviour = catalogue.find_behaviour(cause, causes, self._session)
                 entry.searched = not causes.out_of_time()
         for cause in [cause for cause in checked if cause not in causes.found]:
-            case_files.discard(checked.pop(cause).claim)
+            _discard(checked.pop(cause).claim)
 
     def results(self, causes: Causes) -> list[Result]:
         found = [
@@ -78,7 +84,7 @@ class Findings:
     ) -> Result:
         """Return a result for a race or an error, and save its case so that the user can investigate."""
         own = [other for other in causes.oracle.targets if other.name == target]
-        claim = case_files.save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
+        claim = _save(self._folder, f"{name}-on-{target}", "A generated workflow", written, own)
         assert claim.place is not None
         place = {"file": shown(claim.place.file), "line": claim.place.line}
         return Result(pack=claim.pack, claim=claim.id, target=target, status=status, summary=summary, **place)
@@ -87,7 +93,7 @@ class Findings:
         targets = causes.oracle.targets
         several = len(self._session.plan.targets) > 2
         name = f"{cause.name}-on-{targets[-1].name}" if several else cause.name
-        claim = case_files.save(self._folder, name, _title(cause), cause.sighting.written, targets)
+        claim = _save(self._folder, name, _title(cause), cause.sighting.written, targets)
         results = [self._session.check(Item(claim, target, targets)) for target in targets]
         assert isinstance(claim.question, ScenarioQuestion)
         needed = features.needed(claim.question.scenario)
@@ -135,3 +141,23 @@ def _title(cause: Cause) -> str:
     if cause.case.variant:
         return f"{subject} gives the same result when {VARIANTS[cause.case.variant].words}"
     return f"{subject} does the same on each target"
+
+
+def _save(folder: Path, name: str, title: str, written: SavedCase, targets: Sequence[Target]) -> Claim:
+    """Write both files, and return the claim as `check` reads it. The pack is named after the claim."""
+    name = slug(name, keep="A-Za-z0-9-", strip="")
+    claim = {"id": name, written.kind: {"workflow": f"{name}.yaml", **written.claim}}
+    files = {
+        f"{name}.yaml": {"title": title, **written.workflow},
+        f"{name}.claims.yaml": {"targets": {t.name: entry_of(t) for t in targets}, "claims": [claim]},
+    }
+    for file, data in files.items():
+        write_atomically(folder / file, as_yaml(data, inline=True))
+    return read_packs([f"{name}.claims.yaml"], folder)[0].claims[0]
+
+
+def _discard(claim: Claim) -> None:
+    """Delete the files of a finding that a smaller finding has replaced."""
+    assert claim.place is not None
+    for name in (f"{claim.id}.yaml", f"{claim.id}.claims.yaml"):
+        claim.place.file.with_name(name).unlink(missing_ok=True)

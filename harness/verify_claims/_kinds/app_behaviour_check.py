@@ -11,7 +11,6 @@ from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.mitigations import Mitigator, would_drop
 from verify_claims._apps.order import LearnedOrder
 from verify_claims._apps.steps import AppStep, fault_free_steps
-from verify_claims._apps.unknown_names import find_unknown_name
 from verify_claims._checks.check import Check
 from verify_claims._durability import verdicts
 from verify_claims._durability.oracle import Safe, collect_evidence
@@ -48,7 +47,7 @@ class AppBehaviourCheck:
         usual, app = self._seen[0], self._runs.app(self._target)
         if usual.failed_without_progress and not self._expects_failure(usual):
             return judge_early_failure(usual)
-        if unknown := find_unknown_name(usual, self._expect, self._comparison.terms.effects):
+        if unknown := doubts.find_unknown_name(usual, self._expect, self._comparison.terms.effects):
             verdict = Verdict(status="inconclusive", summary=unknown, observed=usual.observed)
         else:
             verdict = (

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.comparison import Comparison
-from verify_claims._apps.installed_app import InstalledApp
 from verify_claims._apps.steps import AppStep
-from verify_claims._apps.subject import AppSubject
+from verify_claims._apps.subject import AppSubject, InstalledApp
 from verify_claims._checks.check import Check
 from verify_claims._engine.decision import Series
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported

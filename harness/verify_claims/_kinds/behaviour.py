@@ -66,20 +66,15 @@ class WrittenForWorkflow(WrittenScenario):
         return any(asked) or any(value is not None for value in counts)
 
 
-class WrittenForGraph(claim_schema.WrittenGraph):
-    expect: Expectation | None = None
-    sweep: bool = False
-    repeat: int | None = Field(None, ge=1, le=1000)
-
-
 Written = Annotated[
-    WrittenForWorkflow | None, claim_schema.exclude_app_claims(WrittenForWorkflow | WrittenForGraph)
+    WrittenForWorkflow | None,
+    claim_schema.exclude_app_claims(WrittenForWorkflow | claim_schema.WrittenForGraph),
 ]
 
 
 def read(written: WrittenForWorkflow | None, document: Document) -> Question:
     if written is None:
-        from verify_claims._kinds.app_behaviour import read_behaviour
+        from verify_claims._kinds.app_questions import read_behaviour
 
         return read_behaviour(document)
     setup = setup_of(written)

@@ -7,11 +7,11 @@ from functools import cache
 from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._checks.check import Check
-from verify_claims._durability import reproducer, verdicts
+from verify_claims._durability import catalogue, reproducer, verdicts
 from verify_claims._durability.lineup import named_targets
-from verify_claims._durability.mitigations import usual_mitigation
 from verify_claims._durability.oracle import Safe, collect_evidence
 from verify_claims._durability.outline import Outline
+from verify_claims._durability.properties.judgement import SYNC_MODE
 from verify_claims._durability.tallies import Tally
 from verify_claims._durability.verdicts import Case, Evidence
 from verify_claims._engine.workflow import WorkflowSubject
@@ -92,11 +92,25 @@ class Durable(ScenarioQuestion):
         return min(tried, key=lambda cure: cure.cured is None, default=None)
 
     def _usual_mitigations(self, violation: Tally) -> list[Mitigation]:
-        if (usual := usual_mitigation(violation, self.scenario)) is None:
-            return []
-        says, scenario = usual
-        expect = Expectation(safe=list(dict.fromkeys([violation.name, *self.expect.safe])))
-        return [Mitigation(says, replace(self, scenario=scenario, expect=expect) if scenario else None)]
+        """Return the property's usual mitigation, unless the claim has it already."""
+        says, scenario = violation.cure, self.scenario
+        setup = replace(scenario.setup, store=scenario.store)
+        changed = {
+            catalogue.IDEMPOTENT_SINK: replace(setup, idempotent_sink=True),
+            catalogue.FILE_STORE: replace(setup, store="file"),
+            SYNC_MODE: replace(setup, durability="sync"),
+            catalogue.LOOK_FIRST: replace(setup, guard="check"),
+            catalogue.ONE_AT_A_TIME: replace(setup, guard="lock"),
+        }
+        if says is None or says not in changed:
+            return [] if says is None else [Mitigation(says, None)]
+        if changed[says] != setup:
+            expect = Expectation(safe=list(dict.fromkeys([violation.name, *self.expect.safe])))
+            scenario = replace(scenario, setup=changed[says])
+            return [Mitigation(says, replace(self, scenario=scenario, expect=expect))]
+        if says == catalogue.FILE_STORE and any(step.target for step in scenario.steps):
+            return [Mitigation("finish paused threads on the release that paused them", None)]
+        return []
 
     @staticmethod
     def _try(mitigation: Mitigation, check: Check, violation: Tally, kept: list[str]) -> Cure:

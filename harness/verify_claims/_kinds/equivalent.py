@@ -30,7 +30,7 @@ Written = Annotated[
 
 def read(written: WrittenScenario | None, document: Document) -> Question:
     if written is None:
-        from verify_claims._kinds.app_equivalent import read_equivalent
+        from verify_claims._kinds.app_questions import read_equivalent
 
         return read_equivalent(document)
     return question_for(scenario_of(written, document), document)

@@ -10,16 +10,7 @@ from verify_claims._checks.plan import Plan
 from verify_claims._errors import InputError, Place
 from verify_claims._files.atomic import Content, write_atomically, write_together
 from verify_claims._options import Options
-from verify_claims._reports import (
-    durability,
-    issue_files,
-    issues,
-    junit,
-    ownership,
-    results_file,
-    sarif,
-    summary,
-)
+from verify_claims._reports import issue_files, issues, junit, ownership, results_file, sarif, summary
 from verify_claims._results import Results
 
 Renderer = Callable[[Results], Mapping[str, Content]]
@@ -46,6 +37,8 @@ def _page(results: Results) -> Mapping[str, Content]:
 def _durability(results: Results) -> dict[str, str]:
     if not any(result.safety for result in results.results):
         return {}
+    from verify_claims._reports import durability
+
     return {_DURABILITY: durability.render(results), **durability.mitigation_scripts(results)}
 
 
