@@ -98,7 +98,7 @@ def test_a_growing_list_is_held_once_and_unchanged(tmp_path):
     items = [{"n": 1}, *(f"{number:1000}" for number in range(100))]
     logs = [*(items[:count] for count in range(len(items))), [{"n": True}, *items[1:]], []]
     lines = [json.dumps({"event": "entered", "node": "a", "state": {"log": log}}) + "\n" for log in logs]
-    (tmp_path / protocol.JOURNAL).write_text("".join(lines))
+    (tmp_path / protocol.EVENT_LOG).write_text("".join(lines))
     read_reply(tmp_path, Job("workflow", {}), 0)  # what the first read builds does not count
     held, reply = retained(lambda: read_reply(tmp_path, Job("workflow", {}), 0))
     assert json.dumps([event["state"]["log"] for event in reply.log]) == json.dumps(logs)

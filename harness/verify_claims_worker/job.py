@@ -16,7 +16,7 @@ def run(folder: Path) -> NoReturn:
     """Carry out the request in `folder`, and exit without waiting for threads that it started."""
     process = os.getpid()
     try:
-        event_log.begin(folder / protocol.JOURNAL)
+        event_log.begin(folder / protocol.EVENT_LOG)
         request = json.loads((folder / protocol.REQUEST).read_bytes())
         _isolate(folder, request)
         if request["protocol"] != protocol.VERSION:

@@ -6,7 +6,7 @@ VERSION = 1
 
 # The files of a job's folder.
 REQUEST = "request.json"
-JOURNAL = "reply.jsonl"
+EVENT_LOG = "reply.jsonl"
 OUTPUT = "output.log"
 
 # Each operation is the function `observe(payload) -> answer` of its module.

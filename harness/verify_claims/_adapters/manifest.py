@@ -108,8 +108,8 @@ class Adapter:
 
     def emulated(self, features: Iterable[str]) -> list[str]:
         """Describe the emulated features that decide which nodes run. State and reducers do not."""
-        carried = self.manifest.carried.keys() - {"state", "reducers"}
-        return [FEATURES[name] for name in features if name in carried]
+        emulated = self.manifest.carried.keys() - {"state", "reducers"}
+        return [FEATURES[name] for name in features if name in emulated]
 
     def extras(self, features: Iterable[str]) -> list[Extras]:
         needs = self.manifest.needs

@@ -107,7 +107,7 @@ class AppRun(engine.Run):
         supersteps = defaultdict(list)
         for event in select(self.log, Returned):
             supersteps[event["beat"]].append(event)
-        return [beat for name, beat in supersteps.items() if name and len(beat) > 1]
+        return [events for name, events in supersteps.items() if name and len(events) > 1]
 
     @property
     def failed_without_progress(self) -> bool:
@@ -137,9 +137,9 @@ def refusal_advice(attempt: str) -> str:
 def racing_items(runs: list[AppRun]) -> dict[str, list[set[str]]]:
     """Return, for each key, the groups of items that concurrent nodes appended."""
     groups: dict[str, list[set[str]]] = defaultdict(list)
-    for beat in (beat for run in runs for beat in run.supersteps):
-        for key, writers in Counter(key for event in beat for key in event["lists"]).items():
-            group = {canonical(item) for event in beat for item in event["lists"].get(key, ())}
+    for events in (superstep for run in runs for superstep in run.supersteps):
+        for key, writers in Counter(key for event in events for key in event["lists"]).items():
+            group = {canonical(item) for event in events for item in event["lists"].get(key, ())}
             if writers > 1 and group not in groups[key]:
                 groups[key].append(group)
     return groups

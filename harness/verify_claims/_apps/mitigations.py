@@ -12,7 +12,7 @@ from verify_claims._durability.properties.judgement import SYNC_MODE
 from verify_claims._durability.tallies import Tally
 from verify_claims._durability.verdicts import Evidence
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
-from verify_claims._results import Cure
+from verify_claims._results import Mitigation
 from verify_claims._scenarios.scenario import Scenario
 
 _DEDUPLICATE = "a destination that drops a repeated call, keyed by the tool's name and arguments"
@@ -29,45 +29,42 @@ class Mitigator:
     kept: Collection[str]
     """The properties that a mitigation must not break."""
 
-    def mitigate(self, violation: Tally) -> Cure | None:
-        if violation.cure in (None, FILE_STORE):  # the scratch checkpointer is on disk already
+    def mitigate(self, violation: Tally) -> Mitigation | None:
+        says = violation.mitigation
+        if says is None or says == FILE_STORE:  # the scratch checkpointer is on disk already
             return None
         try:
-            if violation.cure == IDEMPOTENT_SINK:
+            if says == IDEMPOTENT_SINK:
                 return self._try_idempotent_sink(violation)
-            return (
-                self._try_sync_mode(violation) if violation.cure == SYNC_MODE else Cure(says=violation.cure)
-            )
+            return self._try_sync_mode(violation) if says == SYNC_MODE else Mitigation(says=says)
         except (NoVerdict, Unavailable, Unsupported) as why:
-            return Cure(
-                says=_DEDUPLICATE if violation.cure == IDEMPOTENT_SINK else SYNC_MODE, counts=str(why)
-            )
+            return Mitigation(says=_DEDUPLICATE if says == IDEMPOTENT_SINK else SYNC_MODE, counts=str(why))
 
-    def _try_sync_mode(self, violation: Tally) -> Cure | None:
+    def _try_sync_mode(self, violation: Tally) -> Mitigation | None:
         steps = [replace(cast("AppStep", step), durability="sync") for step in self.scenario.steps]
         if steps == list(self.scenario.steps):
             return None
         evidence = self.collect(replace(self.scenario, steps=steps))
         return verdicts.judge_mitigation(SYNC_MODE, evidence, violation.name, self.kept)[0]
 
-    def _try_idempotent_sink(self, violation: Tally) -> Cure:
+    def _try_idempotent_sink(self, violation: Tally) -> Mitigation:
         if self.scenario.setup.idempotent_sink:
-            return Cure(says=_STABLE_KEY)
+            return Mitigation(says=_STABLE_KEY)
         if self.effects.identical:
-            return Cure(
+            return Mitigation(
                 says=_STABLE_KEY, counts=f"a destination keyed by the arguments {would_drop(self.effects)}"
             )
         evidence = self.collect(
             replace(self.scenario, setup=replace(self.scenario.setup, idempotent_sink=True))
         )
-        cure, _ = verdicts.judge_mitigation(_DEDUPLICATE, evidence, violation.name, self.kept)
-        if cure.cured is False and any(map(has_repeat, evidence.all_runs)):
-            counts = f"{cure.counts}. The repeat has other arguments, so {_STABLE_KEY}"
-            return cure.model_copy(update={"counts": counts})
-        if cure.cured and any(asks_again_before_repeat(run, self.effect_tools) for run in evidence.all_runs):
+        tried, _ = verdicts.judge_mitigation(_DEDUPLICATE, evidence, violation.name, self.kept)
+        if tried.cured is False and any(map(has_repeat, evidence.all_runs)):
+            counts = f"{tried.counts}. The repeat has other arguments, so {_STABLE_KEY}"
+            return tried.model_copy(update={"counts": counts})
+        if tried.cured and any(asks_again_before_repeat(run, self.effect_tools) for run in evidence.all_runs):
             doubt = "the model is asked again before the repeat, and a real one may choose other arguments"
-            return cure.model_copy(update={"cured": None, "counts": doubt})
-        return cure
+            return tried.model_copy(update={"cured": None, "counts": doubt})
+        return tried
 
 
 def would_drop(effects: SideEffects) -> str:

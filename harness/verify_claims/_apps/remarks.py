@@ -62,8 +62,8 @@ def untried(runs: Sequence[AppRun], terms: AppStubs) -> Iterator[Finding]:
     def names(event: str) -> list[str]:
         return list(dict.fromkeys(entry["name"] for run in runs for entry in run.events(event)))
 
-    if spared := ", ".join(names("spared")):
-        message = f"the code of {spared} was not run or compared, as its calls were made up"
+    if skipped := ", ".join(names("spared")):
+        message = f"the code of {skipped} was not run or compared, as its calls were made up"
         yield _warning("spared", f"{message}. Script the calls with --replies, or give --run-tools")
     for name in names("replaced"):
         source = "a stub" if name in terms.stubs else "its recorded results"
@@ -82,7 +82,7 @@ def _warning(key: str, message: str) -> Finding:
 def caveats(run: AppRun, installed: InstalledApp) -> Iterator[str]:
     requests = run.events("model")
     if made_up := sum("made_up" in event for event in requests):
-        yield f"The stand-in made up {made_up} of the model's {len(requests)} replies."
+        yield f"The mock server made up {made_up} of the model's {len(requests)} replies."
     for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
         if source in _CHECKPOINTER:
             yield _CHECKPOINTER[source]

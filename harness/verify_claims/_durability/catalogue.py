@@ -14,7 +14,7 @@ class Property:
     violation: str
     """What went wrong, for the title of an issue."""
     check: Callable[[Run, Repeatable], Judgement]
-    cure: str
+    mitigation: str
     verbs: tuple[str, ...] = ()
     """The steps must include one of these verbs."""
     reads_sink: bool = False

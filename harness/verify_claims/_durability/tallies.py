@@ -19,7 +19,7 @@ class Tally:
 
     name: str
     says: str
-    cure: str | None
+    mitigation: str | None
     judgement: Judgement
     run: Run
     unsafe: int
@@ -39,16 +39,16 @@ class Tally:
 
 def tally(name: str, runs: list[Run], repeatable: Repeatable) -> Tally:
     known = PROPERTIES[name]
-    return _worst(name, known.says, known.cure, [(known.judge(run, repeatable), run) for run in runs])
+    return _worst(name, known.says, known.mitigation, [(known.judge(run, repeatable), run) for run in runs])
 
 
-def _worst(name: str, says: str, cure: str | None, judged: list[tuple[Judgement, Run]]) -> Tally:
+def _worst(name: str, says: str, mitigation: str | None, judged: list[tuple[Judgement, Run]]) -> Tally:
     """Tally the runs. One unsafe run is proof. If all are safe, show the run with the most attempts."""
     judgement, run = min(judged, key=lambda pair: WORST_FIRST.index(pair[0].safe))
     if judgement.safe:
         judgement, run = max(judged, key=lambda pair: pair[1].results[-1].attempts or 0)
     unsafe = sum(judgement.safe is False for judgement, _ in judged)
-    return Tally(name, says, judgement.cure or cure, judgement, run, unsafe, len(judged))
+    return Tally(name, says, judgement.mitigation or mitigation, judgement, run, unsafe, len(judged))
 
 
 def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
@@ -73,11 +73,11 @@ def tally_sweep(name: str, swept: Sweep, repeatable: Repeatable) -> Tally:
         )
     if known:  # most properties are not in play at every point
         judged = [pair for pair in judged if pair[0].safe is not None] or judged
-    found = replace(_worst(name, says, known.cure if known else None, judged), unit="points")
+    found = replace(_worst(name, says, known.mitigation if known else None, judged), unit="points")
     duplicates = any(
         d.aspect == "receipts" and d.observed > d.expected for k in swept.kills for d in k.differences
     )
-    return replace(found, cure=IDEMPOTENT_SINK) if duplicates and not known else found
+    return replace(found, mitigation=IDEMPOTENT_SINK) if duplicates and not known else found
 
 
 def judge_recovery(kill: Kill) -> Judgement:

@@ -14,7 +14,7 @@ from verify_claims._judging import expectation, wording
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Documented, Expectation
 from verify_claims._judging.order import Order
-from verify_claims._results import Cure, Difference, Finding, KillPoint, PropertyResult, Safety, Verdict
+from verify_claims._results import Difference, Finding, KillPoint, Mitigation, PropertyResult, Safety, Verdict
 
 _NO_PAUSE = "a run fails where it should pause"
 
@@ -74,7 +74,7 @@ def compare_with_docs(evidence: Evidence, documented: Documented | None, promise
 
 def judge_mitigation(
     says: str, evidence: Evidence, name: str, kept: Collection[str] = ()
-) -> tuple[Cure, Case]:
+) -> tuple[Mitigation, Case]:
     """Judge whether a mitigation restores the property `name` without breaking any that were `kept`."""
     exact, run = evidence.exact, evidence.runs[0]
     last, case = run.observed, Case(run, as_it_ended(run))
@@ -92,12 +92,12 @@ def judge_mitigation(
         cured, counts = False, exact.findings[0].message
     elif cured and (doubt := evidence.doubt):
         cured, counts = None, doubt
-    return Cure(says=says, cured=cured, counts=counts, timeline=timeline.lines(case.run)), case
+    return Mitigation(says=says, cured=cured, counts=counts, timeline=timeline.lines(case.run)), case
 
 
 def judge(
     evidence: Evidence,
-    cures: Mapping[str, Cure | None],
+    mitigations: Mapping[str, Mitigation | None],
     safety: Safety,
     write_reproducer: Callable[[Case], str | None] = lambda _: None,
 ) -> Verdict:
@@ -110,14 +110,14 @@ def judge(
             counts=tally.counts,
             unsafe_runs=tally.unsafe,
             runs=tally.runs,
-            cure=cures.get(tally.name),
+            cure=mitigations.get(tally.name),
         )
         for tally in tallies
     ]
     shown = next((tally.run for tally in tallies if tally.safe is False), evidence.runs[0])
     details = {"properties": properties, "points": _points(evidence.sweep), "timeline": timeline.lines(shown)}
     safety = safety.model_copy(update=details)
-    found = list(_findings(evidence, cures, safety))
+    found = list(_findings(evidence, mitigations, safety))
     if safety.as_documented is False and not found:
         message = f"this is not what the framework documents: {safety.documented}"
         found.append((Finding(id="documented", severity="warning", message=message), None))
@@ -177,7 +177,7 @@ def _points(swept: Sweep | None) -> list[KillPoint]:
 
 
 def _findings(
-    evidence: Evidence, cures: Mapping[str, Cure | None], safety: Safety
+    evidence: Evidence, mitigations: Mapping[str, Mitigation | None], safety: Safety
 ) -> Iterator[tuple[Finding, Case | None]]:
     first, exact = evidence.runs[0], evidence.exact.findings
     tested = [tally for tally in evidence.tallies if tally.safe is not None]
@@ -191,7 +191,7 @@ def _findings(
     for finding in exact:
         yield _with_case(finding, Case(first, finding.differences[0]))
     for tally in wrong:
-        mitigation = cures.get(tally.name)
+        mitigation = mitigations.get(tally.name)
         finding = Finding(
             id=tally.name,
             message=_describe(tally, safety) + (f". {mitigation}" if mitigation else ""),

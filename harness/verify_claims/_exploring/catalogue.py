@@ -57,8 +57,8 @@ def find_behaviour(cause: Cause, causes: Causes, session: Session) -> str | None
     targets = causes.oracle.targets
     for behaviour in _load_behaviours():
         case = _adapt_case(behaviour, cause)
-        sighting = _difference_with_cause(case, cause, causes) if case else None
-        if sighting is None or ("steps" in sighting.written.workflow and not behaviour.resumes):
+        difference = _difference_with_cause(case, cause, causes) if case else None
+        if difference is None or ("steps" in difference.written.workflow and not behaviour.resumes):
             continue
         if len(targets) == 1:  # the behaviour's own claim needs two targets, so it cannot be checked
             return behaviour.claim.id
@@ -87,11 +87,11 @@ def _difference_with_cause(case: Case, cause: Cause, causes: Causes) -> CaseDiff
     if causes.out_of_time() or not cause.traits <= traits(case):
         return None
     with contextlib.suppress(Unsupported, NoVerdict):
-        sighting = causes.oracle.find_difference(case)
-        if isinstance(sighting, CaseDifference) and sighting.symptom in (
+        difference = causes.oracle.find_difference(case)
+        if isinstance(difference, CaseDifference) and difference.symptom in (
             cause.symptom,
-            cause.sighting.symptom,
+            cause.difference.symptom,
         ):
-            smallest = case if traits(case) == cause.traits else causes.shrink(case, sighting)[0]
-            return sighting if traits(smallest) == cause.traits else None
+            smallest = case if traits(case) == cause.traits else causes.shrink(case, difference)[0]
+            return difference if traits(smallest) == cause.traits else None
     return None

@@ -26,7 +26,7 @@ class Cause:
     """A difference in its smallest case. A case with the same symptom and traits shares the cause."""
 
     case: Case
-    sighting: CaseDifference
+    difference: CaseDifference
     traits: frozenset[str]
     hits: int = 1
     timed_out: bool = False
@@ -36,17 +36,19 @@ class Cause:
 
     @property
     def name(self) -> str:
-        return f"{'-'.join(display_traits(self.traits)) or 'plain'}--{self.sighting.symptom}"
+        return f"{'-'.join(display_traits(self.traits)) or 'plain'}--{self.difference.symptom}"
 
     @property
     def symptom(self) -> str:
         """Return the root symptom. If a route reads a sibling's write, that is the state, not the runs."""
         # A cycle's counter is a write too, but it only ends the cycle.
         routed = {SIBLING_WRITE, "routes"} <= self.traits and "cycles" not in self.traits
-        return "other-state" if routed and self.sighting.symptom.endswith("-runs") else self.sighting.symptom
+        return (
+            "other-state" if routed and self.difference.symptom.endswith("-runs") else self.difference.symptom
+        )
 
     def explains(self, symptom: str, found: frozenset[str]) -> bool:
-        return symptom in (self.symptom, self.sighting.symptom) and self.traits <= found
+        return symptom in (self.symptom, self.difference.symptom) and self.traits <= found
 
 
 @dataclass
@@ -73,19 +75,19 @@ class Causes:
         self.out_of_time = out_of_time
         self._passes: Counter[frozenset[str]] = Counter()
 
-    def add(self, case: Case, sighting: CaseDifference) -> None:
-        case, sighting = self._remove_known_causes(case, sighting)
-        if self._count_hit(sighting.symptom, traits(case)) or self._is_race(case, _SCREENING):
+    def add(self, case: Case, difference: CaseDifference) -> None:
+        case, difference = self._remove_known_causes(case, difference)
+        if self._count_hit(difference.symptom, traits(case)) or self._is_race(case, _SCREENING):
             return
-        case, sighting = self.shrink(case, sighting)
-        cause = Cause(case, sighting, traits(case), timed_out=self.out_of_time())
-        symptoms = dict.fromkeys((sighting.symptom, cause.symptom))
+        case, difference = self.shrink(case, difference)
+        cause = Cause(case, difference, traits(case), timed_out=self.out_of_time())
+        symptoms = dict.fromkeys((difference.symptom, cause.symptom))
         if any(self._count_hit(each, cause.traits) for each in symptoms) or self._is_race(case, CONFIRMING):
             return
         cause.replaces = [
             old
             for old in self.found
-            if any(cause.explains(symptom, old.traits) for symptom in (old.sighting.symptom, old.symptom))
+            if any(cause.explains(symptom, old.traits) for symptom in (old.difference.symptom, old.symptom))
         ]
         cause.hits += sum(old.hits for old in cause.replaces)
         self.found = [*(old for old in self.found if old not in cause.replaces), cause]
@@ -102,29 +104,29 @@ class Causes:
         self.found += cause.replaces
         self.count_race(cause.case, race, cause.hits - sum(old.hits for old in cause.replaces))
 
-    def shrink(self, case: Case, sighting: CaseDifference) -> tuple[Case, CaseDifference]:
+    def shrink(self, case: Case, difference: CaseDifference) -> tuple[Case, CaseDifference]:
         """Return the smallest case that keeps the symptom and gains no other known cause."""
         while True:
-            same_symptom = [cause for cause in self.found if cause.sighting.symptom == sighting.symptom]
+            same_symptom = [cause for cause in self.found if cause.difference.symptom == difference.symptom]
             other_causes = [cause for cause in same_symptom if not cause.traits <= traits(case)]
             candidates = (
                 c
                 for c in filter(is_valid, simpler(case))
                 if not any(old.traits <= traits(c) for old in other_causes)
             )
-            same = (pair for pair in self._differing(candidates) if pair[1].symptom == sighting.symptom)
+            same = (pair for pair in self._differing(candidates) if pair[1].symptom == difference.symptom)
             smaller = next((pair for pair in same if not self.oracle.race(pair[0], 1)), None)
             if smaller is None:
-                return case, sighting
-            case, sighting = smaller
+                return case, difference
+            case, difference = smaller
 
-    def _remove_known_causes(self, case: Case, sighting: CaseDifference) -> tuple[Case, CaseDifference]:
+    def _remove_known_causes(self, case: Case, difference: CaseDifference) -> tuple[Case, CaseDifference]:
         """Remove known causes from the case for as long as a difference remains."""
         for cause in sorted(self.found, key=lambda cause: -cause.hits):
             if cause.traits <= traits(case):
                 free = (c for c in _largest_first(case) if is_valid(c) and not cause.traits <= traits(c))
-                case, sighting = self._first_still_differing(free) or (case, sighting)
-        return case, sighting
+                case, difference = self._first_still_differing(free) or (case, difference)
+        return case, difference
 
     def _first_still_differing(self, cases: Iterator[Case]) -> tuple[Case, CaseDifference] | None:
         for case in itertools.islice(cases, _REMOVAL_ATTEMPTS):
@@ -138,8 +140,8 @@ class Causes:
     def _differing(self, cases: Iterator[Case]) -> Iterator[tuple[Case, CaseDifference]]:
         for case in itertools.takewhile(lambda _: not self.out_of_time(), cases):
             with contextlib.suppress(Unsupported, NoVerdict):
-                if isinstance(sighting := self.oracle.find_difference(case), CaseDifference):
-                    yield case, sighting
+                if isinstance(difference := self.oracle.find_difference(case), CaseDifference):
+                    yield case, difference
 
     def _count_hit(self, symptom: str, found: frozenset[str]) -> bool:
         cause = next((cause for cause in self.found if cause.explains(symptom, found)), None)

@@ -93,7 +93,7 @@ class Findings:
         targets = causes.oracle.targets
         several = len(self._session.plan.targets) > 2
         name = f"{cause.name}-on-{targets[-1].name}" if several else cause.name
-        claim = _save(self._folder, name, _title(cause), cause.sighting.written, targets)
+        claim = _save(self._folder, name, _title(cause), cause.difference.written, targets)
         results = [self._session.check(Item(claim, target, targets)) for target in targets]
         assert isinstance(claim.question, ScenarioQuestion)
         needed = features.needed(claim.question.scenario)
@@ -119,7 +119,7 @@ class Findings:
 
 
 def _race_if_unconfirmed(cause: Cause, causes: Causes, checked: _Checked) -> Race | None:
-    written = cause.sighting.written
+    written = cause.difference.written
     if all(result.status == "holds" for result in checked.results):
         return Race(checked.results[-1].target, _NOT_REPRODUCED, written)
     inconclusive = next((result for result in checked.results if result.status == "inconclusive"), None)

@@ -22,7 +22,7 @@ from verify_claims._wording import counted
 from verify_claims._workflows.scenario import WorkflowScenario
 
 
-class WrittenCure(FileModel):
+class WrittenMitigation(FileModel):
     """With any key beside `says`, the claim is run again with that change, to test the mitigation."""
 
     says: Text
@@ -32,7 +32,7 @@ class WrittenCure(FileModel):
     sink: Literal["plain", "keyed"] = "plain"
     guard: Guard | None = None
     expect: Expectation | None = None
-    else_: "WrittenCure | None" = None
+    else_: "WrittenMitigation | None" = None
     """The mitigation to try if this one does not work."""
 
 
@@ -44,7 +44,7 @@ class WrittenForWorkflow(WrittenScenario):
     documented: dict[str, Annotated[Documented, shorthand("says", Documented | str)]] = Field(
         default_factory=dict
     )
-    cure: Annotated[WrittenCure, shorthand("says", WrittenCure | str)] | None = None
+    cure: Annotated[WrittenMitigation, shorthand("says", WrittenMitigation | str)] | None = None
 
     @property
     def is_about_durability(self) -> bool:

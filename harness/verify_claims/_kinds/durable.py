@@ -19,13 +19,13 @@ from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging.expectation import Documented, Expectation
 from verify_claims._judging.order import Order
 from verify_claims._kinds.scenarios import ScenarioQuestion
-from verify_claims._results import Cure, Verdict
+from verify_claims._results import Mitigation, Verdict
 from verify_claims._targets.target import Target
 from verify_claims._workflows.features import FEATURES
 
 
 @dataclass(frozen=True)
-class Mitigation:
+class MitigationPlan:
     says: str
     shown_by: "Durable | None"
 
@@ -48,7 +48,7 @@ class Durable(ScenarioQuestion):
     repeat: int
     documented: Mapping[str, Documented]
     control: bool = False
-    mitigations: tuple[Mitigation, ...] = ()
+    mitigations: tuple[MitigationPlan, ...] = ()
 
     def features(self) -> list[str]:
         changed = [mitigation.shown_by for mitigation in self.mitigations if mitigation.shown_by]
@@ -66,14 +66,14 @@ class Durable(ScenarioQuestion):
         subject, evidence = self._collect_evidence(check)
         adapter, promises = check.runner.adapter.name, check.item.claim.promises
         kept = [tally.name for tally in evidence.tallies if tally.safe is not False]
-        cures = {
+        tried = {
             tally.name: self._mitigate(check, tally, kept)
             for tally in evidence.tallies
             if tally.safe is False
         }
         safety = verdicts.compare_with_docs(evidence, self.documented.get(adapter), promises.get(adapter))
         verdict = verdicts.judge(
-            evidence, cures, safety, lambda case: write_reproducer(subject, case, evidence.order, self.repeat)
+            evidence, tried, safety, lambda case: write_reproducer(subject, case, evidence.order, self.repeat)
         )
         return self.add_details(verdict, subject, check, evidence.order)
 
@@ -82,18 +82,18 @@ class Durable(ScenarioQuestion):
         oracle = Safe(self.expect, Order(scenario), scenario.repeatable_nodes)
         return subject, collect_evidence(oracle, subject, scenario.portable, self.repeat, scenario.repeats)
 
-    def _mitigate(self, check: Check, violation: Tally, kept: list[str]) -> Cure | None:
+    def _mitigate(self, check: Check, violation: Tally, kept: list[str]) -> Mitigation | None:
         """Return the first of the claim's mitigations that works, or else try the property's usual one."""
-        tried: list[Cure] = []
+        tried: list[Mitigation] = []
         for mitigation in self.mitigations or self._usual_mitigations(violation):
             tried.append(self._try(mitigation, check, violation, kept))
             if tried[-1].cured:
                 return tried[-1]
-        return min(tried, key=lambda cure: cure.cured is None, default=None)
+        return min(tried, key=lambda result: result.cured is None, default=None)
 
-    def _usual_mitigations(self, violation: Tally) -> list[Mitigation]:
+    def _usual_mitigations(self, violation: Tally) -> list[MitigationPlan]:
         """Return the property's usual mitigation, unless the claim has it already."""
-        says, scenario = violation.cure, self.scenario
+        says, scenario = violation.mitigation, self.scenario
         setup = replace(scenario.setup, store=scenario.store)
         changed = {
             catalogue.IDEMPOTENT_SINK: replace(setup, idempotent_sink=True),
@@ -103,31 +103,31 @@ class Durable(ScenarioQuestion):
             catalogue.ONE_AT_A_TIME: replace(setup, guard="lock"),
         }
         if says is None or says not in changed:
-            return [] if says is None else [Mitigation(says, None)]
+            return [] if says is None else [MitigationPlan(says, None)]
         if changed[says] != setup:
             expect = Expectation(safe=list(dict.fromkeys([violation.name, *self.expect.safe])))
             scenario = replace(scenario, setup=changed[says])
-            return [Mitigation(says, replace(self, scenario=scenario, expect=expect))]
+            return [MitigationPlan(says, replace(self, scenario=scenario, expect=expect))]
         if says == catalogue.FILE_STORE and any(step.target for step in scenario.steps):
-            return [Mitigation("finish paused threads on the release that paused them", None)]
+            return [MitigationPlan("finish paused threads on the release that paused them", None)]
         return []
 
     @staticmethod
-    def _try(mitigation: Mitigation, check: Check, violation: Tally, kept: list[str]) -> Cure:
+    def _try(mitigation: MitigationPlan, check: Check, violation: Tally, kept: list[str]) -> Mitigation:
         if (question := mitigation.shown_by) is None:
-            return Cure(says=mitigation.says)
+            return Mitigation(says=mitigation.says)
         try:
             subject, evidence = check.memo.get(
                 (question, check.item.target), lambda: question._collect_evidence(check)
             )
         except (NoVerdict, Unavailable, Unsupported) as why:
-            return Cure(says=mitigation.says, counts=str(why))
-        cure, case = verdicts.judge_mitigation(mitigation.says, evidence, violation.name, kept)
-        if not cure.cured:
-            return cure
+            return Mitigation(says=mitigation.says, counts=str(why))
+        result, case = verdicts.judge_mitigation(mitigation.says, evidence, violation.name, kept)
+        if not result.cured:
+            return result
         script, claim = write_reproducer(subject, case, evidence.order, question.repeat), check.item.claim
         path, text = check.reproducer(script, (claim.pack, claim.id, violation.name), "cure")
-        return cure.model_copy(update={"script": text, "reproducer": path})
+        return result.model_copy(update={"script": text, "reproducer": path})
 
 
 def write_reproducer(subject: WorkflowSubject, case: Case, order: Order, repeat: int = 1) -> str:

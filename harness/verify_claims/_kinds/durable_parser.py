@@ -8,8 +8,8 @@ from verify_claims._durability.validation import RACE_REPEATS, check_properties,
 from verify_claims._errors import suggest
 from verify_claims._files.document import Document
 from verify_claims._judging.expectation import Expectation
-from verify_claims._kinds.behaviour import WrittenCure, WrittenForWorkflow, check_expectation
-from verify_claims._kinds.durable import Durable, Mitigation
+from verify_claims._kinds.behaviour import WrittenForWorkflow, WrittenMitigation, check_expectation
+from verify_claims._kinds.durable import Durable, MitigationPlan
 from verify_claims._kinds.scenarios import setup_of
 from verify_claims._workflows.parser import read_scenario
 from verify_claims._workflows.scenario import WorkflowScenario
@@ -44,25 +44,26 @@ def _check(expect: Expectation, scenario: WorkflowScenario, where: Document) -> 
 
 def _read_mitigations(
     written: WrittenForWorkflow, question: Durable, document: Document
-) -> Iterator[Mitigation]:
-    cure, where = written.cure, document.at("cure")
-    while cure is not None:
-        changed = cure.model_fields_set - {"says", "else_"}
+) -> Iterator[MitigationPlan]:
+    change, where = written.cure, document.at("cure")
+    while change is not None:
+        changed = change.model_fields_set - {"says", "else_"}
         places = {key: (where if key in changed else document).at(key) for key in _PARTS}
-        yield Mitigation(cure.says, _apply_mitigation(written, cure, question, places) if changed else None)
-        cure, where = cure.else_, where.at("else")
+        shown_by = _apply_mitigation(written, change, question, places) if changed else None
+        yield MitigationPlan(change.says, shown_by)
+        change, where = change.else_, where.at("else")
 
 
 def _apply_mitigation(
-    written: WrittenForWorkflow, cure: WrittenCure, question: Durable, places: Mapping[str, Document]
+    written: WrittenForWorkflow, change: WrittenMitigation, question: Durable, places: Mapping[str, Document]
 ) -> Durable:
     """Return the claim with the mitigation's changes. `places` says where each part is written."""
-    changed = cure.model_fields_set & {"steps", "durability", "sink"}
-    merged = written.model_copy(update={key: getattr(cure, key) for key in changed})
-    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep, guard=cure.guard)
+    changed = change.model_fields_set & {"steps", "durability", "sink"}
+    merged = written.model_copy(update={key: getattr(change, key) for key in changed})
+    setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep, guard=change.guard)
     scenario = read_scenario(places["workflow"], None if merged.steps is None else places["steps"], setup)
-    expect = cure.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
-    if cure.expect:
+    expect = change.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
+    if change.expect:
         check_expectation(expect, scenario, places["expect"])
     _check(expect, scenario, places["expect"])
     if written.sweep:

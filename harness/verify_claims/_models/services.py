@@ -73,21 +73,21 @@ class Services:
 
     def _start(self, provider: str) -> tuple[MockServer, Account]:
         if provider == "openai":
-            stand_in = self._stack.enter_context(MockServer())
-            return stand_in, openai_account(stand_in.env)
+            server = self._stack.enter_context(MockServer())
+            return server, openai_account(server.env)
         from verify_claims._models.signatures import Identity
 
         identity, folder = Identity(), self._folder()
-        stand_in = self._stack.enter_context(MockServer(verify=identity.verify))
+        server = self._stack.enter_context(MockServer(verify=identity.verify))
         env = {
             "OCI_CONFIG_FILE": str(identity.write(folder)),
             "OCI_PROFILE": "security_token"
             if os.environ.get("OCI_CLI_AUTH") == "security_token"
             else "api_key",
             "OCI_COMPARTMENT_ID": "ocid1.compartment.oc1..standin",
-            "OCI_ENDPOINT": stand_in.url,
+            "OCI_ENDPOINT": server.url,
         }
-        return stand_in, oci_account(env, folder)
+        return server, oci_account(env, folder)
 
     def _folder(self) -> Path:
         return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="verify-claims-")))

@@ -36,8 +36,8 @@ def render(results: Results) -> str:
 def mitigation_scripts(results: Results) -> dict[str, str]:
     """Return the script that demonstrates each mitigation, keyed by its path."""
     properties = (prop for row in results.results if row.safety for prop in row.safety.properties)
-    cures = (prop.cure for prop in properties if prop.cure)
-    return {cure.reproducer: cure.script for cure in cures if cure.reproducer and cure.script}
+    results = (prop.cure for prop in properties if prop.cure)
+    return {tried.reproducer: tried.script for tried in results if tried.reproducer and tried.script}
 
 
 def _table_rows(row: Result) -> Iterator[tuple[str, ...]]:
@@ -51,8 +51,8 @@ def _table_rows(row: Result) -> Iterator[tuple[str, ...]]:
         yield (*subject, "not asked", documented, cell(f"{row.status}: {row.summary}"), "")
     for prop in safety.properties:
         counts = f"{prop.says}: {prop.counts}" if len(safety.properties) > 1 else prop.counts
-        cure = str(prop.cure).removeprefix("Mitigation: ") if prop.cure else ""
-        yield (*subject, _ANSWERS[prop.safe], documented, cell(counts), cell(cure))
+        mitigation = str(prop.cure).removeprefix("Mitigation: ") if prop.cure else ""
+        yield (*subject, _ANSWERS[prop.safe], documented, cell(counts), cell(mitigation))
 
 
 def _details(row: Result) -> Iterator[str]:
@@ -78,11 +78,11 @@ def _details(row: Result) -> Iterator[str]:
         yield table(["kill", "recovers", "ran again", "request lost and sent again", "difference"], lines)
     if paths := [finding.reproducer for finding in row.findings if finding.reproducer]:
         yield "Reproducer: " + ", ".join(map(_link, paths))
-    for cure in (prop.cure for prop in safety.properties if prop.cure and prop.cure.timeline):
-        yield f"With the mitigation, {inline(cure.says)}{'' if cure.cured else ' (not verified)'}:"
-        yield numbered(cure.timeline)
-        if cure.reproducer:
-            yield f"To see the mitigation work: {_link(cure.reproducer)}"
+    for tried in (prop.cure for prop in safety.properties if prop.cure and prop.cure.timeline):
+        yield f"With the mitigation, {inline(tried.says)}{'' if tried.cured else ' (not verified)'}:"
+        yield numbered(tried.timeline)
+        if tried.reproducer:
+            yield f"To see the mitigation work: {_link(tried.reproducer)}"
 
 
 def _link(path: str) -> str:

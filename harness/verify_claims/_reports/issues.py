@@ -131,8 +131,8 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     yield "Changed since the baseline", inline("; ".join(finding.changes))
     if result.safety:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
-        cures = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
-        yield "Mitigation", inline("; ".join(cure.removeprefix("Mitigation: ") for cure in cures))
+        texts = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
+        yield "Mitigation", inline("; ".join(text.removeprefix("Mitigation: ") for text in texts))
     if finding.parting and finding.parting.in_nodes:
         yield "First divergence", inline(finding.parting.text)
     if result.observed and result.observed.account:

@@ -19,4 +19,4 @@ from verify_claims._results.observation import (
 from verify_claims._results.record import Record
 from verify_claims._results.result import Result, Stale, Status, Verdict
 from verify_claims._results.run import Bisection, Results, Scope, Shard, TargetFacts
-from verify_claims._results.safety import Cure, KillPoint, PropertyResult, Safety
+from verify_claims._results.safety import KillPoint, Mitigation, PropertyResult, Safety

@@ -5,7 +5,7 @@ from pydantic import Field
 from verify_claims._results.record import Record, optional
 
 
-class Cure(Record):
+class Mitigation(Record):
     says: str
     cured: bool | None = None
     """Whether the mitigation worked. None if it was not run."""
@@ -30,7 +30,7 @@ class PropertyResult(Record):
     counts: str
     unsafe_runs: int
     runs: int
-    cure: Cure | None = None
+    cure: Mitigation | None = None
 
 
 class KillPoint(Record):

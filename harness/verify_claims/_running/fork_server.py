@@ -11,7 +11,7 @@ from verify_claims._errors import NoVerdict
 from verify_claims._processes.groups import Processes
 from verify_claims._sandbox.permit import Permit
 from verify_claims._sandbox.sandbox import Started
-from verify_claims_worker.protocol import JOURNAL, VERSION, Message
+from verify_claims_worker.protocol import EVENT_LOG, VERSION, Message
 
 Wait = Callable[[float], int | None]
 """Waits up to that many seconds for a process, and gives its exit status if it has ended."""
@@ -50,7 +50,7 @@ class ForkServer:
     def fork(self, folder: Path, permit: Permit) -> Iterator[tuple[int, Wait]]:
         connection = self.warm()
         supervisor = connection.supervisor
-        permitted = supervisor.job(folder / JOURNAL, permit) if supervisor else contextlib.nullcontext()
+        permitted = supervisor.job(folder / EVENT_LOG, permit) if supervisor else contextlib.nullcontext()
         with permitted, connection.listening(str(folder)) as replies:
             connection.send(job=str(folder))
             pid = connection.next(replies, self._timeout).get("pid")

@@ -88,7 +88,7 @@ def permit_for(folder: Path, job: Job) -> Permit:
     """Return what the job in `folder` may do. Each refusal goes into the job's event log, in its turn."""
 
     def report(attempt: str) -> None:
-        with contextlib.suppress(OSError), (folder / protocol.JOURNAL).open("ab", buffering=0) as log:
+        with contextlib.suppress(OSError), (folder / protocol.EVENT_LOG).open("ab", buffering=0) as log:
             log.write(json.dumps({"event": "refused", "attempt": attempt}).encode() + b"\n")
 
     return Permit([folder, *filter(None, [job.work])], report, job.allow, job.secret_files)
@@ -105,5 +105,5 @@ def read_reply(folder: Path, job: Job, exit_status: int) -> Reply:
         return content
 
     # What follows the last line end is an event that a kill cut short.
-    *lines, _ = text(protocol.JOURNAL).split("\n")
+    *lines, _ = text(protocol.EVENT_LOG).split("\n")
     return Reply(list(parse_log(lines)), text(protocol.OUTPUT), exit_status, job.secrets)

@@ -20,7 +20,7 @@ def supervise(pid: int, wait: Wait, folder: Path, timeout: float) -> int:
     """Return a job's exit status. Raise NoVerdict past a limit; the caller kills the process."""
 
     def check_limits(status: int | None) -> None:
-        if _size(folder / protocol.JOURNAL) > MAX_EVENT_LOG:
+        if _size(folder / protocol.EVENT_LOG) > MAX_EVENT_LOG:
             raise NoVerdict(f"the check's trace is larger than the limit of {MAX_EVENT_LOG >> 20} MB")
         if status is None and _memory(pid) > MAX_MEMORY:
             raise NoVerdict(f"the check took more than the limit of {MAX_MEMORY >> 30} GB of memory")

@@ -22,7 +22,7 @@ class Judgement:
     evidence: Difference | None = None
     """What a reproducer looks at. `expected` is its value in a safe run."""
     racer: int | None = None
-    cure: str | None = None
+    mitigation: str | None = None
     """The mitigation, if the property's usual mitigation does not fit this violation."""
 
 

@@ -64,7 +64,7 @@ def _judge_retry(run: Run, taken: TakenStep, repeatable: Repeatable) -> Judgemen
     asked = {node for node in pause.unfinished if node not in repeatable or not taken.finished}
     if step.outcome == "paused" and taken.unfinished <= asked and (taken.unfinished or not taken.finished):
         text = f"the answer is lost, and the review is pending again; {sink_counts(step)}"
-        return Judgement(False, text, outcome_of(run, taken, "completed"), cure=SYNC_MODE)
+        return Judgement(False, text, outcome_of(run, taken, "completed"), mitigation=SYNC_MODE)
     if step.outcome in ("completed", "paused") and step.runs:
         return Judgement(
             True, f"the answer is kept; {sink_counts(step)}", outcome_of(run, taken, step.outcome)
