@@ -43,13 +43,10 @@ class NearestRecording(Recording):
             if request.key(loose=True) in known or not alike:
                 return play(request)
             prompt = request.prompt[:_COMPARED]
-            return play(max(alike, key=lambda one: _measure_similarity(one.prompt[:_COMPARED], prompt)))
+            ratios = [difflib.SequenceMatcher(None, one.prompt[:_COMPARED], prompt).ratio() for one in alike]
+            return play(alike[ratios.index(max(ratios))])
 
         return answer
-
-
-def _measure_similarity(one: str, other: str) -> float:
-    return difflib.SequenceMatcher(None, one, other).ratio()
 
 
 class Model:

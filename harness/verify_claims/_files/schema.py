@@ -132,12 +132,9 @@ def _keys_at(written: Any, keys: tuple[Key, ...]) -> list[str]:
     for index, key in enumerate(keys):
         if isinstance(key, str) and key in fields:
             for inner in _models_in(fields[key].annotation):
-                return _keys_at(inner, keys[index + 1 + _is_mapping(fields[key].annotation) :])
+                is_mapping = typing.get_origin(fields[key].annotation) is dict
+                return _keys_at(inner, keys[index + 1 + is_mapping :])
     return list(fields)
-
-
-def _is_mapping(annotation: Any) -> bool:
-    return typing.get_origin(annotation) is dict
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

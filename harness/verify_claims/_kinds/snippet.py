@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
 
 from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question, modules_imported
+from verify_claims._docs.page import Snippet as Block
 from verify_claims._errors import InputError, NoVerdict, Place, Unsupported, shown
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, shorthand
@@ -20,10 +21,6 @@ from verify_claims._results.values import brief
 from verify_claims._running import isolation_errors
 from verify_claims._running.job import Job, Reply
 from verify_claims_worker.protocol import TRY_AS_OF
-
-if TYPE_CHECKING:
-    from verify_claims._docs.page import Snippet as Block
-
 
 _FAIL_ON_THREAD_ERROR = """import os, threading
 threading.excepthook = lambda error: (print("observed:", repr(error.exc_value), flush=True), os._exit(1))

@@ -103,10 +103,9 @@ def body(issue: Issue, results: Results) -> str:
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
         parts.append(f"To reproduce it, save this {how}. It exits non-zero until the issue is fixed.")
         parts.append(fence(finding.script, "javascript" if on_node else "python"))
-    if others := [
-        f"- {inline(_case(*case))}" for case in issue.cases[1:] if not (result.reading and case[0].reading)
-    ]:
-        parts += ["With the same cause:", "\n".join(others)]
+    if others := [case for case in issue.cases[1:] if not (result.reading and case[0].reading)]:
+        lines = (inline(f"`{other.claim}`: {found.message}") for other, found in others)
+        parts += ["With the same cause:", "\n".join(f"- {line}" for line in lines)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -155,10 +154,6 @@ def _places(issue: Issue) -> list[str]:
     return list(
         dict.fromkeys(place(f) if f.message == said else f"{place(f)}: {f.message}" for f in findings)
     )
-
-
-def _case(result: Result, finding: Finding) -> str:
-    return f"`{result.claim}`: {finding.message}"
 
 
 def _versions(target: str, results: Results) -> str:

@@ -18,8 +18,11 @@ def show(results: Results, console: Console) -> None:
     for grid in grids(results):
         console.print(Text(one_line(grid.title), "bold"))
         console.print(_table(grid, results, console.width))
-    failures = [result for result in results.results if result.status in ("error", "unavailable")]
-    for (status, summary), same in _group_by_reason(failures).items():
+    failures: dict[tuple[Status, str], list[Result]] = {}
+    for result in results.results:
+        if result.status in ("error", "unavailable"):
+            failures.setdefault((result.status, result.summary), []).append(result)
+    for (status, summary), same in failures.items():
         who = ", ".join(dict.fromkeys(result.target for result in same))
         what = (
             same[0].claim if all(result.claim == same[0].claim for result in same) else f"{len(same)} checks"
@@ -34,13 +37,6 @@ def show(results: Results, console: Console) -> None:
     for note in filter(None, notes):
         console.print(Text(note, "dim"))
     show_totals(results, console)
-
-
-def _group_by_reason(results: list[Result]) -> dict[tuple[Status, str], list[Result]]:
-    groups: dict[tuple[Status, str], list[Result]] = {}
-    for result in results:
-        groups.setdefault((result.status, result.summary), []).append(result)
-    return groups
 
 
 def show_requirements(results: Results, console: Console) -> None:
