@@ -36,8 +36,8 @@ def render(results: Results) -> str:
 def mitigation_scripts(results: Results) -> dict[str, str]:
     """Return the script that demonstrates each mitigation, keyed by its path."""
     properties = (prop for row in results.results if row.safety for prop in row.safety.properties)
-    results = (prop.cure for prop in properties if prop.cure)
-    return {tried.reproducer: tried.script for tried in results if tried.reproducer and tried.script}
+    attempts = (prop.cure for prop in properties if prop.cure)
+    return {tried.reproducer: tried.script for tried in attempts if tried.reproducer and tried.script}
 
 
 def _table_rows(row: Result) -> Iterator[tuple[str, ...]]:
