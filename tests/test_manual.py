@@ -12,14 +12,14 @@ from markdown_it import MarkdownIt
 
 from support import ROOT, commands, inherited
 from verify_claims._adapters.manifest import Manifest
-from verify_claims._apps.claim_schema import WrittenGraph
+from verify_claims._apps.claim_schema import WrittenForGraph, WrittenGraph
 from verify_claims._apps.tools import StubsFile
 from verify_claims._baseline.parser import BaselineFile
 from verify_claims._claims.schema import ClaimFile
 from verify_claims._files.document import parse_document
 from verify_claims._files.schema import validate, validate_as
 from verify_claims._kinds import KINDS, kind_module
-from verify_claims._kinds.behaviour import WrittenForGraph, WrittenForWorkflow
+from verify_claims._kinds.behaviour import WrittenForWorkflow
 from verify_claims._models.script import Script
 from verify_claims._workflows.language import WorkflowFile
 
