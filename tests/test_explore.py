@@ -48,7 +48,7 @@ class Scripted:
     def __init__(self, symptom, races_after=None):
         self.symptom, self.races_after = symptom, races_after
 
-    def sight(self, case):
+    def find_difference(self, case):
         symptom = self.symptom(traits(case))
         return CaseDifference(symptom, SavedCase(case.data)) if symptom else None
 
@@ -60,7 +60,7 @@ class Scripted:
 def grouped(oracle, *cases):
     causes = Causes(oracle, lambda: False)
     for case in cases:
-        causes.add(case, oracle.sight(case))
+        causes.add(case, oracle.find_difference(case))
     return causes
 
 
@@ -97,7 +97,7 @@ def test_a_cause_stands_if_the_smaller_one_that_replaced_it_was_a_race():
     causes = grouped(oracle, forked({"a": {}, "b": {}, "c": {}}, [(("b",), "c")]))
     oracle.symptom = lambda found: "branches" in found and "fewer-runs"
     even = forked({"a": {}, "b": {}})
-    causes.add(even, oracle.sight(even))
+    causes.add(even, oracle.find_difference(even))
     (smaller,) = causes.found
     assert (smaller.name, smaller.hits) == ("branches--fewer-runs", 2)
     causes.withdraw(smaller, Race("theirs", "it varies", SavedCase(even.data)))

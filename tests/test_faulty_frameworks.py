@@ -12,7 +12,7 @@ EXAMPLE = ROOT / "examples" / "adapter"
 SOUND = (EXAMPLE / "tinyflow" / "tinyflow.py").read_text()
 FAULTY = """
 import os, sys, time
-from verify_claims_worker import journal
+from verify_claims_worker import event_log
 
 Sound = Flow
 
@@ -38,9 +38,17 @@ FAULTS = {
     "reorders": ("self.after['b'] = None; state = step('c'); return step()", "refuted", "refuted"),
     "lies-about-success": ("return {'log': ['a', 'b'], 'success': True}", "refuted", "refuted"),
     "exits-cleanly": ("os._exit(0)", "error", "error"),
-    "dies-mid-reply": ("""os.write(journal._descriptor, b'{"event": "ans'); os._exit(0)""", "error", "error"),
-    "garbles-its-reply": ("os.write(journal._descriptor, b'[1]\\n'); return step()", "error", "error"),
-    "answers-too-soon": ("journal.write('answer', answer={'drawing': None}); os._exit(0)", "error", "error"),
+    "dies-mid-reply": (
+        """os.write(event_log._descriptor, b'{"event": "ans'); os._exit(0)""",
+        "error",
+        "error",
+    ),
+    "garbles-its-reply": ("os.write(event_log._descriptor, b'[1]\\n'); return step()", "error", "error"),
+    "answers-too-soon": (
+        "event_log.write('answer', answer={'drawing': None}); os._exit(0)",
+        "error",
+        "error",
+    ),
     "floods": ("while True: print('x' * 99999)", "error", "error"),
     "hides-a-full-disk": (HIDES_A_FULL_DISK, "error", "error"),
     "runs-out-of-memory": ("raise MemoryError", "error", "error"),
