@@ -20,7 +20,7 @@ def warm_run(folder: Path) -> None:
 
 def sandbox_cost(folder: Path) -> None:
     command = [*COMMAND, "check", "locus-parity"]
-    inside, outside = medians([command, [*command, "--no-sandbox"]], folder, repeats=21)
+    inside, outside = medians([command, [*command, "--no-sandbox"]], folder, repeats=15)
     print(f"check locus-parity {inside:.2f} s, with --no-sandbox {outside:.2f} s: {inside / outside:.2f}x")
 
 

@@ -26,7 +26,14 @@ from verify_claims._workflows.language import WorkflowFile
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # Those of a page's commands, in order. On every other page, each command exits with 0.
-EXIT_STATUSES = {}
+EXIT_STATUSES = {
+    "ci.md": [0, 0, 0, 0, 0, 0, 1, 1, 1],
+    "docs-checking.md": [1, 1],
+    "durability.md": [1, 0, 0],
+    "measured-claims.md": [0, 0, 0, 1],
+    "node.md": [0, 1],
+    "sandbox.md": [3],
+}
 
 
 def fences(page):

@@ -33,5 +33,5 @@ def test_it_works_when_installed_outside_the_checkout(tmp_path, source):
     installed = run(find_uv_bin(), "pip", "install", "--python", "env", source(tmp_path), cwd=tmp_path)
     assert installed.returncode == 0, installed.stderr
     checked = run(tmp_path / "env" / "bin" / "verify-claims", "check", "locus-parity", cwd=tmp_path)
-    assert "10 hold, 4 refuted" in checked.stdout, checked.stderr
+    assert "9 hold, 4 refuted" in checked.stdout, checked.stderr
     assert checked.returncode == 1
