@@ -21,6 +21,12 @@ OPERATIONS = {
     "workflow": "verify_claims_worker.program",
 }
 
+URL_HEADER, PLACE_HEADER = "x-verify-claims-url", "x-verify-claims-place"
+"""On a request that the worker sent to the mock server: its own address, and its node. Both are quoted."""
+
+UNKNOWN = "verify-claims-unknown"
+"""The only key of a JSON object that stands for a value whose shape a search wants to learn."""
+
 Message = dict[str, Any]
 
 JudgedBy = Literal["signature", "fields", "extras", "text", "refusal"]

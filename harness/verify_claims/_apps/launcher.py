@@ -14,6 +14,7 @@ from verify_claims._apps import masks
 from verify_claims._apps.app import App
 from verify_claims._apps.environment import Variables, dummy_keys
 from verify_claims._apps.model import Model, Scripted
+from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
 from verify_claims._apps.workspace import contents, secret_files
 from verify_claims._engine.runner import Runner
@@ -58,16 +59,22 @@ class Launcher:
         self._keys = dummy_keys({*sources, *filter(None, [self.app.file])})
         self._copying = threading.Lock()
 
-    def run(self, steps: Sequence[AppStep], process: ProcessSetup, source: Answerer | None) -> Reply:
+    def run(
+        self,
+        steps: Sequence[AppStep],
+        process: ProcessSetup,
+        source: Answerer | None,
+        steering: Steering | None = None,
+    ) -> Reply:
         """Take the steps in one process. The reply's event log has the model's requests too."""
         with contextlib.ExitStack() as stack:
             work = process.folder
             if work is None:
                 work = Path(tempfile.mkdtemp(dir=self.scratch))
                 stack.callback(shutil.rmtree, work, ignore_errors=True)
-            return self._run_job(self._make_job(steps, process), work.resolve(), source)
+            return self._run_job(self._make_job(steps, process, steering), work.resolve(), source, steering)
 
-    def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup) -> Job:
+    def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup, steering: Steering | None) -> Job:
         terms, adapter, shares_store = self.terms, self.runner.adapter, process.folder is not None
         payload = {
             "driver": str(adapter.folder / DRIVER),
@@ -80,6 +87,7 @@ class Launcher:
             "control_flow": adapter.manifest.control_flow,
             "env_files": secret_files(self.app),
             "allow": terms.allow,
+            "probes": steering and steering.probes,
             "tools": {
                 "stubs": terms.stubs,
                 "recorded": terms.recorded,
@@ -89,10 +97,10 @@ class Launcher:
         }
         return Job("own", payload, process.seed, secret_files=secret_files(self.app))
 
-    def _run_job(self, job: Job, work: Path, source: Answerer | None) -> Reply:
+    def _run_job(self, job: Job, work: Path, source: Answerer | None, steering: Steering | None) -> Reply:
         terms = self.terms
-        made_up = None if terms.run_tools else work / "made-up-calls"
-        model = Model(source, self.scripted, made_up, terms.variables)
+        made_up = None if terms.run_tools or (steering and steering.runs_tools) else work / "made-up-calls"
+        model = Model(source, self.scripted, made_up, terms.variables, steering)
         placed = self._copy_app(work, shared=job.payload["store"] is not None)
         with MockServer(model.answer) as server:
             more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}

@@ -9,6 +9,7 @@ from typing import Any
 
 from verify_claims._apps.environment import Variables
 from verify_claims._apps.made_up_replies import improvise
+from verify_claims._apps.steering import Steering
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims._models.recording import Recording
 from verify_claims._models.script import Script
@@ -58,7 +59,9 @@ class Model:
         script: Scripted | None,
         made_up_calls: Path | None,
         variables: Variables,
+        steering: Steering | None = None,
     ) -> None:
+        self._steering = steering
         self._variables = variables
         self.events: list[Message] = []
         """In the form of a job's event log."""
@@ -75,6 +78,8 @@ class Model:
         except Unanswered as error:
             self.events.append(event | {"lacking": str(error)})
             raise
+        if self._steering:
+            reply = self._steering.model(request, reply)
         if self._source and reply.status != 200:
             # A client that tries again has made one request, as far as the graph knows.
             self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})

@@ -8,6 +8,7 @@ from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.effects import SideEffects
 from verify_claims._apps.launcher import DRIVER, Launcher
 from verify_claims._apps.model import following
+from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
 from verify_claims._engine.subject import Host, ProcessSetup
 from verify_claims._errors import Unsupported
@@ -50,6 +51,8 @@ class AppSubject:
     model: Callable[[], Answerer | None]
     """Gives each process its source of model replies. With None, the mock server makes them up."""
     effects: SideEffects = field(default_factory=SideEffects)
+    steering: Callable[[], Steering] | None = None
+    """Gives each process of a searched scenario its replies."""
 
     def __post_init__(self) -> None:
         self.host, self.target = self.app.host, self.app.runner.target
@@ -62,7 +65,7 @@ class AppSubject:
         if steps[0].verb == "recover":
             first = next(step for step in scenario.steps if step.thread == steps[0].thread)
             steps = [steps[0].with_settings_of(first)]
-        return self.app.launcher.run(steps, process, self.model())
+        return self.app.launcher.run(steps, process, self.model(), self.steering() if self.steering else None)
 
     def observe(self, scenario: Scenario, steps: Sequence[AppStep], reply: Reply) -> Observation:
         reply.answer()

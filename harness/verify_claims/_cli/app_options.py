@@ -40,6 +40,10 @@ class Given:
     ignore: tuple[str, ...] = ()
     unordered: tuple[str, ...] = ()
     tolerance: tuple[str, ...] = ()
+    search: bool | None = None
+    budget: str | None = None
+    seed: int | None = None
+    waive: tuple[str, ...] = ()
     record: Path | None = None
     save: Path | None = None
 

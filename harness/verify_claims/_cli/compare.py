@@ -41,6 +41,19 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option(
     "--tolerance", multiple=True, metavar="[PATH=]AMOUNT", help="How far floats may differ: 0.001, or 1%."
 )
+@click.option(
+    "--search/--no-search",
+    default=None,
+    help="Search for scenarios beyond --input.  [default: unless --allow or --no-sandbox is given]",
+)
+@click.option("--budget", metavar="N|TIME", help="How long to search: a number of scenarios, or 90s or 5m.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same scenarios.  [default: 0]")
+@click.option(
+    "--waive",
+    multiple=True,
+    metavar="PART",
+    help="A node, a tool or FILE:LINE that the search need not reach.",
+)
 @click.option("--save", type=_FILE, metavar="FILE", help="Also write the comparison as a claim file, for CI.")
 @run_options
 def command(subject: str, options: Options, reporting: Reporting, **flags: Any) -> None:

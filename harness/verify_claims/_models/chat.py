@@ -47,6 +47,8 @@ class Request(_Part):
     """Everything else that was sent, such as `model` and `temperature`, under OpenAI's names."""
     stream: bool = False
     path: str = ""
+    place: str = Field("", exclude=True)
+    """The node of an app that sent the request."""
     body: dict[str, Any] | None = Field(None, exclude=True, repr=False)
     """The request body as it was sent, for the Responses API, which the fields above cannot rebuild."""
 

@@ -15,6 +15,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import unquote
 
 import werkzeug
 from werkzeug.serving import WSGIRequestHandler, make_server
@@ -22,6 +23,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from verify_claims._models import messages_api, responses, wire
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims_adapters.models import fake
+from verify_claims_worker.protocol import PLACE_HEADER, URL_HEADER
 
 API_KEY = "stand-in-key"
 UNSUPPORTED = "the mock server handles chat requests only"
@@ -37,6 +39,9 @@ _FORMATS = {
 Verifier = Callable[[str, Mapping[str, str], bytes], str | None]
 """Takes a signed request's path, lower-case headers and body, and returns what is wrong, or None."""
 
+Other = Callable[[werkzeug.Request], werkzeug.Response]
+"""Answers a request that an app addressed elsewhere, and that is for no model."""
+
 
 def fake_reply(request: Request) -> Reply:
     return Reply(text=fake.answer(request.prompt))
@@ -45,13 +50,16 @@ def fake_reply(request: Request) -> Reply:
 class MockServer:
     """The mock server. It accepts any API key, and the OCI signatures that `verify` accepts."""
 
-    def __init__(self, answer: Answerer = fake_reply, verify: Verifier | None = None) -> None:
+    def __init__(
+        self, answer: Answerer = fake_reply, verify: Verifier | None = None, other: Other | None = None
+    ) -> None:
         self.requests: list[Request] = []
         """Every chat request in order of arrival, including a client's retries."""
         self.faults: list[str] = []
         """Why each refused or failed request got no reply. The framework is not to blame for these."""
         self._answer = answer
         self._verify = verify
+        self._other = other
         self._seen = Counter[str]()
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -81,6 +89,8 @@ class MockServer:
     def _respond(self, http: werkzeug.Request) -> werkzeug.Response:
         format_ = next((format_ for ending, format_ in _FORMATS.items() if http.path.endswith(ending)), None)
         if format_ is None or http.method != "POST":
+            if self._other and URL_HEADER in http.headers:
+                return self._other(http)
             return self._refuse(404, f"{UNSUPPORTED}, not {http.method} {http.path}")
         if http.content_length is None or http.content_length > _MAX_BODY:
             return self._refuse(400, f"a request needs a Content-Length of at most {_MAX_BODY >> 20} MB")
@@ -92,6 +102,7 @@ class MockServer:
             request = format_.read(url.partition("?")[0], json.loads(http.get_data()))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             return self._refuse(400, f"the request cannot be read: {error!r}")
+        request = request.model_copy(update={"place": unquote(headers.get(PLACE_HEADER, ""))})
         reply, identifier = self._reply(request)
         if reply.stall:
             self._closed.wait()

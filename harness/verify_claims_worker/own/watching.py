@@ -33,6 +33,12 @@ _entered: contextvars.ContextVar[tuple[_NodeRun, ...]] = contextvars.ContextVar(
 """Tells which of the nodes that run at one time has called a tool."""
 
 
+def place() -> str:
+    """Return the node that the calling code runs in, or "" outside any node."""
+    runs = _entered.get()
+    return runs[-1].node if runs else ""
+
+
 class Watch:
     def __init__(self, payload: Message) -> None:
         self.convert: Callable[[Any], Any] = lambda value: value

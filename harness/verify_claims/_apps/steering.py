@@ -1,0 +1,20 @@
+"""How a search steers one run of an app."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from verify_claims._models.chat import Reply, Request
+from verify_claims._models.web import WebReply, WebRequest
+from verify_claims_worker.protocol import Message
+
+
+@dataclass(frozen=True)
+class Steering:
+    """Each function gets a request and the reply that it would have had, and returns the reply to send."""
+
+    model: Callable[[Request, Reply], Reply]
+    web: Callable[[WebRequest, WebReply], WebReply]
+    runs_tools: bool = True
+    """Whether tools run for real on generated arguments."""
+    probes: Message = field(default_factory=dict)
+    """What the worker is to measure, and which tools it makes raise."""
