@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from verify_claims._results.coverage import Coverage, Search
 from verify_claims._results.finding import Finding
 from verify_claims._results.measurement import Measurement, Reading
 from verify_claims._results.observation import Observation
@@ -56,6 +57,10 @@ class Verdict(Record):
     reading: Reading | None = Field(None, exclude_if=lambda reading: reading is None)
     safety: Safety | None = optional()
     measured: Measurement | None = optional()
+    scenarios: int | None = optional()
+    """How many scenarios of an app were compared."""
+    coverage: Coverage | None = optional()
+    search: Search | None = optional()
 
 
 class _ResultKey(Record):
