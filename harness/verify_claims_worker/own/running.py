@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
-from verify_claims_worker.own import loader, shields
+from verify_claims_worker.own import http_clients, loader, shields
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
@@ -51,7 +51,7 @@ def observe(payload: Message) -> Message:
     os.chdir(root)
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
     shields.hide_env_files(payload["env_files"])
-    shields.redirect_chats(payload["stand_in"], payload["allow"])
+    http_clients.intercept(payload["stand_in"], payload["allow"])
     watch, loop = Watch(payload), asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
