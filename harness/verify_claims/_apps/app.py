@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verify_claims._apps.environment import TELEMETRY_OFF
 from verify_claims._apps.settings import Settings, read_settings
 from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._projects.project import Project, read_project
+from verify_claims_worker.own import expression, likely_graphs
 
-REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d][\w.]*)")
+_REFERENCE = re.compile(r"(.+?\.py|[^\W\d][\w.]*):([^\W\d].*)")
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,23 @@ class App:
     reference: str
     env: dict[str, str] = field(default_factory=dict)
     """The variables that the app's settings file gives, with dummies in place of secrets."""
+    call: bool = False
+    """Whether `name` is any function, and not a graph."""
+    withheld: frozenset[str] = frozenset()
+    """The keys that get no dummy value."""
+
+
+def split_reference(reference: str) -> tuple[str, str] | None:
+    """Return the file or the module, and what follows the colon."""
+    parts = _REFERENCE.fullmatch(reference)
+    return (parts[1], parts[2]) if parts else None
 
 
 def code_of(reference: str, project: Path | None, base: Path) -> Path | None:
     """Return the file or the package that `find_app` would load, if these folders hold it."""
     home = project or base
     settings = read_settings(home)
-    if (parts := REFERENCE.fullmatch(_expand_name(reference, settings))) is None:
+    if (parts := _REFERENCE.fullmatch(_expand_name(reference, settings))) is None:
         return None
     if parts[1].endswith(".py"):
         places = [home / parts[1], base / parts[1]]
@@ -44,7 +56,9 @@ def code_of(reference: str, project: Path | None, base: Path) -> Path | None:
     return next((place.resolve() for place in places if place.is_file()), None)
 
 
-def find_app(reference: str, project: Path | None, base: Path, place: Place | None) -> App:
+def find_app(
+    reference: str, project: Path | None, base: Path, place: Place | None, *, call: bool = False
+) -> App:
     """Return the app that `reference` names in the project, or else in `base`."""
     home = project or base
     settings = read_settings(home)
@@ -52,16 +66,23 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
     if settings and reference in settings.graphs:
         place = settings.document.place("graphs", reference)
         project = home  # that file says what the app needs
-    if (parts := REFERENCE.fullmatch(written)) is None:
-        hint = suggest(reference, list(settings.graphs) if settings else [])
+    if (parts := _REFERENCE.fullmatch(written)) is None:
+        if call:
+            raise InputError(f'"{written}" names no function. Write file.py:name or module:name.', place)
+        hint = suggest(reference, list(settings.graphs)) if settings else likely_graphs.hint(home)
         forms = "file.py:name, module:name, or a name in the project's settings file"
         raise InputError(f'"{written}" names no graph. A graph is {forms}.{hint}', place)
+    try:
+        expression.parse(parts[2])
+    except ValueError:
+        forms = 'attributes, and calls with literal arguments, as in Service("eu").graph'
+        raise InputError(f'"{parts[2]}" cannot be read. A name may have {forms}.', place) from None
     paths = _paths(home, settings)
     if settings:
         settings.check(_modules(paths))
     file, module = None, str(parts[1]) or None
     if parts[1].endswith(".py"):
-        file = _find_file(parts[1], home, base, place)
+        file = _find_file(parts[1], home, base, place, call=call)
         top, module = _find_import(file, paths)
         if project is None and not file.is_relative_to(home):
             home, paths = top, []
@@ -75,7 +96,8 @@ def find_app(reference: str, project: Path | None, base: Path, place: Place | No
         project=settings.project(project) if settings else read_project(project) if project else None,
         env_file=settings.env_file if settings else None,
         reference=reference,
-        env=settings.env() if settings else {},
+        env=(settings.env() if settings else {}) | (TELEMETRY_OFF if call else {}),
+        call=call,
     )
 
 
@@ -97,14 +119,15 @@ def _modules(paths: list[Path]) -> Iterator[Path]:
         yield from (Path(here, name) for name in names if name.endswith(".py"))
 
 
-def _find_file(written: str, home: Path, base: Path, place: Place | None) -> Path:
+def _find_file(written: str, home: Path, base: Path, place: Place | None, *, call: bool) -> Path:
     for folder in (home, base):
         if (folder / written).is_file():
             return (folder / written).resolve()
     nearby = [
         str(Path(written).with_name(path.name)) for path in sorted((home / written).parent.glob("*.py"))
     ]
-    raise InputError(f'there is no file "{written}" in {shown(home)}.{suggest(written, nearby)}', place)
+    hint = suggest(written, nearby) + ("" if call else likely_graphs.hint(home))
+    raise InputError(f'there is no file "{written}" in {shown(home)}.{hint}', place)
 
 
 def _find_import(file: Path, paths: list[Path]) -> tuple[Path, str | None]:

@@ -177,7 +177,10 @@ class Judge:
             yield from (
                 found("error", gap) for gap in self.comparer.gaps(("error",), one.error.type, two.error.type)
             )
-        if one.error or two.error:  # the caller got an exception, and no state or events
+        # A caller that gets an exception gets no state. Only a function reports what came before it raised.
+        if (one.error or two.error) and not all(
+            side.error and side.events is not None for side in (one, two)
+        ):
             return
         yield from (found("state", gap) for gap in self.comparer.gaps(("state",), one.state, two.state))
         yield from (found("pause", gap) for gap in self.comparer.gaps(("pauses",), one.pauses, two.pauses))

@@ -17,6 +17,14 @@ DUMMY = "dummy-key-for-checks"
 # Model clients read these providers' keys themselves, so an app's source need not name the keys.
 _PROVIDERS = "ANTHROPIC AZURE_OPENAI COHERE DEEPSEEK EXA FIREWORKS GOOGLE GROQ MISTRAL OPENROUTER PINECONE"
 _PROVIDERS += " SERPAPI SERPER TAVILY TOGETHER XAI"
+TELEMETRY_OFF = {
+    "OPENAI_AGENTS_DISABLE_TRACING": "true",
+    "CREWAI_DISABLE_TELEMETRY": "true",
+    "AGNO_TELEMETRY": "false",
+    "HAYSTACK_TELEMETRY_ENABLED": "false",
+    "ANONYMIZED_TELEMETRY": "false",
+}
+"""For frameworks that have no adapter, and would send traces or usage data beside the app's own requests."""
 # A key that the app reads with a default needs no value.
 _KEY_IN_SOURCE = re.compile(rb"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b(?!['\"], *[^\s)])")
 _FIELD_IN_SOURCE = re.compile(rb"(?m)^\s+([a-z][a-z0-9_]*_api_key): ")
@@ -28,13 +36,18 @@ _SHORTEST_UNMISTAKABLE = 12
 _SHORTEST_NUMBER = 6
 
 
-def dummy_keys(sources: Iterable[Path]) -> dict[str, str]:
-    names = {f"{provider}_API_KEY" for provider in _PROVIDERS.split()}
+def dummy_keys(sources: Iterable[Path], withheld: frozenset[str] = frozenset()) -> dict[str, str]:
+    names = {f"{provider}_API_KEY" for provider in _PROVIDERS.split()} | keys_named_in(sources)
+    return dict.fromkeys(sorted(names - withheld), DUMMY)
+
+
+def keys_named_in(sources: Iterable[Path]) -> set[str]:
+    names: set[str] = set()
     for file in sources:
         text = file.read_bytes()
         found = [*_KEY_IN_SOURCE.findall(text), *_FIELD_IN_SOURCE.findall(text)]
         names.update(name.decode().upper() for name in found)
-    return dict.fromkeys(sorted(names), DUMMY)
+    return names
 
 
 @dataclass(frozen=True)

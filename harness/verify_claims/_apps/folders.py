@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from verify_claims._apps.app import App, code_of, find_app
+from verify_claims._apps.app import App, code_of, find_app, split_reference
 from verify_claims._errors import InputError, Place, shown
 from verify_claims._files.toml import distribution_of, read_toml
 from verify_claims._targets.target import Target
@@ -18,9 +18,11 @@ class Location:
     project: Path | None
     base: Path
     place: Place | None
+    call: bool = False
+    """Whether the reference names any function, and not a graph."""
 
     def app(self) -> App:
-        return find_app(self.reference, self.project, self.base, self.place)
+        return find_app(self.reference, self.project, self.base, self.place, call=self.call)
 
     def code(self) -> Path | None:
         return code_of(self.reference, self.project, self.base)
@@ -53,13 +55,13 @@ def _move_location(given: Location, home: Path, folder: Path) -> Location:
         return folder / path.relative_to(home) if path.is_relative_to(home) else folder
 
     start, reference = given.project or given.base, given.reference
-    file, _, name = reference.rpartition(":")
+    file, name = split_reference(reference) or ("", "")
     if file.endswith(".py") and (code := given.code()):
         reference = moved(code).as_posix()
         with contextlib.suppress(ValueError):
             reference = moved(code).relative_to(moved(start)).as_posix()
         reference += f":{name}"
-    return Location(reference, moved(start), moved(start), given.place)
+    return replace(given, reference=reference, project=moved(start), base=moved(start))
 
 
 def _has_same_distribution(folder: Path, target: Target) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from verify_claims._apps import masks
 from verify_claims._apps.app import App
 from verify_claims._apps.environment import Variables, dummy_keys
+from verify_claims._apps.functions import driver_of
 from verify_claims._apps.model import Model, Scripted
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
@@ -56,7 +57,7 @@ class Launcher:
     def __post_init__(self) -> None:
         self.contents = contents(self.app, self.scratch)
         sources = [file for file in self.contents.files if file.suffix == ".py"]
-        self._keys = dummy_keys({*sources, *filter(None, [self.app.file])})
+        self._keys = dummy_keys({*sources, *filter(None, [self.app.file])}, self.app.withheld)
         self._copying = threading.Lock()
 
     def run(
@@ -75,7 +76,11 @@ class Launcher:
             return self._run_job(self._make_job(steps, process, steering), work.resolve(), source, steering)
 
     def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup, steering: Steering | None) -> Job:
-        terms, adapter, shares_store = self.terms, self.runner.adapter, process.folder is not None
+        terms, adapter, shares_store = (
+            self.terms,
+            driver_of(self.app, self.runner),
+            process.folder is not None,
+        )
         payload = {
             "driver": str(adapter.folder / DRIVER),
             "actions": [step.message() for step in steps],
@@ -156,6 +161,7 @@ class Launcher:
                 "module": app.module,
                 "name": app.name,
                 "shown": app.reference,
+                "call": app.call,
             },
         }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from verify_claims._apps.app_run import observe
 from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.effects import SideEffects
+from verify_claims._apps.functions import driver_of
 from verify_claims._apps.launcher import DRIVER, Launcher
 from verify_claims._apps.model import following
 from verify_claims._apps.steering import Steering
@@ -25,7 +26,7 @@ class InstalledApp:
     def __init__(self, host: Host, comparison: Comparison, target: Target) -> None:
         self.host, self.app = host, comparison.app(target)
         self.runner = host.runner(replace(target, project=self.app.project))
-        self.adapter = self.runner.adapter
+        self.adapter = driver_of(self.app, self.runner)
         if not (self.adapter.folder / DRIVER).is_file():
             raise Unsupported(f"the adapter {self.adapter.name} runs workflows only, not a graph of your own")
         host.sandbox.require()

@@ -1,7 +1,6 @@
 """The operation that loads an app's graph and runs a list of steps on the graph."""
 
 import asyncio
-import json
 import os
 import sys
 import time
@@ -13,6 +12,8 @@ from typing import Any, Protocol
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
 from verify_claims_worker.own import http_clients, loader, shields
+from verify_claims_worker.own.factories import Wait
+from verify_claims_worker.own.graphs import Graphs
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
@@ -22,7 +23,7 @@ class Setting:
     """What an adapter's `Own` is made with, before the app is imported."""
 
     watch: Watch
-    wait: loader.Wait
+    wait: Wait
     store: Path | None
     """The folder for the checkpointer's files. With None, checkpoints are kept in memory."""
     revisits: bool
@@ -59,7 +60,7 @@ def observe(payload: Message) -> Message:
     own = _load_driver(payload["driver"], Setting(watch, loop.run_until_complete, store, *facts))
     _note_deprecations(watch, root)
     watch.write("began")
-    graphs = _Graphs(payload["graph"], own, loop.run_until_complete)
+    graphs = Graphs(payload["graph"], own, loop.run_until_complete)
     for action in payload["actions"]:
         started, outcome = time.perf_counter(), "rejected"
         try:
@@ -86,38 +87,6 @@ def _load_driver(path: str, setting: Setting) -> Own:
         raise CannotObserve(f"the framework did not load: {failures.sentence(error)}. {TRY_AS_OF}") from error
     own: Own = module.Own(setting)
     return own
-
-
-class _Graphs:
-    """The app's graph. A factory that takes `config` builds a graph for each config, as on a server."""
-
-    def __init__(self, reference: Message, own: Own, wait: loader.Wait) -> None:
-        self._reference, self._own, self._wait = reference, own, wait
-        self._built: dict[str, Any] = {}
-        self._found: Any = None
-
-    def for_action(self, action: Message) -> Any:
-        if self._found is None:
-            self._found = loader.find(self._reference)
-        config = action["factory_config"]
-        key = json.dumps(config if loader.takes_config(self._found) else None, sort_keys=True)
-        if key not in self._built:
-            self._built[key] = self._build(action | {"config": config})
-        return self._built[key]
-
-    def _build(self, action: Message) -> Any:
-        found, own, shown = self._found, self._own, self._reference["shown"]
-        graph = own.graph(found)
-        if graph is None and callable(found):
-            configured = bool(action["config"]) or action["served"]
-            found = loader.call_factory(
-                found, lambda name: own.supply(name, action), self._wait, shown, configured=configured
-            )
-            graph = own.graph(found)
-        if graph is None:
-            kind = f"{type(found).__module__}.{type(found).__qualname__}".removeprefix("builtins.")
-            raise CannotObserve(f"{shown} gives a {kind}, which is not a graph of this target's framework.")
-        return graph
 
 
 def _note_deprecations(watch: Watch, root: Path) -> None:

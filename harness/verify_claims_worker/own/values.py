@@ -64,6 +64,10 @@ def _is_record(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or isinstance(getattr(kind, "model_fields", None), dict)
 
 
+def is_library_record(kind: type) -> bool:
+    return _is_record(kind) and not _is_app_class(kind)
+
+
 def _parts(value: Any) -> dict[str, Any] | None:
     """Return all that the object holds, by name, or None if some of that is out of reach."""
     kind: Any = type(value)

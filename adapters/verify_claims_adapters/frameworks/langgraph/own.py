@@ -38,11 +38,23 @@ class Own:
 
     def supply(self, parameter: str, action: Message) -> Any:
         supplies = {
-            "config": lambda: {"configurable": {**action["config"], "thread_id": action["thread"]}},
+            "config": lambda: {
+                "configurable": {**action["config"], "thread_id": action["thread"]},
+                "metadata": {},
+                "tags": [],
+            },
             "checkpointer": self._scratch.checkpointer,
             "store": self._scratch.store,
+            "runtime": lambda: self._server_runtime(action["context"]),
         }
         return supplies[parameter]()
+
+    def _server_runtime(self, context: Any) -> Any:
+        """Return the `ServerRuntime` that the server gives a factory for a run, with no user signed in."""
+        from langgraph_sdk.runtime import _ExecutionRuntime  # only later releases have the module
+
+        store = self._shared.setdefault("store", self._scratch.store())
+        return _ExecutionRuntime(access_context="threads.create_run", store=store, context=context)
 
     def graph(self, found: Any) -> Any | None:
         # Compile a builder, and give it a checkpointer and a store as the LangGraph server does.
@@ -65,7 +77,7 @@ class Own:
                 found.checkpointer = self._scratch.checkpointer()
         if setting.revisits:
             setting.watch.write("checkpointer", source=source)
-        if found.store is None and served:
+        if found.store is None and (served or "store" in self._shared):
             found.store = self._scratch.store()
         # Graphs that a factory builds for different configs must share their threads.
         for name in ("checkpointer", "store"):
