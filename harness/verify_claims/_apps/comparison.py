@@ -13,6 +13,7 @@ from verify_claims._apps.folders import Location, resolve_location
 from verify_claims._apps.launcher import AppStubs
 from verify_claims._apps.model import NearestRecording
 from verify_claims._apps.persistence import with_persistence
+from verify_claims._apps.refs import AtRef
 from verify_claims._apps.rules import Rules, Tolerance
 from verify_claims._apps.steps import AppStep, read_app_steps
 from verify_claims._apps.tools import Tools, read_tools
@@ -47,19 +48,41 @@ class Comparison:
     place: Place | None
     written: dict[str, Any]
     """The claim's keys as plain data, for a reproducer. "steps" has the content of the input."""
-    apps: dict[tuple[str, Path | None], App] = field(default_factory=dict)
-    """The apps found so far, by their location's name and their target's folder. Planning finds them all."""
+    apps: dict[tuple[Location, str | None], App] = field(default_factory=dict)
+    """The apps found so far, by their location and their git ref. Planning finds them all."""
+    refs: dict[tuple[Location, str | None], AtRef] = field(default_factory=dict)
 
     def app(self, target: Target) -> App:
-        if (key := (self._find_name(target), target.folder)) not in self.apps:
-            self.apps[key] = self.locate_app(target).app()
+        if (key := (self.locate_app(target), target.ref)) not in self.apps:
+            self.apps[key] = (self.at_ref(target) or key[0]).app()
             # Whether a server supplies the stores is known only with the apps.
             self.steps[:] = with_persistence(self.steps, self.apps.values(), file_store=self.file_store)
         return self.apps[key]
 
     def locate_app(self, target: Target) -> Location:
+        """Return where the target's app is in the working tree."""
         given = self.locations[name := self._find_name(target)]
+        if target.locked or target.ref:
+            return replace(given, project=given.project or (given.base if target.locked else None))
         return given if name in self.own_projects else resolve_location(target, given)
+
+    def at_ref(self, target: Target) -> AtRef | None:
+        if target.ref and (key := (self.locate_app(target), target.ref)) not in self.refs:
+            self.refs[key] = AtRef.read(target.ref, key[0])
+        return self.refs[key] if target.ref else None
+
+    def lacks_graph(self, target: Target) -> bool:
+        """Tell whether the graph is only at a ref or only in the working tree, and the target has none."""
+        current, own = self.locate_app(target), self.at_ref(target)
+        if own:
+            return not own.location.code() and bool(current.code())
+        earlier = [one.location for one in self.refs.values() if one.current.reference == current.reference]
+        return any(one.code() for one in earlier) and not current.code()
+
+    def reads(self) -> list[Path]:
+        """Return the folders and files that the apps need."""
+        linked = [path for key, app in self.apps.items() if key[1] for path in self.refs[key].reads(app)]
+        return [*linked, *(path for app in self.apps.values() for path in (app.root, *app.paths))]
 
     def _find_name(self, target: Target) -> str:
         names = (target.name, target.name.rpartition("/")[2], target.adapter and target.adapter.name, EVERY)

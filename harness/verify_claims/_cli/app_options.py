@@ -4,8 +4,9 @@ import contextlib
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verify_claims._apps import environment
@@ -14,12 +15,14 @@ from verify_claims._apps.claim_schema import EVERY, WrittenGraph
 from verify_claims._apps.comparison import locate, read_comparison
 from verify_claims._checks.claim import Claim, Pack
 from verify_claims._checks.plan import Plan
-from verify_claims._errors import InputError, Place, suggest
+from verify_claims._cli import app_sides
+from verify_claims._errors import InputError, Place, shown, suggest
 from verify_claims._files.atomic import write_atomically
 from verify_claims._files.text import read_text
 from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._kinds.app_questions import AppEquivalent
 from verify_claims._models.recording import RecordedRun, make_recording, read_recording
+from verify_claims._naming import digest
 from verify_claims._options import Options
 from verify_claims._results import Results
 from verify_claims._targets.target import Target
@@ -29,6 +32,8 @@ from verify_claims._targets.target_options import read_given, split_name
 @dataclass(frozen=True)
 class Given:
     graph: str
+    """Empty for every graph that the app lists."""
+    against: str | None = None
     graphs: tuple[str, ...] = ()
     projects: tuple[str, ...] = ()
     input: str | None = None
@@ -51,6 +56,10 @@ class Given:
     def id(self) -> str:
         return re.sub(r"\W+", "-", self.graph.rpartition("/")[2].replace(".py:", "-")).strip("-")
 
+    @property
+    def title(self) -> str:
+        return f"Comparing {self.graph or f'the working tree with {self.against}'}"
+
     def written(self) -> WrittenGraph:
         if self.input is None:
             raise InputError("give --input FILE, with the graph's input: one state, or a list of steps.")
@@ -72,10 +81,34 @@ def _by_name(options: tuple[str, ...]) -> dict[str, str]:
     return {name or EVERY: value for name, value in map(split_name, options)}
 
 
+def with_project(given: Given, options: Options) -> Given:
+    """Fill in the project where the app itself is a side, or where the graph is a name that it lists."""
+    if EVERY in _by_name(given.projects) or (given.projects and len(options.targets) > 1):
+        return given
+    if len(options.targets) > 1 and given.against is None and ":" in given.graph:
+        return given
+    project = app_sides.find_project(given.graph or None)
+    if len(options.targets) > 1 and given.against is None and project == Path.cwd():
+        return given
+    return replace(given, projects=(f"./{shown(project)}", *given.projects))
+
+
+def _each_graph(given: Given) -> dict[str, Given]:
+    """Return a comparison for each graph, by the id of its claim."""
+    if given.graph or given.against is None:
+        return {given.id: given}
+    if given.graphs:
+        raise InputError("--graph needs a GRAPH for the other side. Name it after compare.")
+    project = Path(_by_name(given.projects)[EVERY]).expanduser().resolve()
+    each = [replace(given, graph=name) for name in app_sides.graphs_of_both(project, given.against)]
+    ids = Counter(one.id for one in each)
+    return {one.id if ids[one.id] == 1 else f"{one.id}-{digest(one.graph, 4)}": one for one in each}
+
+
 def pack_of(given: Given, options: Options) -> Pack:
-    if len(options.targets) < 2:
-        raise InputError("compare needs two targets or more: give --target twice.")
-    written, targets = given.written(), read_given(options.targets).targets
+    """Return the claims. The pack has targets of its own if the options imply them."""
+    implied = app_sides.implied_targets(given.against, options)
+    written, targets = given.written(), implied or read_given(options.targets).targets
     names = [EVERY, *targets, *(target.adapter.name for target in targets.values() if target.adapter)]
     for flag, values in (("--graph", written.graph), ("--project", written.project)):
         for name in filter(lambda name: name not in names, values):
@@ -84,10 +117,14 @@ def pack_of(given: Given, options: Options) -> Pack:
         raise InputError("exists already. Remove it, or choose another --save.", Place(given.save))
     if given.record:
         _check_replaceable(given.record, given.save)
-    question = AppEquivalent(read_comparison(written, Path.cwd(), None, record=bool(given.record)))
+    claims = [_claim(name, one) for name, one in _each_graph(given).items()]
+    return Pack("compare", given.title, implied, claims)
+
+
+def _claim(name: str, given: Given) -> Claim:
+    question = AppEquivalent(read_comparison(given.written(), Path.cwd(), None, record=bool(given.record)))
     says = f"Does {given.graph} do the same on each target?"
-    claim = Claim("compare", given.id, "equivalent", question, says=says, show=True)
-    return Pack("compare", f"Comparing {given.graph}", {}, [claim])
+    return Claim("compare", name, "equivalent", question, says=says, show=True)
 
 
 def _check_replaceable(path: Path, saved: Path | None = None) -> None:
@@ -115,11 +152,24 @@ def keep_recording(results: Results, path: Path) -> None:
 
 def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
     """Write the claim file, with paths from its folder. A secret is written as its variable's name."""
-    written, here = given.written(), Path.cwd()
-    projects = [here / folder for folder in written.project.values()]
 
     def relative(file: Path) -> str:
         return Path(os.path.relpath(file.absolute(), path.absolute().parent)).as_posix()
+
+    content = {
+        "title": given.title,
+        "targets": {target.name: _target(target, relative) for target in plan.targets},
+        "claims": [
+            {"id": name, "show": True, "equivalent": _fields(one, options, relative)}
+            for name, one in _each_graph(given).items()
+        ],
+    }
+    write_atomically(path, as_yaml(content))
+
+
+def _fields(given: Given, options: Options, relative: Callable[[Path], str]) -> dict[str, object]:
+    written, here = given.written(), Path.cwd()
+    projects = [here / folder for folder in written.project.values()]
 
     def file(name: str | None) -> str | None:
         return name and relative(locate(name, here, projects, None))
@@ -129,11 +179,14 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
             return f"./{relative(here / entry)}"
         return entry.partition("=")[0] if environment.is_secret(entry) else entry
 
+    files = [here / graph.rpartition(":")[0] for graph in written.graph.values()]
+    is_elsewhere = any(project.resolve() != here for project in projects)
+    uses_folder = EVERY not in written.project or (is_elsewhere and any(map(Path.is_file, files)))
     replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
     fields = written.model_dump(exclude_defaults=True) | {
         "graph": shorten(written.graph),
         "project": shorten({name: relative(here / folder) for name, folder in written.project.items()}),
-        "folder": relative(here) if EVERY not in written.project and relative(here) != "." else None,
+        "folder": relative(here) if uses_folder and relative(here) != "." else None,
         "input": file(written.input),
         "replies": None if replays else file(written.replies),
         "recording": file(replays[0]) if replays else None,
@@ -141,12 +194,7 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
         "env": [variable(entry) for entry in written.env],
         "tolerance": shorten(written.tolerance),
     }
-    content = {
-        "title": f"Comparing {given.graph}",
-        "targets": {target.name: _target(target, relative) for target in plan.targets},
-        "claims": [{"id": given.id, "show": True, "equivalent": {k: v for k, v in fields.items() if v}}],
-    }
-    write_atomically(path, as_yaml(content))
+    return {key: value for key, value in fields.items() if value}
 
 
 def left_out(given: Given) -> list[str]:

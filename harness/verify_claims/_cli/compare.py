@@ -1,3 +1,5 @@
+import contextlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -7,7 +9,7 @@ from verify_claims._claims.comparison_pack import comparison
 from verify_claims._claims.planner import make_plan
 from verify_claims._cli.options import run_options
 from verify_claims._cli.run_loop import report, run, run_and_report, say
-from verify_claims._errors import shown
+from verify_claims._errors import InputError, shown
 from verify_claims._files import bundled
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
@@ -16,7 +18,10 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("compare")
-@click.argument("subject", metavar="WORKFLOW|GRAPH")
+@click.argument("subject", metavar="[WORKFLOW|GRAPH]", default="")
+@click.option(
+    "--against", metavar="REF", help="Compare the working tree with this git branch, tag or commit."
+)
 @click.option("--input", metavar="FILE", help="The graph's input: one state, or a list of steps.")
 @click.option(
     "--project",
@@ -60,23 +65,42 @@ def command(subject: str, options: Options, reporting: Reporting, **flags: Any) 
     """Run a workflow or your app's graph on several targets, and show the first divergence.
 
     GRAPH is file.py:name, module:name, or a name in the project's langgraph.json. The options up to --save
-    apply only to a GRAPH. The first target is the reference.
+    apply only to a GRAPH. The first target is the reference. With one --target, the reference is the app as
+    it is locked. With --against and no GRAPH, each graph of langgraph.json is compared.
 
     \b
     Examples:
+      verify-claims compare --against main
+      verify-claims compare agent --target langgraph==1.3.6
       verify-claims compare research-loop --target langgraph==1.3.6 --target locus-sdk==3.0.1
       verify-claims compare app.py:build --input in.json --target langgraph==1.2.20 --target langgraph==1.3.6
     """
-    if any(flags.values()) or (":" in subject and not subject.endswith(bundled.SUFFIXES)):
+    if not subject and flags["against"] is None:
+        raise click.UsageError("Name a WORKFLOW or a GRAPH, or give --against REF.")
+    if not subject or any(flags.values()) or _is_graph(subject):
         _compare_graph(subject, flags, options, reporting)
     run_and_report(make_plan([comparison(subject, options)], options), options, reporting)
 
 
-def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
-    from verify_claims._cli import app_options
+def _is_graph(subject: str) -> bool:
+    if subject.endswith(bundled.SUFFIXES):
+        return False
+    if ":" in subject:
+        return True
+    with contextlib.suppress(InputError):
+        return not bundled.find(subject, "workflows", Path.cwd()).is_file()
+    from verify_claims._cli import app_sides
 
-    given = app_options.Given(graph, **flags)
-    plan = make_plan([app_options.pack_of(given, options)], options)
+    return bool(app_sides.listed_graphs(app_sides.find_project(subject)))
+
+
+def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reporting: Reporting) -> NoReturn:
+    from verify_claims._cli import app_options, app_sides
+
+    given = app_options.with_project(app_options.Given(graph, **flags), options)
+    pack = app_options.pack_of(given, options)
+    plan = make_plan([pack], replace(options, targets=()) if pack.targets else options)
+    plan = replace(plan, scope=plan.scope and plan.scope.model_copy(update={"targets_chosen": True}))
     if given.save:
         app_options.save(given, plan, options, given.save)
         say(f"Saved. To check it again: verify-claims check {shown(given.save)}")
@@ -85,4 +109,6 @@ def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reportin
     results = run(plan, options, reporting)
     if given.record:
         app_options.keep_recording(results, given.record)
+    if note := app_sides.describe_idle_upgrade(pack.targets, results):
+        say(note)
     report(results, reporting)

@@ -103,7 +103,7 @@ def _write_files(comparison: Comparison, check: Check, live: RecordedRun | None)
         fields["tools"] = _RECORDING
         runs.append({"tools": terms.recorded})
     content = {
-        "targets": {name: _describe_pinned(target, check) for name, target in targets.items()},
+        "targets": {name: _describe_pinned(target, comparison, check) for name, target in targets.items()},
         "claims": [{"id": item.claim.id, "target": [side.name for side in sides], item.claim.kind: fields}],
     }
     files = {f"{_PACK}.yaml": as_yaml(content, inline=True)}
@@ -116,12 +116,12 @@ def _relative(path: Path) -> str:
     return f"{_FOLDER}/{shown(path)}"
 
 
-def _describe_pinned(target: Target, check: Check) -> dict[str, Any]:
-    """Return the target's entry, with each requirement at the version that was installed."""
+def _describe_pinned(target: Target, comparison: Comparison, check: Check) -> dict[str, Any]:
+    """Return the target's entry, with the versions that were installed and the commit that was run."""
     entry, packages = describe_target(target, _relative), check.session.runner(target).environment.packages
     for key in entry.keys() & {"install", "pins"}:
         entry[key] = [(pin_requirement(text, packages) or (text, text))[1] for text in entry[key]]
-    return entry
+    return entry | ({"ref": at.tree.commit} if (at := comparison.at_ref(target)) else {})
 
 
 def _describe_apps(comparison: Comparison, targets: Mapping[str, Target]) -> dict[str, Any]:

@@ -73,6 +73,10 @@ class Target:
     """The executable, or the checkout's folder."""
     commit: str | None = None
     """The commit that the checkout is expected to be at."""
+    locked: bool = False
+    """Whether the target is just the claim's app, with the app's own versions."""
+    ref: str | None = None
+    """The git ref at which the claim's app is taken, in place of the working tree."""
     beside: tuple[Path, ...] = field(default=(), compare=False)
     """The folders of all the targets that are listed with this target."""
 

@@ -1,6 +1,7 @@
 """Reading and writing the targets of a claim file."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -32,6 +33,10 @@ class TargetEntry(FileModel):
     executable: Text | None = Field(None, min_length=1)
     checkout: Text | None = Field(None, min_length=1)
     commit: Text | None = Field(None, min_length=1)
+    locked: bool = False
+    """Install only the claim's app, with the app's own versions."""
+    ref: Text | None = Field(None, min_length=1)
+    """Take the claim's app from this git branch, tag or commit, in place of the working tree."""
     optional: bool = False
     hint: Text | None = None
 
@@ -52,18 +57,28 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
     if not is_version:
         if interpreter is None:
             raise document.error(f'there is no interpreter at "{entry.python}".', "python")
-        if entry.install or entry.pins or entry.as_of:
+        if entry.install or entry.pins or entry.as_of or entry.locked or entry.ref:
             raise document.error('an existing environment is never changed. Give only "python".', "python")
         if adapter and adapter.manifest.runtime != "python":
             raise document.error(f'this adapter is for node. Install "{adapter.requirement}".', "adapter")
         return Target(name, interpreter=interpreter, adapter=adapter)
-    if not entry.install and not adapter and not entry.python:
-        raise document.error('a target needs "install", "python", "executable" or "checkout".')
-    texts = entry.install or ([adapter.requirement] if adapter else [])
+    if entry.locked and entry.install:
+        raise document.error(
+            'a "locked" target installs only the app. Remove "locked" or "install".', "locked"
+        )
+    locked = entry.locked or bool(entry.ref and not entry.install)
+    if not entry.install and not adapter and not entry.python and not locked:
+        raise document.error(
+            'a target needs "install", "python", "executable", "checkout", "ref" or "locked".'
+        )
+    texts = entry.install or ([adapter.requirement] if adapter and not locked else [])
     install = tuple(read_install(text, base, document.place("install", i)) for i, text in enumerate(texts))
     as_of = read_date(entry.as_of, document.place("as-of")) if entry.as_of else None
     adapter = adapter or next(filter(None, map(registry.named, texts[:1])), None) or adapter_of(install)
     target = Target(name, install, tuple(entry.pins), as_of, entry.python, adapter=adapter)
+    target = replace(target, locked=locked, ref=entry.ref)
+    if target.ref and target.folder:
+        raise document.error('a folder is installed as it is now, and not at a "ref". Remove either.', "ref")
     _check_runtime(target, document)
     return target
 
@@ -73,6 +88,8 @@ def entry_of(target: Target) -> dict[str, object]:
     prefix = "npm:" if target.runtime == "node" else ""
     adapter = target.adapter
     entry = {
+        "ref": target.ref,
+        "locked": target.locked and not target.ref,
         "install": [prefix + without_credentials(item.text) for item in target.install],
         "adapter": str(adapter.folder) if adapter and adapter is not registry.named(adapter.name) else None,
         "pins": [without_credentials(pin) for pin in target.pins],

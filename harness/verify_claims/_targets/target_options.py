@@ -38,9 +38,16 @@ class Given:
 
 
 def read_given(
-    options: Iterable[str], forms: Mapping[str, Form] | None = None, *, plain_folders: bool = False
+    options: Iterable[str],
+    forms: Mapping[str, Form] | None = None,
+    *,
+    plain_folders: bool = False,
+    versioned: bool = False,
 ) -> Given:
-    """Parse `--target` options. `forms` says which names are an executable or a checkout."""
+    """Parse `--target` options. `forms` says which names are an executable or a checkout.
+
+    A default name has the version if it is ambiguous without, or with `versioned`.
+    """
     pairs = [split_name(option) for option in options]
     named = Counter(name for name, _ in pairs if name)
     if twice := [name for name, count in named.items() if count > 1]:
@@ -50,7 +57,8 @@ def read_given(
     targets: dict[str, Target] = {}
     for name, target in read:
         if name is None:
-            stem = name = target.name + (_version_suffix(target) if wanted[target.name] > 1 else "")
+            suffix = _version_suffix(target) if versioned or wanted[target.name] > 1 else ""
+            stem = name = target.name + suffix
             number = 1
             while name in targets or name in named:
                 number += 1
