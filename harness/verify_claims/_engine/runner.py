@@ -13,6 +13,7 @@ from verify_claims._memo import Memo
 from verify_claims._models.access import Models
 from verify_claims._options import Options
 from verify_claims._results import TargetFacts
+from verify_claims._running.warm_pool import WarmPool
 from verify_claims._running.worker import Worker
 from verify_claims._sandbox.sandbox import Sandbox
 from verify_claims._targets.environment import Environment
@@ -44,6 +45,7 @@ class _Built:
     environment: Environment
     adapter: Adapter | None
     worker: Worker
+    pool: WarmPool
 
 
 class Runner:
@@ -63,6 +65,10 @@ class Runner:
     @property
     def worker(self) -> Worker:
         return self._get().worker
+
+    @property
+    def pool(self) -> WarmPool:
+        return self._get().pool
 
     @property
     def adapter(self) -> Adapter:
@@ -101,6 +107,7 @@ class Runner:
 
     def close(self) -> None:
         if self._built:
+            self._built.pool.close()
             self._built.worker.close()
 
     def _get(self) -> _Built:
@@ -124,7 +131,7 @@ class Runner:
         env = adapter.manifest.env if adapter else {}
         reads, apps = self._reads(adapter), "own-graph" in self._needs.features
         worker = Worker(environment, modules, env, reads, session.options, session.sandbox, runs_apps=apps)
-        self._built = _Built(environment, adapter, worker)
+        self._built = _Built(environment, adapter, worker, WarmPool(worker, session.sandbox, session.options))
         return self._built
 
     def _reads(self, adapter: Adapter | None) -> list[Path]:

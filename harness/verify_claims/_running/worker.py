@@ -21,6 +21,7 @@ from verify_claims._running.job import FIRST_SEED, Job, Reply, permit_for, read_
 from verify_claims._sandbox import paths
 from verify_claims._sandbox.permit import Permit
 from verify_claims._sandbox.sandbox import Sandbox, Started, request_for
+from verify_claims._sandbox.supervisor import Supervisor
 from verify_claims._targets.environment import Environment
 from verify_claims_worker import protocol
 
@@ -94,17 +95,7 @@ class Worker:
         folder = None
         try:
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
-            permit = permit_for(folder, job)
-            write_request(folder, job, **request_for(permit, self._sandbox))
-            # Without a supervisor, a forked job has its server's limits, which leave no port open.
-            needs_process = job.fresh or (
-                job.allow and not self._sandbox.problem and not self._sandbox.is_supervised
-            )
-            if self._options.isolation == "fork" and not needs_process:
-                running = self._server(job.seed).fork(folder, permit)
-            else:
-                running = self._spawn(folder, job, permit)
-            with contextlib.closing(permit), running as (pid, wait):
+            with self.started(folder, job) as (pid, wait):
                 status = limits.supervise(pid, wait, folder, self._options.timeout)
             return read_reply(folder, job, status)
         except OSError as error:
@@ -112,6 +103,26 @@ class Worker:
         finally:
             if folder:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    @contextlib.contextmanager
+    def started(self, folder: Path, job: Job) -> Iterator[tuple[int, Wait]]:
+        """Start the job in `folder`, and kill it when the block ends. The caller holds it to the limits."""
+        permit = permit_for(folder, job)
+        write_request(folder, job, **request_for(permit, self._sandbox))
+        # Without a supervisor, a forked job has its server's limits, which leave no port open.
+        needs_process = job.fresh or (
+            job.allow and not self._sandbox.problem and not self._sandbox.is_supervised
+        )
+        if self._options.isolation == "fork" and not needs_process:
+            running = self._server(job.seed).fork(folder, permit)
+        else:
+            running = self._spawn(folder, job, permit)
+        with contextlib.closing(permit), running as process:
+            yield process
+
+    def supervisor(self, seed: int) -> Supervisor | None:
+        """Return the supervisor of the jobs that are forked under this hash seed."""
+        return self._server(seed).warm().supervisor if self._sandbox.is_supervised else None
 
     def close(self) -> None:
         for server in self._servers.values():

@@ -1,6 +1,8 @@
 """Gets from what a reference names to a graph: through a factory, or an object that holds the graph."""
 
 import contextlib
+import functools
+import inspect
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,8 +21,28 @@ class Graphs:
         self._reference, self._own, self._wait = reference, own, wait
         self._built: dict[str, Any] = {}
         self._found: Any = None
+        self._made: Any = None
+        """What the factory gave, if it gives the same to every step."""
+        self._failure: Exception | None = None
+
+    def load(self, action: Message) -> bool:
+        """Do ahead of the first step what no step can change, and return whether that worked."""
+        try:
+            self._found = found = loader.find(self._reference, self._wait)
+            if self._is_factory and (
+                inspect.isroutine(found) or isinstance(found, (type, functools.partial))
+            ):
+                roles = factories.roles(found, action | {"config": {"any": "setting"}}).values()
+                if not {"config", "runtime"}.intersection(roles):
+                    self._made = self._call(action)
+        except Exception as error:
+            self._failure = error
+        return self._failure is None
 
     def for_action(self, action: Message) -> Any:
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
         if self._found is None:
             self._found = loader.find(self._reference, self._wait)
         action = action | {"config": action["factory_config"]}
@@ -35,14 +57,16 @@ class Graphs:
     def _is_factory(self) -> bool:
         return callable(self._found) and not self._reference["call"]
 
+    def _call(self, action: Message) -> Any:
+        if self._made is not None:
+            return self._made
+        return factories.call(self._found, action, self._own.supply, self._wait, self._reference["shown"])
+
     def _build(self, action: Message) -> Any:
         found, own, shown = self._found, self._own, self._reference["shown"]
         if (graph := own.graph(found)) is not None:
             return graph
-        if self._is_factory:
-            found = factories.call(found, action, own.supply, self._wait, shown)
-        else:
-            found = factories.entered(found, self._wait)
+        found = self._call(action) if self._is_factory else factories.entered(found, self._wait)
         if (graph := own.graph(found)) is not None:
             return graph
         held = _graphs_in(found)

@@ -11,16 +11,19 @@ from typing import Any, Protocol
 
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
-from verify_claims_worker.own import http_clients, loader, shields
+from verify_claims_worker.own import forking, http_clients, loader, shields
 from verify_claims_worker.own.factories import Wait
 from verify_claims_worker.own.graphs import Graphs
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 
 
-@dataclass(frozen=True)
+@dataclass
 class Setting:
-    """What an adapter's `Own` is made with, before the app is imported."""
+    """What an adapter's `Own` is made with, before the app is imported.
+
+    `revisits` and `needs_checkpointer` may change between then and the first call of `Own.graph`.
+    """
 
     watch: Watch
     wait: Wait
@@ -53,14 +56,25 @@ def observe(payload: Message) -> Message:
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
     shields.hide_env_files(payload["env_files"])
     http_clients.intercept(payload["stand_in"], payload["allow"])
-    watch, loop = Watch(payload), asyncio.new_event_loop()
+    watch, loop = Watch(payload), forking.new_event_loop(payload)
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
     facts = payload["revisits"], first["needs_checkpointer"], first["served"], racing
-    own = _load_driver(payload["driver"], Setting(watch, loop.run_until_complete, store, *facts))
+    setting = Setting(watch, loop.run_until_complete, store, *facts)
+    own = _load_driver(payload["driver"], setting)
     _note_deprecations(watch, root)
     watch.write("began")
     graphs = Graphs(payload["graph"], own, loop.run_until_complete)
+    with forking.each_run(payload, lambda: graphs.load(payload["actions"][0])):
+        asyncio.set_event_loop(loop)  # a fork forgets it
+        setting.revisits = payload["revisits"]
+        setting.needs_checkpointer = payload["actions"][0]["needs_checkpointer"]
+        _take_steps(payload, graphs, own, watch)
+    return {}
+
+
+def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> None:
+    root = Path(payload["root"])
     for action in payload["actions"]:
         started, outcome = time.perf_counter(), "rejected"
         try:
@@ -77,7 +91,6 @@ def observe(payload: Message) -> Message:
             result = {"outcome": outcome, "error": failures.describe(error)}
         watch.note_types(result.get("state"))
         watch.write("step", result=watch.data(result), seconds=time.perf_counter() - started)
-    return {}
 
 
 def _load_driver(path: str, setting: Setting) -> Own:
