@@ -5,6 +5,14 @@ branding:
   color: green
 
 inputs:
+  against:
+    description: >-
+      Compare your app with this git ref, and check no claim files. `base` is the commit that the pull request
+      is merged into.
+    default: ""
+  graph:
+    description: With `against`, the one graph to compare. By default, each graph of langgraph.json.
+    default: ""
   claims:
     description: Claim files, folders or bundled packs, one to a line. By default, what `verify-claims check` takes.
     default: ""
@@ -47,10 +55,34 @@ runs:
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/verify-claims"
         "$RUNNER_TEMP/verify-claims/bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
-    # Inputs reach the script as variables, so none of them is read as shell code.
+    # Inputs reach the scripts as variables, so none of them is read as shell code.
+    - name: Fetch the ref to compare with
+      if: inputs.against != ''
+      shell: bash
+      env:
+        AGAINST: ${{ inputs.against }}
+        BASE: ${{ github.event.pull_request.base.sha }}
+      run: |
+        has() { git rev-parse --quiet --verify --end-of-options "$1^{commit}" > /dev/null; }
+        fetch=(git fetch --quiet --no-tags)
+        [[ $(git rev-parse --is-shallow-repository) == false ]] || fetch+=(--depth=1)
+        if [[ $AGAINST == base ]]; then
+          [[ -n $BASE ]] || { echo "::error::'against: base' needs a pull request. Name a ref."; exit 2; }
+          # GitHub's merge commit may be on a later base than the event names.
+          if [[ $GITHUB_REF == refs/pull/*/merge && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+            BASE=$(git cat-file commit HEAD | sed -n '2s/^parent //p')
+          fi
+          has "$BASE" || "${fetch[@]}" -- origin "$BASE"
+          git update-ref refs/base "$BASE"
+        elif ! has "$AGAINST" && ! has "origin/$AGAINST"; then
+          "${fetch[@]}" -- origin "${AGAINST#origin/}"
+          has "$AGAINST" || git update-ref "refs/remotes/origin/${AGAINST#origin/}" FETCH_HEAD
+        fi
     - name: Check the claims
       shell: bash
       env:
+        AGAINST: ${{ inputs.against }}
+        GRAPH: ${{ inputs.graph }}
         CLAIMS: ${{ inputs.claims }}
         TARGETS: ${{ inputs.targets }}
         BASELINE: ${{ inputs.baseline }}
@@ -59,6 +91,10 @@ runs:
         OUT: ${{ inputs.out }}
       run: |
         arguments=(check "--out=$OUT")
+        if [[ -n $AGAINST ]]; then
+          [[ -z $CLAIMS ]] || { echo "::error::Give 'against' or 'claims', not both. Use two steps."; exit 2; }
+          arguments=(compare ${GRAPH:+"$GRAPH"} "--against=$AGAINST" "--out=$OUT")
+        fi
         while read -r line; do [[ -z $line ]] || arguments+=("$line"); done <<< "$CLAIMS"
         while read -r line; do [[ -z $line ]] || arguments+=("--target=$line"); done <<< "$TARGETS"
         while read -ra words; do arguments+=("${words[@]}"); done <<< "$ARGS"

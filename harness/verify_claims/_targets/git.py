@@ -91,6 +91,11 @@ class Repository:
             + (f" If only the remote has it: {fetch}" if remotes else "")
         )
 
+    def default_branch(self) -> str:
+        """Return the branch that pull requests are most likely merged into."""
+        remote = self.ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD")
+        return remote or next((name for name in ("main", "master") if self.find_commit(name)), "HEAD")
+
     def ignored(self) -> list[Path]:
         """Return the files and whole folders that git ignores, relative to the root."""
         listed = self.ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
