@@ -9,6 +9,7 @@ import ipaddress
 import os
 import socket
 import sys
+import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -148,7 +149,19 @@ def _is_numeric(host: str) -> bool:
     return True
 
 
+def _find_client() -> str:
+    """Return the library that makes the attempt, or "" if the stack shows none."""
+    outermost = ""
+    for frame, _ in traceback.walk_stack(None):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package in sys.stdlib_module_names:
+            outermost = package
+        elif package not in ("verify_claims_worker", "anyio"):
+            return str(package) if "site-packages" in frame.f_code.co_filename else outermost
+    return ""
+
+
 def _refuse(attempt: str) -> None:
     refused.append(attempt)
-    event_log.write("refused", attempt=attempt)
+    event_log.write("refused", attempt=attempt, client=_find_client())
     raise Refused(f"checks run in a sandbox, so {attempt} was refused")

@@ -30,6 +30,10 @@ class _Point:
     def __str__(self) -> str:
         if self.aspect == "model":
             return f"request {self.number} to the model"
+        if self.aspect == "http":
+            return (
+                f"HTTP request {self.number} ({self.value['method']} {self.value['url'].partition('?')[0]})"
+            )
         return f"{'run' if self.aspect == 'saw' else 'call'} {self.number} of {self.name}"
 
 
@@ -107,6 +111,8 @@ class Judge:
         for call in step.calls:
             if call.kind == "model":
                 placed.append((call.after - 0.5, "model", call.name, ("model",), call.sent))
+            elif call.kind == "http":
+                placed.append((call.after - 0.5, "http", call.name, ("http",), call.sent))
             else:
                 value = {"arguments": call.sent, "result": call.received}
                 placed.append((call.after - 0.5, "tool", call.name, ("tools", call.name), value))
@@ -159,7 +165,9 @@ class Judge:
                 yield AppDifference(difference, one, two, written(path))
             return
         a, b = (sum(_alike(point, other) for other in side) for side in sides)
-        name = {"saw": point.name, "model": "the model"}.get(aspect, f"the tool {point.name}")
+        name = {"saw": point.name, "model": "the model", "http": "the HTTP client"}.get(
+            aspect, f"the tool {point.name}"
+        )
         difference = Difference(step=step, aspect="runs", name=name, expected=a, observed=b)
         yield AppDifference(difference, one, two, written(_ignoring_paths(aspect, point.name)[-1]))
 
@@ -214,4 +222,4 @@ def _alike(one: _Point, two: _Point) -> bool:
 def _ignoring_paths(aspect: str, name: str) -> list[Path]:
     """Return the paths that ignore all runs of a node, all model requests, or all calls of a tool."""
     top = {"saw": "nodes", "tool": "tools"}.get(aspect)
-    return [(top,), (top, name)] if top else [("model",)]
+    return [(top,), (top, name)] if top else [(aspect,)]

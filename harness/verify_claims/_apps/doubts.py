@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from verify_claims._apps import web_doubts
 from verify_claims._apps.app_run import AppRun, refusal_advice
 from verify_claims._apps.steps import AppStep
 from verify_claims._errors import suggest
@@ -45,17 +46,21 @@ def doubted(verdict: Verdict, doubts: Iterable[Doubt]) -> Verdict:
 
 
 def refusals(runs: Iterable[AppRun]) -> Iterator[Doubt]:
-    """Yield each refused attempt. From then on the app ran its fallback, and not the code under test."""
+    """Yield each refused attempt or unfit reply. From then on the app ran its fallback."""
     earliest: dict[str, Doubt] = {}
     for run in runs:
         for event, (step, _) in run.refusals:
             if attempt := event.get("attempt"):
                 problem = f"{attempt} was refused, and the app went on without it"
-                doubt = Doubt(f"refused {attempt}", problem, refusal_advice(attempt), step)
+                advice = web_doubts.name_client(event, run.log) + refusal_advice(attempt)
+                doubt = Doubt(f"refused {attempt}", problem, advice, step)
             else:
                 problem = f"the app went on after a request got no reply: {event['why'].rstrip('.')}"
                 doubt = Doubt(f"unserved {event['why']}", problem, step=step)
             earliest[doubt.key] = min(earliest.get(doubt.key, doubt), doubt, key=lambda one: one.step)
+        for request, problem, step in web_doubts.unfit_replies(run.log):
+            doubt = Doubt(f"generated {request}", problem, web_doubts.STUB_HTTP, 0 if run.taken else step)
+            earliest.setdefault(doubt.key, doubt)
     yield from earliest.values()
 
 

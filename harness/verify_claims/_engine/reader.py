@@ -80,6 +80,8 @@ def _read_calls(events: list[Message]) -> list[Call]:
             )
             for tool in select([event], ToolResult)
         ]
+        if event["event"] == "http":
+            calls.append(Call(kind="http", name="http", after=entered, sent=event["request"]))
     return calls
 
 

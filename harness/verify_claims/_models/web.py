@@ -25,6 +25,19 @@ class WebReply(BaseModel):
     headers: dict[str, str] = Field(default_factory=dict)
     body: Any = None
     """Text is sent as it is, and any other value as JSON."""
+    base64: bool = False
+    """Whether the body is bytes, written in base64."""
+
+
+class WebExchange(BaseModel):
+    """A request and its reply, as a recording holds them."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    request: WebRequest
+    reply: WebReply
+    generated: bool = False
+    """Whether the mock server generated the reply, which a replay must not pass off as real."""
 
 
 WebAnswerer = Callable[[WebRequest], WebReply]

@@ -7,20 +7,23 @@ app sees its own URL, and a transport that opens no connection is left alone.
 import asyncio
 import contextlib
 import functools
-import io
-import socket
-from collections.abc import Callable, Collection
+import os
+from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
+from verify_claims_worker.own import generated_replies, http_connections, native_clients
 from verify_claims_worker.own.http_routes import LOOPBACK, Routes, is_endless, path_of
-from verify_claims_worker.own.import_hooks import when_imported
+from verify_claims_worker.own.import_hooks import around, when_imported
 
 
 def intercept(port: int, allowed: Collection[str]) -> None:
     """Send each request to the mock server on `port`, unless it is for an allowed HOST:PORT."""
     routes = Routes(port, allowed)
+    generated_replies.watch(str(Path.cwd()))
+    native_clients.watch()
     patches = {
-        "http.client": _patch_http_client,
+        "http.client": http_connections.patch,
         "httpx": _patch_httpx,
         "httpx2": _patch_httpx,
         "aiohttp": _patch_aiohttp,
@@ -28,95 +31,6 @@ def intercept(port: int, allowed: Collection[str]) -> None:
     }
     for name, patch in patches.items():
         when_imported(name, functools.partial(patch, routes))
-
-
-def _around(owner: type, name: str) -> Callable[[Callable[..., Any]], None]:
-    """Replace a method with the decorated function, whose first argument is the real method."""
-
-    def replace(function: Callable[..., Any]) -> None:
-        real = getattr(owner, name)
-
-        @functools.wraps(real)
-        def method(*arguments: Any, **keywords: Any) -> Any:
-            return function(real, *arguments, **keywords)
-
-        setattr(owner, name, method)
-
-    return replace
-
-
-def _patch_http_client(routes: Routes, client: Any) -> None:
-    """urllib, urllib3, requests, botocore and httplib2 all build on this module."""
-
-    def origin(connection: Any) -> str:
-        host = connection._tunnel_host or connection.host
-        port = connection._tunnel_port if connection._tunnel_host else connection.port
-        host = f"[{host}]" if ":" in host and "[" not in host else host
-        scheme = "https" if connection.default_port == 443 else "http"
-        return f"{scheme}://{host}" + ("" if port in (None, connection.default_port) else f":{port}")
-
-    def connect(connection: Any) -> None:
-        if routes.is_mocked(connection._checked_url or origin(connection)):
-            connection.sock = socket.create_connection((LOOPBACK, routes.port))
-            connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            connection.is_verified = True  # or urllib3 warns of an insecure request
-        else:
-            type(connection).connect(connection)
-
-    client.HTTPConnection._checked_url = client.HTTPConnection._checked_sent = None
-
-    @_around(client.HTTPConnection, "__init__")
-    def _(real: Any, connection: Any, *arguments: Any, **keywords: Any) -> None:
-        real(connection, *arguments, **keywords)
-        # On the instance, because each library's subclass has a `connect` of its own.
-        connection.connect = functools.partial(connect, connection)
-
-    @_around(client.HTTPConnection, "putrequest")
-    def _(real: Any, connection: Any, method: str, url: str, *arguments: Any, **keywords: Any) -> None:
-        is_for_proxy = url.startswith(("http://", "https://"))
-        whole = connection._checked_url = url if is_for_proxy else origin(connection) + (url or "/")
-        mocked = routes.is_mocked(whole)
-        real(connection, method, path_of(url) if mocked and is_for_proxy else url, *arguments, **keywords)
-        for header in routes.headers(whole).items() if mocked else ():
-            connection.putheader(*header)
-        connection._checked_sent = [] if routes.is_allowed(whole) else None
-
-    _observe_http_client(routes, client)
-
-
-def _observe_http_client(routes: Routes, client: Any) -> None:
-    """Report each exchange with a test service."""
-
-    @_around(client.HTTPConnection, "send")
-    def _(real: Any, connection: Any, data: Any) -> None:
-        if connection.sock is None and connection.auto_open:
-            connection.connect()  # first, since a tunnel's own request is not the app's
-        real(connection, data)
-        if connection._checked_sent is not None and isinstance(data, (bytes, bytearray, memoryview)):
-            connection._checked_sent.append(bytes(data))
-
-    @_around(client.HTTPConnection, "getresponse")
-    def _(real: Any, connection: Any) -> Any:
-        if not connection._checked_sent:
-            return real(connection)
-        sent = io.BytesIO(b"".join(part for part in connection._checked_sent if part[:8] != b"CONNECT "))
-        method, headers = sent.readline().split()[0].decode(), client.parse_headers(sent)
-        body = _unchunked(sent) if headers.get("transfer-encoding") == "chunked" else sent.read()
-        request = routes.report_request(method, connection._checked_url, headers["content-type"] or "", body)
-        response = real(connection)
-        if not is_endless(response.status, response.getheader("content-type", "")):
-            body = response.read()
-            routes.report_reply(request, response.status, response.getheaders(), body)
-            response.fp = io.BufferedReader(io.BytesIO(body))
-            response.length, response.chunked = len(body), False
-        return response
-
-
-def _unchunked(stream: io.BytesIO) -> bytes:
-    chunks = []
-    while size := int(stream.readline().strip() or b"0", 16):
-        chunks.append(stream.read(size + 2)[:-2])
-    return b"".join(chunks)
 
 
 def _patch_httpx(routes: Routes, httpx: Any) -> None:
@@ -146,7 +60,7 @@ def _patch_httpx(routes: Routes, httpx: Any) -> None:
         routes.report_reply(identifier, response.status_code, response.headers.items(), body)
         response.stream = httpx.ByteStream(body)
 
-    @_around(httpx.HTTPTransport, "handle_request")
+    @around(httpx.HTTPTransport, "handle_request")
     def _(real: Any, transport: Any, request: Any) -> Any:
         request.read()
         if routes.is_mocked(str(request.url)):
@@ -158,7 +72,7 @@ def _patch_httpx(routes: Routes, httpx: Any) -> None:
                 put_back(identifier, response, b"".join(stream))
         return response
 
-    @_around(httpx.AsyncHTTPTransport, "handle_async_request")
+    @around(httpx.AsyncHTTPTransport, "handle_async_request")
     async def _(real: Any, transport: Any, request: Any) -> Any:
         await request.aread()
         if routes.is_mocked(str(request.url)):
@@ -172,7 +86,7 @@ def _patch_httpx(routes: Routes, httpx: Any) -> None:
 
 
 def _patch_aiohttp(routes: Routes, aiohttp: Any) -> None:
-    @_around(aiohttp.TCPConnector, "connect")
+    @around(aiohttp.TCPConnector, "connect")
     async def _(real: Any, connector: Any, request: Any, *arguments: Any, **keywords: Any) -> Any:
         url, identifier = str(request.url), None
         if routes.is_mocked(url):
@@ -191,7 +105,7 @@ def _patch_aiohttp(routes: Routes, aiohttp: Any) -> None:
         value = getattr(payload, "_value", payload)
         return value if isinstance(value, bytes) else b""
 
-    @_around(aiohttp.TCPConnector, "_create_connection")
+    @around(aiohttp.TCPConnector, "_create_connection")
     async def _(real: Any, connector: Any, request: Any, *arguments: Any, **keywords: Any) -> Any:
         if not routes.is_mocked(str(request.url)):
             return await real(connector, request, *arguments, **keywords)
@@ -199,7 +113,7 @@ def _patch_aiohttp(routes: Routes, aiohttp: Any) -> None:
             await asyncio.get_running_loop().create_connection(connector._factory, LOOPBACK, routes.port)
         )[1]
 
-    @_around(aiohttp.ClientResponse, "start")
+    @around(aiohttp.ClientResponse, "start")
     async def _(real: Any, response: Any, connection: Any) -> Any:
         protocol = connection.protocol
         identifier = getattr(protocol, "_checked_request", None)
@@ -218,11 +132,13 @@ def _patch_aiohttp(routes: Routes, aiohttp: Any) -> None:
 
 def _patch_curl(routes: Routes, curl_cffi: Any) -> None:
     """Its sessions set each request's URL first, and always set its headers."""
-    options = curl_cffi.CurlOpt
+    options, session = curl_cffi.CurlOpt, curl_cffi.requests.session.BaseSession
     curl_cffi.Curl._checked_url = None
 
-    @_around(curl_cffi.Curl, "setopt")
+    @around(curl_cffi.Curl, "setopt")
     def _(real: Any, curl: Any, option: Any, value: Any) -> Any:
+        given = vars(curl).setdefault("_checked_options", {})
+        given[option] = value
         if option == options.URL:
             url = value.decode() if isinstance(value, bytes) else value
             curl._checked_url = url if routes.is_mocked(url) else None
@@ -234,7 +150,18 @@ def _patch_curl(routes: Routes, curl_cffi: Any) -> None:
             value = [*value, *(f"{name}: {text}".encode() for name, text in added.items())]
         return real(curl, option, value)
 
-    @_around(curl_cffi.Curl, "getinfo")
+    @around(curl_cffi.Curl, "getinfo")
     def _(real: Any, curl: Any, option: Any) -> Any:
         is_url = option == curl_cffi.CurlInfo.EFFECTIVE_URL and curl._checked_url
         return curl._checked_url.encode() if is_url else real(curl, option)
+
+    @around(session, "_parse_response")
+    def _(real: Any, own: Any, curl: Any, *arguments: Any, **keywords: Any) -> Any:
+        response, given = real(own, curl, *arguments, **keywords), vars(curl).pop("_checked_options", {})
+        if routes.is_allowed(url := os.fsdecode(given.get(options.URL, ""))):
+            method = given.get(options.CUSTOMREQUEST) or ("POST" if given.get(options.POST) else "GET")
+            sent = routes.report_request(os.fsdecode(method), url, "", given.get(options.POSTFIELDS, b""))
+            # curl has decompressed the body.
+            headers = [item for item in response.headers.items() if item[0].lower() != "content-encoding"]
+            routes.report_reply(sent, response.status_code, headers, response.content)
+        return response
