@@ -56,6 +56,7 @@ class ToolResult(TypedDict):
     name: str
     arguments: Any
     result: Any
+    failed: NotRequired[bool]
 
 
 class ToolResultMissing(TypedDict):
@@ -71,6 +72,56 @@ class ModelRequest(TypedDict):
     lacking: NotRequired[str]
 
 
+class Compared(TypedDict):
+    file: str
+    line: int
+    op: str
+    left: Any
+    right: Any
+    length: NotRequired[bool]
+
+
+class Covered(TypedDict):
+    lines: list[tuple[str, int]]
+    """Each file and line as a list, in the order of first execution."""
+    imported: dict[str, list[int]]
+    branches: list[str]
+    comparisons: list[Compared]
+
+
+class RouteTaken(TypedDict):
+    source: str
+    target: str
+
+
+class Located(TypedDict):
+    file: str | None
+    line: int | None
+
+
+class GraphNode(Located):
+    name: str
+
+
+class GraphRoute(Located, RouteTaken):
+    conditional: bool
+
+
+class GraphTool(GraphNode):
+    bound: bool
+
+
+class Structure(TypedDict):
+    nodes: list[GraphNode]
+    routes: list[GraphRoute]
+    tools: list[GraphTool]
+    input: dict[str, Any] | None
+    config: dict[str, Any] | None
+    context: dict[str, Any] | None
+    checkpointer: bool
+    breakpoints: bool
+
+
 _KINDS: dict[str, Any] = {
     "entered": Entered,
     "raised": Raised,
@@ -81,6 +132,9 @@ _KINDS: dict[str, Any] = {
     "gave": ToolResult,
     "lacking": ToolResultMissing,
     "model": ModelRequest,
+    "coverage": Covered,
+    "route": RouteTaken,
+    "structure": Structure,
 }
 _NAMES = {shape: name for name, shape in _KINDS.items()}
 _FIELDS: dict[str, dict[str, Any]] = {

@@ -79,6 +79,8 @@ def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> Non
         started, outcome = time.perf_counter(), "rejected"
         try:
             graph = graphs.for_action(action)
+            if watch.probes and watch.probes.describe(own, graph):
+                break
             if watch.disturber:
                 watch.disturber.await_release()
             if action["async"] is None:
@@ -91,6 +93,8 @@ def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> Non
             result = {"outcome": outcome, "error": failures.describe(error)}
         watch.note_types(result.get("state"))
         watch.write("step", result=watch.data(result), seconds=time.perf_counter() - started)
+    if watch.probes:
+        watch.probes.report()
 
 
 def _load_driver(path: str, setting: Setting) -> Own:

@@ -14,6 +14,8 @@ from typing import Any
 
 from verify_claims_worker import event_log, failures
 from verify_claims_worker.fault_injector import FaultInjector
+from verify_claims_worker.own import places
+from verify_claims_worker.own.probes import Probes
 from verify_claims_worker.own.values import content_of, hidden_types
 from verify_claims_worker.plain import plain
 from verify_claims_worker.protocol import Message
@@ -34,9 +36,9 @@ _entered: contextvars.ContextVar[tuple[_NodeRun, ...]] = contextvars.ContextVar(
 
 
 def place() -> str:
-    """Return the node that the calling code runs in, or "" outside any node."""
-    runs = _entered.get()
-    return runs[-1].node if runs else ""
+    """Return where the calling code runs, such as `research[1]/tools/search`, or "" outside any node."""
+    found = places.current()
+    return found.path if found else ""
 
 
 class Watch:
@@ -44,6 +46,7 @@ class Watch:
         self.convert: Callable[[Any], Any] = lambda value: value
         """The adapter's way to turn its framework's objects, such as messages, into data."""
         self.disturber = FaultInjector(self._trace, plan) if (plan := payload["disturbance"]) else None
+        self.probes = None if payload["probes"] is None else Probes(payload, self.write)
         self._tools = payload["tools"]
         self._root = json.dumps(payload["root"])[1:-1]
         self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
@@ -130,9 +133,11 @@ class Watch:
         if self._tools["effects"]:
             self.write("defined", name=name)
 
-    def tool(self, name: str, arguments: Any) -> "ToolRun":
+    def tool(self, name: str, arguments: Any, index: int | None = None) -> "ToolRun":
+        """Return one call of a tool. `index` tells it from the model's other calls of that tool."""
         seen = self.data(arguments)
-        return ToolRun(self, name, seen, self._find_stub(name, seen))
+        error = self.probes and self.probes.error_for(name, (place(), index))
+        return ToolRun(self, name, seen, {"error": error} if error else self._find_stub(name, seen), index)
 
     def _find_stub(self, name: str, arguments: Any) -> Message | None:
         """Return the stub or the recorded result for this call, or None if the tool is to run."""
@@ -178,33 +183,43 @@ class Watch:
 class ToolRun:
     """One call of a tool. If `canned`, the adapter calls `stand_in` in place of the tool's body."""
 
-    def __init__(self, watch: Watch, name: str, arguments: Any, canned: Message | None) -> None:
+    def __init__(
+        self, watch: Watch, name: str, arguments: Any, canned: Message | None, index: int | None
+    ) -> None:
+        self._place = places.in_tool(name, index)
         self._watch = watch
         self._call = {"name": name, "arguments": arguments}
         self._gave = False
         self.canned = canned
 
     def __enter__(self) -> "ToolRun":
+        self._place.__enter__()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._place.__exit__(None, None, None)
         if error is not None:
             self.failed(error)
 
     def stand_in(self) -> Any:
         assert self.canned is not None
+        if "error" in self.canned:
+            raise self.canned["error"]
         return self.canned["result"]
 
-    def gave(self, result: Any, *, replayable: bool = True) -> None:
+    def gave(self, result: Any, *, replayable: bool = True, failed: bool = False) -> None:
         """Report the tool's result, which can be replayed only if JSON holds all of it."""
         seen, self._gave = self._watch.data(result), True
-        self._watch.write("gave", **self._call, result=seen, live=not (replayable and _is_json(result)))
+        facts = {"live": not (replayable and _is_json(result)), **({"failed": True} if failed else {})}
+        self._watch.write("gave", **self._call, result=seen, **facts)
         self._watch.took_effect(**self._call)
 
     def failed(self, error: BaseException) -> None:
         if self._gave:  # a fault after its effect
             return
-        self._watch.write("gave", **self._call, result=f"raised {type(error).__name__}", live=True)
+        self._watch.write(
+            "gave", **self._call, result=f"raised {type(error).__name__}", live=True, failed=True
+        )
 
 
 def _covers(arguments: Any, wanted: Message) -> bool:

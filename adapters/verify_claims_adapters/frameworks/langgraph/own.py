@@ -11,7 +11,7 @@ from langchain_core.messages import BaseMessageChunk
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from verify_claims_adapters.frameworks.langgraph import scratch, tracer
+from verify_claims_adapters.frameworks.langgraph import inputs, scratch, structure, tracer
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import Message
 
@@ -23,9 +23,10 @@ class Own:
         self._setting = setting
         self._scratch = scratch.Scratch(setting.store)
         self._shared: dict[str, Any] = {}
+        self._keeps_threads = False
         self._nodes = tracer.Nodes(setting.watch)
         setting.watch.convert = tracer.as_data
-        tracer.watch_tools(setting.watch)
+        self._tools = tracer.watch_tools(setting.watch)
         original_init = Pregel.__init__
 
         # Patch the constructor to cover subgraphs and graphs that the app runs itself, even during import.
@@ -75,6 +76,7 @@ class Own:
             source = "server" if served else "steps" if setting.needs_checkpointer or stops else "none"
             if setting.revisits and source != "none":
                 found.checkpointer = self._scratch.checkpointer()
+        self._keeps_threads = source in ("own", "server")
         if setting.revisits:
             setting.watch.write("checkpointer", source=source)
         if found.store is None and (served or "store" in self._shared):
@@ -85,7 +87,11 @@ class Own:
                 setattr(found, name, self._shared.setdefault(name, getattr(found, name)))
         return found
 
+    def describe(self, graph: Any) -> Message:
+        return structure.describe(graph, self._tools) | {"checkpointer": self._keeps_threads}
+
     def perform(self, graph: Any, action: Message) -> Message:
+        action = inputs.typed(graph, action) if action.get("typed") else action
         thread = {"configurable": {**action["config"], "thread_id": action["thread"]}}
         verb, value = action["verb"], action["value"]
 

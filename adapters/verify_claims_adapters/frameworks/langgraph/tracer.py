@@ -14,7 +14,10 @@ from langchain_core.tools import BaseTool
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Command, Send
 
+from verify_claims_adapters.frameworks.langgraph import placing, routes
+from verify_claims_worker.own import functions, places
 from verify_claims_worker.own.watching import ToolRun, Watch
+from verify_claims_worker.protocol import Message
 
 _ROLES = {"human": "user", "ai": "assistant"}
 # Fields that a provider or a release adds to a message without changing its meaning.
@@ -64,7 +67,10 @@ class Nodes(BaseCallbackHandler):
         """The interrupt values of paused nodes. Some releases and stream modes do not return them."""
         self._watch = watch
         self._namespaces: dict[str, UUID] = {}
-        self._running: dict[UUID, tuple[str, str, contextlib.AbstractContextManager[int]]] = {}
+        self._running: dict[UUID, tuple[str, str, contextlib.ExitStack]] = {}
+        self._routing: dict[UUID, Message] = {}
+        if watch.probes:
+            routes.follow(watch)
 
     def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
         metadata, name = facts.get("metadata") or {}, facts.get("name")
@@ -72,15 +78,20 @@ class Nodes(BaseCallbackHandler):
         is_node = any(tag.startswith("graph:step:") for tag in facts.get("tags") or ())
         # A functional API task has no such tag. Recognise it as the first run in a new namespace.
         is_task = name == metadata.get("langgraph_node") and space not in self._namespaces
+        if self._watch.probes and (is_node or is_task):
+            self._routing[run_id] = metadata
         if name == "__start__" or not (is_node or is_task):
             return
         self._namespaces[space] = run_id
-        *parents, _ = space.split("|")
-        node = "/".join([*(part.partition(":")[0] for part in parents if ":" in part), str(name)])
-        superstep = f"{'|'.join(parents)} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
-        run = self._watch.node(node, _node_input(inputs))
-        run.__enter__()
-        self._running[run_id] = (node, superstep, run)
+        node = routes.prefix_of(metadata) + str(name)
+        superstep = (
+            f"{space.rpartition('|')[0]} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
+        )
+        with contextlib.ExitStack() as run:
+            place = run.enter_context(places.at(placing.node_place(node, str(name), metadata)))
+            place.is_sent, place.calls = placing.is_sent(metadata), placing.pending_calls(inputs)
+            run.enter_context(self._watch.node(node, _node_input(inputs)))
+            self._running[run_id] = (node, superstep, run.pop_all())
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **facts: Any) -> None:
         if facts.get("parent_run_id") is None:
@@ -89,6 +100,8 @@ class Nodes(BaseCallbackHandler):
             node, superstep, run = self._pop_run(run_id)
             run.__exit__(None, None, None)
             self._watch.returned(node, outputs.update if isinstance(outputs, Command) else outputs, superstep)
+        if run_id in self._routing:
+            routes.node_ended(self._watch, self._routing.pop(run_id), outputs)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running:
@@ -96,8 +109,10 @@ class Nodes(BaseCallbackHandler):
             if isinstance(error, GraphInterrupt) and "/" not in node:
                 self.pauses += [one.value for one in error.args[0]]
             run.__exit__(type(error), error, error.__traceback__)
+        if run_id in self._routing:
+            routes.node_left(self._watch, self._routing.pop(run_id), error)
 
-    def _pop_run(self, run_id: UUID) -> tuple[str, str, contextlib.AbstractContextManager[int]]:
+    def _pop_run(self, run_id: UUID) -> tuple[str, str, contextlib.ExitStack]:
         for space in [space for space, owner in list(self._namespaces.items()) if owner == run_id]:
             del self._namespaces[space]
         return self._running.pop(run_id)
@@ -114,28 +129,37 @@ def _node_input(inputs: Any) -> Any:
     return inputs
 
 
-def watch_tools(watch: Watch) -> None:
+def watch_tools(watch: Watch) -> list[tuple[Any, Message]]:
+    """Trace every tool. Return a list that gains each new tool, and where it is made, during a search."""
+    made: list[tuple[Any, Message]] = []
     init, run, arun = BaseTool.__init__, BaseTool.run, BaseTool.arun
 
     @functools.wraps(init)
     def patched_init(tool: Any, /, **fields: Any) -> None:
         init(tool, **fields)
         watch.has_tool(tool.name)
+        if watch.probes:
+            made.append((tool, functions.caller()))
+
+    def calling(tool: Any, given: Any, call_id: str | None) -> ToolRun:
+        chosen = _model_arguments(tool, given)
+        return watch.tool(tool.name, chosen, placing.call_index(tool.name, call_id, watch.data(chosen)))
 
     @functools.wraps(run)
     def patched_run(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with watch.tool(tool.name, _model_arguments(tool, given)) as call:
+        with calling(tool, given, keywords.get("tool_call_id")) as call:
             used = _stubbed(tool, call) if call.canned else tool
             return _record(call, run(used, given, *arguments, **keywords))
 
     @functools.wraps(arun)
     async def patched_arun(tool: Any, given: Any, *arguments: Any, **keywords: Any) -> Any:
-        with watch.tool(tool.name, _model_arguments(tool, given)) as call:
+        with calling(tool, given, keywords.get("tool_call_id")) as call:
             used = _stubbed(tool, call) if call.canned else tool
             return _record(call, await arun(used, given, *arguments, **keywords))
 
     BaseTool.__init__ = patched_init  # type: ignore[method-assign,assignment]
     BaseTool.run, BaseTool.arun = patched_run, patched_arun  # type: ignore[method-assign,assignment]
+    return made
 
 
 def _model_arguments(tool: Any, given: Any) -> Any:
@@ -164,7 +188,8 @@ def _stubbed(tool: Any, call: ToolRun) -> Any:
 
 def _record(call: ToolRun, output: Any) -> Any:
     if isinstance(output, ToolMessage):
-        call.gave(output.content, replayable=output.artifact is None and output.status != "error")
+        failed = output.status == "error"
+        call.gave(output.content, replayable=output.artifact is None and not failed, failed=failed)
     else:
         call.gave(output)
     return output

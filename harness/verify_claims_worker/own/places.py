@@ -1,0 +1,91 @@
+"""Names the part of the app that the calling code runs in, the same way in every run."""
+
+import contextlib
+import contextvars
+import functools
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(eq=False)
+class Place:
+    """One run of a node or of a tool."""
+
+    path: str
+    outer: "Place | None"
+    is_tool: bool = False
+    is_sent: bool = False
+    """Whether it is one of several runs of its node that may begin together."""
+    is_over: bool = False
+    calls: list[Any] = field(default_factory=list)
+    """The tool calls that a model has asked this node to make."""
+    _begun: dict[str, list[Hashable]] = field(default_factory=dict)
+
+    def ordinal(self, kind: str, one: Hashable) -> int:
+        """Return how many others of its kind began here before `one`."""
+        begun = self._begun.setdefault(kind, [])
+        if one not in begun:
+            begun.append(one)
+        return begun.index(one)
+
+
+_latest: contextvars.ContextVar[Place | None] = contextvars.ContextVar("place", default=None)
+
+
+def current() -> Place | None:
+    # A framework may end a node in another context than the one it began in, so the variable is never reset.
+    place = _latest.get()
+    while place and place.is_over:
+        place = place.outer
+    return place
+
+
+def indexed(name: str, index: int) -> str:
+    return f"{name}[{index}]" if index else name
+
+
+@contextlib.contextmanager
+def at(path: str, *, is_tool: bool = False) -> Iterator[Place]:
+    _latest.set(place := Place(path, current(), is_tool))
+    try:
+        yield place
+    finally:
+        place.is_over = True
+
+
+def in_tool(name: str, index: int | None = None) -> contextlib.AbstractContextManager[Place]:
+    """Enter a call of a tool. Without an `index`, calls are numbered as they begin."""
+    outer = current()
+    if outer is None:
+        return at(name, is_tool=True)
+    index = outer.ordinal(f"tool {name}", object()) if index is None else index
+    return at(f"{outer.path}/{indexed(name, index)}", is_tool=True)
+
+
+def follow_threads() -> None:
+    """Give a thread the place of the code that starts it or hands it work. Python passes on no context."""
+    start, submit = threading.Thread.start, ThreadPoolExecutor.submit
+
+    def carried(function: Callable[..., Any]) -> Callable[..., Any]:
+        place = current()
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            _latest.set(place)
+            return function(*arguments, **keywords)
+
+        return call
+
+    @functools.wraps(start)
+    def patched_start(thread: Any) -> None:
+        thread.run = carried(thread.run)
+        start(thread)
+
+    @functools.wraps(submit)
+    def patched_submit(pool: Any, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        return submit(pool, carried(function), *arguments, **keywords)
+
+    threading.Thread.start = patched_start  # type: ignore[method-assign,assignment]
+    ThreadPoolExecutor.submit = patched_submit  # type: ignore[method-assign,assignment]
