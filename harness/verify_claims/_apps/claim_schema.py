@@ -15,7 +15,8 @@ def exclude_app_claims(accepted: Any) -> BeforeValidator:
     """Return a validator that gives None for an app's claim, which is read later. Editors see `accepted`."""
 
     def unless_graph(value: Any) -> Any:
-        is_graph = isinstance(value, dict) and "workflow" not in value and {"graph", "project"} & set(value)
+        keys = set(value) if isinstance(value, dict) else set()
+        is_graph = "workflow" not in keys and {"graph", "call", "project"} & keys
         return None if is_graph else {} if value is None else value
 
     return BeforeValidator(unless_graph, json_schema_input_type=accepted)
@@ -39,9 +40,11 @@ def _assignments(value: Any) -> Any:
 
 
 class WrittenGraph(FileModel):
-    """`graph` and `project` each have one value for all targets, or a value for each target's name."""
+    """`graph`, `call` and `project` have one value for all targets, or a value for each target's name."""
 
-    graph: ByName = Field(min_length=1)
+    graph: ByName = Field(default_factory=dict)
+    call: ByName = Field(default_factory=dict)
+    """Any function, in place of a graph."""
     project: ByName = Field(default_factory=dict)
     folder: Text = "."
     """Where a graph with no project is looked for and run from."""
@@ -69,6 +72,10 @@ class WrittenGraph(FileModel):
     effects: Texts = Field(default_factory=list)
     """The tools whose calls are counted in the sink."""
     sink: Literal["plain", "keyed"] = "plain"
+
+    @property
+    def references(self) -> dict[str, str]:
+        return self.call or self.graph
 
 
 class WrittenForGraph(WrittenGraph):

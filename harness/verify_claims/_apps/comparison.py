@@ -10,6 +10,7 @@ from verify_claims._apps.app import App
 from verify_claims._apps.claim_schema import EVERY, WrittenGraph
 from verify_claims._apps.environment import Variables, read_address, read_variables
 from verify_claims._apps.folders import Location, resolve_location
+from verify_claims._apps.functions import read_calls
 from verify_claims._apps.launcher import AppStubs
 from verify_claims._apps.model import NearestRecording
 from verify_claims._apps.persistence import with_persistence
@@ -120,7 +121,10 @@ class _Reader:
 
     def comparison(self, record: bool) -> Comparison:
         written = self._written
-        if (written.input is None) == (written.steps is None):
+        if bool(written.graph) == bool(written.call):
+            raise InputError('give one of "graph" and "call", as in: graph: app.py:build', self._place())
+        inputs = [key for key in ("input", "steps") if getattr(written, key) is not None]
+        if len(inputs) > 1 or not (inputs or written.call):
             raise InputError(
                 'give "input": a state, a list of steps, or a file that holds one.', self._place()
             )
@@ -133,8 +137,8 @@ class _Reader:
             )
         if written.nearest_reply and not written.recording:
             raise InputError('"nearest-reply" needs a "recording". Give one.', self._place("nearest-reply"))
-        content = self._content("input" if written.steps is None else "steps")
-        steps, terms = read_app_steps(content), self._terms()
+        steps, written_steps = self._steps(self._content(inputs[0]) if inputs else None)
+        terms = self._terms()
         process_per_step = written.store or written.effects or any(step.needs_own_process for step in steps)
         return Comparison(
             locations=self._locations(),
@@ -156,9 +160,16 @@ class _Reader:
             terms=terms,
             record=record,
             rules=self._rules(),
-            place=self._place("graph"),
-            written=written.model_dump(exclude_defaults=True) | {"steps": content.data},
+            place=self._place("call" if written.call else "graph"),
+            written=written.model_dump(exclude_defaults=True) | {"steps": written_steps},
         )
+
+    def _steps(self, content: Document | None) -> tuple[list[AppStep], Any]:
+        """Return the steps, and the data that a reproducer gives for them."""
+        if content and not self._written.call:
+            return read_app_steps(content), content.data
+        calls = read_calls(content)
+        return calls, [{"run": call.value} for call in calls]
 
     def _terms(self) -> AppStubs:
         written = self._written
@@ -182,7 +193,7 @@ class _Reader:
         return folder
 
     def _locations(self) -> dict[str, Location]:
-        graphs, projects = self._written.graph, self._projects
+        graphs, projects = self._written.references, self._projects
         names = [name for name in graphs | projects if name in graphs or EVERY in graphs]
         if EVERY not in projects and projects and len(projects) > 1:
             names = [name for name in names if name != EVERY]
@@ -191,7 +202,8 @@ class _Reader:
                 graphs.get(name) or graphs[EVERY],
                 projects.get(name) or projects.get(EVERY),
                 self._folder("folder", self._written.folder),
-                self._place("graph", name),
+                self._place("call" if self._written.call else "graph", name),
+                call=bool(self._written.call),
             )
             for name in names
         }

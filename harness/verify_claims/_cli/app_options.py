@@ -33,6 +33,8 @@ from verify_claims._targets.target_options import read_given, split_name
 class Given:
     graph: str
     """Empty for every graph that the app lists."""
+    call: bool = False
+    """Whether `graph` names any function."""
     against: str | None = None
     graphs: tuple[str, ...] = ()
     projects: tuple[str, ...] = ()
@@ -61,11 +63,11 @@ class Given:
         return f"Comparing {self.graph or f'the working tree with {self.against}'}"
 
     def written(self) -> WrittenGraph:
-        if self.input is None:
+        if self.input is None and not self.call:
             raise InputError("give --input FILE, with the graph's input: one state, or a list of steps.")
         tolerances = (text.rpartition("=") for text in self.tolerance)
         fields = {
-            "graph": {EVERY: self.graph} | _by_name(self.graphs),
+            "call" if self.call else "graph": {EVERY: self.graph} | _by_name(self.graphs),
             "project": _by_name(self.projects),
             "input": self.input,
             "replies": self.replies,
@@ -110,7 +112,7 @@ def pack_of(given: Given, options: Options) -> Pack:
     implied = app_sides.implied_targets(given.against, options)
     written, targets = given.written(), implied or read_given(options.targets).targets
     names = [EVERY, *targets, *(target.adapter.name for target in targets.values() if target.adapter)]
-    for flag, values in (("--graph", written.graph), ("--project", written.project)):
+    for flag, values in (("--graph", written.references), ("--project", written.project)):
         for name in filter(lambda name: name not in names, values):
             raise InputError(f'{flag}: unknown target "{name}".{suggest(name, targets)}')
     if given.save and given.save.exists():
@@ -179,12 +181,13 @@ def _fields(given: Given, options: Options, relative: Callable[[Path], str]) -> 
             return f"./{relative(here / entry)}"
         return entry.partition("=")[0] if environment.is_secret(entry) else entry
 
-    files = [here / graph.rpartition(":")[0] for graph in written.graph.values()]
+    files = [here / graph.rpartition(":")[0] for graph in written.references.values()]
     is_elsewhere = any(project.resolve() != here for project in projects)
     uses_folder = EVERY not in written.project or (is_elsewhere and any(map(Path.is_file, files)))
     replays = [model.removeprefix("replay:") for model in options.models if model.startswith("replay:")]
     fields = written.model_dump(exclude_defaults=True) | {
         "graph": shorten(written.graph),
+        "call": shorten(written.call),
         "project": shorten({name: relative(here / folder) for name, folder in written.project.items()}),
         "folder": relative(here) if uses_folder and relative(here) != "." else None,
         "input": file(written.input),

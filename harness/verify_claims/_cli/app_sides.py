@@ -13,6 +13,7 @@ from verify_claims._options import Options
 from verify_claims._results import Results
 from verify_claims._targets.target import Target
 from verify_claims._targets.target_options import read_given
+from verify_claims_worker.own import likely_graphs
 
 WORKING_TREE, LOCKED = "working-tree", "locked"
 
@@ -77,7 +78,7 @@ def graphs_of_both(project: Path, ref: str) -> list[str]:
     if graphs := list(dict.fromkeys([*listed_graphs(project), *listed_graphs(earlier)])):
         return graphs
     raise InputError(
-        f"no langgraph.json in {project} lists a graph. Name the graph, as in: "
+        f"no langgraph.json in {project} lists a graph.{likely_graphs.hint(project)} Name the graph, as in: "
         f"verify-claims compare app.py:graph --against {ref}"
     )
 

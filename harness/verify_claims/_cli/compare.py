@@ -13,6 +13,7 @@ from verify_claims._errors import InputError, shown
 from verify_claims._files import bundled
 from verify_claims._options import Options
 from verify_claims._reporting import Reporting
+from verify_claims_worker.own import likely_graphs
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -22,6 +23,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option(
     "--against", metavar="REF", help="Compare the working tree with this git branch, tag or commit."
 )
+@click.option("--call", metavar="FILE:NAME", help="Compare this function, on any framework, and no GRAPH.")
 @click.option("--input", metavar="FILE", help="The graph's input: one state, or a list of steps.")
 @click.option(
     "--project",
@@ -72,11 +74,16 @@ def command(subject: str, options: Options, reporting: Reporting, **flags: Any) 
     Examples:
       verify-claims compare --against main
       verify-claims compare agent --target langgraph==1.3.6
+      verify-claims compare --call app.py:serve --input in.json --against main
       verify-claims compare research-loop --target langgraph==1.3.6 --target locus-sdk==3.0.1
       verify-claims compare app.py:build --input in.json --target langgraph==1.2.20 --target langgraph==1.3.6
     """
+    if subject and flags["call"]:
+        raise click.UsageError("Name a GRAPH or give --call, not both.")
+    subject, flags["call"] = subject or flags["call"] or "", bool(flags["call"])
     if not subject and flags["against"] is None:
-        raise click.UsageError("Name a WORKFLOW or a GRAPH, or give --against REF.")
+        advice = "Name a WORKFLOW or a GRAPH, or give --call FUNCTION or --against REF."
+        raise click.UsageError(advice + likely_graphs.hint(Path.cwd()))
     if not subject or any(flags.values()) or _is_graph(subject):
         _compare_graph(subject, flags, options, reporting)
     run_and_report(make_plan([comparison(subject, options)], options), options, reporting)

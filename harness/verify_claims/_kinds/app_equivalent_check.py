@@ -65,13 +65,20 @@ class AppEquivalentCheck:
         )
 
     def _judge(self, first: AppRun) -> AppJudgement:
-        target, reference = self._target, self._reference
         if (
             first.failed_without_progress
             and not first.lacks
             and not any(map(self._makes_progress, self._peers))
         ):
+            # What a function raises is its result. That refutes a claim, but is too little to confirm one.
+            raised = self._runs.app(self._target).app.call and first.results[0].outcome == "failed"
+            if raised and (judgement := self._compare(first)).verdict.status == "refuted":
+                return judgement
             return AppJudgement(judge_early_failure(first))
+        return self._compare(first)
+
+    def _compare(self, first: AppRun) -> AppJudgement:
+        target, reference = self._target, self._reference
         ours = list(map(AppRun.of, self._runs.compared(target).take(_RUNS)))
         try:
             theirs = list(map(AppRun.of, self._runs.compared(reference).take(_RUNS)))

@@ -130,7 +130,8 @@ def _describe_apps(comparison: Comparison, targets: Mapping[str, Target]) -> dic
     projects = {name: _relative(one.project) for name, one in locations.items() if one.project}
     bases = [one.base for one in locations.values() if one.base != one.project]
     graphs = {name: one.reference for name, one in locations.items()}
-    fields = {"graph": graphs, "project": projects, "folder": bases and _relative(bases[0])}
+    subject = "call" if "call" in comparison.written else "graph"
+    fields = {subject: graphs, "project": projects, "folder": bases and _relative(bases[0])}
     return {key: value for key, value in fields.items() if value}
 
 
