@@ -17,6 +17,7 @@ from verify_claims._apps.functions import driver_of
 from verify_claims._apps.model import Model, Scripted
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
+from verify_claims._apps.tools import Services
 from verify_claims._apps.workspace import contents, secret_files
 from verify_claims._engine.runner import Runner
 from verify_claims._engine.store import STORE
@@ -42,6 +43,7 @@ class AppStubs:
     run_tools: bool = False
     variables: Variables = field(default_factory=Variables)
     allow: tuple[str, ...] = ()
+    services: Services = field(default_factory=Services)
 
 
 @dataclass(eq=False)
@@ -96,6 +98,7 @@ class Launcher:
             "tools": {
                 "stubs": terms.stubs,
                 "recorded": terms.recorded,
+                "functions": terms.services.functions,
                 "effects": terms.effects,
                 "generated": masks.GENERATED,
             },
