@@ -101,7 +101,9 @@ def _write_files(comparison: Comparison, check: Check, live: RecordedRun | None)
         fields |= {"recording": _RECORDING, "nearest-reply": True}
     if terms.recorded is not None:
         fields["tools"] = _RECORDING
-        runs.append({"tools": terms.recorded})
+        runs.append(
+            {"tools": terms.recorded, "http": [one.model_dump() for one in terms.services.recorded or ()]}
+        )
     content = {
         "targets": {name: _describe_pinned(target, comparison, check) for name, target in targets.items()},
         "claims": [{"id": item.claim.id, "target": [side.name for side in sides], item.claim.kind: fields}],
@@ -156,7 +158,7 @@ def _describe_scenario(comparison: Comparison, named: Mapping[str, Target]) -> d
         "replies": comparison.script.model_dump(exclude_defaults=True)["replies"]
         if comparison.script
         else [],
-        **({"tools": {"tools": terms.stubs}} if terms.stubs else {}),
+        **({"tools": terms.services.sections(terms.stubs)} if terms.stubs or terms.services.http else {}),
         **({"expect": written["expect"]} if "expect" in written else {}),
     }
     if env := [

@@ -13,6 +13,7 @@ from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
 from verify_claims_worker.own import forking, http_clients, loader, shields
 from verify_claims_worker.own.factories import Wait
+from verify_claims_worker.own.function_stubs import FunctionStubs
 from verify_claims_worker.own.graphs import Graphs
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
@@ -63,6 +64,7 @@ def observe(payload: Message) -> Message:
     setting = Setting(watch, loop.run_until_complete, store, *facts)
     own = _load_driver(payload["driver"], setting)
     _note_deprecations(watch, root)
+    stubs = FunctionStubs(payload["tools"]["functions"], watch)
     watch.write("began")
     graphs = Graphs(payload["graph"], own, loop.run_until_complete)
     with forking.each_run(payload, lambda: graphs.load(payload["actions"][0])):
@@ -70,6 +72,7 @@ def observe(payload: Message) -> Message:
         setting.revisits = payload["revisits"]
         setting.needs_checkpointer = payload["actions"][0]["needs_checkpointer"]
         _take_steps(payload, graphs, own, watch)
+        stubs.require_matches()
     return {}
 
 
