@@ -76,7 +76,7 @@ def test_the_command_and_its_saved_claim_both_find_the_difference(top):
     options = ["--input=../in.json", "--target=main=.", "--target=pr=../pr", f"--as-of={AS_OF}"]
     run = cli("compare", "g", *options, "--save=../saved.yaml", cwd=top / "main")
     for each in (run, cli("check", "saved.yaml", cwd=top)):
-        assert each.status == 1 and "state.n is 1000; on main, state.n is 2" in each.stdout
+        assert each.status == 1 and "state.n is 2 on main, and 1000 on " in each.stdout
     (script,) = run.out.glob("repro/*")
     done = run_script(sys.executable, script, top / "main")
     assert done.returncode == 1 and "observed: state.n is 1000" in done.stdout, done.stderr

@@ -47,7 +47,7 @@ def test_the_port_differs_in_what_its_client_sends_and_in_nothing_else(tmp_path)
     run = cli("check", claims, cwd=tmp_path)
     assert run.result("research-loop", "locus")["status"] == "holds"
     assert len(run.result("research-loop", "locus")["observed"]["state"]["notes"]) == 6
-    assert run.result("strict", "locus")["findings"][0]["message"].startswith("model.top_p is 0.9")
+    assert run.result("strict", "locus")["findings"][0]["observed"].startswith("model.top_p is 0.9")
 
 
 @pytest.fixture(scope="module")

@@ -161,7 +161,7 @@ def test_generated_ids_and_times_make_no_difference(run):
 
 
 def test_an_id_or_a_date_that_is_not_generated_counts(run):
-    assert finding(run, "constant-id")["message"].startswith('state.out.id is "22222222-')
+    assert finding(run, "constant-id")["observed"].startswith('state.out.id is "22222222-')
     assert finding(run, "constant-date")["parting"]["text"] == (
         'Run 1 of then finds state.out "2020-01-01T00:00:00" on a, and "2020-01-02T00:00:00" on b.'
     )
@@ -172,10 +172,7 @@ def test_an_id_or_a_date_that_is_not_generated_counts(run):
 def test_a_tolerance_is_applied_and_shown(run):
     assert messages(run, "tolerated") == []
     assert run.result("tolerated", "b")["observed"]["ignored"] == ["state.out.score within 0.001"]
-    assert (
-        finding(run, "beyond-tolerance")["message"]
-        == "state.out.score is 0.7004; on a, state.out.score is 0.7"
-    )
+    assert finding(run, "beyond-tolerance")["message"] == "state.out.score is 0.7 on a, and 0.7004 on b"
 
 
 def test_a_graph_that_differs_from_itself_is_inconclusive_until_the_path_is_ignored(run):
@@ -198,7 +195,7 @@ def test_a_new_deprecation_is_a_warning_with_its_line(run):
 
 def test_concurrent_items_may_swap_places_and_repeats_count(run):
     assert messages(run, "raced") == []
-    assert finding(run, "repeated")["message"].startswith('state.log[1] is "x"')
+    assert finding(run, "repeated")["observed"].startswith('state.log[1] is "x"')
 
 
 def test_real_data_is_untouched_and_no_secret_is_shown(run, folder):
@@ -223,9 +220,9 @@ def test_a_name_that_the_file_lacks_is_an_error(run):
 
 
 def test_the_runs_part_at_the_extra_round_and_not_at_what_follows_from_it(run):
-    assert finding(run, "rounds")["parting"]["text"] == "Run 3 of a happens on b, and not on a."
+    assert finding(run, "rounds")["parting"]["text"] == "Run 3 of a does not happen on a, and does on b."
 
 
 def test_an_app_that_loads_on_one_target_only_is_refuted(run):
-    assert "rejected at build with ImportError" in finding(run, "outdated")["message"]
+    assert "fails on import with ImportError" in finding(run, "outdated")["message"]
     assert "(<environment>" in finding(run, "outdated")["message"]

@@ -106,7 +106,7 @@ def test_the_report_says_what_became_of_a_missing_checkpointer(run):
 
 
 def test_a_checkpointer_that_one_side_lost_is_not_made_up_for(run):
-    assert finding(run, "forgets")["message"].startswith("in step 2 (run), state.log[1] is absent")
+    assert finding(run, "forgets")["observed"].startswith("in step 2 (run), state.log[1] is absent")
     result = run.result("cannot-resume", "b")
     assert result["status"] == "inconclusive" and "a checkpointer on a and none on b" in result["summary"]
 

@@ -128,7 +128,7 @@ def run(folder):
 
 
 def test_a_time_compares_by_its_distance(run):
-    assert finding(run, "due")["message"] == 'state.out[0] is "<time+7d>"; on a, state.out[0] is "<time+30d>"'
+    assert finding(run, "due")["message"] == 'state.out[0] is "<time+30d>" on a, and "<time+7d>" on b'
     assert messages(run, "due-alike") == []
 
 
@@ -143,7 +143,7 @@ def test_the_reproducer_of_a_distance_fails_until_the_app_is_fixed(run, folder, 
 
 
 def test_a_file_in_memory_compares_by_content(run):
-    assert finding(run, "file")["message"].startswith("state.out.content is \"b'99'\"")
+    assert finding(run, "file")["observed"].startswith("state.out.content is \"b'99'\"")
 
 
 def test_an_opaque_value_is_inconclusive_until_its_path_is_ignored(run):
@@ -153,14 +153,14 @@ def test_an_opaque_value_is_inconclusive_until_its_path_is_ignored(run):
             "<opaque generator>" in result["summary"] and "--ignore 'state.out.rows[*]'" in result["summary"]
         )
     assert messages(run, "lazy-accepted") == []
-    assert finding(run, "lazy-differs")["message"].startswith("state.out.n is 2")
+    assert finding(run, "lazy-differs")["observed"].startswith("state.out.n is 2")
 
 
 def test_a_type_counts_where_json_data_hides_it(run):
-    assert finding(run, "set")["message"] == "state.out is of type set; on a, state.out is plain JSON data"
-    assert finding(run, "class")["message"].startswith("state.out is of class Reject")
+    assert finding(run, "set")["message"] == "state.out is plain JSON data on a, and of type set on b"
+    assert finding(run, "class")["observed"].startswith("state.out is of class Reject")
     assert messages(run, "record") == []
 
 
 def test_an_id_that_two_places_shared_must_still_be_shared(run):
-    assert "on a, state.out.order has an id that is also in state.out.paid" in finding(run, "link")["message"]
+    assert "state.out.order has an id that is also in state.out.paid on a" in finding(run, "link")["message"]

@@ -100,9 +100,9 @@ def test_a_fallback_is_no_pass_and_each_side_s_refusals_are_named(run, ports):
 
 
 def test_a_difference_counts_only_if_it_came_before_the_refusal(run):
-    assert 'differ only after a refusal (state.rate is ""' in doubt(run, "after")
+    assert "differ only after a refusal (state.rate is" in doubt(run, "after")
     assert "which proves nothing" in doubt(run, "unexpected")
-    assert finding(run, "before")["message"].startswith("state.n is 2")
+    assert finding(run, "before")["observed"].startswith("state.n is 2")
     assert "was refused" in run.result("before", "b")["findings"][1]["message"]
 
 

@@ -39,6 +39,11 @@ class InputError(Exception):
 class NoVerdict(Exception):
     """A check could not be completed. Its status is `error`, never `refuted`."""
 
+    def __init__(self, message: str, failure: object = None) -> None:
+        super().__init__(message)
+        self.failure = failure
+        """The app's exception behind it, if any: a `Failure`, or the fields of one."""
+
 
 class Inconclusive(NoVerdict):
     """A check ran, but neither confirmed nor refuted the claim. Its status is `inconclusive`."""

@@ -6,13 +6,16 @@ import re
 import sys
 import traceback
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
-from verify_claims_worker import event_log
+from verify_claims_worker import event_log, tracebacks
 from verify_claims_worker.plain import without_addresses
 from verify_claims_worker.protocol import Message
 
 _SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE}
 _SHORTAGE_MESSAGES = {"can't start new thread", "database or disk is full"}
+app_folders: list[Path] = []
+"""Where the app's own code is, in a job that runs an app. Its exceptions are described in full."""
 
 
 def describe(error: BaseException) -> Message:
@@ -23,6 +26,7 @@ def describe(error: BaseException) -> Message:
         "type": type(error).__name__,
         "message": without_addresses(str(error))[:2000],
         "needs": missing_dependency(error),
+        **(tracebacks.in_full(error, app_folders) if app_folders else {}),
     }
 
 

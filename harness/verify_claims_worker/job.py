@@ -24,18 +24,24 @@ def run(folder: Path) -> NoReturn:
         if request.get("scatter"):
             heap_layout.scatter()
         operation = importlib.import_module(protocol.OPERATIONS[request["operation"]])
+        if request["operation"] == "own":
+            failures.app_folders[:] = map(Path, [request["payload"]["root"], *request["payload"]["paths"]])
         answer = operation.observe(request["payload"])
         if os.getpid() == process:  # the checked code may have forked
             event_log.write("answer", answer=answer)
     except protocol.CannotObserve as error:
-        event_log.write("fault", message=str(error))
+        event_log.write("fault", message=str(error), **_of_app(error.__cause__))
     except SystemExit as error:
-        event_log.write("fault", message=f"the checked code called exit({error.code!r})")
+        event_log.write("fault", message=f"the checked code called exit({error.code!r})", **_of_app(error))
     except BaseException as error:
-        event_log.write("fault", message=f"the check raised {failures.sentence(error)}")
+        event_log.write("fault", message=f"the check raised {failures.sentence(error)}", **_of_app(error))
     finally:
         flush_output()
         os._exit(0)
+
+
+def _of_app(error: BaseException | None) -> protocol.Message:
+    return {"error": failures.describe(error)} if error is not None and failures.app_folders else {}
 
 
 def flush_output() -> None:

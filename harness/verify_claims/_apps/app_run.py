@@ -168,10 +168,11 @@ def _check_environment(step: StepResult, events: list[Message]) -> None:
     refused = list(dict.fromkeys(event["attempt"] for event in select(events, Refused)))
     for failure in failures:
         if failure.needs:
-            raise NoVerdict(f'the run needs "{failure.needs}": give --project, or add it to the target.')
+            advice = "give --project, or add it to the target."
+            raise NoVerdict(f'the run needs "{failure.needs}": {advice}', failure)
     if failures and (unserved := [event["why"] for event in events if event["event"] == "unserved"]):
-        raise NoVerdict(f"the run failed after a request got no reply: {unserved[0]}")
+        raise NoVerdict(f"the run failed after a request got no reply: {unserved[0]}", failures[-1])
     if failures and refused:
         attempts = f"{' and '.join(refused)} {'were' if refused[1:] else 'was'} refused"
         advice = " ".join(dict.fromkeys(map(refusal_advice, refused)))
-        raise NoVerdict(f"the run failed after {attempts}. {advice}")
+        raise NoVerdict(f"the run failed after {attempts}. {advice}", failures[-1])

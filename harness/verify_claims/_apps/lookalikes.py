@@ -42,7 +42,7 @@ def find_lookalike(
             )
             return Finding(
                 id=f"{path} {verb}",
-                message=f"{b}; on {name}, {a}",
+                message=f"{a} on {name}, and {observed or _PLAIN} on {target[0].target}",
                 expected=f"As on {name}: {a}",
                 observed=b,
                 harm="silent",

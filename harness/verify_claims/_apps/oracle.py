@@ -13,6 +13,7 @@ from verify_claims._apps.rules import Comparer, Rules
 from verify_claims._engine.run import Run
 from verify_claims._files.json_paths import general, written
 from verify_claims._judging import wording
+from verify_claims._judging.distinct import distinct
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._wording import counted
 
@@ -127,9 +128,7 @@ class Sides:
             summary = f"the runs differ only after a refusal ({findings[0].message})"
             return Verdict(status="inconclusive", summary=summary)
         if findings:
-            return Verdict(
-                status="refuted", summary=findings[0].observed or findings[0].message, findings=findings
-            )
+            return Verdict(status="refuted", summary=findings[0].message, findings=findings)
         if variations:
             return self._judge_nondeterministic(target, variations[0])
         return Verdict(status="holds", summary=_summary(target.first))
@@ -167,13 +166,17 @@ class Sides:
         expected, observed = divergence.clauses(reported, runs)
         lead = wording.in_step(target.first, step)
         others = [item for item in found if item is not reported]
+        separate = distinct(item.difference for item in found)
         finding = Finding(
             id=f"step {step + 1}: {reported.path}",
-            message=f"{lead}{observed}; on {reference.name}, {expected}",
+            message=lead + divergence.sentence(reported, runs, names),
             expected=f"As on {reference.name}: {lead}{expected}",
             observed=f"{lead}{observed}",
             harm=wording.harm(target.first.steps[step]),
             differences=[item.difference for item in [reported, *others][:_KEPT_DIFFERENCES]],
+            distinct=separate[:_KEPT_DIFFERENCES],
+            distinct_count=len(separate),
+            failures=divergence.failures(step, runs, names),
             parting=divergence.parting(found[0], runs, names),
         )
         return [finding]

@@ -7,7 +7,7 @@ from verify_claims._results import Difference, Divergence, Entry, Harm, NodeErro
 from verify_claims._results.values import ABSENT, brief
 from verify_claims._wording import capitalised, counted, times
 
-_OUTCOMES = {
+OUTCOMES = {
     "completed": "completes",
     "failed": "fails",
     "paused": "pauses",
@@ -27,8 +27,9 @@ def swallowed(observed: Observation, step: int = -1) -> list[NodeError]:
 def ending(observed: Observation, step: int = -1) -> str:
     """Describe how a step ended, such as `fails with ValueError: no`."""
     seen = observed.steps[step]
-    text = _OUTCOMES[seen.outcome]
+    text = OUTCOMES[seen.outcome]
     if seen.error:
+        text = "fails on import" if seen.outcome == "rejected" and seen.error.on_import else text
         return f"{text} with {str(seen.error).partition('. ')[0].rstrip('.')}"
     if hidden := swallowed(observed, step):
         return f"{text}, though {hidden[0].node} raised {hidden[0]}"
@@ -42,7 +43,7 @@ def in_step(observed: Observation, step: int) -> str:
 
 def summary(observed: Observation) -> str:
     """Describe the run in a few words, for a table's cell."""
-    text = _OUTCOMES[observed.outcome]
+    text = OUTCOMES[observed.outcome]
     if observed.error:
         return f"{text}: {observed.error.type}"
     if hidden := swallowed(observed):
@@ -66,11 +67,11 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
         ):
             return "the stream shows a pause" if value == "paused" else "the stream shows no pause"
         case "outcome":
-            return f"the run {ending(run, difference.step) if run else _OUTCOMES[str(value)]}"
+            return f"the run {ending(run, difference.step) if run else OUTCOMES[str(value)]}"
         case "runs":
             assert isinstance(value, int)
             return f"{name} runs {times(value)}" if value else f"{name} never runs"
-        case "state" | "model" | "tool" | "pause" | "stream" | "error":
+        case "state" | "model" | "tool" | "http" | "pause" | "stream" | "error":
             return f"{name} is {brief(value, limit)}"
         case "events" if name:
             return f"{name} is last streamed as {brief(value, limit)}"

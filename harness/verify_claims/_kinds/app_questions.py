@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from verify_claims._apps.claim_schema import WrittenForGraph, WrittenGraph
@@ -13,6 +14,7 @@ from verify_claims._durability.validation import RACE_REPEATS, check_properties,
 from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 from verify_claims._judging.expectation import Expectation
+from verify_claims._kinds.app_verdicts import explained
 from verify_claims._results import Verdict
 from verify_claims._targets.target import Target
 from verify_claims._wording import counted
@@ -36,7 +38,9 @@ class AppEquivalent(Question):
     def answer(self, check: Check) -> Verdict:
         from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck
 
-        return AppEquivalentCheck(self.comparison, check).verdict()
+        return explained(
+            lambda: AppEquivalentCheck(self.comparison, check).verdict(), self.comparison, check.item.target
+        )
 
     def adapted(self, target: Target) -> Target:
         return replace(target, project=self.comparison.app(target).project)
@@ -97,4 +101,5 @@ class AppBehaviour(AppEquivalent):
     def answer(self, check: Check) -> Verdict:
         from verify_claims._kinds.app_behaviour_check import AppBehaviourCheck
 
-        return AppBehaviourCheck(self.comparison, check, self.expect, self.repeat, sweep=self.sweep).verdict()
+        start = partial(AppBehaviourCheck, self.comparison, check, self.expect, self.repeat, sweep=self.sweep)
+        return explained(lambda: start().verdict(), self.comparison, check.item.target)

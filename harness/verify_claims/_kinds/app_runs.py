@@ -10,8 +10,9 @@ from verify_claims._apps.steps import AppStep
 from verify_claims._apps.subject import AppSubject, InstalledApp
 from verify_claims._checks.check import Check
 from verify_claims._engine.decision import Series
-from verify_claims._errors import NoVerdict, Unavailable, Unsupported
+from verify_claims._errors import Unavailable, Unsupported
 from verify_claims._judging import wording
+from verify_claims._kinds.app_verdicts import NotLoaded
 from verify_claims._models.accounts import openai_account
 from verify_claims._models.chat import Answerer
 from verify_claims._models.recording import RecordedRun, Recording
@@ -109,7 +110,7 @@ def judge_early_failure(run: AppRun) -> Verdict:
     """Judge a run that fails at once, which says nothing about the framework."""
     how = f"it {wording.ending(run.observed, 0)}"
     if run.results[0].outcome == "rejected":
-        raise NoVerdict(f"{how}. The app's .env is not loaded: give any variable that it needs with --env.")
+        raise NotLoaded(f"{how}.", run.results[0].error)
     return Verdict(
         status="inconclusive", summary=f"{how}, so there is little to judge", observed=run.observed
     )

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from verify_claims._reports import app_text
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._results import Finding, Result, Results, Stale
 from verify_claims._wording import shortened
@@ -101,11 +102,13 @@ def explanation(result: Result) -> str:
             lines.append(f"  {label}: {at}{one_line(finding.message + baseline_note(finding))}")
         if label in ("new", "changed"):
             details = {
-                "expected": finding.expected,
+                "expected": None if app_text.is_compared(result, finding) else finding.expected,
                 "first divergence": finding.parting and finding.parting.text,
                 "reproducer, in the report's folder": finding.reproducer,
             }
             lines += [f"  {key}: {one_line(text)}" for key, text in details.items() if text]
+            lines += [f"  {line}" for line in app_text.details(result, finding)]
+    lines += [f"  {line}" for line in app_text.tracebacks(app_text.failures(result))]
     return printable("\n".join(lines))
 
 

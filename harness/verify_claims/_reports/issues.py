@@ -4,6 +4,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify_claims._reports import app_markdown, app_text
 from verify_claims._reports.cases import INCOMPLETE, nothing_checked, place
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
@@ -53,6 +54,8 @@ class Issue:
 def _describe(result: Result, finding: Finding) -> str:
     """Return the claim and the observation, and also the expectation if there is room for it."""
     claim = shortened(result.says or result.claim, 110).removesuffix(".")
+    if app_text.is_compared(result, finding):
+        return f"{claim}{'' if claim.endswith('?') else '.'} Observed: {finding.message}"
     text = f"{claim}{'' if claim.endswith('?') else '.'} Observed: {finding.observed or finding.message}"
     expected = (finding.expected or "").replace("As on ", "On ", 1) if result.reference else ""
     return f"{text}. {expected}" if expected.startswith("On ") and len(text + expected) <= 198 else text
@@ -86,6 +89,8 @@ def body(issue: Issue, results: Results) -> str:
     result, finding = issue.cases[0]
     facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
     parts = [_classification(result, finding), facts]
+    if app_text.is_compared(result, finding):
+        parts += ["The differences, the worst first:", *app_markdown.of_finding(result, finding)]
     if finding.timeline:
         parts += ["Timeline, with each step in its own process:", numbered(finding.timeline)]
     if result.reading:
@@ -125,8 +130,9 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     yield "Claim", inline(f"{result.says or result.claim} (`{result.pack}/{result.claim}`)")
     yield "Source", link_or_text(result.source or ("" if result.reading else place(finding)))
     yield "Promise", inline(result.promise or "")
-    yield "Expected", inline(finding.expected or "")
-    yield "Observed", inline(finding.observed or finding.message)
+    if not app_text.is_compared(result, finding):
+        yield "Expected", inline(finding.expected or "")
+        yield "Observed", inline(finding.observed or finding.message)
     yield "Changed since the baseline", inline("; ".join(finding.changes))
     if result.safety:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
@@ -139,10 +145,8 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
         yield "Reported by the framework", inline(said)
     yield "Ignored", inline(", ".join(result.observed.ignored if result.observed else ()))
     yield "Caveat", inline(" ".join(result.caveats))
-    yield (
-        "Versions",
-        inline("; ".join(_versions(name, results) for name in (result.target, result.reference) if name)),
-    )
+    sides = (result.reference, result.target) if result.is_about_app else (result.target, result.reference)
+    yield "Versions", inline("; ".join(_versions(name, results) for name in sides if name))
     if all(finding.known for _, finding in issue.cases):
         yield "Known", " ".join([inline(finding.reason or "yes"), *map(link_or_text, finding.links)])
 
@@ -178,3 +182,5 @@ def _appendix(results: Results) -> Iterator[str]:
         if items:
             yield f"# {heading}"
             yield "\n".join(f"- {inline(item)}" for item in items)
+    if exceptions := list(app_markdown.other_exceptions(results.verdicts)):
+        yield from ["# Exceptions", *exceptions]

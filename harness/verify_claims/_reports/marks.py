@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from verify_claims._reports import cases
+from verify_claims._reports import app_text, cases
 from verify_claims._results import Finding, Result, Results
 
 
@@ -29,7 +29,7 @@ def mark_findings(results: Results) -> Iterator[Mark]:
             # A line number within a notebook cell is not a line number of the file.
             in_cell = "" if finding.cell is None else f"cell {finding.cell}, line {finding.line}: "
             place = _place(finding.file, None if in_cell else finding.line, result, results)
-            message = in_cell + finding.message
+            message = "\n".join([in_cell + finding.message, *app_text.details(result, finding)])
             yield Mark(*_subject(result), finding.id, finding.severity, message, *place, finding)
     for entry in results.stale:
         says = "The baseline lists only findings that still occur"
@@ -43,7 +43,8 @@ def mark_errors(results: Results) -> Iterator[Mark]:
     errors = {(result.target, result.summary): result for result in reversed(failed)}
     for result in reversed(errors.values()):
         place = _place(result.file, result.line, result, results)
-        yield Mark(*_subject(result), "error", "error", f"no verdict: {result.summary}", *place)
+        lines = [f"no verdict: {result.summary}", *app_text.tracebacks(app_text.failures(result))]
+        yield Mark(*_subject(result), "error", "error", "\n".join(lines), *place)
 
 
 def _subject(result: Result) -> tuple[str, str, str]:

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verify_claims._judging import wording
+from verify_claims._reports import app_text
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import unstated_findings
 from verify_claims._reports.terminal import STYLES
@@ -108,8 +109,13 @@ def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
     unstated = unstated_findings(side)
     for finding in side.findings:
         if finding.severity == "error":
-            yield f"{name}: {one_line(finding.message)}", "red"
+            for line in app_text.differences(side, finding):
+                yield f"{name}: {one_line(line)}", "red"
         elif finding in unstated:
             yield f"{name if finding.parting else _TARGETS}: warning: {one_line(finding.message)}", "yellow"
         if finding.parting:
             yield f"  First divergence: {one_line(finding.parting.text)}", ""
+        if lines := app_text.tracebacks(app_text.of_finding(finding)):
+            yield printable("\n".join(f"  {line}" for line in lines)), ""
+    if not side.is_reference and (lines := app_text.tracebacks(app_text.failures(side))):
+        yield printable("\n".join(f"  {line}" for line in lines)), ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify_claims._reports import cases
+from verify_claims._reports import app_markdown, app_text, cases
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.markdown import cell, inline, link_or_text, table
 from verify_claims._results import Finding, Result, Results
@@ -11,6 +11,7 @@ from verify_claims._wording import shortened
 # GitHub drops a step's summary if it is larger than 1 MiB.
 _MAX_ROWS = 200
 _MAX_TEXT = 400
+_MAX_DETAILS = 200_000
 _UNDECIDED = ("error", "inconclusive", "unsupported", "unavailable")
 
 
@@ -28,6 +29,7 @@ def render(results: Results) -> str:
             ["claim", "target", "where", "finding"],
             [[*_subject(r), _where(f), text(f.message)] for r, f in found if not (f.known or f.changes)],
         ),
+        *_within_limit(_apps(results)),
         *section(
             "Changed since the baseline",
             ["claim", "target", "where", "change"],
@@ -58,6 +60,25 @@ def render(results: Results) -> str:
         ),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def _apps(results: Results) -> Iterator[str]:
+    for result in results.verdicts:
+        for finding in result.errors:
+            if not finding.known and app_text.details(result, finding):
+                heading = f"### {inline(f'{result.claim}: {result.reference} and {result.target} differ')}"
+                yield "\n\n".join([heading, *app_markdown.of_finding(result, finding)])
+    if exceptions := list(app_markdown.other_exceptions(results.verdicts)):
+        yield "\n\n".join(["### Exceptions", *exceptions])
+
+
+def _within_limit(parts: Iterator[str]) -> Iterator[str]:
+    size = 0
+    for part in parts:
+        if (size := size + len(part)) > _MAX_DETAILS:
+            yield "The rest is in issues.md."
+            return
+        yield part
 
 
 def section(heading: str, columns: list[str], rows: list[list[str]]) -> Iterator[str]:

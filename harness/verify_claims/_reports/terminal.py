@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._measured.figures import details
-from verify_claims._reports import cases, places
+from verify_claims._reports import app_text, cases, places
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._results import Result, Results, Status
@@ -137,6 +137,9 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         place = f"{finding.file}:{finding.line}: " if finding.line and finding.file != row.file else ""
         kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""
         text.append(f"      {one_line(place + kind + finding.message)}\n", "yellow" if kind else "")
+    more = [line for one in row.errors if not one.known for line in app_text.details(row, one)]
+    for line in [*more, *app_text.tracebacks(app_text.failures(row))]:
+        text.append(f"      {printable(line)}\n")
     if len(row.findings) > _MAX_FINDINGS:
         text.append(f"      and {len(row.findings) - _MAX_FINDINGS} more, in issues.md\n")
 

@@ -1,7 +1,7 @@
 """The data model of results.json. `Results` is the whole file, and the only input of a renderer."""
 
 from verify_claims._results.coverage import Coverage, Part, Route, Search, Source, Story
-from verify_claims._results.finding import Difference, Divergence, Finding, Harm
+from verify_claims._results.finding import Difference, DistinctDifference, Divergence, Finding, Harm
 from verify_claims._results.measurement import Measurement, Quantity, Reading
 from verify_claims._results.observation import (
     Call,
@@ -9,6 +9,7 @@ from verify_claims._results.observation import (
     Event,
     Exchange,
     Failure,
+    Frame,
     ModelUse,
     NodeError,
     Observation,

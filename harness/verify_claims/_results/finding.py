@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from verify_claims._results.coverage import Story
+from verify_claims._results.observation import Failure
 from verify_claims._results.record import Record, optional
 
 Harm = Literal["silent", "loud", "missing"]
@@ -26,6 +28,7 @@ class Difference(Record):
         "pending",
         "model",
         "tool",
+        "http",
         "pause",
         "stream",
         "error",
@@ -33,6 +36,13 @@ class Difference(Record):
     name: str | None = None
     expected: Any = None
     observed: Any = None
+
+
+class DistinctDifference(Difference):
+    """A difference where it first shows. It stands for the others that the same changed value causes."""
+
+    also: list[str] = optional(list)
+    """The other paths that show the change."""
 
 
 class Divergence(Record):
@@ -70,6 +80,12 @@ class Finding(Record):
     script: str | None = None
     """The reproducer's text."""
     differences: list[Difference] = Field(default_factory=list)
+    distinct: list[DistinctDifference] = optional(list)
+    """For an app, the worst of its `distinct_count` distinct differences. Baselines do not read them."""
+    distinct_count: int = optional(int)
+    failures: dict[str, Failure] = optional(dict)
+    """The exception that each side of an app's comparison raised, by target, with the reference's first."""
+    story: Story | None = optional()
     values: dict[str, str] = optional(dict)
     """The observed values by name, without message text, as `_judging.stable` formats them."""
     changes: list[str] = optional(list)

@@ -1,5 +1,6 @@
 """What was observed while a graph ran."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import Field
@@ -9,11 +10,34 @@ from verify_claims._results.record import Record, optional
 Outcome = Literal["completed", "failed", "paused", "rejected", "killed"]
 
 
+class Frame(Record):
+    """A line of an app's own code that an exception passed through."""
+
+    file: str
+    """From the app's folder."""
+    line: int
+    function: str
+    text: str
+
+
 class Failure(Record):
     type: str
     message: str
     needs: str | None = None
     """The missing package that caused the failure."""
+    frames: list[Frame] = optional(list)
+    """For an app, with the innermost last. Like the fields below, they are shown and never compared."""
+    cause: "Failure | None" = optional()
+    members: list["Failure"] = optional(list)
+    """The exceptions in an exception group."""
+    on_import: bool = optional(bool)
+
+    @property
+    def chain(self) -> Iterator["Failure"]:
+        """Yield this failure, and then its members and causes."""
+        yield self
+        for link in filter(None, (*self.members, self.cause)):
+            yield from link.chain
 
     def __str__(self) -> str:
         first_line = self.message.strip().partition("\n")[0][:300]

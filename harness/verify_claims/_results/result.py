@@ -7,7 +7,7 @@ from pydantic import Field
 from verify_claims._results.coverage import Coverage, Search
 from verify_claims._results.finding import Finding
 from verify_claims._results.measurement import Measurement, Reading
-from verify_claims._results.observation import Observation
+from verify_claims._results.observation import Failure, Observation
 from verify_claims._results.record import Record, optional
 from verify_claims._results.safety import Safety
 
@@ -37,6 +37,8 @@ class Verdict(Record):
     summary: str = ""
     """What happened, in a few words."""
     observed: Observation | None = None
+    failure: Failure | None = optional()
+    """The app's exception that kept the check from a verdict."""
     findings: list[Finding] = Field(default_factory=list)
     reference: str | None = None
     """The target that this target was compared with. The reference names itself."""

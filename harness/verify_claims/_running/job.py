@@ -53,7 +53,9 @@ class Reply:
     def answer(self) -> Message:
         """Return the job's answer. Raise NoVerdict if the job ended without one."""
         if faults := self.events("fault"):
-            raise (Unsupported if faults[0].get("unsupported") else NoVerdict)(faults[0]["message"])
+            if faults[0].get("unsupported"):
+                raise Unsupported(faults[0]["message"])
+            raise NoVerdict(faults[0]["message"], faults[0].get("error"))
         if answers := self.events("answer"):
             answer: Message = answers[0]["answer"]
             return answer
