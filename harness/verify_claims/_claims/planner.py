@@ -66,7 +66,18 @@ class _Planner:
 def _adapted(item: Item) -> Item:
     adapted = item.claim.question.adapted
     others = {name: adapted(other) for name, other in item.others.items()}
-    return replace(item, target=adapted(item.target), peers=tuple(map(adapted, item.peers)), others=others)
+    target, peers = adapted(item.target), tuple(map(adapted, item.peers))
+    if item.claim.question.compares and any(peer.project for peer in peers):
+        from verify_claims._projects import pythons
+
+        # A difference in Python that neither side asks for would be taken for a difference between the sides.
+        if shared := pythons.request(pythons.common(peer.project and peer.project.python for peer in peers)):
+            target, *rest = (
+                replace(one, python=shared) if one.project and not (one.python or one.interpreter) else one
+                for one in (target, *peers)
+            )
+            peers = tuple(rest)
+    return replace(item, target=target, peers=peers, others=others)
 
 
 def _other_targets(

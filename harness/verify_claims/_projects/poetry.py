@@ -21,18 +21,40 @@ def requirements(settings: Table, folder: Path, extras: Collection[str] = ()) ->
     listed = (names for extra, names in table(poetry, "extras").items() if canonicalize_name(extra) in extras)
     added = {canonicalize_name(name) for names in listed for name in names}
     for name, given in table(poetry, "dependencies").items():
-        several = tables(given) or [{"version": given}]
-        entry = several[0] if len(several) == 1 else {}  # several are for different Pythons or systems
-        always = name != "python" and not entry.get("optional")
-        if (canonicalize_name(name) in added) if extras else always:
-            try:
-                yield with_extras(name, entry.get("extras", [])) + _specifiers(str(entry.get("version", "*")))
-            except ValueError as error:
-                message = f'invalid version of "{name}": {error}. Write a range such as "^1.2".'
-                raise InputError(message, Place(folder / "pyproject.toml")) from None
+        for entry in tables(given) or [{"version": given}]:  # several are for different Pythons or systems
+            always = name != "python" and not entry.get("optional")
+            if (canonicalize_name(name) in added) if extras else always:
+                try:
+                    line = with_extras(name, entry.get("extras", [])) + specifiers(
+                        str(entry.get("version", "*"))
+                    )
+                    yield with_marker(line, marker_of(entry))
+                except ValueError as error:
+                    message = f'invalid version of "{name}": {error}. Write a range such as "^1.2".'
+                    raise InputError(message, Place(folder / "pyproject.toml")) from None
 
 
-def _specifiers(text: str) -> str:
+def marker_of(entry: Table) -> str:
+    """Return the conditions of a dependency, or of a package in poetry.lock, as one marker."""
+    written = entry.get("markers")
+    parts = [
+        written.get("main") if isinstance(written, dict) else written
+    ]  # a lock file has one for each group
+    if platform := entry.get("platform"):
+        parts.append(f"sys_platform == '{platform}'")
+    if python := entry.get("python") or entry.get("python-versions"):
+        from poetry.core.constraints.version import parse_constraint
+        from poetry.core.packages.utils.utils import create_nested_marker
+
+        parts.append(create_nested_marker("python_version", parse_constraint(python)))
+    return " and ".join(f"({part})" for part in parts if part)
+
+
+def with_marker(line: str, marker: str | None) -> str:
+    return f"{line} ; {marker}" if marker else line
+
+
+def specifiers(text: str) -> str:
     """Return a Poetry version range as PEP 440 specifiers."""
     from poetry.core.constraints.version import VersionRange, parse_constraint
 
