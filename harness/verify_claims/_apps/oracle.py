@@ -199,6 +199,7 @@ def _summary(observed: Observation) -> str:
         "node run": sum(observed.runs.values()),
         "model request": calls.count("model"),
         "tool call": calls.count("tool"),
+        "HTTP request": calls.count("http"),
     }
     listed = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
     return f"{wording.ending(observed)}: {listed}"

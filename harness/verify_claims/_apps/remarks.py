@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from verify_claims._apps import web_doubts
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.launcher import AppStubs
 from verify_claims._apps.steps import AppStep
@@ -72,7 +73,9 @@ def untried(runs: Sequence[AppRun], terms: AppStubs) -> Iterator[Finding]:
         )
     for name in terms.stubs:
         if name not in (*names("gave"), *names("lacking")):
-            yield _warning(f"stub {name}", f'no tool named "{name}" was called, so its stub was not used')
+            kind = "function" if name in terms.services.functions else "tool"
+            yield _warning(f"stub {name}", f'no {kind} named "{name}" was called, so its stub was not used')
+    yield from web_doubts.unused_stubs((run.log for run in runs), terms.services.http)
 
 
 def _warning(key: str, message: str) -> Finding:
@@ -83,6 +86,7 @@ def caveats(run: AppRun, installed: InstalledApp) -> Iterator[str]:
     requests = run.events("model")
     if made_up := sum("made_up" in event for event in requests):
         yield f"The mock server made up {made_up} of the model's {len(requests)} replies."
+    yield from web_doubts.caveats(run.log)
     for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
         if source in _CHECKPOINTER:
             yield _CHECKPOINTER[source]

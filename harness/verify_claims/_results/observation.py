@@ -107,9 +107,9 @@ class Seen(Record):
 
 
 class Call(Record):
-    """A model request or a tool call made by an app."""
+    """A model request, a tool call or an HTTP request made by an app."""
 
-    kind: Literal["model", "tool"]
+    kind: Literal["model", "tool", "http"]
     name: str
     after: int
     """How many node runs of the step started before this call."""
