@@ -2,12 +2,13 @@
 
 import shutil
 
+import pydantic
 import pytest
 import yaml
 
 from own_support import finding
 from support import AS_OF, ROOT, cli, write
-from verify_claims_worker.own.function.arguments import bind
+from verify_claims_worker.own.function.arguments import bind, schema
 from verify_claims_worker.protocol import CannotObserve
 
 APP = """
@@ -136,6 +137,22 @@ def test_how_the_input_becomes_arguments(function, value, expected):
 def test_an_input_that_does_not_fit_is_no_failure_of_the_app(value):
     with pytest.raises(CannotObserve, match=r"does not fit ask\(question, limit\)"):
         bind(ask, value)
+
+
+def test_the_input_schema_has_the_parameters():
+    assert schema(ask)["properties"] == {"question": {"type": "string"}, "limit": {"type": "integer"}}
+    assert schema(ask)["required"] == ["question"]
+
+
+def test_a_model_is_built_from_its_fields_and_says_why_it_cannot_be():
+    class Query(pydantic.BaseModel):
+        query: str = pydantic.Field(min_length=2)
+
+    def serve(query: Query): ...
+
+    assert bind(serve, {"query": "why"}).arguments == {"query": Query(query="why")}
+    with pytest.raises(CannotObserve, match="at least 2 characters"):
+        bind(serve, {"query": "y"})
 
 
 def example(folder, name):

@@ -5,7 +5,17 @@ from typing import Any
 
 from verify_claims_worker import failures
 from verify_claims_worker.own import hints
-from verify_claims_worker.protocol import CannotObserve
+from verify_claims_worker.own.schemas import schema_of
+from verify_claims_worker.protocol import CannotObserve, Message
+
+
+def schema(function: Any) -> Message:
+    """Return the JSON Schema of the mapping that `bind` passes by keyword."""
+    parameters = inspect.signature(function).parameters.values()
+    named = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
+    types = {one.name: Any if one.annotation is one.empty else hints.hint_of(one, function) for one in named}
+    required = {one.name for one in named if one.default is one.empty}
+    return schema_of(type("Arguments", (), {"__annotations__": types, "__required_keys__": required}))
 
 
 def bind(function: Any, value: Any) -> inspect.BoundArguments:

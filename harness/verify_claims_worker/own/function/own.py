@@ -35,8 +35,16 @@ class Own:
         self._watch.has_nodes([NODE])
         return found
 
+    def describe(self, function: Any) -> Message:
+        schemas = {"input": arguments.schema(function), "config": None, "context": None}
+        return {"nodes": [], "routes": [], "tools": [], **schemas}
+
     def perform(self, function: Any, action: Message) -> Message:
-        bound = arguments.bind(function, copy.deepcopy(action["value"]))
+        try:
+            bound = arguments.bind(function, copy.deepcopy(action["value"]))
+        except CannotObserve as error:
+            # A search may well generate what a validator of the app refuses, and has to go on.
+            raise (ValueError(str(error)) if self._watch.probes else error) from None
         before, yielded = self._watch.data(bound.arguments), list[Any]()
         output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace", write_through=True)
         try:
