@@ -5,20 +5,18 @@ import functools
 import hashlib
 import json
 import os
-import platform
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
 from verify_claims._errors import InputError, NoVerdict
 from verify_claims._files.requirements import without_credentials
-from verify_claims._installer import npm_install
+from verify_claims._installer import bytecode, npm_install
 from verify_claims._memo import Memo
 from verify_claims._processes.groups import Processes
 from verify_claims._targets import newest_release
@@ -46,6 +44,7 @@ class Builder:
         self._refresh = refresh
         self._refreshed: set[Slot] = set()
         self._pinned = Memo()
+        self._compiling = threading.Lock()
 
     def environment(self, target: Target, extras: Iterable[str]) -> Environment:
         """Return the environment, or raise NoVerdict. `extras` are requirements that the checks add."""
@@ -55,12 +54,37 @@ class Builder:
         try:
             if newest_release.unpinned(target):
                 target = self._pinned.get(target, functools.partial(self._pin_to_newest, target))
-            slot = _slot(target, extras)
-            environment = self._read_cached(slot) or self._build_once(slot, target, extras)
+            slot, what = _slot(target, extras), " ".join(_requirements(target, extras))
+            what = what or ("the app's dependencies" if target.project else "Python")
+            environment = self._get(slot, target, what, lambda: self._install(slot, target, extras))
+            if target.project:
+                environment = self._with_checkout(slot, environment, target)
         except (OSError, InputError) as error:
             raise NoVerdict(f"the environment could not be built in {root()}: {error}") from error
-        slot.mark_used()
+        if target.project:  # another checkout may have built it
+            return replace(environment, requirements=_requirements(target, extras))
         return environment
+
+    def _with_checkout(self, shared: Slot, dependencies: Environment, target: Target) -> Environment:
+        """Return the shared dependencies together with the local packages of this target's checkout."""
+        from verify_claims._installer import checkouts, project_install
+
+        if not (folders := project_install.local_packages(shared, target)):
+            return dependencies
+        slot = checkouts.slot_for(shared, dependencies, folders)
+
+        def install() -> Environment:
+            with shared.lock().acquire(cancel_check=lambda: self._processes.closed):
+                checkouts.link(shared, slot)
+            project_install.install_local(
+                slot, target, folders, functools.partial(self.ask_uv, folder=slot.folder)
+            )
+            asked = _requirements(target, []) or tuple(map(str, folders))
+            return replace(
+                inspect_interpreter(slot.interpreter), requirements=asked, moved=dependencies.moved
+            )
+
+        return self._get(slot, target, "the app", install)
 
     def _pin_to_newest(self, target: Target) -> Target:
         def look_up() -> dict[str, str]:
@@ -93,51 +117,64 @@ class Builder:
     def _read_cached(self, slot: Slot) -> Environment | None:
         return None if self._refresh and slot not in self._refreshed else slot.read()
 
-    def _build_once(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
-        what = " ".join(_requirements(target, extras)) or "Python"
-        self._progress(f"{target.name}: installing {what}")
-        lock = slot.lock()
-        with lock.acquire(cancel_check=lambda: self._processes.closed):
-            environment = self._read_cached(slot)  # another run may have built it meanwhile
-            if environment is None:
-                environment = self._build(slot, target, extras)
-                self._refreshed.add(slot)
-        self._progress(f"{target.name}: ready, with {counted(len(environment.packages), 'package')}")
+    def _get(self, slot: Slot, target: Target, what: str, install: Callable[[], Environment]) -> Environment:
+        if (environment := self._read_cached(slot)) is None:
+            self._progress(f"{target.name}: installing {what}")
+            with slot.lock().acquire(cancel_check=lambda: self._processes.closed):
+                # Another run may have built it meanwhile.
+                environment = self._read_cached(slot) or self._build(slot, install)
+            self._progress(f"{target.name}: ready, with {counted(len(environment.packages), 'package')}")
+        slot.mark_used()
         return environment
 
-    def _build(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+    def _build(self, slot: Slot, install: Callable[[], Environment]) -> Environment:
         slot.clear()
         try:
-            install = self._install_with_npm if target.runtime == "node" else self._install_with_uv
-            environment = install(slot, target, extras)
-            slot.mark_ready(environment)
+            slot.mark_ready(environment := install())
         except BaseException:
             slot.clear()
             raise
+        self._refreshed.add(slot)
         return environment
 
-    def _install_with_uv(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+    def _install(self, slot: Slot, target: Target, extras: list[str]) -> Environment:
+        if target.runtime == "node":
+            return self._install_with_npm(slot, target, extras)
         options = self._options(target, slot.folder, self._make_venv(target, slot.folder))
         uv, moved = functools.partial(self.ask_uv, folder=slot.folder), tuple[str, ...]()
         if target.project or target.folder:
             from verify_claims._installer import project_install
 
             moved = project_install.install(slot, target, extras, uv, options)
+            if not target.project:
+                project_install.install_local(slot, target, project_install.local_packages(slot, target), uv)
         elif arguments := [*(item.text for item in target.install), *extras]:
-            uv("pip", "install", "--compile-bytecode", *options, *arguments)
+            uv("pip", "install", *options, *arguments)
+        # One at a time, so that the second side of a comparison finds the first one's bytecode.
+        with self._compiling, contextlib.suppress(NoVerdict):  # a package may hold a file that is not valid
+            bytecode.borrow(slot)
+            self._run(bytecode.command(slot), slot.folder, dict(os.environ))
         return replace(
             inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras), moved=moved
         )
 
     def _make_venv(self, target: Target, folder: Path) -> Path:
         python = _python_for(target)
+        options = [
+            "--no-project",
+            f"--python={python or sys.executable}",
+            *["--relocatable"] * bool(target.project),
+        ]
         try:
-            self.ask_uv("venv", "--no-project", f"--python={python}", str(folder), folder=folder.parent)
+            self.ask_uv("venv", *options, str(folder), folder=folder.parent)
         except NoVerdict as error:
-            if python == sys.executable:
+            if python is None:
                 raise
-            advice = 'Install it and put it on PATH, or give the target another "python" in a claim file'
-            version = python.removeprefix("==").removesuffix(".*")
+            version = re.sub(r"^(?:.*,)?==([\d.]+)\.\*(?:,.*)?$", r"\1", python)
+            advice = (
+                f"Install it, as with `uv python install '{version}'`, pyenv or conda, and put it on PATH. "
+                "None is installed, and uv could not download one"
+            )
             raise NoVerdict(f"Python {version} is needed. {advice}. ({error})") from None
         return folder
 
@@ -185,13 +222,13 @@ class Builder:
         return output
 
 
-def _python_for(target: Target) -> str:
-    """Return what to ask uv for: the target's version, else our own Python if the app runs on that."""
-    wanted = target.project.python if target.project else None
-    with contextlib.suppress(InvalidSpecifier):
-        if wanted and platform.python_version() not in SpecifierSet(wanted):
-            return target.python or wanted
-    return target.python or sys.executable
+def _python_for(target: Target) -> str | None:
+    """Return what to ask uv for, or None for our own Python. uv prefers an installed one to a download."""
+    if target.python or not target.project:
+        return target.python
+    from verify_claims._projects import pythons
+
+    return pythons.request(target.project.python)
 
 
 def _requirements(target: Target, extras: list[str]) -> tuple[str, ...]:
@@ -199,11 +236,13 @@ def _requirements(target: Target, extras: list[str]) -> tuple[str, ...]:
 
 
 def _slot(target: Target, extras: list[str]) -> Slot:
-    python = target.python or f"{sys.base_prefix} {sys.version}"
+    python = _python_for(target) or f"{sys.base_prefix} {sys.version}"
     if target.runtime == "node":
         from verify_claims._installer.npm_install import find_node
 
         python = repr(find_node())  # a native module is built for one version of Node
-    inputs = [[item.fingerprint() for item in target.install], extras, target.pins, str(target.as_of), python]
-    inputs += [target.project.fingerprint()] if target.project else []
+    app = target.project
+    # A target that is the app's folder adds nothing to the app's dependencies.
+    named = [item.fingerprint() for item in target.install if not app or item.text != str(app.folder)]
+    inputs = [named, extras, target.pins, str(target.as_of), python, *([app.fingerprint()] if app else [])]
     return Slot(hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16])

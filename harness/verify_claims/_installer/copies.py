@@ -56,6 +56,10 @@ class Copies:
     def of(self, path: Path) -> Path:
         return self._home / path.relative_to(path.anchor)
 
+    def original(self, path: Path) -> Path:
+        is_copy = path.is_relative_to(self._home)
+        return Path(path.anchor, path.relative_to(self._home)) if is_copy else path
+
     def redirected(self, text: str) -> str:
         """Return the text with each folder's absolute path or URL replaced by that of its copy."""
         pairs = {str(folder): str(self.of(folder)) for folder in self._folders}

@@ -5,15 +5,17 @@ import copy
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, canonicalize_version
 
 from verify_claims._errors import NoVerdict
-from verify_claims._files.requirements import as_requirement, exact_version, requirement_lines
+from verify_claims._files.requirements import as_requirement, exact_version, name_in, requirement_lines
 from verify_claims._installer.copies import Copies
 from verify_claims._installer.sources import Sources, Uv
 from verify_claims._projects.project import Project
-from verify_claims._targets.target import Target
+from verify_claims._targets.environment import inspect_interpreter
+from verify_claims._targets.target import Target, find_interpreter
 
 
 class Resolver:
@@ -24,7 +26,8 @@ class Resolver:
     ) -> None:
         self._target, self.sources, self.copies, self._work, self._uv = target, sources, copies, work, uv
         self._options, self.project = options, target.project or Project(work)
-        self.named = {item.distribution for item in target.install} | set(versions(target.pins))
+        self._python = _marker_values(Path(options[0].removeprefix("--python=")))
+        self.named = {item.distribution for item in target.install} | set(self._versions(target.pins))
         own = {" ".join(item.arguments).replace("--editable=", "-e "): item for item in target.install}
         # A target that is the app's own folder is installed as the app, with the versions of its lock file.
         is_app = {line: item.path == self.project.folder for line, item in own.items()}
@@ -32,12 +35,16 @@ class Resolver:
         with_extras = [copies.redirected(line) for line in own if is_app[line] and line.endswith("]")]
         # uv's export knows where a package comes from, which its bare name in pyproject.toml does not say.
         self._app = [*self.project.requirements, *self._export(), *with_extras]
-        self.preferred = versions([*self._app, *self.project.locked])
+        limits = [*self.project.overrides.limited, *self.project.locked]
+        self._ranges = [line for line in limits if (one := as_requirement(line)) and _is_range(one)]
+        self.preferred = self._versions([*self.project.overrides.limited, *self._app, *self.project.locked])
         locked = {(one.name, one.version): one for one in self.project.releases}
         sources.add_locked([locked[pair] for pair in self.preferred.items() if pair in locked])
-        self._asked = self._with_own_index(_names(self.own))
-        sources.search_first(sorted(self._asked))
-        self.tied = self._asked | self._with_own_index(_names(self._app))
+        self._asked = self._with_own_index(self._names(self.own))
+        self._replaced = [*self._overrides()]
+        # An override loses its package's index.
+        sources.search_first(sorted(self._asked | self._names(self._replaced)))
+        self.tied = self._asked | self._with_own_index(self._names(self._app))
         """The packages that uv is told to take from one index only."""
         self.lines: list[str] = []
         """The last resolution, as lines of a requirements file."""
@@ -51,7 +58,7 @@ class Resolver:
     def resolve(self, extras: list[str]) -> dict[str, str]:
         # With no app, a local folder is under test, and its files say where its dependencies come from.
         wanted = [line for line in self.own if self._target.project or not line.startswith("-e ")]
-        needed = set(versions(requirement_lines(self.resolve_alone(wanted))))
+        needed = set(self._versions(requirement_lines(self.resolve_alone(wanted))))
         if self.sources.replaces_default:  # the user, not the app, asks for the target
             for name in self.sources.from_default(self.resolve_alone([*wanted, *extras])):
                 self.tied.add(name)
@@ -95,18 +102,32 @@ class Resolver:
         for loosen in (False, True):
             lines = [self._loosen(line, needed if loosen else None) for line in self._app]
             lines = [*lines, *self.own, *extras]
+            ranges = [self._loosen(line, needed if loosen else None) for line in self._ranges]
+            limits = [f"--constraints={self.sources.write('limits.txt', ranges)}"] if ranges else []
             try:
-                return self._compile(lines, needed, kept)
+                return self._compile(lines, needed, kept, *limits, *self._replacing(self._replaced))
             except NoVerdict as error:
                 # An override loses its package's index, so it cannot reach a default that the app replaced.
                 is_last = loosen and any(
-                    self.sources.origin(name) == self.sources.default for name in _names(self.own)
+                    self.sources.origin(name) == self.sources.default for name in self._names(self.own)
                 )
                 if is_last or not self._target.project or "No solution found" not in str(error):
                     raise
         # Another package forbids the target's version. Override it, since that version is under test.
-        overrides = self.sources.write("overrides.txt", self.own)
-        return self._compile(lines, needed, kept, f"--overrides={overrides}")
+        return self._compile(lines, needed, kept, *limits, *self._replacing([*self._replaced, *self.own]))
+
+    def _overrides(self) -> Iterator[str]:
+        """Yield the app's overrides that the target leaves alone, with each package's URL if it has one."""
+        direct = {name_in(line): line for line in self._app if (one := as_requirement(line)) and one.url}
+        for line in self.project.overrides.replaced:
+            if (name := name_in(line)) not in self.named:
+                yield direct.get(name, line)
+
+    def _replacing(self, overrides: list[str]) -> list[str]:
+        """Return the options by which uv replaces these requirements, and omits what the app excludes."""
+        excluded = [name for name in self.project.overrides.excluded if name_in(name) not in self.named]
+        files = {"overrides": overrides, "excludes": excluded}
+        return [f"--{key}={self.sources.write(f'{key}.txt', lines)}" for key, lines in files.items() if lines]
 
     def _loosen(self, line: str, needed: set[str] | None) -> str:
         if (parsed := as_requirement(line)) is None:
@@ -130,26 +151,40 @@ class Resolver:
         files = [sources.write("wanted.txt", lines), *sources.ties(self.tied), f"--output-file={draft}"]
         self._uv("pip", "compile", *files, *self._options, *sources.options(), *undated, *more)
         self.lines = self._read("draft.txt")
-        if untied := self._with_own_index(chosen := versions(self.lines)) - self.tied:
+        if untied := self._with_own_index(chosen := self._versions(self.lines)) - self.tied:
             self.tied |= untied
             return self._compile(lines, needed, kept, *more)
         return chosen
 
     def _export(self) -> Iterator[str]:
         output = f"--output-file={self._work / 'exported.txt'}"
-        files = [self.copies.of(file) for file in self.project.exported]
+        files = self.project.exported
         for file, following in zip(files, [*files[1:], None], strict=False):
             if file.name == "uv.lock":
                 continue
             (self._work / "exported.txt").unlink(missing_ok=True)
-            if following and following.name == "uv.lock":
+            if following and following.name == "uv.lock":  # with --frozen, uv only reads the project
                 flags = ("--frozen", "--no-hashes", "--no-default-groups", "--no-emit-project")
-                self._uv("export", f"--project={file.parent}", *flags, output)
+                self._uv("export", f"--project={file.parent}", *flags, self._options[0], output)
                 base = following.parent
             else:
-                self._uv("pip", "compile", str(file), self._options[0], *self.sources.options(), output)
-                base = file.parent
-            yield from (_make_absolute(base, line) for line in self._read("exported.txt"))
+                options = [self._options[0], *self.sources.options()]
+                options += self._replacing([*self.project.overrides.replaced])
+                self._uv("pip", "compile", str(copied := self.copies.of(file)), *options, output)
+                base = copied.parent
+            lines = (_make_absolute(base, line) for line in self._read("exported.txt"))
+            yield from map(self.copies.redirected, lines)
+
+    def _applying(self, lines: Iterable[str]) -> Iterator[Requirement]:
+        items = filter(None, map(as_requirement, lines))
+        return (item for item in items if not item.marker or item.marker.evaluate(self._python))
+
+    def _names(self, lines: Iterable[str]) -> set[str]:
+        return {canonicalize_name(item.name) for item in self._applying(lines) if not item.url}
+
+    def _versions(self, lines: Iterable[str]) -> dict[str, str]:
+        found = ((item.name, exact_version(item)) for item in self._applying(lines))
+        return {canonicalize_name(name): version for name, version in found if version}
 
     def _read(self, name: str) -> list[str]:
         return list(requirement_lines((self._work / name).read_text(encoding="utf-8")))
@@ -162,22 +197,16 @@ def _make_absolute(base: Path, line: str) -> str:
     return f"{editable}{(base / path).resolve().as_uri()}{separator}{marker}" if path[:1] == "." else line
 
 
-def _names(lines: Iterable[str]) -> set[str]:
-    items = filter(None, map(as_requirement, lines))
-    return {
-        canonicalize_name(item.name)
-        for item in items
-        if not item.url and (not item.marker or item.marker.evaluate())
-    }
+def _marker_values(venv: Path) -> dict[str, str]:
+    """Return the values by which markers tell the environment's Python from the running one."""
+    full = inspect_interpreter(find_interpreter(str(venv), venv) or venv).python
+    short = ".".join(full.split(".")[:2])
+    return {"python_version": short, "python_full_version": full, "implementation_version": full}
+
+
+def _is_range(item: Requirement) -> bool:
+    return bool(item.specifier) and not exact_version(item)
 
 
 def is_same(one: str, other: str) -> bool:
     return canonicalize_version(one) == canonicalize_version(other)
-
-
-def versions(lines: Iterable[str]) -> dict[str, str]:
-    return {
-        canonicalize_name(item.name): version
-        for item in filter(None, map(as_requirement, lines))
-        if (version := exact_version(item)) and (not item.marker or item.marker.evaluate())
-    }

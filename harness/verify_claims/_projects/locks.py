@@ -1,5 +1,7 @@
 """Reading each package's hashes, file addresses and index from lock files."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +11,10 @@ from packaging.utils import canonicalize_name
 
 from verify_claims._files.requirements import as_requirement
 from verify_claims._files.toml import Table, table, tables
+from verify_claims._projects import poetry
 from verify_claims._projects.indexes import Index, index_of
+
+_OF_GROUPS = re.compile(r"""["'][^"']*["'] +(not +)?in +(extras|dependency_groups)""")
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,33 @@ def hashes_of(file: Table) -> list[str]:
 
 
 def applies(package: Table, lock: Table) -> bool:
-    """Return whether a package of pylock.toml is installed on this system, with no extra."""
+    """Return whether a package of pylock.toml is installed on this system and Python, with no extra."""
     chosen = {"extras": frozenset[str](), "dependency_groups": frozenset(lock.get("default-groups", ()))}
     return "marker" not in package or Marker(package["marker"]).evaluate(chosen, context="lock_file")
+
+
+def standard_pins(packages: list[Table], lock: Table) -> Iterator[str]:
+    """Yield the versions of pylock.toml. Each keeps its marker, as the app's Python is not chosen yet."""
+
+    def decided(term: re.Match[str]) -> str:  # a requirement's marker cannot speak of groups
+        return "python_version >= '0'" if applies({"marker": term[0]}, lock) else "python_version < '0'"
+
+    for package in packages:
+        marker = _OF_GROUPS.sub(decided, package.get("marker", ""))
+        yield poetry.with_marker(_pin(package), marker)
+
+
+def pins(packages: list[Table]) -> Iterator[str]:
+    """Yield the versions of poetry.lock or pdm.lock. Markers choose among several versions of a package."""
+    versions = Counter(name for name, _ in {(one["name"], one.get("version")) for one in packages})
+    for package in packages:
+        is_forked = versions[package["name"]] > 1
+        marker = is_forked and (package.get("marker") or poetry.marker_of(package))
+        yield poetry.with_marker(_pin(package), marker or None)
+
+
+def _pin(package: Table) -> str:
+    return str(package["name"]) + (f"=={package['version']}" if "version" in package else "")
 
 
 def reachable(roots: Iterable[str], packages: list[Table]) -> list[str]:

@@ -1,33 +1,21 @@
-"""An app's dependencies, as its files state them. Reading installs nothing."""
+"""An app's dependencies, as its files state them."""
 
-import re
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from packaging.markers import InvalidMarker
-from packaging.utils import canonicalize_name
-
-from verify_claims._errors import InputError, Place
-from verify_claims._files.requirements import (
-    as_requirement,
-    exact_version,
-    hashed_lines,
-    name_in,
-    with_extras,
-)
 from verify_claims._files.text import read_text
-from verify_claims._files.toml import Table, distribution_of, read_toml, table, tables
+from verify_claims._files.toml import read_toml, table
 from verify_claims._naming import digest
-from verify_claims._projects import indexes, locks, origins, pipenv, poetry
+from verify_claims._projects import indexes, origins, pythons
 from verify_claims._projects.indexes import Index
 from verify_claims._projects.locks import Release
-from verify_claims._projects.origins import Origin
+from verify_claims._projects.overrides import Overrides, read_overrides
+from verify_claims._projects.reader import Reader
 
-_TOML_LOCKS = ("poetry.lock", "pdm.lock", "pylock.toml")
-_PINNED_LISTS = ("requirements.lock", "requirements.txt")
-_INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[ =]*(.+)")
-_LOCAL = re.compile(r"(?:(?:-e|--editable)[ =]*)?(?:file:)?(\.[^\[;]*|/[^\[;]*)(\[(.*)\])?")
+_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "*requirements*.txt", "requirements/*.txt")
+_OF_DEPENDENCIES = ("name", "dependencies", "optional-dependencies", "extras", "source", "requires-python")
 
 
 @dataclass(frozen=True)
@@ -47,18 +35,51 @@ class Project:
     """The Python versions that the app runs on."""
     indexes: tuple[Index, ...] = field(default=(), repr=False)
     releases: tuple[Release, ...] = field(default=(), repr=False)
+    overrides: Overrides = field(default_factory=Overrides)
+    members: tuple[Path, ...] = ()
+    """The local packages that uv.lock lists."""
+
+    def local_folders(self) -> list[Path]:
+        """Return each folder that installing the app may build."""
+        own = [*(folder for folder, _ in self.packages), *(file.parent for file in self.exported)]
+        return sorted(origins.local_folders([*own, *self.members]))
+
+    def relative(self, path: Path) -> str:
+        return os.path.relpath(path, self.folder)
 
     def fingerprint(self) -> str:
-        """Hash the dependencies. Code is read in place, so copies of an unpackaged app share the hash."""
-        builds = [folder / name for folder, _ in self.packages for name in ("pyproject.toml", "setup.py")]
-        files = [(str(file), read_text(file)) for file in (*self.exported, *builds) if file.is_file()]
-        sources = repr((self.indexed, self.indexes, self.releases))
-        return digest((self.requirements, self.locked, files, sources, self.python), 64)
+        """Hash the dependencies. Two checkouts that differ only in their code have the same hash."""
+        locks = [file for file in self.exported if file.name == "uv.lock"]
+        exported = [
+            self.relative(file) if any(file.is_relative_to(lock.parent) for lock in locks) else str(file)
+            for file in self.exported
+        ]
+        local = [(self.relative(folder), _dependencies(folder)) for folder in self.local_folders()]
+        packages = [(self.relative(folder), name) for folder, name in self.packages]
+        rest = repr((local, packages, self.indexed, self.indexes, self.releases, self.overrides))
+        return digest((self.requirements, self.locked, exported, [*map(read_text, locks)], rest), 64)
+
+
+def build_files(folder: Path) -> list[tuple[str, str]]:
+    """Return the path and the text of each file from which a build takes a package's metadata."""
+    files = [file for pattern in _BUILD_FILES for file in sorted(folder.glob(pattern)) if file.is_file()]
+    return [(str(file), file.read_text(encoding="utf-8", errors="replace")) for file in files]
+
+
+def _dependencies(folder: Path) -> object:
+    """Return what decides a local package's dependencies. If only a build can tell, the path counts."""
+    settings = read_toml(folder / "pyproject.toml")
+    project, poetry = table(settings, "project"), table(settings, "tool", "poetry")
+    is_built = not project and any((folder / name).is_file() for name in ("setup.py", "setup.cfg"))
+    if is_built or any("dependencies" in name for name in project.get("dynamic", ())):
+        return build_files(folder)
+    stated = [part.get(key) for part in (project, poetry) for key in _OF_DEPENDENCIES]
+    return stated, table(settings, "tool", "uv")
 
 
 def read_project(folder: Path, more: Iterable[str] = (), pip_config: Path | None = None) -> Project:
     """Read an app's dependencies. `more` are requirements and folders from a framework's settings file."""
-    reader = _Reader(indexes=list(indexes.of_pip_config(pip_config)) if pip_config else [])
+    reader = Reader(indexes=list(indexes.of_pip_config(pip_config)) if pip_config else [])
     reader.folder(folder)
     for line in more:
         if line.startswith((".", "/")):
@@ -66,6 +87,7 @@ def read_project(folder: Path, more: Iterable[str] = (), pip_config: Path | None
         else:
             reader.requirements.append(line)
     requirements = tuple(dict.fromkeys(reader.located()))
+    accepted = ",".join(dict.fromkeys(filter(None, reader.pythons)))
     return Project(
         folder,
         requirements,
@@ -75,171 +97,8 @@ def read_project(folder: Path, more: Iterable[str] = (), pip_config: Path | None
         indexed=tuple((name, at) for name, at in reader.known.items() if isinstance(at, Index)),
         indexes=tuple(dict.fromkeys(reader.indexes)),
         releases=tuple(reader.releases),
-        python=table(read_toml(folder / "pyproject.toml"), "project").get("requires-python"),
+        # A .python-version that the app rules out, or that cannot run a worker, does not count.
+        python=pythons.common([pythons.pinned(folder), *reader.pythons]) or accepted or None,
+        overrides=read_overrides(reader.root or folder),
+        members=tuple(reader.members),
     )
-
-
-@dataclass
-class _Reader:
-    requirements: list[str] = field(default_factory=list)
-    locked: list[str] = field(default_factory=list)
-    exported: list[Path] = field(default_factory=list)
-    packages: dict[Path, str | None] = field(default_factory=dict)
-    indexes: list[Index] = field(default_factory=list)
-    releases: list[Release] = field(default_factory=list)
-    known: dict[str, Origin] = field(default_factory=dict)
-    """The origin of each package that has one. The first origin wins, so a lock file is read first."""
-    seen: set[Path | tuple[Path, str]] = field(default_factory=set)
-
-    def folder(self, folder: Path) -> None:
-        """Read one folder of the app, with its lock file."""
-        if folder in self.seen:
-            return
-        self.seen.add(folder)
-        settings = read_toml(folder / "pyproject.toml")
-        tool = table(settings, "tool")
-        is_package = "build-system" in settings and table(tool, "poetry").get("package-mode", True)
-        if (is_package and table(tool, "uv").get("package", True)) or (folder / "setup.py").is_file():
-            self.packages[folder] = name = distribution_of(settings)
-            self._add_origins([(name, folder)] if name else [])
-        if lock := _uv_lock(folder):
-            self.exported += [folder / "pyproject.toml", lock]
-            content = read_toml(lock)
-            self.releases += locks.releases(_packages(content), content, lock.parent)
-            self._read_dependencies(folder, settings)
-            if lock.parent != folder:  # members inherit the workspace's sources
-                self._read_sources(lock.parent, read_toml(lock.with_name("pyproject.toml")))
-            return
-        has_roots = bool(table(settings, "project").get("dependencies") or table(tool, "poetry"))
-        self._add_dynamic_metadata(folder, settings)
-        try:
-            packages = self._read_lock(folder, has_roots=has_roots)
-        except InvalidMarker as error:
-            raise InputError(f"invalid marker: {error}", Place(folder / "pylock.toml")) from None
-        self._read_dependencies(folder, settings)
-        # A package that the app needs only through another has its origin too.
-        sourced = {*self.known, *(release.name for release in self.releases if release.index)}
-        self.requirements += [
-            name for name in locks.reachable(self.requirements, packages) if name in sourced
-        ]
-
-    def located(self) -> Iterator[str]:
-        """Yield the requirements with their origins. A local package is replaced by what it requires."""
-        for line in self.requirements:  # the list grows during the loop
-            item = as_requirement(line)
-            if item is None or (origin := self.known.get(canonicalize_name(item.name))) is None:
-                yield line
-            elif item.marker and not item.marker.evaluate():
-                continue
-            elif isinstance(origin, Index):
-                yield line
-            elif isinstance(origin, Path) and origin.is_dir():
-                self._read_library(origin, canonicalize_name(item.name))
-                self._read_extras(origin, item.extras)
-            else:
-                url = origin.as_uri() if isinstance(origin, Path) else origin
-                yield f"{with_extras(item.name, item.extras)} @ {url}"
-
-    def _read_library(self, folder: Path, name: str) -> None:
-        """Read a local package that the app requires. Skip its lock file, which is not the app's."""
-        self.packages[folder] = name
-        if folder not in self.seen:
-            self.seen.add(folder)
-            settings = read_toml(folder / "pyproject.toml")
-            self._add_dynamic_metadata(folder, settings)
-            self._read_dependencies(folder, settings)
-
-    def _read_dependencies(self, folder: Path, settings: Table) -> None:
-        self.requirements += map(str, table(settings, "project").get("dependencies", []))
-        self.requirements += poetry.requirements(settings, folder)
-        self._read_sources(folder, settings)
-
-    def _read_sources(self, folder: Path, settings: Table) -> None:
-        self.indexes += indexes.of_folder(folder, settings)
-        try:
-            self._add_origins(origins.of_settings(settings, folder))
-        except InvalidMarker as error:
-            raise InputError(f"invalid marker: {error}", Place(folder / "pyproject.toml")) from None
-
-    def _add_dynamic_metadata(self, folder: Path, settings: Table) -> None:
-        project = table(settings, "project")
-        if "dependencies" in project.get("dynamic", []) or table(settings, "tool", "uv").get("sources"):
-            self.exported.append(folder / "pyproject.toml")
-        elif (folder / "setup.py").is_file() and not project:
-            self.exported.append(folder / "setup.py")
-
-    def _read_extras(self, folder: Path, extras: Iterable[str]) -> None:
-        new = {name for name in map(canonicalize_name, extras) if (folder, name) not in self.seen}
-        if new:
-            self.seen |= {(folder, name) for name in new}
-            settings = read_toml(folder / "pyproject.toml")
-            for extra, lines in table(settings, "project", "optional-dependencies").items():
-                self.requirements += map(str, lines if canonicalize_name(extra) in new else [])
-            self.requirements += poetry.requirements(settings, folder, new)
-
-    def _add_origins(self, found: Iterable[tuple[str, Origin]]) -> None:
-        for name, origin in found:
-            self.known.setdefault(canonicalize_name(name), origin)
-
-    def _read_lock(self, folder: Path, *, has_roots: bool) -> list[Table]:
-        """Read the first lock file that the folder has. Return its packages, if it is written in TOML."""
-        for name in _TOML_LOCKS:
-            lock = read_toml(folder / name)
-            is_standard = name == "pylock.toml"
-            if packages := [item for item in _packages(lock) if not is_standard or locks.applies(item, lock)]:
-                self._add_origins(origins.of_lock(packages, folder))
-                self.releases += locks.releases(packages, lock, folder)
-                pins = [one["name"] + (f"=={one['version']}" if "version" in one else "") for one in packages]
-                self.locked += pins
-                self.requirements += [] if has_roots and not is_standard else pins
-                if name == "poetry.lock" and any("source" not in item for item in packages):
-                    self.indexes.append(indexes.DEFAULT)
-                return packages
-        if lock := pipenv.read_lock(folder):
-            self._add_origins(origins.of_pipenv(lock, folder))
-            self.indexes += indexes.of_pipenv(lock, folder)
-            for line, entry in zip(pipenv.requirements(lock), lock["default"].values(), strict=True):
-                self.requirements.append(line)
-                self._add_hashes(line, entry.get("hashes", []))
-        elif lists := [folder / name for name in _PINNED_LISTS if (folder / name).is_file()]:
-            self._read_requirements_file(lists[0], folder, self.requirements)
-        return []
-
-    def _add_hashes(self, line: str, hashes: list[str]) -> None:
-        if hashes:
-            version = exact_version(item) if (item := as_requirement(line)) else None
-            self.releases.append(Release(name_in(line), version, tuple(hashes)))
-
-    def _read_requirements_file(self, path: Path, base: Path, into: list[str]) -> None:
-        if path.resolve() in self.seen:
-            return
-        self.seen.add(path.resolve())
-        for line, hashes in hashed_lines(read_text(path)):
-            self._add_hashes(line, hashes)
-            if named := indexes.of_line(line, path.parent):
-                self.indexes += named
-            elif include := _INCLUDE.fullmatch(line):
-                self._read_requirements_file(
-                    path.parent / include[2], base, into if "-r" in include[1] else self.locked
-                )
-            elif (local := _LOCAL.fullmatch(line)) and (folder := (base / local[1]).resolve()).is_dir():
-                self.folder(folder)
-                self._read_extras(folder, re.findall(r"[\w.-]+", local[3] or ""))
-            else:
-                into.append(f"{(base / local[1]).resolve()}{local[2] or ''}" if local else line)
-
-
-def _uv_lock(folder: Path) -> Path | None:
-    """Return the folder's uv.lock, or the uv.lock of the workspace that the folder belongs to."""
-    if not (folder / "pyproject.toml").is_file():
-        return None
-    for parent in (folder, *folder.parents):
-        if (lock := parent / "uv.lock").is_file():
-            sources = [table(package, "source") for package in read_toml(lock).get("package", [])]
-            place = folder.relative_to(parent).as_posix()
-            return lock if any(place in source.values() for source in sources) else None
-    return None
-
-
-def _packages(lock: Table) -> list[Table]:
-    return [item for item in tables(lock.get("package") or lock.get("packages")) if "name" in item]

@@ -15,7 +15,7 @@ from verify_claims._targets.environment import Environment
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_MARKER = "verify-claims.json"
+MARKER = "verify-claims.json"
 
 
 def root() -> Path:
@@ -49,7 +49,7 @@ class Slot:
     def read(self) -> Environment | None:
         """Return the environment, or None if it was never finished or has been damaged since."""
         try:
-            marker = json.loads((self.folder / _MARKER).read_bytes())
+            marker = json.loads((self.folder / MARKER).read_bytes())
             node = marker.get("node")
             interpreter = Path(marker["interpreter"]) if node else self.interpreter
             if not interpreter.exists() or not set(marker["listing"]) <= set(self._listing()):
@@ -71,7 +71,7 @@ class Slot:
             "moved": environment.moved,
             "listing": self._listing(),
         }
-        write_atomically(self.folder / _MARKER, json.dumps(marker))
+        write_atomically(self.folder / MARKER, json.dumps(marker))
 
     def mark_used(self) -> None:
         with contextlib.suppress(OSError):  # the cache may be read-only
@@ -81,7 +81,7 @@ class Slot:
         return self.folder.stat().st_mtime
 
     def clear(self) -> None:
-        (self.folder / _MARKER).unlink(missing_ok=True)
+        (self.folder / MARKER).unlink(missing_ok=True)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _listing(self) -> list[str]:
