@@ -84,9 +84,14 @@ def test_ignored_files_and_folders_beside_the_repository_are_shared(tmp_path):
     assert found == ["committed", "local", "made", "beside"]
     assert sorted(path.name for path in top.iterdir()) == [".git", "data", "made.py"]
 
-    write(repo, {".gitignore": "data/"})  # now made.py is a new file of the branch
+    write(repo, {".gitignore": "data/\nmade.py\nbuild/", "build/lib/a.py": ""})
+    (exported(repo).top / "build/lib/written.py").touch()
+    assert not (repo / "build/lib/written.py").exists()
+    (top / "build/lib/written.py").unlink()
+
+    write(repo, {".gitignore": "data/"})  # now the others are new files of the branch
     assert exported(repo).top == top
-    assert not os.path.lexists(top / "made.py")
+    assert sorted(path.name for path in top.iterdir()) == [".git", "data"]
     assert (top / "data/new.txt").read_text() == "local"
 
 
@@ -114,6 +119,19 @@ def test_an_lfs_pointer_is_never_compared_with_content(tmp_path, monkeypatch):
     assert "does not have absent.bin as it is at main. Fetch it first: git lfs fetch origin" in said
 
 
+def test_the_advice_for_a_partial_clone_works(tmp_path, monkeypatch):
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    origin = commit(tmp_path / "origin", APP)
+    git(origin, "config", "uploadpack.allowFilter", "true")
+    git(origin, "checkout", "-qb", "work")
+    commit(origin, {"app.py": "graph = 2"})
+    git(tmp_path, "clone", "-q", "--filter=blob:none", origin.as_uri(), "clone")
+    with pytest.raises(InputError, match="In a partial clone") as raised:
+        exported(tmp_path / "clone")
+    git(tmp_path / "clone", *str(raised.value).partition(": git ")[2].split()[:3])
+    assert (exported(tmp_path / "clone").top / "app.py").read_text() == "graph = 1"
+
+
 def test_the_advice_for_a_shallow_clone_works(tmp_path):
     origin = commit(tmp_path / "origin", APP)
     git(origin, "checkout", "-qb", "work")
@@ -133,7 +151,7 @@ def test_the_advice_for_a_shallow_clone_works(tmp_path):
         ("repo", ["agnet", "--against=main"], 'Did you mean "agent"?'),
         ("repo", ["--against=main", "--target=a==1", "--target=a==2"], "one --target at most"),
         ("repo", ["agent"], "Give --against REF"),
-        ("repo", [], "or give --against REF"),
+        ("repo", [], "--against REF"),
         ("repo/private", ["--against=main"], "git does not track"),
         ("repo/absolute", ["--against=main"], "by its absolute path"),
         ("repo/two", ["--against=main"], "there are apps in a, b. Choose one with --project"),

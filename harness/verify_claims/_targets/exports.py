@@ -15,6 +15,7 @@ from verify_claims._errors import InputError
 from verify_claims._files.atomic import write_atomically
 from verify_claims._naming import digest
 from verify_claims._targets import cache
+from verify_claims._targets.export_links import PARENTS, update_links
 from verify_claims._targets.git import GitError, Repository, run_git
 
 if TYPE_CHECKING:
@@ -25,10 +26,6 @@ _MARKER = "verify-claims.json"
 _UNCONFIGURED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_COUNT": "0"}
 _CHECKOUT_SETTINGS = ("core.autocrlf", "core.eol", "core.symlinks")
 _LFS_POINTER = re.compile(rb"version \S+/spec/v1\noid sha256:([0-9a-f]{64})\n")
-# Compiled code and build metadata describe the working tree's source, and not the commit's.
-_NEVER_LINKED = re.compile(r"\.git|__pycache__|.*\.(pyc|egg-info)")
-_PARENTS = 2
-"""How many folders above the repository are mirrored, for a dependency such as `../library`."""
 
 
 @dataclass(frozen=True)
@@ -87,35 +84,20 @@ def export(repository: Repository, commit: str) -> Tree:
     """Export the commit unless that was done before, and link what git does not keep."""
     checkout = repository.top
     slot = Export(f"{commit[:12]}-{digest((commit, str(checkout)), 6)}")
-    top = slot.folder.joinpath("tree", *checkout.parts[1:][-_PARENTS:])
+    top = slot.folder.joinpath("tree", *checkout.parts[1:][-PARENTS:])
     try:
         with slot.lock():
             if slot.read() is None:
                 slot.clear()
-            marker = json.loads((slot.folder / _MARKER).read_bytes()) if slot.read() else {}
             ignored: list[Path] = []
             lacking = list(_fill(repository, commit, top, ignored))
-            linked = [path.relative_to(checkout) for path in ignored]
-            links = dict(_neighbours(checkout, top))
-            for old in map(Path, marker.get("links", [])):
-                if old.is_symlink() and old not in links and not _is_below(old, top, linked):
-                    old.unlink()
-            shared = dict(pair for name in linked for pair in _missing(checkout / name, top / name, top))
-            for link, real in (links | shared).items():
-                if not os.path.lexists(link):
-                    link.parent.mkdir(parents=True, exist_ok=True)
-                    link.symlink_to(real)
-            content = {"checkout": str(checkout), "links": list(map(str, links | shared))}
-            write_atomically(slot.folder / _MARKER, json.dumps(content))
+            linked = update_links(checkout, top, ignored, slot.folder / "links.json")
+            write_atomically(slot.folder / _MARKER, json.dumps({"checkout": str(checkout)}))
     except OSError as error:
         raise InputError(
             f"the commit {commit[:12]} could not be exported to {slot.folder}: {error}"
         ) from None
-    return Tree(top, checkout, commit, tuple(shared.values()), tuple(lacking))
-
-
-def _is_below(link: Path, top: Path, names: list[Path]) -> bool:
-    return link.exists() and any(link.is_relative_to(top / name) for name in names)
+    return Tree(top, checkout, commit, tuple(linked), tuple(lacking))
 
 
 def _fill(repository: Repository, commit: str, top: Path, ignored: list[Path]) -> Iterator[Path]:
@@ -181,25 +163,3 @@ def _hash(file: Path) -> str | None:
     with contextlib.suppress(OSError), file.open("rb") as opened:
         return hashlib.file_digest(opened, "sha256").hexdigest()
     return None
-
-
-def _missing(real: Path, link: Path, top: Path) -> Iterator[tuple[Path, Path]]:
-    """Yield a link and its target for each part of `real` that the commit does not have."""
-    above = [parent for parent in link.parents if parent.is_relative_to(top)]
-    if _NEVER_LINKED.fullmatch(real.name) or top.is_relative_to(real):  # the cache may be in the checkout
-        return
-    if any(parent.is_symlink() or parent.is_file() for parent in above):
-        return
-    if link.is_dir() and not link.is_symlink() and real.is_dir():
-        yield from (pair for entry in real.iterdir() for pair in _missing(entry, link / entry.name, top))
-    elif not os.path.lexists(link) or (link.is_symlink() and link.readlink() == real):
-        yield link, real
-
-
-def _neighbours(checkout: Path, top: Path) -> Iterator[tuple[Path, Path]]:
-    """Yield a link and its target for each folder beside the repository, and beside its parent."""
-    for real, mirror in zip(checkout.parents[:_PARENTS], top.parents, strict=False):
-        with contextlib.suppress(OSError):
-            for entry in real.iterdir():
-                if not entry.name.startswith(".") and not checkout.is_relative_to(entry):
-                    yield mirror / entry.name, entry
