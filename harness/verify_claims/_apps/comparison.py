@@ -179,6 +179,7 @@ class _Reader:
             effects=tuple(written.effects),
             stubs={name: [stub.model_dump() for stub in stubs] for name, stubs in tools.stubs.items()},
             recorded=None if tools.recorded is None else [call.model_dump() for call in tools.recorded],
+            services=tools.services,
             run_tools=written.run_tools,
             variables=read_variables(env, self._base),
             allow=tuple(read_address(text, self._place("allow", i)) for i, text in enumerate(written.allow)),
