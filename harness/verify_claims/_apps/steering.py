@@ -17,4 +17,8 @@ class Steering:
     runs_tools: bool = True
     """Whether tools run for real on generated arguments."""
     probes: Message = field(default_factory=dict)
-    """What the worker is to measure, and which tools it makes raise."""
+    """What the worker is to measure, and which tools it makes raise.
+
+    `seconds` is a shorter time limit, from when the app is loaded. Runs share the app's import, with any id
+    or time that it made, and skip the waits between retries. With `fresh`, a run does neither.
+    """

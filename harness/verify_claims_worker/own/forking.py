@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import event_log, heap_layout, job, landlock, protocol
-from verify_claims_worker.own import channel
+from verify_claims_worker.own import channel, loader, shortcuts
 from verify_claims_worker.own.fork_safety import Inheritance, has_children
 from verify_claims_worker.own.lessons import Lessons
 from verify_claims_worker.protocol import Message
@@ -50,6 +50,8 @@ class _Forker:
         self._requests = os.open(self._folder / channel.REQUESTS, os.O_RDONLY)
         self._replies = os.open(self._folder / channel.REPLIES, os.O_WRONLY)
         self._inheritance = Inheritance(self._work)
+        if not payload["allow"]:
+            shortcuts.skip_certificates()
 
     def fork(self) -> bool:
         """Return True in each child, or False if this process must take the run itself."""
@@ -57,6 +59,7 @@ class _Forker:
             self._reply(ready=False)
             return False
         _adopt_orphans()
+        self._inheritance.settle()
         self.lessons = Lessons(self._folder / channel.RUN / "lessons.json", self._work, self._is_safe)
         self._settle()
         self._reply(ready=True)
@@ -93,6 +96,8 @@ class _Forker:
         self._payload["probes"].clear()  # in place, since the probes hold on to it
         self._payload["probes"].update(varying.pop("probes"))
         self._payload.update(varying)
+        if not self._payload["probes"].get("fresh"):
+            shortcuts.skip_backoff()
         if not self._warm["shares_import"]:
             self._load()
         self._reply(loaded=True)
@@ -105,7 +110,7 @@ class _Forker:
 
     def _settle(self) -> None:
         job.flush_output()
-        self._inheritance.settle()
+        loader.app_is_asynchronous(Path(self._payload["root"]))  # the answer is cached
         gc.freeze()  # a collection in a child would copy every page
 
     def _reply(self, **message: Any) -> None:

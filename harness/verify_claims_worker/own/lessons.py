@@ -50,7 +50,9 @@ class Lessons:
 
     def report(self) -> None:
         """Call it in a child, once the run has ended."""
-        names = [*(name for name in list(sys.modules) if name not in self._known), *self._built]
+        # Reading the name of each module would copy many pages of memory.
+        loaded = list(sys.modules) if len(sys.modules) != len(self._known) else []
+        names = [*(name for name in loaded if name not in self._known), *self._built]
         if new := [name for name in names if name not in self._tried and _is_library(name)]:
             changed = {name for name, _ in self._variables.items() ^ os.environ.items()}
             self._file.write_text(json.dumps({"names": new, "variables": list(changed)}))

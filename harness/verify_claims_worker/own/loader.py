@@ -1,6 +1,7 @@
 """Imports an app's module, and finds what a reference names in it."""
 
 import difflib
+import functools
 import importlib
 import inspect
 import sys
@@ -67,6 +68,11 @@ def _raise_if_environment_failed(error: Exception, reference: Message) -> None:
 
 def app_is_asynchronous(root: Path) -> bool:
     """Return whether any module of the app that has been imported defines a coroutine."""
+    return _is_asynchronous(root, len(sys.modules))
+
+
+@functools.cache
+def _is_asynchronous(root: Path, _modules: int) -> bool:
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     own = [Path(file) for file in files if isinstance(file, str) and file.startswith(str(root))]
     return any(

@@ -1,0 +1,75 @@
+"""Skips the waiting and the work that libraries do for the sake of a real network."""
+
+import asyncio
+import functools
+import os
+import re
+import ssl
+import sys
+import time
+from types import FrameType
+from typing import Any
+
+# `module:function`. A library's other waits may be time limits, and an app's own may be anything.
+_BACKS_OFF = re.compile(
+    r"langgraph\.pregel\._?retry:a?run_with_retry"
+    r"|locus\.multiagent\.graph:execute"
+    r"|\w+\._base_client:_(sleep_for_retry|retry_request)"
+    r"|urllib3\.util\.retry:\w+"
+    r"|botocore\.endpoint:_needs_retry"
+)
+
+
+def skip_backoff() -> None:
+    """Make each wait between two attempts return at once."""
+    time.sleep = _Sleep()
+    real = asyncio.sleep
+
+    @functools.wraps(real)
+    async def sleep(delay: float, result: Any = None) -> Any:
+        return await real(0 if _skips(sys._getframe(1), delay) else delay, result)
+
+    asyncio.sleep = sleep  # type: ignore[assignment]
+
+
+class _Sleep:
+    """Not a function, which would become a method where a class keeps it."""
+
+    _real = time.sleep
+
+    def __init__(self) -> None:
+        functools.update_wrapper(self, self._real)
+
+    def __call__(self, seconds: Any, /) -> None:
+        if not _skips(sys._getframe(1), seconds):
+            self._real(seconds)
+
+
+def _skips(caller: FrameType, seconds: float) -> bool:
+    module = str(caller.f_globals.get("__name__"))
+    if module.partition(".")[0] != "tenacity":
+        return _BACKS_OFF.fullmatch(f"{module}:{caller.f_code.co_name}") is not None
+    for frame in filter(None, (caller, caller.f_back)):
+        if state := frame.f_locals.get("retry_state"):
+            state.start_time -= seconds  # the policy may stop after a time
+            return True
+    return False
+
+
+def skip_certificates() -> None:
+    """Load no bundle of public certificates, which takes each new HTTP client tens of milliseconds.
+
+    Call it only if the run can reach no server but the mock server.
+    """
+    load = ssl.SSLContext.load_verify_locations
+
+    @functools.wraps(load)
+    def loading(context: ssl.SSLContext, cafile: Any = None, capath: Any = None, cadata: Any = None) -> None:
+        is_public = str(cafile).endswith("/certifi/cacert.pem") or cafile == os.environ.get(
+            "SSL_CERT_FILE", 0
+        )
+        if not is_public or capath or cadata:
+            load(context, cafile, capath, cadata)
+
+    ssl.SSLContext.load_verify_locations = loading  # type: ignore[method-assign,assignment]
+    ssl.SSLContext.set_default_verify_paths = lambda context: None  # type: ignore[method-assign,assignment,misc]
