@@ -3,7 +3,7 @@
 import pytest
 
 from probe_support import probed
-from support import write
+from support import LOCUS, write
 
 APP = """\
 import dataclasses, operator, threading
@@ -196,3 +196,42 @@ def test_coverage_has_the_lines_that_ran_and_changes_nothing(logs):
     ordinary = logs["ordinary"]
     assert not ordinary.of("coverage") and not ordinary.routes
     assert ordinary.one("step")["result"] == logs["sync"].one("step")["result"]
+
+
+LOCUS_APP = """
+    from locus.core.send import Send
+    from locus.multiagent.graph import END, START, StateGraph
+    from locus.tools.decorator import tool
+    from verify_claims_worker import event_log
+    from verify_claims_worker.own import watching
+
+    @tool
+    def search(query: str) -> str:
+        "Search."
+        event_log.write("request", name=query, place=watching.place())
+        return "found"
+
+    inner = StateGraph()
+    inner.add_node("dig", lambda state: {"found": search("deep")})
+    inner.add_edge(START, "dig").add_edge("dig", END)
+    graph = StateGraph()
+    graph.add_node("plan", lambda state: [Send(node="worker", payload={"query": query}) for query in "ab"])
+    graph.add_node("worker", lambda state: {"found": search(state["query"])})
+    graph.add_node("team", inner)
+    graph.add_edge(START, "plan").add_edge("team", END)
+    graph.add_conditional_edges("plan", lambda state: END if state.get("stop") else "team")
+"""
+
+
+def test_a_locus_app_has_a_structure_routes_and_places(tmp_path):
+    write(tmp_path, {"app.py": LOCUS_APP})
+    (log,) = probed(tmp_path, "app.py:graph", [({"describe": True}, {})], LOCUS)
+    found = log.one("structure")
+    assert {node["name"] for node in found["nodes"]} == {event["node"] for event in log.of("entered")}
+    assert {f"{one['source']} > {one['target']}" for one in found["routes"]} == log.routes | {
+        "plan > __end__"
+    }
+    assert len(log.routes) == 6
+    assert [tool["name"] for tool in found["tools"]] == ["search"]
+    places = {event["name"]: event["place"] for event in log.of("request")}
+    assert places == {"a": "worker/search", "b": "worker[1]/search", "deep": "team/dig/search"}

@@ -11,9 +11,12 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, Send
 
 from verify_claims_worker.own import functions
+from verify_claims_worker.own.targets import Targets
 from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import Message
 
+TARGETS = Targets(Command, Send)
+name_of = TARGETS.name_of
 _EDGES = "verify_claims_edges"
 _SITES = "_verify_claims_sites"
 
@@ -37,11 +40,6 @@ def site(builder: Any, part: Any) -> Message:
     """Return where the app added a node, a pair of nodes as an edge, or a router's source and name."""
     found: Message = vars(builder).get(_SITES, {}).get(part, functions.NOWHERE)
     return found
-
-
-def name_of(target: Any) -> str:
-    name = target.node if isinstance(target, Send) else target
-    return str(getattr(name, "value", name))
 
 
 def follow(watch: Watch) -> None:

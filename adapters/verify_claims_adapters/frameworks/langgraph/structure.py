@@ -12,7 +12,7 @@ from langchain_core.runnables.config import run_in_executor
 from langchain_core.tools import BaseTool
 from langgraph.graph import END, START
 from langgraph.pregel import Pregel
-from langgraph.types import Command, Send
+from langgraph.types import Command
 
 from verify_claims_adapters.frameworks.langgraph import inputs, routes
 from verify_claims_worker.own import functions
@@ -88,7 +88,7 @@ class _Structure:
             if isinstance(inner, Pregel) and not any(inner is graph for graph in graphs):
                 self._add_graph(inner, f"{path}/", graphs)
         declared = getattr(builder.nodes.get(name), "ends", None) if builder else None
-        targets = [found for one in own for found in _returned_targets(one, commands=True)]
+        targets = [(to, _is_for_parent(call), at) for to, at, call in routes.TARGETS.of_node(own)]
         for target, leaves, site in (*targets, *((routes.name_of(t), False, where) for t in declared or ())):
             # A node's annotation may name a node of the parent graph too.
             if not leaves and (target == END or target in graphs[-1].nodes):
@@ -100,15 +100,11 @@ class _Structure:
         """Return where the router returns each of its targets, if its source shows that."""
         own = [part for part in _parts(branch.path) if isinstance(part, Function)]
         self.functions += [function for one in own for function in one.reached()]
-        ends = {routes.name_of(key): routes.name_of(end) for key, end in (branch.ends or {}).items()}
-        found: dict[str, Message | None] = {}
-        for label, is_sent, where in (one for function in own for one in _returned_targets(function)):
-            if (target := ends.get(label) if ends and not is_sent else label) in nodes:
-                found.setdefault(str(target), where)
-        # A router that returns a value of the state can go anywhere, whatever else it returns.
-        is_open = not own or any(not list(one.values(result)) for one in own for result in one.results())
-        others = ends.values() or (nodes if is_open or not found else ())
-        return found | {routes.name_of(name): None for name in others if name not in found}
+        return routes.TARGETS.of_router(own, branch.ends or {}, nodes, is_closed=bool(branch.ends))
+
+
+def _is_for_parent(call: Made) -> bool:
+    return any(graph == Command.PARENT for graph, _ in call.argument("graph"))
 
 
 def _parts(runnable: Any) -> Iterator[Any]:
@@ -137,26 +133,3 @@ def _invoked(function: Function) -> Iterator[Any]:
                 # Such as `graph.with_config(...)`.
                 value = getattr(value.maker, "__self__", None) if isinstance(value, Made) else value
                 yield from _parts(value) if isinstance(value, Runnable) else ()
-
-
-def _returned_targets(function: Function, *, commands: bool = False) -> Iterator[tuple[str, bool, Message]]:
-    """Yield each name that a router returns and whether it is in a `Send`, or the same for a node.
-
-    For a node, the names are those in its commands, and the flag says that one is for the parent graph.
-    """
-    for value, where in (found for result in function.results() for found in function.values(result)):
-        if not commands:
-            yield from ((name, isinstance(value, Made), at) for name, at in _names(value, where))
-        elif isinstance(value, Made) and value.maker is Command:
-            leaves = any(graph == Command.PARENT for graph, _ in value.argument("graph"))
-            yield from ((name, leaves, at) for one in value.argument("goto") for name, at in _names(*one))
-
-
-def _names(value: Any, where: Message) -> Iterator[tuple[str, Message]]:
-    if isinstance(value, Made):
-        for found in value.argument("node", 0) if value.maker is Send else ():
-            yield from _names(*found)
-    elif type(value) in (list, tuple):
-        yield from (found for item in value for found in _names(item, where))
-    elif isinstance(getattr(value, "_value_", value), (str, int)):
-        yield routes.name_of(value), where

@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
-import contextvars
 import functools
 import importlib
-import inspect
-from collections.abc import Iterator
 from typing import Any
 
 from locus.core.command import Command
 from locus.core.interrupt import InterruptValue
 from locus.core.messages import Message as ChatMessage
 from locus.memory.store import InMemoryStore
-from locus.multiagent.graph import END, START, Node, StateGraph, StreamMode
-from locus.tools.decorator import Tool
+from locus.multiagent.graph import StateGraph, StreamMode
 
+from verify_claims_adapters.frameworks.locus import structure, tracer
 from verify_claims_worker.own.running import Setting
-from verify_claims_worker.own.watching import Watch
 from verify_claims_worker.protocol import Message
-
-_within: contextvars.ContextVar[str] = contextvars.ContextVar("within", default="")
-"""The nodes that the running graph is nested in, as `outer/inner/`."""
 
 
 class Own:
@@ -35,8 +27,11 @@ class Own:
             saver = importlib.import_module("locus.memory.backends.memory").MemoryCheckpointer()
         self._scratch = {"checkpointer": saver, "store": InMemoryStore()}
         setting.watch.convert = _as_data
-        _watch_nodes(setting.watch)
-        _watch_tools(setting.watch)
+        tracer.watch_nodes(setting.watch)
+        self._tools = tracer.watch_tools(setting.watch)
+        self._keeps_threads = False
+        if setting.watch.probes:
+            tracer.watch_routes(setting.watch)
         execute = StateGraph.execute
 
         # Every entry point calls `execute`, including for subgraphs and graphs that the app runs itself.
@@ -62,12 +57,16 @@ class Own:
             return None
         self._setting.watch.has_nodes(_node_paths(found))
         self._swap(found.config)
+        self._keeps_threads = found.config.checkpointer is not None
         if self._setting.needs_checkpointer and found.config.checkpointer is None:
             found.config.checkpointer = self._scratch["checkpointer"]
             self._setting.watch.write("checkpointer", source="steps")
         elif found.config.checkpointer is not None:
             self._setting.watch.write("checkpointer", source="own")
         return found
+
+    def describe(self, graph: Any) -> Message:
+        return structure.describe(graph, self._tools) | {"checkpointer": self._keeps_threads}
 
     def perform(self, graph: Any, action: Message) -> Message:
         result: Message = self._setting.wait(self._perform(graph, action))
@@ -135,81 +134,3 @@ def _as_data(value: Any) -> Any:
     calls = [{"name": call.name, "arguments": call.arguments, "id": call.id} for call in value.tool_calls]
     optional = {"name": value.name, "tool_calls": calls, "tool_call_id": value.tool_call_id}
     return {"role": value.role, "content": value.content or ""} | {k: v for k, v in optional.items() if v}
-
-
-def _watch_nodes(watch: Watch) -> None:
-    """Trace each node's executor, which every retry calls and a cache hit does not."""
-    execute = Node.execute
-
-    @functools.wraps(execute)
-    async def patched_execute(node: Any, inputs: Any, **keywords: Any) -> Any:
-        if node.id in (START, END):
-            return await execute(node, inputs, **keywords)
-        name = _within.get() + node.id
-        token = _within.set(f"{name}/")
-        try:
-            if node.is_subgraph:
-                with _trace_node(watch, name, inputs):
-                    return await execute(node, inputs, **keywords)
-            watched = node.model_copy(update={"executor": _watched(watch, name, node.executor)})
-            return await execute(watched, inputs, **keywords)
-        finally:
-            _within.reset(token)
-
-    Node.execute = patched_execute  # type: ignore[method-assign,assignment]
-
-
-def _watched(watch: Watch, name: str, executor: Any) -> Any:
-    def call_sync(state: Any) -> Any:
-        with _trace_node(watch, name, state):
-            return executor(state)
-
-    async def call_async(state: Any) -> Any:
-        with _trace_node(watch, name, state):
-            return await executor(state)
-
-    is_async = any(map(inspect.iscoroutinefunction, (executor, type(executor).__call__)))
-    return call_async if is_async else call_sync
-
-
-@contextlib.contextmanager
-def _trace_node(watch: Watch, name: str, state: Any) -> Iterator[None]:
-    with watch.node(name, state):
-        yield
-    watch.returned(name)
-
-
-def _watch_tools(watch: Watch) -> None:
-    init, execute, call_directly = Tool.__init__, Tool.execute, Tool.__call__
-
-    @functools.wraps(init)
-    def patched_init(tool: Any, /, **fields: Any) -> None:
-        init(tool, **fields)
-        watch.has_tool(tool.name)
-
-    @functools.wraps(execute)
-    async def patched_execute(tool: Any, ctx: Any = None, **arguments: Any) -> Any:
-        with watch.tool(tool.name, arguments) as call:
-            result = call.stand_in() if call.canned else await execute(tool, ctx, **arguments)
-            call.gave(result)
-        return result
-
-    @functools.wraps(call_directly)
-    def call_sync(tool: Any, *positional: Any, **named: Any) -> Any:
-        arguments = dict(inspect.signature(tool.fn).bind_partial(*positional, **named).arguments)
-
-        async def awaited() -> Any:
-            with watch.tool(tool.name, arguments) as call:
-                result = call.stand_in() if call.canned else await call_directly(tool, *positional, **named)
-                call.gave(result)
-            return result
-
-        if inspect.iscoroutinefunction(tool.fn):
-            return awaited()
-        with watch.tool(tool.name, arguments) as call:
-            result = call.stand_in() if call.canned else call_directly(tool, *positional, **named)
-            call.gave(result)
-        return result
-
-    Tool.__init__ = patched_init  # type: ignore[method-assign,assignment]
-    Tool.execute, Tool.__call__ = patched_execute, call_sync  # type: ignore[method-assign,assignment]
