@@ -88,8 +88,7 @@ class WarmProcess:
         return read_reply(self._folder, job, self._status)
 
     def _fork(self, job: Job, seconds: float) -> Reply:
-        assert self._imported
-        folder, self._heard = self._run_folder, {}
+        folder, has_learned, self._heard = self._run_folder, self._heard.get("learns"), {}
         for name in (protocol.EVENT_LOG, protocol.OUTPUT):
             (folder / name).unlink(missing_ok=True)
         (self._folder / channel.VARYING).write_text(
@@ -105,11 +104,14 @@ class WarmProcess:
                 raise WorkerDied
             try:
                 with self._sandbox.processes.watched(child):
+                    if has_learned:  # a library's import may log events too
+                        self._imported = read_reply(self._folder, job, 0)
                     self._await("loaded", child, folder, self._timeout)
                     self._await("exit", child, folder, seconds)
             finally:
                 self._clean_up()
         own = read_reply(folder, job, self._heard["exit"])
+        assert self._imported
         return replace(own, log=self._imported.log + own.log, output=self._imported.output + own.output)
 
     def _clean_up(self) -> None:

@@ -60,7 +60,7 @@ class _Forker:
             return False
         _adopt_orphans()
         self._inheritance.settle()
-        self.lessons = Lessons(self._folder / channel.RUN / "lessons.json", self._work, self._is_safe)
+        self.lessons = Lessons(self._folder, self._work, self._is_safe)
         self._settle()
         self._reply(ready=True)
         folder, files = Path.cwd(), None
@@ -73,7 +73,7 @@ class _Forker:
             if strays or any(stamp(path) != before for path, before in files.items()):
                 files = None
             report = self.lessons.take()
-            self._reply(exit=status, strays=strays, changed=files is None)
+            self._reply(exit=status, strays=strays, changed=files is None, learns=report is not None)
             if report:
                 self.lessons.learn(report)
                 self._settle()

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from verify_claims_worker import protocol
+from verify_claims_worker.own import channel
 from verify_claims_worker.protocol import Message
 
 _LIBRARIES = tuple(f"{sysconfig.get_path(name)}{os.sep}" for name in ("stdlib", "purelib", "platlib"))
@@ -20,8 +22,10 @@ _EFFECTS = ("socket.connect", "socket.getaddrinfo", "os.mkdir", "os.remove", "os
 
 
 class Lessons:
-    def __init__(self, file: Path, work: Path, is_safe: Callable[[], bool]) -> None:
-        self._file, self._work, self._is_safe = file, work, is_safe
+    def __init__(self, folder: Path, work: Path, is_safe: Callable[[], bool]) -> None:
+        """`folder` is the warm process's own."""
+        self._file, self._log = folder / channel.RUN / "lessons.json", folder / protocol.EVENT_LOG
+        self._work, self._is_safe = work, is_safe
         self._tried: set[str] = set()
         self._built: list[str] = []
         self._note_built_models()
@@ -87,8 +91,11 @@ class Lessons:
 
     def _is_harmless(self, names: list[str], variables: set[str]) -> bool:
         """Try the work in a child, since it cannot be undone."""
+        size = self._log.stat().st_size
         if child := os.fork():
-            return os.waitpid(child, 0)[1] == 0
+            status, logged = os.waitpid(child, 0)[1], self._log.read_bytes()[size:]
+            os.truncate(self._log, size)
+            return status == 0 and b'"event": "refused"' not in logged
         try:
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(_TRIAL_SECONDS)
