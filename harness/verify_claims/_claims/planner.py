@@ -56,6 +56,7 @@ class _Planner:
         if own := question.own_target() or (None if claim.targets else question.default_target()):
             chosen = [own]
         _check_language(claim, chosen)
+        _check_needs_app(claim, chosen)
         peers = chosen if len(chosen) > 1 else list(dict.fromkeys([next(iter(lineup.values())), *chosen]))
         for target in chosen:
             others = _other_targets(claim, target, lineup, given=self._given)
@@ -68,15 +69,10 @@ def _adapted(item: Item) -> Item:
     others = {name: adapted(other) for name, other in item.others.items()}
     target, peers = adapted(item.target), tuple(map(adapted, item.peers))
     if item.claim.question.compares and any(peer.project for peer in peers):
-        from verify_claims._projects import pythons
+        from verify_claims._claims.sides import aligned
 
-        # A difference in Python that neither side asks for would be taken for a difference between the sides.
-        if shared := pythons.request(pythons.common(peer.project and peer.project.python for peer in peers)):
-            target, *rest = (
-                replace(one, python=shared) if one.project and not (one.python or one.interpreter) else one
-                for one in (target, *peers)
-            )
-            peers = tuple(rest)
+        others = {name: aligned(other, peers) for name, other in others.items()}
+        target, peers = aligned(target, peers), tuple(aligned(peer, peers) for peer in peers)
     return replace(item, target=target, peers=peers, others=others)
 
 
@@ -108,6 +104,15 @@ def _check_language(claim: Claim, targets: list[Target]) -> None:
         mixed = "node" in runtimes
         advice = ' If it is meant for Node, name the claim\'s "target".' if mixed else ""
         raise InputError(error.message + advice, error.place)
+
+
+def _check_needs_app(claim: Claim, targets: list[Target]) -> None:
+    for target in targets:
+        if (target.ref or target.locked) and "own-graph" not in claim.question.features():
+            problem = (
+                f'the target "{target.name}" has "ref" or "locked", which only a claim about an app can use'
+            )
+            raise InputError(f'{problem}. Give this claim another "target".', claim.place)
 
 
 def _matches_keyword(claim: Claim, keyword: str | None) -> bool:

@@ -245,4 +245,5 @@ def _slot(target: Target, extras: list[str]) -> Slot:
     # A target that is the app's folder adds nothing to the app's dependencies.
     named = [item.fingerprint() for item in target.install if not app or item.text != str(app.folder)]
     inputs = [named, extras, target.pins, str(target.as_of), python, *([app.fingerprint()] if app else [])]
+    inputs += [target.resolved_with] if target.resolved_with else []
     return Slot(hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16])

@@ -77,6 +77,8 @@ class Target:
     """Whether the target is just the claim's app, with the app's own versions."""
     ref: str | None = None
     """The git ref at which the claim's app is taken, in place of the working tree."""
+    resolved_with: str | None = None
+    """A key that the sides of a comparison share, so that their environments are of the same age."""
     beside: tuple[Path, ...] = field(default=(), compare=False)
     """The folders of all the targets that are listed with this target."""
 
