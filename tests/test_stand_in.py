@@ -13,10 +13,11 @@ from support import write
 from verify_claims._errors import InputError
 from verify_claims._files.document import read_document
 from verify_claims._models.chat import Message, Reply, Request, Unanswered, asking
+from verify_claims._models.forwarding import Upstream
 from verify_claims._models.mock_server import MockServer
 from verify_claims._models.recording import Recorded, RecordedRun, Recording, read_recording
 from verify_claims._models.script import read_script
-from verify_claims._models.upstream import Upstream
+from verify_claims._models.sent import Sent
 
 SCRIPT = """
     format: 1
@@ -27,6 +28,13 @@ SCRIPT = """
           - {name: look_up, arguments: {order: 8}}
       - {after-tool: look_up, when: shipped, text: It is on its way.}
 """
+
+
+HELLO = Request(messages=[], sent=Sent("POST", "/v1/chat/completions", {}, b'{"messages": []}'))
+
+
+def upstream(base_url):
+    return Upstream({"OPENAI_BASE_URL": base_url, "OPENAI_API_KEY": "sk-planted-secret"})
 
 
 def look_up(order: int, note: str = "") -> str:
@@ -98,7 +106,7 @@ def test_a_live_run_is_recorded_and_replayed(script, chat, tmp_path, responses):
     exchanges = []
 
     def record(request):
-        reply = Upstream(provider.base_url, "sk-planted-secret").answer(request)
+        reply = upstream(provider.base_url).answer(request)
         exchanges.append(Recorded(request=request, reply=reply))
         return reply
 
@@ -156,7 +164,7 @@ def test_a_script_names_what_it_lacks(script):
 @pytest.mark.parametrize(
     ("path", "body", "authorization", "status"),
     [
-        ("/v1/embeddings", "{}", "Bearer any", 404),
+        ("/v1/images/generations", "{}", "Bearer any", 404),
         ("/v1/chat/completions", "{", "Bearer any", 400),
         ("/v1/chat/completions", '{"messages": 1}', "Bearer any", 400),
         ("/v1/chat/completions", '{"messages": []}', "", 401),
@@ -171,7 +179,7 @@ def test_what_it_cannot_serve_is_a_fault(path, body, authorization, status):
 
 def test_the_providers_error_is_passed_on_without_the_key():
     with MockServer(lambda _: Reply(status=401, text="sk-planted-secret is wrong")) as provider:
-        reply = Upstream(provider.base_url, "sk-planted-secret").answer(asking("Hello"))
+        reply = upstream(provider.base_url).answer(HELLO)
     assert reply.status == 401
     assert "*** is wrong" in reply.text and "planted" not in reply.text
 
@@ -180,12 +188,12 @@ def test_the_key_does_not_follow_a_redirect():
     with MockServer() as elsewhere:
         server = make_server("127.0.0.1", 0, redirect(f"{elsewhere.base_url}/chat/completions", 307))
         threading.Thread(target=server.handle_request, daemon=True).start()
-        upstream = Upstream(f"http://127.0.0.1:{server.port}/v1", "sk-planted-secret")
-        reply = upstream.answer(asking("Hello"))
+        redirecting = upstream(f"http://127.0.0.1:{server.port}/v1")
+        reply = redirecting.answer(HELLO)
         server.server_close()
     assert (reply.status, elsewhere.requests, elsewhere.faults) == (502, [], [])
     assert "Redirecting" in reply.text
-    assert "did not answer" in upstream.answer(asking("Hello")).text
+    assert "did not answer" in redirecting.answer(HELLO).text
 
 
 @pytest.mark.parametrize(

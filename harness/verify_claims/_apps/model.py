@@ -16,6 +16,8 @@ from verify_claims._models.script import Script
 from verify_claims_worker.protocol import Message
 
 MAX_MADE_UP = 200
+_NOT_LET_IN = (401, 403)
+"""An app may catch these and go on, but the run then says nothing about the app with its model."""
 _COMPARED = 200
 """How many characters of a prompt decide which recorded request is nearest."""
 Scripted = Callable[[Request], Reply | None]
@@ -78,12 +80,20 @@ class Model:
         except Unanswered as error:
             self.events.append(event | {"lacking": str(error)})
             raise
-        if self._steering:
-            reply = self._steering.model(request, reply)
-        if self._source and reply.status != 200:
-            # A client that tries again has made one request, as far as the graph knows.
+        failed = self._source is not None and reply.status != 200
+        if failed and reply.status in _NOT_LET_IN:
+            self.events.append({"event": "fault", "at": event["at"], "message": reply.text})
+        elif failed:
             self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})
-        else:
+        given = reply
+        if self._steering and not request.embedding:
+            reply = self._steering.model(request, given)
+        # A secret may be spread over the events of a stream, where it could not be blanked.
+        said = reply.model_dump(exclude={"response"})
+        if reply != given or (request.stream and self._variables.blanked(said) != said):
+            reply = reply.model_copy(update={"response": None})
+        # If the provider was not reached and the client tries again, the graph has made one request.
+        if given.response or not failed:
             self.events.append(event | {"reply": reply.model_dump()})
         return Reply.model_validate(self._variables.restored(reply.model_dump()))
 
@@ -95,6 +105,8 @@ class Model:
             return source(Request.model_validate(self._variables.blanked(request.model_dump())))
 
     def _ask_script(self, request: Request, event: Message) -> Reply:
+        if request.embedding:
+            return Reply()  # the mock server computes the vectors
         if self._script and (reply := self._script(request)):
             return reply
         event["made_up"] = True

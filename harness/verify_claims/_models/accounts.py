@@ -31,24 +31,34 @@ class Account:
         return (_address("the endpoint", url),) if url else ()
 
 
-def openai_account(env: Mapping[str, str]) -> Account:
-    if not (key := env.get("OPENAI_API_KEY", "").strip()):
-        raise InputError(f"--model openai: OPENAI_API_KEY is not set. {_NO_ACCOUNT}")
+def checked_key(variable: str, env: Mapping[str, str]) -> str:
+    if not (key := env.get(variable, "").strip()):
+        raise InputError(f"{variable} is not set.")
     if not re.fullmatch(r"[!-~]+", key):
-        raise InputError("--model openai: OPENAI_API_KEY holds a space or a character outside ASCII.")
+        raise InputError(f"{variable} holds a space or a character outside ASCII.")
+    return key
+
+
+def checked_url(variable: str, url: str) -> str:
+    _address(variable, url)
+    return url.rstrip("/")
+
+
+def openai_account(env: Mapping[str, str]) -> Account:
+    if not env.get("OPENAI_API_KEY", "").strip():
+        raise InputError(f"--model openai: OPENAI_API_KEY is not set. {_NO_ACCOUNT}")
+    key = checked_key("OPENAI_API_KEY", env)
     # A user who set only LangChain's variable for the base URL does not want the key sent to OpenAI.
     variable = next(
         (name for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE") if env.get(name, "").strip()), ""
     )
-    url = (env[variable].strip() if variable else "https://api.openai.com/v1").rstrip("/")
-    _address(variable, url)
+    url = checked_url(variable, env[variable].strip() if variable else "https://api.openai.com/v1")
     return Account({"api_key": key, "base_url": url}, redactable_secrets([key]), _certificates(env))
 
 
 def oci_account(env: Mapping[str, str], private: Path) -> Account:
     """Read the OCI account. Copy its profile to `private` with absolute paths: a check has another HOME."""
-    path = Path(env.get("OCI_CONFIG_FILE") or env.get("OCI_CLI_CONFIG_FILE") or "~/.oci/config").expanduser()
-    name, compartment = env.get("OCI_PROFILE") or "DEFAULT", env.get("OCI_COMPARTMENT_ID", "").strip()
+    (path, name), compartment = _chosen_profile(env), env.get("OCI_COMPARTMENT_ID", "").strip()
     missing = [] if compartment else ["OCI_COMPARTMENT_ID is not set"]
     if not path.is_file():
         missing.append(
@@ -56,7 +66,7 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
         )
     if missing:
         raise InputError(f"--model oci: {', and '.join(missing)}. {_NO_ACCOUNT}")
-    profile = _profile(path, name)
+    profile, secrets = oci_profile(env)
     region = (env.get("OCI_REGION") or profile.get("region", "")).strip()
     if not region:
         raise InputError(f'--model oci: OCI_REGION is not set, and the profile "{name}" has no region.')
@@ -66,13 +76,6 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
         )
     if endpoint := env.get("OCI_ENDPOINT", "").strip().rstrip("/"):
         _address("OCI_ENDPOINT", endpoint)
-    secrets = [profile.get(key, "") for key in ("pass_phrase", "user", "fingerprint", "tenancy")]
-    for key in filter(profile.get, _OCI_FILES):
-        file = Path(profile[key]).expanduser().absolute()
-        if not file.is_file():
-            raise InputError(f'the {key} of the profile "{name}" is missing: {shown(file)}', Place(path))
-        profile[key] = str(file)
-        secrets += [line.strip() for line in read_text(file).splitlines() if not line.startswith("-----")]
     copy = private / "config"
     copy.touch(0o600)
     lines = (f"{key}={value}\n" for key, value in (profile | {"region": region}).items())
@@ -80,7 +83,26 @@ def oci_account(env: Mapping[str, str], private: Path) -> Account:
     settings = {"config_file": str(copy), "profile": "DEFAULT", "compartment_id": compartment}
     settings |= {"region": region} | ({"endpoint": endpoint} if endpoint else {})
     files = (Path(profile[key]) for key in _OCI_FILES if profile.get(key))
-    return Account(settings, redactable_secrets(secrets), (copy, *files, *_certificates(env)))
+    return Account(settings, secrets, (copy, *files, *_certificates(env)))
+
+
+def oci_profile(env: Mapping[str, str]) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Return the chosen profile, with absolute paths, and its secrets."""
+    path, name = _chosen_profile(env)
+    profile = _profile(path, name)
+    secrets = [profile.get(key, "") for key in ("pass_phrase", "user", "fingerprint", "tenancy")]
+    for key in filter(profile.get, _OCI_FILES):
+        file = Path(profile[key]).expanduser().absolute()
+        if not file.is_file():
+            raise InputError(f'the {key} of the profile "{name}" is missing: {shown(file)}', Place(path))
+        profile[key] = str(file)
+        secrets += [line.strip() for line in read_text(file).splitlines() if not line.startswith("-----")]
+    return profile, redactable_secrets(secrets)
+
+
+def _chosen_profile(env: Mapping[str, str]) -> tuple[Path, str]:
+    path = Path(env.get("OCI_CONFIG_FILE") or env.get("OCI_CLI_CONFIG_FILE") or "~/.oci/config")
+    return path.expanduser(), env.get("OCI_PROFILE") or "DEFAULT"
 
 
 def _certificates(env: Mapping[str, str]) -> tuple[Path, ...]:

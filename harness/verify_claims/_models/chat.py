@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+from verify_claims._models.sent import Sent
 
 _GENERATED = re.compile(
     r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
@@ -14,6 +16,9 @@ _GENERATED = re.compile(
 )
 # The parameters that constrain a reply's content. The others only choose a model or tune its sampling.
 _CONSTRAINING = ("tool_choice", "response_format", "functions", "function_call", "stop", "stop_sequences")
+_SHAPING_VECTORS = ("dimensions", "encoding_format")
+NO_WAIT = {"retry-after-ms": "1", "x-amz-retry-after": "1"}
+"""Headers by which clients retry at once, for errors that no waiting would change."""
 
 
 class _Part(BaseModel):
@@ -34,6 +39,8 @@ class Message(_Part):
     name: str | None = None
     tool_calls: list[ToolCall] = Field(default_factory=list)
     tool_call_id: str | None = None
+    extra: dict[str, Any] = Field(default_factory=dict)
+    """What else the message had, such as `cache_control`. It is compared, but chooses no recorded reply."""
 
     @property
     def text(self) -> str:
@@ -49,14 +56,16 @@ class Request(_Part):
     path: str = ""
     place: str = Field("", exclude=True)
     """The node of an app that sent the request."""
-    body: dict[str, Any] | None = Field(None, exclude=True, repr=False)
-    """The request body as it was sent, for the Responses API, which the fields above cannot rebuild."""
+    embedding: bool = False
+    """Whether vectors are asked for. Each message is then one text, with the role `input`."""
+    sent: SkipValidation[Sent | None] = Field(None, exclude=True, repr=False)
+    """The HTTP request, which is what a live provider is sent."""
 
     @property
     def prompt(self) -> str:
         return self.messages[-1].text if self.messages else ""
 
-    def conversation(self) -> dict[str, Any]:
+    def conversation(self, *, extras: bool = True) -> dict[str, Any]:
         """Return what a reply depends on. Tool calls are numbered, since their ids are generated."""
         numbers: dict[str | None, int] = {}
 
@@ -71,21 +80,33 @@ class Request(_Part):
                 ]
             if message.tool_call_id is not None:
                 entry["tool_call_id"] = numbers.setdefault(message.tool_call_id, len(numbers))
-            return entry
+            return message.extra | entry if extras else entry
 
-        forms = {
-            name: value for name in _CONSTRAINING if (value := self.parameters.get(name)) and value != "auto"
-        }
+        names = _SHAPING_VECTORS if self.embedding else _CONSTRAINING
+        forms = {name: value for name in names if (value := self.parameters.get(name)) and value != "auto"}
         return {"messages": [plain(message) for message in self.messages], "tools": self.tools, **forms}
 
     def key(self, *, loose: bool = False) -> str:
         """Return a key that is equal for equivalent requests. `loose` ignores UUIDs and timestamps."""
-        text = json.dumps(self.conversation(), sort_keys=True)
+        text = json.dumps(self.conversation(extras=False), sort_keys=True)
         return _GENERATED.sub("…", text) if loose else text
+
+
+class Response(_Part):
+    """What a live provider sent. A request in the same form is answered with exactly this."""
+
+    form: str
+    """The wire format, and whether it was streamed."""
+    model: str
+    """The provider and the model that were asked, as `provider:model`."""
+    headers: dict[str, str] = Field(default_factory=dict)
+    body: str = ""
 
 
 class Reply(_Part):
     text: str = ""
+    refusal: str | None = None
+    """Why the model declines. Each format says so in its own way."""
     tool_calls: list[ToolCall] = Field(default_factory=list)
     finish_reason: str | None = None
     usage: dict[str, Any] | None = None
@@ -93,6 +114,7 @@ class Reply(_Part):
     """With any status but 200, `text` is an error message."""
     stall: bool = False
     """Nothing is sent until the client gives up."""
+    response: Response | None = None
 
 
 class Unanswered(Exception):

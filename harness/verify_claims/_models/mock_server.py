@@ -1,43 +1,39 @@
-"""A mock server on loopback that speaks the chat APIs of OpenAI, Anthropic and OCI.
+"""A mock server on loopback that speaks every wire format of `formats.registry`.
 
     with MockServer(script.answer) as server:
         run(Job(..., env=server.env, allow=(server.address,)))
     server.requests, server.faults
 
 The server starts in about a millisecond, so each run can have its own. An `Answerer` chooses the replies:
-`fake_reply`, `script.Script.answer`, `upstream.Upstream.answer` or `recording.Recording.player()`.
+`fake_reply`, `script.Script.answer`, `forwarding.Upstream.answer` or `recording.Recording.player()`.
 """
 
 import hashlib
 import json
+import os
 import socket
 import threading
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import werkzeug
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from verify_claims._models import messages_api, responses, wire
-from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
+from verify_claims._models.chat import NO_WAIT, Answerer, Reply, Request, Unanswered
+from verify_claims._models.formats.base import CREATED, Format, Verifier
+from verify_claims._models.formats.openai_chat import Completions
+from verify_claims._models.formats.registry import FORMATS, format_of
+from verify_claims._models.sent import Sent, origin_of
 from verify_claims_adapters.models import fake
 from verify_claims_worker.protocol import PLACE_HEADER, URL_HEADER
 
 API_KEY = "stand-in-key"
-UNSUPPORTED = "the mock server handles chat requests only"
+UNSUPPORTED = "the mock server handles chat and embedding requests only"
 _MAX_BODY = 64 << 20
 _POLL_SECONDS = 0.01  # each run stops a server, and waits this long for it
-_FORMATS = {
-    "/chat/completions": wire.COMPLETIONS,
-    "/responses": wire.Format(responses.read, responses.whole, responses.events),
-    "/v1/messages": wire.Format(messages_api.read, messages_api.whole, messages_api.events),
-    "/actions/chat": wire.OCI_CHAT,
-}
-
-Verifier = Callable[[str, Mapping[str, str], bytes], str | None]
-"""Takes a signed request's path, lower-case headers and body, and returns what is wrong, or None."""
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
 
 Other = Callable[[werkzeug.Request], werkzeug.Response]
 """Answers a request that an app addressed elsewhere, and that is for no model."""
@@ -51,15 +47,20 @@ class MockServer:
     """The mock server. It accepts any API key, and the OCI signatures that `verify` accepts."""
 
     def __init__(
-        self, answer: Answerer = fake_reply, verify: Verifier | None = None, other: Other | None = None
+        self,
+        answer: Answerer = fake_reply,
+        verify: Verifier | None = None,
+        other: Other | None = None,
+        mentioned: Callable[[], list[str]] = list,
     ) -> None:
         self.requests: list[Request] = []
-        """Every chat request in order of arrival, including a client's retries."""
+        """Every request to a model in order of arrival, including a client's retries."""
         self.faults: list[str] = []
         """Why each refused or failed request got no reply. The framework is not to blame for these."""
         self._answer = answer
         self._verify = verify
         self._other = other
+        self._mentioned = mentioned
         self._seen = Counter[str]()
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -76,8 +77,18 @@ class MockServer:
 
     @property
     def env(self) -> dict[str, str]:
-        """The variables that point an OpenAI client here. LangChain reads the second name first."""
-        return {"OPENAI_BASE_URL": self.base_url, "OPENAI_API_BASE": self.base_url, "OPENAI_API_KEY": API_KEY}
+        """The variables that point an OpenAI client here, and those without which others do not start."""
+        # The region is in Bedrock's address, so a recording goes to the region that the user chose.
+        region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION") or "us-east-1"
+        return {
+            "OPENAI_BASE_URL": self.base_url,
+            "OPENAI_API_BASE": self.base_url,  # LangChain reads this name first
+            "OPENAI_API_KEY": API_KEY,
+            "AWS_ACCESS_KEY_ID": API_KEY,
+            "AWS_SECRET_ACCESS_KEY": API_KEY,
+            "AWS_DEFAULT_REGION": region,
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
 
     def __enter__(self) -> "MockServer":
         return self
@@ -87,48 +98,52 @@ class MockServer:
         self._server.shutdown()
 
     def _respond(self, http: werkzeug.Request) -> werkzeug.Response:
-        format_ = next((format_ for ending, format_ in _FORMATS.items() if http.path.endswith(ending)), None)
-        if format_ is None or http.method != "POST":
-            if self._other and URL_HEADER in http.headers:
-                return self._other(http)
-            return self._refuse(404, f"{UNSUPPORTED}, not {http.method} {http.path}")
-        if http.content_length is None or http.content_length > _MAX_BODY:
-            return self._refuse(400, f"a request needs a Content-Length of at most {_MAX_BODY >> 20} MB")
-        url = http.environ["RAW_URI"]  # a signature covers the URL as it was sent
+        if (http.content_length or 0) > _MAX_BODY:
+            return self._refuse(Completions(), 400, f"a request may hold at most {_MAX_BODY >> 20} MB")
+        url = unquote(http.headers.get(URL_HEADER, ""))
         headers = {name.lower(): value for name, value in http.headers}
-        if problem := self._authenticate(url, headers, http.get_data()):
-            return self._refuse(401, problem)
+        target = http.environ["RAW_URI"]
+        sent = Sent(http.method, target, headers, http.get_data(), url and origin_of(url), self._mentioned)
+        if format_ := format_of(sent):
+            return self._serve(format_, sent)
+        for format_ in FORMATS:
+            try:
+                if (answer := format_.aside(sent)) is not None:
+                    return werkzeug.Response(json.dumps(answer), mimetype="application/json")
+            except _UNREADABLE as error:
+                return self._refuse(format_, 400, f"the request cannot be read: {error!r}")
+        if self._other and url:
+            return self._other(http)
+        return self._refuse(Completions(), 404, f"{UNSUPPORTED}, not {http.method} {http.path}")
+
+    def _serve(self, format_: Format, sent: Sent) -> werkzeug.Response:
+        # What another host would accept as credentials is not known.
+        if not sent.origin and (problem := format_.authenticate(sent, self._verify)):
+            return self._refuse(format_, 401, problem)
         try:
-            request = format_.read(url.partition("?")[0], json.loads(http.get_data()))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            return self._refuse(400, f"the request cannot be read: {error!r}")
-        request = request.model_copy(update={"place": unquote(headers.get(PLACE_HEADER, ""))})
+            request = _read(format_, sent)
+        except _UNREADABLE as error:
+            why = f"the request cannot be read: {error!r}"
+            return self._refuse(format_, 400, f"{UNSUPPORTED}, and {why}" if sent.origin else why)
         reply, identifier = self._reply(request)
         if reply.stall:
             self._closed.wait()
-            return _error_response(504, "the model stalled")
+            return _error(format_, 504, "the model stalled")
+        if (own := reply.response) and own.form == format_.form(request):
+            is_stream = request.stream and reply.status == 200
+            data = format_.stream_from_text(request, own.body) if is_stream else own.body.encode()
+            return werkzeug.Response(data, reply.status, own.headers)
         if reply.status != 200:
-            return _error_response(reply.status, reply.text)
+            return _error(format_, reply.status, reply.text)
         if request.stream:
-            events = (f"data: {event}\n\n" for event in format_.events(request, reply, identifier))
-            return werkzeug.Response(events, content_type="text/event-stream")
-        return werkzeug.Response(
-            json.dumps(format_.whole(request, reply, identifier)), mimetype="application/json"
-        )
+            kind, chunks = format_.frame(request, format_.events(request, reply, identifier))
+            return werkzeug.Response(chunks, content_type=kind)
+        body = json.dumps(format_.whole(request, reply, identifier))
+        return werkzeug.Response(body, mimetype="application/json")
 
-    def _refuse(self, status: int, reason: str) -> werkzeug.Response:
+    def _refuse(self, format_: Format, status: int, reason: str) -> werkzeug.Response:
         self.faults.append(reason)
-        return _error_response(status, reason)
-
-    def _authenticate(self, path: str, headers: Mapping[str, str], body: bytes) -> str | None:
-        """Return what is wrong with the request's credentials, or None."""
-        scheme = headers.get("authorization", "").partition(" ")[0]
-        if scheme == "Signature":
-            return self._verify(path, headers, body) if self._verify else "no signing key is known here"
-        if path.endswith("/actions/chat") or "/openai/v1/" in path:
-            return "the request is not signed"
-        has_key = scheme == "Bearer" or "api-key" in headers or "x-api-key" in headers
-        return None if has_key else "the request has no API key"
+        return _error(format_, status, reason)
 
     def _reply(self, request: Request) -> tuple[Reply, str]:
         """Return the reply and its id, which is unique within a run: graphs merge messages by id."""
@@ -151,9 +166,19 @@ class MockServer:
         return reply.model_copy(update={"tool_calls": calls}), identifier
 
 
-def _error_response(status: int, message: str) -> werkzeug.Response:
-    headers = {"Retry-After-Ms": "1"}  # waiting would change nothing here
-    return werkzeug.Response(json.dumps(wire.error(status, message)), status, headers, "application/json")
+def _read(format_: Format, sent: Sent) -> Request:
+    request = format_.read(sent)
+    # Another host is another model, even under the same name. A client that came here meant OpenAI's.
+    host = {} if urlsplit(sent.origin).hostname in (None, "api.openai.com") else {"host": sent.host}
+    place = unquote(sent.headers.get(PLACE_HEADER, ""))
+    return request.model_copy(
+        update={"parameters": request.parameters | host, "path": sent.path, "place": place, "sent": sent}
+    )
+
+
+def _error(format_: Format, status: int, message: str) -> werkzeug.Response:
+    body, headers = format_.error(status, message)
+    return werkzeug.Response(json.dumps(body), status, headers | NO_WAIT, "application/json")
 
 
 class _Handler(WSGIRequestHandler):
@@ -161,3 +186,7 @@ class _Handler(WSGIRequestHandler):
 
     def log(self, type: str, message: str, *args: Any) -> None:
         """Keep the access log off the user's terminal."""
+
+    def date_time_string(self, timestamp: float | None = None) -> str:
+        """Give one date always, since some clients put the headers into the app's state."""
+        return super().date_time_string(CREATED)

@@ -6,12 +6,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from verify_claims._errors import InputError, Place
 from verify_claims._files.text import read_text
 from verify_claims._models.changes import describe_request_change
-from verify_claims._models.chat import Answerer, Reply, Request, Unanswered, asking
+from verify_claims._models.chat import NO_WAIT, Answerer, Reply, Request, Unanswered, asking
+from verify_claims._models.web import WebExchange
 from verify_claims._results import Observation, Results
 
 
@@ -22,6 +23,16 @@ class _Stored(BaseModel):
 class Recorded(_Stored):
     request: Request
     reply: Reply
+
+    @field_validator("request")
+    @classmethod
+    def _nest_tool_choice(cls, request: Request) -> Request:
+        """Older recordings hold a forced tool of the Responses API in that API's own form."""
+        choice = request.parameters.get("tool_choice")
+        if not (isinstance(choice, dict) and choice.get("type") == "function" and "name" in choice):
+            return request
+        nested = {"type": "function", "function": {"name": choice["name"]}}
+        return request.model_copy(update={"parameters": request.parameters | {"tool_choice": nested}})
 
 
 class RecordedCall(_Stored):
@@ -40,6 +51,7 @@ class RecordedRun(_Stored):
     """True if the claim compares no targets, so each target can replay its own replies."""
     exchanges: list[Recorded] = Field(default_factory=list)
     tools: list[RecordedCall] = Field(default_factory=list)
+    http: list[WebExchange] = Field(default_factory=list)
 
     @property
     def prompts(self) -> dict[str, list[str]]:
@@ -91,7 +103,11 @@ class Recording(_Stored):
                 raise Unanswered(self.lacks(request), request)
             with lock:
                 asked[key] += 1
-                return replies[min(asked[key], len(replies)) - 1]
+                reply = replies[min(asked[key], len(replies)) - 1]
+            if reply.status == 200 or not reply.response:
+                return reply
+            response = reply.response.model_copy(update={"headers": reply.response.headers | NO_WAIT})
+            return reply.model_copy(update={"response": response})
 
         return answer
 
