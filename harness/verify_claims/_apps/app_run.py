@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from verify_claims._apps import web_doubts
 from verify_claims._apps.masks import Masks, Sample
 from verify_claims._engine import run as engine
 from verify_claims._engine.reader import combine_steps, read_step, split_by_step
 from verify_claims._errors import NoVerdict
 from verify_claims._models.chat import Request
 from verify_claims._models.recording import Recorded, RecordedCall, RecordedRun
+from verify_claims._models.web import WebExchange
 from verify_claims._results import Exchange, Observation
 from verify_claims._results import Step as StepResult
 from verify_claims._results.values import brief, canonical
@@ -33,7 +35,7 @@ _ADVICE = {
     "a signal": "An app may signal only the processes that it started.",
 }
 _STUB_OR_ALLOW = (
-    "Checks run offline. If a tool did that, stub it with --tools. "
+    "Checks run offline. Stub the tool, or the function by its dotted name, with --tools. "
     "To reach a test service, give --allow HOST:PORT."
 )
 
@@ -88,6 +90,9 @@ class AppRun(engine.Run):
                 Recorded.model_validate(event) for event in select(self.log, ModelRequest) if "reply" in event
             ],
             tools=[RecordedCall.model_validate(event) for event in select(self.log, ToolResult)],
+            http=[
+                WebExchange(**one) for one in self.events("http") if "reply" in one and "lacking" not in one
+            ],
         )
 
     @property
@@ -154,7 +159,7 @@ def observe(steps: Sequence[Step], log: list[Message], bookkeeping: str | None) 
                 str(step), events, lambda key: bookkeeping and re.fullmatch(bookkeeping, key), everywhere=True
             )
         )
-        _check_environment(results[-1], events)
+        _check_environment(results[-1], events, log)
     exchanges = [
         Exchange(prompt=Request(**event["request"]).prompt, reply=event["reply"]["text"])
         for event in select(log, ModelRequest)
@@ -163,7 +168,7 @@ def observe(steps: Sequence[Step], log: list[Message], bookkeeping: str | None) 
     return combine_steps(results, exchanges=exchanges)
 
 
-def _check_environment(step: StepResult, events: list[Message]) -> None:
+def _check_environment(step: StepResult, events: list[Message], log: list[Message]) -> None:
     failures = [failure for failure in (*step.node_errors, step.error) if failure]
     refused = list(dict.fromkeys(event["attempt"] for event in select(events, Refused)))
     for failure in failures:
@@ -174,5 +179,6 @@ def _check_environment(step: StepResult, events: list[Message]) -> None:
         raise NoVerdict(f"the run failed after a request got no reply: {unserved[0]}", failures[-1])
     if failures and refused:
         attempts = f"{' and '.join(refused)} {'were' if refused[1:] else 'was'} refused"
-        advice = " ".join(dict.fromkeys(map(refusal_advice, refused)))
+        clients = dict.fromkeys(web_doubts.name_client(dict(one), log) for one in select(events, Refused))
+        advice = "".join(clients) + " ".join(dict.fromkeys(map(refusal_advice, refused)))
         raise NoVerdict(f"the run failed after {attempts}. {advice}", failures[-1])

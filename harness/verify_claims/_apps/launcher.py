@@ -18,6 +18,7 @@ from verify_claims._apps.model import Model, Scripted
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
 from verify_claims._apps.tools import Services
+from verify_claims._apps.web_services import WebServices, with_real_exchanges
 from verify_claims._apps.workspace import contents, secret_files
 from verify_claims._engine.runner import Runner
 from verify_claims._engine.store import STORE
@@ -110,7 +111,8 @@ class Launcher:
         made_up = None if terms.run_tools or (steering and steering.runs_tools) else work / "made-up-calls"
         model = Model(source, self.scripted, made_up, terms.variables, steering)
         placed = self._copy_app(work, shared=job.payload["store"] is not None)
-        with MockServer(model.answer) as server:
+        web = WebServices(terms.services.http, terms.services.recorded, terms.variables, steering)
+        with MockServer(model.answer, other=web.respond) as server:
             more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
             env = self._keys | self.app.env | server.env | {"AZURE_OPENAI_ENDPOINT": server.url}
             env |= self._env_for_children(placed["paths"])
@@ -127,7 +129,7 @@ class Launcher:
         unserved = [why for why in server.faults if why.startswith(UNSUPPORTED)]
         events = [*model.events, *({"event": "unserved", "why": why, "at": failed} for why in unserved)]
         # These are new in each run, and are no part of what the app does.
-        text = json.dumps(_merge_by_time(reply.log, events))
+        text = json.dumps(_merge_by_time(with_real_exchanges(reply.log), [*events, *web.events]))
         names = {placed["root"]: "<app>", str(work): "<scratch>", server.address: "<model>"}
         if ((home := self.runner.environment.interpreter.parent.parent) / "pyvenv.cfg").is_file():
             names = {str(home): "<environment>"} | names

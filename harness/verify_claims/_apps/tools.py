@@ -73,7 +73,8 @@ def read_tools(document: Document) -> Tools:
     data = document.data if isinstance(document.data, dict) else {}
     if "format" in data and "runs" in data:
         runs = read_recording(document.path).runs
-        return Tools(recorded=[call for run in runs for call in run.tools])
+        services = Services(recorded=[exchange for run in runs for exchange in run.http])
+        return Tools(recorded=[call for run in runs for call in run.tools], services=services)
     if data.keys() & {"tools", "functions", "http"}:
         file = validate_as(StubsFile, document, "the file")
         return Tools(file.tools | file.functions, services=Services(tuple(file.functions), tuple(file.http)))
