@@ -90,6 +90,8 @@ def caveats(run: AppRun, installed: InstalledApp) -> Iterator[str]:
     for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
         if source in _CHECKPOINTER:
             yield _CHECKPOINTER[source]
+    if withheld := ", ".join(sorted(installed.launcher.app.withheld)):
+        yield f"Left unset, since a dummy value breaks the app: {withheld}. Code that needs it did not run."
     if moved := installed.runner.environment.moved:
         which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
         yield f"To suit this target, {len(moved)} of the app's versions moved{which}."

@@ -1,7 +1,8 @@
 """The runs of an app that one claim needs. Each is executed once for all of the claim's targets."""
 
+import contextlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify_claims._apps.app_run import AppRun
@@ -10,7 +11,7 @@ from verify_claims._apps.steps import AppStep
 from verify_claims._apps.subject import AppSubject, InstalledApp
 from verify_claims._checks.check import Check
 from verify_claims._engine.decision import Series
-from verify_claims._errors import Unavailable, Unsupported
+from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging import wording
 from verify_claims._kinds.app_verdicts import NotLoaded
 from verify_claims._models.accounts import openai_account
@@ -33,7 +34,14 @@ class AppRuns:
 
     def app(self, target: Target) -> InstalledApp:
         comparison = self._comparison
-        return self._memo.get((comparison, target), lambda: InstalledApp(self._session, comparison, target))
+        return self._memo.get(
+            (comparison, target), lambda: InstalledApp(self._session, comparison, target, self._sides)
+        )
+
+    def _sides(self) -> Iterator[InstalledApp]:
+        for target in self._item.peers if self._item.claim.question.compares else ():
+            with contextlib.suppress(NoVerdict, Unavailable, Unsupported):  # its own result says why
+                yield self.app(target)
 
     def series(
         self,
@@ -110,7 +118,9 @@ def judge_early_failure(run: AppRun) -> Verdict:
     """Judge a run that fails at once, which says nothing about the framework."""
     how = f"it {wording.ending(run.observed, 0)}"
     if run.results[0].outcome == "rejected":
-        raise NotLoaded(f"{how}.", run.results[0].error)
+        names = ", ".join(name for event in run.events("dummy_keys")[:1] for name in event["names"])
+        dummies = f" These variables were given a dummy value: {names}." if names else ""
+        raise NotLoaded(f"{how}.{dummies}", run.results[0].error)
     return Verdict(
         status="inconclusive", summary=f"{how}, so there is little to judge", observed=run.observed
     )
