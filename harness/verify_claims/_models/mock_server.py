@@ -11,6 +11,7 @@ The server starts in about a millisecond, so each run can have its own. An `Answ
 import hashlib
 import json
 import os
+import selectors
 import socket
 import threading
 from collections import Counter
@@ -32,7 +33,6 @@ from verify_claims_worker.protocol import PLACE_HEADER, URL_HEADER
 API_KEY = "stand-in-key"
 UNSUPPORTED = "the mock server handles chat and embedding requests only"
 _MAX_BODY = 64 << 20
-_POLL_SECONDS = 0.01  # each run stops a server, and waits this long for it
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
 
 Other = Callable[[werkzeug.Request], werkzeug.Response]
@@ -52,7 +52,9 @@ class MockServer:
         verify: Verifier | None = None,
         other: Other | None = None,
         mentioned: Callable[[], list[str]] = list,
+        listener: socket.socket | None = None,
     ) -> None:
+        """Servers that are given one `listener` in turn have one address. It stays open."""
         self.requests: list[Request] = []
         """Every request to a model in order of arrival, including a client's retries."""
         self.faults: list[str] = []
@@ -65,15 +67,17 @@ class MockServer:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         # Bound here, because werkzeug would look the address up in DNS, and exit if it cannot bind.
-        with socket.create_server(("127.0.0.1", 0), backlog=128) as listener:
-            self.address = f"127.0.0.1:{listener.getsockname()[1]}"
+        with listener.dup() if listener else socket.create_server(("127.0.0.1", 0), backlog=128) as bound:
+            self.address = f"127.0.0.1:{bound.getsockname()[1]}"
             application = werkzeug.Request.application(self._respond)
             self._server = make_server(
-                "127.0.0.1", 0, application, threaded=True, request_handler=_Handler, fd=listener.fileno()
+                "127.0.0.1", 0, application, threaded=True, request_handler=_Handler, fd=bound.fileno()
             )
         self.url = f"http://{self.address}"
         self.base_url = f"{self.url}/v1"
-        threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
+        self._stop, self._stopped = socket.socketpair()
+        self._accepting = threading.Thread(target=self._accept, daemon=True)
+        self._accepting.start()
 
     @property
     def env(self) -> dict[str, str]:
@@ -95,7 +99,17 @@ class MockServer:
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
-        self._server.shutdown()
+        self._stop.close()
+        self._accepting.join()
+
+    def _accept(self) -> None:
+        """Serve until stopped. `serve_forever` polls for that, and each run would wait for it."""
+        self._server.timeout = 0
+        with self._server, self._stopped, selectors.DefaultSelector() as selector:
+            selector.register(self._server, selectors.EVENT_READ)
+            selector.register(self._stopped, selectors.EVENT_READ)
+            while all(key.fileobj is self._server for key, _ in selector.select()):
+                self._server.handle_request()
 
     def _respond(self, http: werkzeug.Request) -> werkzeug.Response:
         if (http.content_length or 0) > _MAX_BODY:
