@@ -27,6 +27,7 @@ from verify_claims._errors import NoVerdict
 from verify_claims._models.chat import Answerer
 from verify_claims._models.mock_server import UNSUPPORTED, MockServer
 from verify_claims._running.job import Job, Reply
+from verify_claims._running.warm_process import WarmProcess
 from verify_claims_worker.protocol import Message
 
 DRIVER = "own.py"
@@ -71,12 +72,17 @@ class Launcher:
         steering: Steering | None = None,
     ) -> Reply:
         """Take the steps in one process. The reply's event log has the model's requests too."""
+        job, pool = self._make_job(steps, process, steering), self.runner.pool
+        if steering and process.folder is None and pool.is_enabled:
+            app, fresh = (self, steering.runs_tools, bool(steering.probes)), steering.probes.get("fresh")
+            with pool.lease(app, job.seed, fresh=bool(fresh)) as warm:
+                return self._run_job(job, warm.work, source, steering, warm)
         with contextlib.ExitStack() as stack:
             work = process.folder
             if work is None:
                 work = Path(tempfile.mkdtemp(dir=self.scratch))
                 stack.callback(shutil.rmtree, work, ignore_errors=True)
-            return self._run_job(self._make_job(steps, process, steering), work.resolve(), source, steering)
+            return self._run_job(job, work.resolve(), source, steering, None)
 
     def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup, steering: Steering | None) -> Job:
         terms, adapter, shares_store = (
@@ -106,17 +112,24 @@ class Launcher:
         }
         return Job("own", payload, process.seed, secret_files=secret_files(self.app))
 
-    def _run_job(self, job: Job, work: Path, source: Answerer | None, steering: Steering | None) -> Reply:
+    def _run_job(
+        self,
+        job: Job,
+        work: Path,
+        source: Answerer | None,
+        steering: Steering | None,
+        warm: WarmProcess | None,
+    ) -> Reply:
         terms = self.terms
         made_up = None if terms.run_tools or (steering and steering.runs_tools) else work / "made-up-calls"
         model = Model(source, self.scripted, made_up, terms.variables, steering)
         placed = self._copy_app(work, shared=job.payload["store"] is not None)
         web = WebServices(terms.services.http, terms.services.recorded, terms.variables, steering)
-        with MockServer(model.answer, other=web.respond) as server:
+        with MockServer(model.answer, other=web.respond, listener=warm.listener if warm else None) as server:
             more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
             env = self._keys | self.app.env | server.env | {"AZURE_OPENAI_ENDPOINT": server.url}
             env |= self._env_for_children(placed["paths"])
-            reply = self.runner.worker.run(
+            reply = (warm or self.runner.worker).run(
                 replace(
                     job,
                     payload=terms.variables.restored(job.payload) | placed | more,
