@@ -116,7 +116,7 @@ def run(tmp_path_factory):
 
 
 def test_a_changed_request_is_a_difference(run):
-    assert "http.body.amount is 6; on a, http.body.amount is 5" in finding(run, "body")["message"]
+    assert "http.body.amount is 5 on a, and 6 on b" in finding(run, "body")["message"]
     assert run.result("ignored", "b")["status"] == "holds"
 
 
@@ -153,7 +153,7 @@ def test_functions_are_stubbed_and_their_calls_compared(run):
     texts = [["plain", {}], ["Kettle", {"id": 7}]]
     found = {"<type>": "SimpleNamespace", "hits": 4}
     assert run.result("retriever", "a")["observed"]["state"] == {"out": [texts, found, 1, 2, ["p1", "p2"], 2]}
-    assert 'arguments.query is "pots"' in finding(run, "retriever")["message"]
+    assert 'query is "kettles" on a, and "pots" on b' in finding(run, "retriever")["message"]
 
 
 def test_a_stub_that_matches_no_function_is_an_error(run):
