@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from verify_claims._apps.scenarios import WrittenScenario
 from verify_claims._files.schema import FileModel, Json, Text, Texts
 from verify_claims._judging.expectation import Expectation
 from verify_claims._scenarios.faults import Mode
@@ -76,6 +77,17 @@ class WrittenGraph(FileModel):
     @property
     def references(self) -> dict[str, str]:
         return self.call or self.graph
+
+
+class WrittenComparison(WrittenGraph):
+    scenarios: list[WrittenScenario] = Field(default_factory=list)
+    search: bool | None = None
+    """By default, only a claim with no input and no scenarios searches."""
+    budget: Text | None = None
+    """A number of scenarios, or a time such as 90s or 5m."""
+    seed: int = 0
+    waive: Texts = Field(default_factory=list)
+    """The nodes, tools and lines that the search need not reach."""
 
 
 class WrittenForGraph(WrittenGraph):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims._apps.app import App
-from verify_claims._apps.claim_schema import EVERY, WrittenGraph
+from verify_claims._apps.claim_schema import EVERY, WrittenComparison, WrittenGraph
 from verify_claims._apps.environment import Variables, read_address, read_variables
 from verify_claims._apps.folders import Location, resolve_location
 from verify_claims._apps.functions import read_calls
@@ -36,6 +36,7 @@ class Comparison:
     own_projects: frozenset[str]
     """The names that are given a project of their own, which holds even for a target that is a folder."""
     steps: list[AppStep]
+    has_input: bool
     file_store: bool
     script: Script | None
     recording: Recording | None
@@ -124,7 +125,7 @@ class _Reader:
         if bool(written.graph) == bool(written.call):
             raise InputError('give one of "graph" and "call", as in: graph: app.py:build', self._place())
         inputs = [key for key in ("input", "steps") if getattr(written, key) is not None]
-        if len(inputs) > 1 or not (inputs or written.call):
+        if len(inputs) > 1 or not (inputs or written.call or isinstance(written, WrittenComparison)):
             raise InputError(
                 'give "input": a state, a list of steps, or a file that holds one.', self._place()
             )
@@ -143,6 +144,7 @@ class _Reader:
         return Comparison(
             locations=self._locations(),
             own_projects=frozenset(self._projects) - {EVERY},
+            has_input=bool(inputs),
             file_store=bool(written.store),
             # Reports show a step's value, so the value holds labels. Only the job gets the secrets back.
             steps=[
@@ -168,7 +170,8 @@ class _Reader:
         """Return the steps, and the data that a reproducer gives for them."""
         if content and not self._written.call:
             return read_app_steps(content), content.data
-        calls = read_calls(content)
+        # With no input, this step only shows whether the app loads.
+        calls = read_calls(content) if self._written.call else [AppStep("run", {})]
         return calls, [{"run": call.value} for call in calls]
 
     def _terms(self) -> AppStubs:

@@ -35,9 +35,10 @@ class WrittenAppStep(WrittenOptions):
     config: dict[str, Json] = Field(default_factory=dict)
     context: Json = None
     durability: Mode | None = None
+    recursion_limit: int | None = Field(None, ge=1)
 
 
-_KEYS = {name.rstrip("_") for name in WrittenAppStep.model_fields}
+_KEYS = {name.rstrip("_").replace("_", "-") for name in WrittenAppStep.model_fields}
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,9 @@ class AppStep(Step):
     config: dict[str, Any] = field(default_factory=dict)
     context: Any = None
     durability: str | None = None
+    recursion_limit: int | None = None
+    typed: bool = False
+    """Whether the value is built into the classes that the graph's schema names, as a generated one is."""
     proceeds: bool = False
     """A bare "resume", which sends no answer. With any other resume, None is the answer."""
     implicit: bool = False
@@ -75,8 +79,8 @@ class AppStep(Step):
 
     def message(self) -> dict[str, Any]:
         """Return the step as the worker takes it."""
-        request = ("value", "mode", "thread", "config", "context", "durability")
-        names = (*request, "factory_config", "served", "needs_checkpointer")
+        request = ("value", "mode", "thread", "config", "context", "durability", "recursion_limit")
+        names = (*request, "typed", "factory_config", "served", "needs_checkpointer")
         verb = "proceed" if self.proceeds else self.verb
         return {"verb": verb, "async": self.waits} | {name: getattr(self, name) for name in names}
 
@@ -136,20 +140,57 @@ def _read_step(document: Document) -> tuple[AppStep, WrittenAppStep]:
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
         raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
-    verb: Any = "run" if keys[0] == "input" else keys[0]
-    if written.stream and verb not in ("run", "resume", "retry"):
-        raise document.error(f'"stream" goes with a run or a resume, not with "{verb}".', "stream")
-    step = AppStep(
+    if written.stream and keys[0] not in ("run", "input", "resume", "retry"):
+        raise document.error(f'"stream" goes with a run or a resume, not with "{keys[0]}".', "stream")
+    return _step_of(written, keys[0]), written
+
+
+def _step_of(written: WrittenAppStep, key: str) -> AppStep:
+    verb: Any = "run" if key == "input" else key
+    return AppStep(
         verb,
-        value=None if verb in ("inspect", "retry") else getattr(written, keys[0]),
+        value=None if verb in ("inspect", "retry") else getattr(written, key),
         thread=written.thread,
         mode="updates" if written.stream is True else written.stream or None,
         waits=written.async_,
         config=written.config,
         context=written.context,
         durability=written.durability,
+        recursion_limit=written.recursion_limit,
     )
-    return step, written
+
+
+def written_steps(steps: list[AppStep]) -> list[Any]:
+    """Return steps that run in one process as a file has them, each with its verb."""
+
+    def write(step: AppStep) -> Any:
+        options = {
+            "stream": step.mode,
+            "thread": step.thread if step.thread != "main" else None,
+            "async": step.waits,
+            "config": step.config or None,
+            "context": step.context,
+            "durability": step.durability,
+            "recursion-limit": step.recursion_limit,
+        }
+        value = True if step.verb == "inspect" else step.value
+        given = {name: one for name, one in options.items() if one is not None}
+        return "resume" if step.proceeds else {step.verb: value} | given
+
+    return list(map(write, steps))
+
+
+def scenario_steps(written: list[Any]) -> list[AppStep]:
+    """Read back `written_steps`. In a scenario, the first step's config and context hold for all steps."""
+    steps: list[AppStep] = []
+    for one in written:
+        if one == "resume":
+            step = AppStep("resume", proceeds=True)
+        else:
+            step = _step_of(WrittenAppStep.model_validate(one), next(key for key in _VERBS if key in one))
+        step = replace(step, typed=True, factory_config=step.config)
+        steps.append(step.with_settings_of(steps[0]) if steps else step)
+    return steps
 
 
 def _is_step(data: dict[str, Any]) -> bool:

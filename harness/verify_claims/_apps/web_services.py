@@ -63,7 +63,7 @@ class WebServices:
         with self._lock:
             reply = self._find_reply(request, event)
         if self._steering:
-            reply = self._steering.web(request, reply)
+            reply = self._steering.web(request, None if event.get("generated") else reply)
         response = _response(WebReply.model_validate(self._variables.restored(reply.model_dump())))
         if event.get("generated") and not self._steering:
             response.headers[GENERATED_HEADER] = event["id"] = f"{event['at']} {threading.get_ident()}"

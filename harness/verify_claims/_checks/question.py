@@ -23,6 +23,8 @@ class Question(ABC):
     """True if the check also runs on the reference target."""
     exclusive: bool = False
     """True if the check must run last and alone, as a timing does."""
+    searches: bool = False
+    """True if the check is a search, of which each shard does a part."""
     uses_target: ClassVar[bool] = True
     """False if the check needs no installed environment."""
     runs_on_plain_folder: ClassVar[bool] = False

@@ -39,6 +39,7 @@ class Session:
     ) -> None:
         self.plan = plan
         self.options = options
+        self.progress = progress
         self.models = Models(options, [target.name for target in Plan(plan.whole or plan.items, {}).targets])
         self.scratch = _new_scratch()
         self.processes = Processes(self.scratch)
@@ -92,12 +93,12 @@ class Session:
                     self._memos.pop(question, None)
 
     def run(self, on_result: Callable[[Result], None] = lambda _: None) -> Results:
-        """Check the whole plan. After Ctrl-C, return the results that were finished."""
+        """Check the whole plan. After Ctrl-C, return the finished results and what searches have found."""
         finished: dict[Item, Result] = {}
 
         def check(item: Item) -> None:
             result = self.check(item)
-            if not self.processes.closed:
+            if not self.processes.closed or result.search:
                 finished[item] = result
                 on_result(result)
 
@@ -115,13 +116,11 @@ class Session:
             except KeyboardInterrupt:
                 pass
             finally:
-                if len(finished) < len(items):
+                if not (complete := len(finished) == len(items)):
                     self.processes.close()
                 pool.shutdown(wait=False, cancel_futures=True)
                 starter.shutdown(wait=False, cancel_futures=True)
-        return self.results(
-            [finished[item] for item in items if item in finished], len(finished) == len(items)
-        )
+        return self.results([finished[item] for item in items if item in finished], complete)
 
     def results(self, results: list[Result], complete: bool = True) -> Results:
         return Results(

@@ -5,14 +5,15 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verify_claims._apps import environment
 from verify_claims._apps.claim_entries import describe_target, shorten
-from verify_claims._apps.claim_schema import EVERY, WrittenGraph
+from verify_claims._apps.claim_schema import EVERY, WrittenComparison
 from verify_claims._apps.comparison import locate, read_comparison
+from verify_claims._apps.search_options import read_search
 from verify_claims._checks.claim import Claim, Pack
 from verify_claims._checks.plan import Plan
 from verify_claims._cli import app_sides
@@ -24,7 +25,7 @@ from verify_claims._kinds.app_questions import AppEquivalent
 from verify_claims._models.recording import RecordedRun, make_recording, read_recording
 from verify_claims._naming import digest
 from verify_claims._options import Options
-from verify_claims._results import Results
+from verify_claims._results import Result, Results
 from verify_claims._targets.target import Target
 from verify_claims._targets.target_options import read_given, split_name
 
@@ -62,9 +63,9 @@ class Given:
     def title(self) -> str:
         return f"Comparing {self.graph or f'the working tree with {self.against}'}"
 
-    def written(self) -> WrittenGraph:
-        if self.input is None and not self.call:
-            raise InputError("give --input FILE, with the graph's input: one state, or a list of steps.")
+    def written(self) -> WrittenComparison:
+        if self.input is None and self.search is False and not self.call:
+            raise InputError("--no-search needs --input FILE: one state, or a list of steps.")
         tolerances = (text.rpartition("=") for text in self.tolerance)
         fields = {
             "call" if self.call else "graph": {EVERY: self.graph} | _by_name(self.graphs),
@@ -74,9 +75,12 @@ class Given:
             "tools": self.tools,
             "run-tools": self.run_tools,
             "tolerance": {path or EVERY: amount for path, _, amount in tolerances},
+            "search": self.search,
+            "budget": self.budget,
+            "seed": self.seed or 0,
         }
-        lists = {name: list(getattr(self, name)) for name in ("env", "allow", "ignore", "unordered")}
-        return WrittenGraph.model_validate(fields | lists)
+        lists = {name: list(getattr(self, name)) for name in ("env", "allow", "ignore", "unordered", "waive")}
+        return WrittenComparison.model_validate(fields | lists)
 
 
 def _by_name(options: tuple[str, ...]) -> dict[str, str]:
@@ -93,6 +97,12 @@ def with_project(given: Given, options: Options) -> Given:
     if len(options.targets) > 1 and given.against is None and project == Path.cwd():
         return given
     return replace(given, projects=(f"./{shown(project)}", *given.projects))
+
+
+def with_search(given: Given, options: Options) -> Given:
+    """Search by default, unless generated data could reach something real."""
+    is_confined = not (given.allow or options.no_sandbox)
+    return replace(given, search=True) if given.search is None and is_confined else given
 
 
 def _each_graph(given: Given) -> dict[str, Given]:
@@ -124,7 +134,9 @@ def pack_of(given: Given, options: Options) -> Pack:
 
 
 def _claim(name: str, given: Given) -> Claim:
-    question = AppEquivalent(read_comparison(given.written(), Path.cwd(), None, record=bool(given.record)))
+    written = given.written()
+    comparison = read_comparison(written, Path.cwd(), None, record=bool(given.record))
+    question = AppEquivalent(comparison, read_search(written, None))
     says = f"Does {given.graph} do the same on each target?"
     return Claim("compare", name, "equivalent", question, says=says, show=True)
 
@@ -152,8 +164,17 @@ def keep_recording(results: Results, path: Path) -> None:
         write_atomically(path, recording.text())
 
 
-def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
-    """Write the claim file, with paths from its folder. A secret is written as its variable's name."""
+def save(given: Given, plan: Plan, options: Options, path: Path, results: Sequence[Result] = ()) -> None:
+    """Write the claim file, with paths from its folder. A secret is written as its variable's name.
+
+    The scenarios that a search kept take the place of that search.
+    """
+
+    def fields(name: str, one: Given) -> dict[str, object]:
+        searches = [result.search for result in results if result.claim == name and result.search]
+        if kept := {repr(scenario): scenario for search in searches for scenario in search.kept}:
+            one = replace(one, search=None, budget=None, seed=None, waive=())
+        return _fields(one, options, relative) | ({"scenarios": list(kept.values())} if kept else {})
 
     def relative(file: Path) -> str:
         return Path(os.path.relpath(file.absolute(), path.absolute().parent)).as_posix()
@@ -162,7 +183,7 @@ def save(given: Given, plan: Plan, options: Options, path: Path) -> None:
         "title": given.title,
         "targets": {target.name: _target(target, relative) for target in plan.targets},
         "claims": [
-            {"id": name, "show": True, "equivalent": _fields(one, options, relative)}
+            {"id": name, "show": True, "equivalent": fields(name, one)}
             for name, one in _each_graph(given).items()
         ],
     }

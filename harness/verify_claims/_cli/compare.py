@@ -84,7 +84,7 @@ def command(subject: str, options: Options, reporting: Reporting, **flags: Any) 
     if not subject and flags["against"] is None:
         advice = "Name a WORKFLOW or a GRAPH, or give --call FUNCTION or --against REF."
         raise click.UsageError(advice + likely_graphs.hint(Path.cwd()))
-    if not subject or any(flags.values()) or _is_graph(subject):
+    if not subject or any(flags.values()) or flags["search"] is False or _is_graph(subject):
         _compare_graph(subject, flags, options, reporting)
     run_and_report(make_plan([comparison(subject, options)], options), options, reporting)
 
@@ -105,6 +105,7 @@ def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reportin
     from verify_claims._cli import app_options, app_sides
 
     given = app_options.with_project(app_options.Given(graph, **flags), options)
+    given = app_options.with_search(given, options)
     pack = app_options.pack_of(given, options)
     plan = make_plan([pack], replace(options, targets=()) if pack.targets else options)
     plan = replace(plan, scope=plan.scope and plan.scope.model_copy(update={"targets_chosen": True}))
@@ -114,6 +115,8 @@ def _compare_graph(graph: str, flags: dict[str, Any], options: Options, reportin
         if names := app_options.left_out(given):
             say(f"Values that may be secret were left out. Set these in your shell first: {', '.join(names)}")
     results = run(plan, options, reporting)
+    if given.save and any(result.search for result in results.results):
+        app_options.save(given, plan, options, given.save, results.results)
     if given.record:
         app_options.keep_recording(results, given.record)
     if note := app_sides.describe_idle_upgrade(pack.targets, results):

@@ -1,11 +1,13 @@
 """Merge the results of several runs into one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from verify_claims._errors import InputError, Place, shown
-from verify_claims._results import Results, Scope, Shard, TargetFacts
+from verify_claims._results import Result, Results, Scope, Shard, TargetFacts
+from verify_claims._search.verdict import merge_searches
 from verify_claims._wording import plural
 
 Part = tuple[Path, Results]
@@ -21,16 +23,24 @@ def merge(parts: Sequence[Part]) -> Results:
     if whole := [path for path, results in parts if not results.shard]:
         raise InputError("this is a whole run, and the others are shards. Leave it out.", Place(whole[0]))
     _require_all(shards)
-    if joined.complete and len(joined.results) != shards[0][1].size:
-        raise InputError(
-            f"the shards hold {len(joined.results)} of {shards[0][1].size} results. Run them again."
-        )
     positions = [position for _, results in parts for position in _positions(results)]
-    ordered = [
-        result for _, result in sorted(zip(positions, joined.results, strict=True), key=lambda p: p[0])
-    ]
+    by_check: dict[tuple[str, str, str], list[Result]] = defaultdict(list)
+    for _, result in sorted(zip(positions, joined.results, strict=True), key=lambda pair: pair[0]):
+        by_check[result.pack, result.claim, result.target].append(result)
+    ordered = list(map(_join_search, by_check.values()))
+    if joined.complete and len(ordered) != shards[0][1].size:
+        raise InputError(f"the shards hold {len(ordered)} of {shards[0][1].size} results. Run them again.")
     targets = {name: joined.targets[name] for name in shards[0][1].targets if name in joined.targets}
     return joined.model_copy(update={"results": ordered, "targets": targets | joined.targets})
+
+
+def _join_search(parts: list[Result]) -> Result:
+    """Return one result for a check. Only a search is in several shards, and any error is its result."""
+    if others := [part for part in parts if not part.search]:
+        return max(others, key=lambda part: part.status != "holds")
+    merged = merge_searches(parts)
+    shown_part = max(parts, key=lambda part: part.status == "refuted")
+    return shown_part.model_copy(update={name: getattr(merged, name) for name in merged.model_fields_set})
 
 
 def join(parts: Sequence[Results]) -> Results:

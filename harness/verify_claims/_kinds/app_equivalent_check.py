@@ -10,6 +10,7 @@ from verify_claims._apps import doubts, remarks
 from verify_claims._apps.app_run import AppRun, mask_sides
 from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.oracle import AppJudgement, SameAppBehaviour
+from verify_claims._apps.subject import InstalledApp
 from verify_claims._checks.check import Check
 from verify_claims._durability import timeline
 from verify_claims._engine.decision import Repeats, decide
@@ -60,6 +61,7 @@ class AppEquivalentCheck:
                 "findings": findings,
                 "reference": self._reference.name,
                 "caveats": list(remarks.caveats(run, app)),
+                "scenarios": 1,
                 "network_attempts": run.refusal_count,
             }
         )
@@ -119,19 +121,19 @@ class AppEquivalentCheck:
         target, runs, found = self._target, self._runs, dict[str, Finding]()
         for other in self._peers[1:] if target == self._reference else [self._reference]:
             with contextlib.suppress(*_NO_VERDICT):
-                later = self._later_release(target, other)
-                if later == target or (later is None and target != self._reference):
+                later = later_release(runs.app(target), runs.app(other))
+                if later is runs.app(target) or (later is None and target != self._reference):
                     new = remarks.new_deprecations(runs.first(target), runs.first(other), runs.app(target))
                     found |= {finding.id: finding for finding in new}
         return list(found.values())
 
-    def _later_release(self, *targets: Target) -> Target | None:
-        one, two = map(self._runs.app, targets)
-        with contextlib.suppress(InvalidVersion):
-            a, b = (Version(app.adapter.version(app.runner.environment.packages) or "") for app in (one, two))
-            if one.adapter is two.adapter and a != b:
-                return targets[a < b]
-        return None
+
+def later_release(one: InstalledApp, two: InstalledApp) -> InstalledApp | None:
+    with contextlib.suppress(InvalidVersion):
+        a, b = (Version(app.adapter.version(app.runner.environment.packages) or "") for app in (one, two))
+        if one.adapter is two.adapter and a != b:
+            return two if a < b else one
+    return None
 
 
 def _require_fault_triggered(verdict: Verdict, run: AppRun) -> Verdict:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from verify_claims._apps.claim_schema import WrittenForGraph, WrittenGraph
+from verify_claims._apps.claim_schema import WrittenComparison, WrittenForGraph
 from verify_claims._apps.comparison import Comparison, read_comparison
+from verify_claims._apps.search_options import SearchOptions, read_search
 from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._durability.lineup import named_targets
@@ -22,25 +23,30 @@ from verify_claims_worker.protocol import OPERATIONS
 
 
 def read_equivalent(document: Document) -> Question:
-    written = validate_as(WrittenGraph, document, '"equivalent"')
-    return AppEquivalent(read_comparison(written, document.path.parent, document))
+    written = validate_as(WrittenComparison, document, '"equivalent"')
+    return AppEquivalent(
+        read_comparison(written, document.path.parent, document), read_search(written, document)
+    )
 
 
 @dataclass(eq=False)
 class AppEquivalent(Question):
     comparison: Comparison
+    search: SearchOptions
     compares = True
+
+    def __post_init__(self) -> None:
+        self.searches = self.search.is_on
 
     @property
     def graphs(self) -> list[str]:
         return list(dict.fromkeys(given.reference for given in self.comparison.locations.values()))
 
     def answer(self, check: Check) -> Verdict:
-        from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck
+        from verify_claims._kinds.app_search_check import AppSearchCheck
 
-        return explained(
-            lambda: AppEquivalentCheck(self.comparison, check).verdict(), self.comparison, check.item.target
-        )
+        decide = AppSearchCheck(self.comparison, self.search, check).verdict
+        return explained(decide, self.comparison, check.item.target)
 
     def adapted(self, target: Target) -> Target:
         return replace(target, project=self.comparison.app(target).project)
@@ -85,7 +91,7 @@ def read_behaviour(document: Document) -> Question:
     if written.sweep:  # it recovers from each kill
         comparison = replace(comparison, file_store=True)
     repeat = written.repeat or (RACE_REPEATS if any(step.verb == "race" for step in steps) else 1)
-    return AppBehaviour(comparison, expect, written.sweep, repeat)
+    return AppBehaviour(comparison, SearchOptions(), expect, written.sweep, repeat)
 
 
 @dataclass(eq=False)

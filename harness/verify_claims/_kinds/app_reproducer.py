@@ -25,6 +25,7 @@ _RECORDING = "recording.json"
 _FOLDER = "checked"
 """The script links this name, beside its claim file, to the folder where the check ran."""
 _KEPT_KEYS = "run-tools allow ignore unordered tolerance store durability effects sink sweep repeat"
+_FOR_INPUT = ("steps", "store", "durability", "effects", "sink")
 
 
 def add_reproducers(
@@ -34,15 +35,17 @@ def add_reproducers(
     errors = [finding for finding in verdict.findings if finding.severity == "error"]
     if verdict.status != "refuted" or any(finding.id == "unrecorded" for finding in errors):
         return verdict  # a reproducer answers a missing request with the nearest recorded reply
-    if (files := _write_files(comparison, check, live)) is None:
-        return verdict
-    findings = [
-        finding.model_copy(update={"script": _write_script(finding, errors, files, check)})
-        if finding.severity == "error"
-        else finding
-        for finding in verdict.findings
-    ]
-    return verdict.model_copy(update={"findings": findings})
+
+    def with_script(finding: Finding) -> Finding:
+        if finding.severity != "error" or finding.script:
+            return finding
+        scenario = finding.story.scenario if finding.story else None
+        if (files := _write_files(comparison, check, live, scenario)) is None:
+            return finding
+        beside = [finding] if finding.story else errors
+        return finding.model_copy(update={"script": _write_script(finding, beside, files, check)})
+
+    return verdict.model_copy(update={"findings": list(map(with_script, verdict.findings))})
 
 
 def _write_script(finding: Finding, errors: list[Finding], files: Mapping[str, str], check: Check) -> str:
@@ -76,8 +79,13 @@ def _quote(text: str) -> str:
     return f"r'''\n{text}'''" if is_plain else code.literal(text)
 
 
-def _write_files(comparison: Comparison, check: Check, live: RecordedRun | None) -> dict[str, str] | None:
-    """Return each file's text by its name, or None if the targets had different models."""
+def _write_files(
+    comparison: Comparison, check: Check, live: RecordedRun | None, scenario: dict[str, Any] | None
+) -> dict[str, str] | None:
+    """Return each file's text by its name, or None if the targets had different models.
+
+    `scenario` is one that a search found. It has all its replies, and takes the place of the claim's input.
+    """
     item, models, terms = check.item, check.session.models, comparison.terms
     sides = (
         list(dict.fromkeys([item.peers[0], item.target])) if item.claim.question.compares else [item.target]
@@ -94,6 +102,9 @@ def _write_files(comparison: Comparison, check: Check, live: RecordedRun | None)
     named = {**item.others, **({PREVIOUS: sides[0]} if item.claim.question.compares else {})}
     targets = {target.name: target for target in (*sides, *item.others.values())}
     fields = _describe_apps(comparison, targets) | _describe_scenario(comparison, named)
+    if scenario:
+        recording, fields = None, {key: part for key, part in fields.items() if key not in _FOR_INPUT}
+        fields["scenarios"] = [scenario]
     runs: list[dict[str, Any]] = []
     if recording:
         del fields["replies"]

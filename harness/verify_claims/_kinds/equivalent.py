@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Written = Annotated[
     Annotated[WrittenScenario, shorthand("workflow", WrittenScenario | str)] | None,
-    claim_schema.exclude_app_claims(WrittenScenario | claim_schema.WrittenGraph | str),
+    claim_schema.exclude_app_claims(WrittenScenario | claim_schema.WrittenComparison | str),
 ]
 
 

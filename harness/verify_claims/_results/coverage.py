@@ -64,15 +64,24 @@ class Coverage(Record):
     def not_reached(self) -> list[Part]:
         return [part for parts in self.parts.values() for part in parts if not part.reached]
 
+    @property
+    def lacking(self) -> list[Part]:
+        """Return the parts without which there is no pass. A route is not one: some can never be taken."""
+        parts = (*self.nodes, *self.tools, *self.changed_lines)
+        return [part for part in parts if not part.reached and not part.waived]
+
 
 class Search(Record):
-    seed: int
+    seed: int | None
+    """None if only the given scenarios were run."""
     stopped: Literal["nothing new", "budget", "interrupted"]
     seconds: float
     kept: list[dict[str, Any]] = Field(default_factory=list)
     """The scenarios that reached something new or show a difference, as a claim file has them."""
     left_out: dict[str, int] = Field(default_factory=dict)
     """How many scenarios could not be compared, by the reason. `scenarios` does not count them."""
+    doubts: list[str] = Field(default_factory=list)
+    """Why no difference would still be no pass, apart from the coverage."""
 
 
 class Story(Record):

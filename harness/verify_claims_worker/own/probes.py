@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
-from verify_claims_worker.own import coverage, places
+from verify_claims_worker.own import coverage, places, unknowns
 from verify_claims_worker.protocol import Message
 
 
@@ -30,6 +30,13 @@ class Probes:
             self._described = True
             self._write("structure", **own.describe(graph))
         return bool(asked == "only")
+
+    def opened(self, value: Any) -> Any:
+        """Return a step's value. In a run for learning, its marked parts log how they are used."""
+        if not self._payload["probes"].get("learn"):
+            return value
+        unknowns.watch_parsers()
+        return unknowns.opened(value)
 
     def error_for(self, tool: str, caller: Hashable) -> BaseException | None:
         """Return what this call of the tool is to raise.

@@ -83,7 +83,10 @@ def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> Non
         try:
             graph = graphs.for_action(action)
             if watch.probes and watch.probes.describe(own, graph):
-                break
+                watch.write("step", result={"outcome": "completed"}, seconds=0)
+                continue
+            if watch.probes:
+                action["value"] = watch.probes.opened(action["value"])
             if watch.disturber:
                 watch.disturber.await_release()
             if action["async"] is None:

@@ -119,6 +119,8 @@ class Own:
         # `proceed` and `recover` have no value: they continue from the last checkpoint.
         given = Command(resume=value) if verb == "resume" else value
         config, options = thread | {"callbacks": [self._nodes]}, _options(graph, action)
+        if action["recursion_limit"]:
+            config["recursion_limit"] = action["recursion_limit"]
         if verb == "rewind":
             given = Command(resume=value[1])
             config["configurable"] = thread["configurable"] | {"checkpoint_id": value[0]}

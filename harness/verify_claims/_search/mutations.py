@@ -1,0 +1,211 @@
+"""The scenarios that are one change away from a kept scenario."""
+
+import random
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from verify_claims._apps.examples import Schema
+from verify_claims._files.json_paths import Path, general, written
+from verify_claims._search import replies
+from verify_claims._search.case import REMOVED, Case, Slot, topic_of, with_value
+from verify_claims._search.hints import hints
+from verify_claims._search.reach import operands_of
+from verify_claims._search.survey import Survey, least_input
+from verify_claims._search.trial import Shapes, Trial
+from verify_claims._search.values import DECISIVE, LIKELY, UNLIKELY, Leaf, leaves, variations
+
+_LONG_LOOP = 30
+"""Enough rounds to pass the limit of most loops, and LangGraph's early default of 25 steps."""
+_VARIED_PER_PLACE = 3
+_STEP_LIMIT_NAMES = {"is_last_step", "remaining_steps", "GraphRecursionError", "recursion_limit"}
+
+
+@dataclass(frozen=True, eq=False)
+class Mutation:
+    cost: float
+    key: Hashable
+    """Equal for the same change to another scenario."""
+    path: Path
+    value: Any
+    """The whole new value at `path`: a reply, an input, or the list of steps."""
+    goal: Hashable = None
+    """The feature that the change aims at. Once that is reached, the change is less promising."""
+
+    def apply(self, case: Case) -> Case:
+        return case.edited(self.path, self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """A leaf, and the value that it is part of."""
+
+    slot: Slot
+    within: Path
+    leaf: Leaf
+
+    @property
+    def key(self) -> Hashable:
+        tool = self.slot.value["tool-calls"][self.within[1]]["name"] if "tool-calls" in self.within else None
+        status = self.slot.value.get("status") if self.within else None
+        return self.slot.topic, tool, status, general(written((*self.within[:1], *self.leaf.path)))
+
+    def mutation(self, cost: float, value: Any, key: Hashable = None, goal: Hashable = None) -> Mutation:
+        whole = with_value(self.slot.value, (*self.within, *self.leaf.path), value)
+        return Mutation(cost, key or (self.key, repr(value)[:20]), self.slot.path, whole, goal)
+
+
+def values_of(slot: Slot, shapes: Shapes) -> Iterator[tuple[Path, Any, Schema]]:
+    if slot.path[0] != "steps":
+        yield from replies.parts_of(slot, shapes.get(slot.topic))
+    elif shapes.get(slot.topic) or slot.topic[0] in ("input", "answer"):
+        yield (), slot.value, shapes.get(slot.topic, {})
+
+
+def spots_of(trial: Trial, shapes: Shapes) -> list[Spot]:
+    return [
+        Spot(slot, within, leaf)
+        for slot in trial.slots
+        if slot.ordinal < _VARIED_PER_PLACE or slot.path[0] == "steps"
+        for within, value, schema in values_of(slot, shapes)
+        for leaf in leaves(value, schema, schema)
+    ]
+
+
+def mutations(trial: Trial, spots: list[Spot], shapes: Shapes, survey: Survey) -> Iterator[list[Mutation]]:
+    """Yield groups of mutations. The queue takes from all groups in turn."""
+    yield from _guided(trial, spots, survey)
+    for slot in trial.slots:
+        if slot.ordinal < _VARIED_PER_PLACE or slot.path[0] == "steps":
+            group = list(_whole_replies(slot, shapes))
+            group += [one for spot in spots if spot.slot is slot for one in _of_spot(spot, survey)]
+            yield group
+    yield list(_loops(trial))
+    yield list(_failing_tools(trial))
+    yield list(_turns(trial.case, shapes, survey))
+
+
+def _guided(trial: Trial, spots: list[Spot], survey: Survey) -> Iterator[list[Mutation]]:
+    by_leaf = {spot.leaf: spot for spot in spots}
+    known = [leaf for leaf in by_leaf if leaf.value is not REMOVED]
+    seen = set()
+    for side, run in reversed(list(enumerate(trial.runs))):
+        for operands in operands_of(run):
+            if (mark := repr((operands.op, operands.left, operands.right))) in seen:
+                continue
+            seen.add(mark)
+            is_near = side == len(trial.runs) - 1 and survey.is_near_change(operands.site)
+            yield [
+                by_leaf[hint.leaf].mutation(
+                    (LIKELY + 0.5 if hint.is_guess else DECISIVE + 0.1) - 1.5 * is_near,
+                    hint.value,
+                    (
+                        operands.site,
+                        hint.goal,
+                        by_leaf[hint.leaf].key,
+                        hint.is_guess and repr(hint.value)[:9],
+                    ),
+                    None
+                    if is_near or not hint.relation
+                    else (side, (operands.site, operands.op, hint.relation)),
+                )
+                for hint in hints(operands, known)
+            ]
+
+
+def _whole_replies(slot: Slot, shapes: Shapes) -> Iterator[Mutation]:
+    if slot.path[0] == "steps":
+        return
+    is_model = slot.path[0] == "replies"
+    others = replies.other_replies(slot, shapes.get(slot.topic)) if is_model else replies.other_web_replies()
+    yield from (Mutation(cost, (slot.topic, name), slot.path, entry) for cost, name, entry in others)
+
+
+def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
+    leaf = spot.leaf
+    is_setting = spot.slot.topic[0] in ("config", "context")
+    if is_setting and not leaf.path:
+        return
+    yield from (
+        spot.mutation(cost, value) for cost, value in variations(leaf) if leaf.path or value is not None
+    )
+    if spot.slot.topic[0] == "input" and not leaf.path and leaf.is_open:
+        # A node that copies the state hides from the run for learning what the later nodes read.
+        for key in [key for key in survey.dictionary.keys if key not in leaf.value][:40]:
+            yield spot.mutation(LIKELY, leaf.value | {key: f"Some {key}"}, (spot.key, "with", key))
+
+
+def _loops(trial: Trial) -> Iterator[Mutation]:
+    """Repeat each chosen reply or answer, since the one that starts another round keeps a loop going."""
+    case = trial.case
+    for slot in trial.slots:
+        entries, index = case.at(slot.path[:2]), slot.ordinal
+        if slot.topic[0] == "answer":
+            entries, path = case.steps, slot.path[:1]
+        elif slot.path[0] == "steps" or entries is REMOVED or index != len(entries) - 1:
+            continue
+        else:
+            path = slot.path[:2]
+        if index < _VARIED_PER_PLACE:
+            kind = repr(_outline(entries[index]))
+            for cost, count in ((LIKELY, 4), (LIKELY + 0.5, 11), (UNLIKELY + 0.5, _LONG_LOOP)):
+                yield Mutation(
+                    cost, (slot.topic, kind, count), path, [*entries[:index], *[entries[index]] * count]
+                )
+
+
+def _outline(value: Any, key: str = "") -> Any:
+    """Return what commonly decides where an answer leads: its keys, switches, tool names and short words."""
+    if isinstance(value, dict):
+        return {name: _outline(part, name) for name, part in value.items() if name != "arguments"}
+    if isinstance(value, list):
+        return [_outline(item) for item in value[:1]]
+    return None if isinstance(value, str) and " " in value else value
+
+
+def _failing_tools(trial: Trial) -> Iterator[Mutation]:
+    names = dict.fromkeys(event["name"] for event in trial.runs[0].events("gave"))
+    ways = [{"error": "ValueError"}, {"error": "ConnectionError", "times": 1}, {"error": "KeyError"}]
+    for name in [name for name in names if name not in trial.case.data.get("raises", {})]:
+        for number, way in enumerate(ways):
+            yield Mutation(LIKELY - 0.3 + number, ("raises", name, number), ("raises", name), way)
+
+
+def _turns(case: Case, shapes: Shapes, survey: Survey) -> Iterator[Mutation]:
+    steps = case.steps
+    turns = sum(isinstance(step, dict) and "run" in step for step in steps)
+    remembers = any(side.structure.get("checkpointer") for side in survey.sides)
+    if turns == 1 and "run" in steps[0]:
+        cost, schema = LIKELY if remembers else UNLIKELY + 1, shapes[topic_of("input")]
+        later = [{"run": least_input(schema, f"in turn {number}")} for number in range(2, 13)]
+        yield Mutation(cost, "another turn", ("steps",), [*steps, later[0]])
+        yield Mutation(cost + 0.5, "the same turn", ("steps",), [*steps, *steps])
+        yield Mutation(cost + 1, "another thread", ("steps",), [*steps, later[0] | {"thread": "other"}])
+        yield Mutation(cost + 1, "some turns", ("steps",), [*steps, *later[:3]])
+        yield Mutation(cost + 2, "many turns", ("steps",), [*steps, *later])
+    if survey.names & _STEP_LIMIT_NAMES:
+        for limit in range(2, 6):
+            yield Mutation(LIKELY, ("limit", limit), ("steps", 0, "recursion-limit"), limit)
+
+
+def random_mutation(spots: list[Spot], survey: Survey, rng: random.Random) -> Callable[[Case], Case]:
+    """Return a change of one leaf: a variation, or a word or a number from the source."""
+    spot, words, numbers = rng.choice(spots), survey.dictionary.words, survey.dictionary.numbers
+    leaf = spot.leaf
+    values = [value for _, value in variations(leaf)]
+    if words and (word := rng.choice(words)) and isinstance(leaf.value, str):
+        values += [word, word, f"{word} {leaf.value}", f"{leaf.value} {word} more", word.upper()]
+    if type(leaf.value) in (int, float):
+        values += [*rng.choices(numbers or [0], k=8), rng.randint(-5, 20), rng.randint(0, 2000)]
+        values += [round(rng.random() * 10 ** rng.randrange(4), 3), leaf.value + 1, leaf.value - 1]
+    values = [value for value in values if value is REMOVED or leaf.accepts(value)]
+    if not values or not (spot.within or leaf.path or spot.slot.topic[0] == "answer"):
+        return lambda case: case
+    value = rng.choice(values)
+
+    def change(case: Case) -> Case:
+        whole = case.at(spot.slot.path)
+        whole = spot.slot.value if whole is None or whole is REMOVED else whole
+        return case.edited(spot.slot.path, with_value(whole, (*spot.within, *leaf.path), value))
+
+    return change

@@ -1,0 +1,106 @@
+"""Tells how to get a difference: what the app was given, and the line where the sides part."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from verify_claims._files.json_paths import Path
+from verify_claims._results import Story
+from verify_claims._results.values import brief
+from verify_claims._search.causes import Cause, diverging_nodes
+from verify_claims._search.player import OUTSIDE_NODES
+from verify_claims._search.survey import Survey
+from verify_claims._search.trial import Trial
+
+_WIDTH = 240
+_EVENTS = {"model": "replies", "http": "http"}
+
+
+def tell(trial: Trial, cause: Cause, count: int, survey: Survey) -> Story:
+    facts: dict[str, Any] = {}
+    if cause.line and cause.is_removed:
+        facts = {"reference_code": survey.reference.code.line(*cause.line), "file": cause.line[0]}
+    elif cause.line:
+        facts = {"file": cause.line[0], "line": cause.line[1], "code": survey.target.code.line(*cause.line)}
+        if cause.line in survey.changes.edited:
+            facts |= _changed_text(cause.line, survey)
+    given = list(_sentences(trial))
+    return Story(given=given, nodes=diverging_nodes(trial), count=count, scenario=trial.played.data, **facts)
+
+
+def _changed_text(line: tuple[str, int], survey: Survey) -> dict[str, Any]:
+    """Return the first line of a changed statement that differs, since the statement may be long."""
+    new = survey.target.code.statement_at(*line)
+    if (old := survey.changes.before.get(line)) is None or new is None:
+        return {}
+    for offset in range(new.last_line - new.line + 1):
+        ours = survey.reference.code.line(old[0], old[1] + offset)
+        if ours != (theirs := survey.target.code.line(line[0], line[1] + offset)):
+            return {"line": line[1] + offset, "code": theirs, "reference_code": ours}
+    return {}
+
+
+def _sentences(trial: Trial) -> Iterator[str]:
+    case, chosen = trial.case, dict(trial.case.answers())
+    for name, how in case.data.get("raises", {}).items():
+        calls = "its first call" if how.get("times") == 1 else "each call"
+        yield f"The tool {name} raises {how['error']} at {calls}."
+    for index, (step, paths) in enumerate(zip(case.steps, _asked_by_step(trial), strict=True)):
+        yield _step(step, index)
+        by_place = sorted((path for path in paths if path in chosen), key=lambda p: _first(p, paths))
+        for (_, entry), run in itertools.groupby(by_place, lambda path: (path[:2], chosen[path])):
+            yield _answer(list(run), entry)
+
+
+def _first(path: Path, paths: list[Path]) -> int:
+    return next(index for index, other in enumerate(paths) if other[:2] == path[:2])
+
+
+def _asked_by_step(trial: Trial) -> list[list[Path]]:
+    """Return the answers that each step asked for. Those that only the target asked for come last."""
+    waiting = {kind: [s.path for s in trial.slots if s.path[0] == kind] for kind in _EVENTS.values()}
+    steps: list[list[Path]] = [[] for _ in trial.case.steps]
+    index = 0
+    for event in trial.runs[0].log:
+        if waiting.get(kind := _EVENTS.get(event["event"], "")):
+            steps[index].append(waiting[kind].pop(0))
+        index = min(index + (event["event"] == "step"), len(steps) - 1)
+    steps[-1] += [path for paths in waiting.values() for path in paths]
+    return steps
+
+
+def _step(step: Any, index: int) -> str:
+    if isinstance(step, str):
+        return "The run is resumed." if step == "resume" else "The state is read."
+    if "resume" in step:
+        return f"The pause is answered with {brief(step['resume'], _WIDTH)}."
+    if "run" not in step:
+        return (
+            f"The state is edited: {brief(step['edit'], _WIDTH)}." if "edit" in step else "The state is read."
+        )
+    options = " and ".join(f"{name} {brief(part, _WIDTH)}" for name, part in step.items() if name != "run")
+    return (
+        f"The {'next ' * bool(index)}input is {brief(step['run'], _WIDTH)}{options and f', with {options}'}."
+    )
+
+
+def _answer(paths: list[Path], entry: dict[str, Any]) -> str:
+    kind, place, first = paths[0]
+    assert isinstance(first, int)
+    which = f" (request {first + 1})" * bool(first)
+    which = f" (requests {first + 1} to {first + len(paths)})" if paths[1:] else which
+    if kind == "http":
+        node, method, address = str(place).rsplit(" ", 2)
+        where = "" if node == OUTSIDE_NODES else f"In {node}, "
+        status = f"HTTP {entry['status']} and " if "status" in entry else ""
+        return f"{where}{method} {address}{which} gives {status}{brief(entry.get('body'), _WIDTH)}."
+    model = f"The model{which}" if place == OUTSIDE_NODES else f"In {place}, the model{which}"
+    if "status" in entry:
+        return f"{model} fails with HTTP {entry['status']}: {brief(entry.get('text', ''), _WIDTH)}."
+    if calls := entry.get("tool-calls"):
+        listed = " and ".join(f"{call['name']} with {brief(call['arguments'], _WIDTH)}" for call in calls[:3])
+        return f"{model} calls {listed}{f', and makes {len(calls) - 3} more calls' * (len(calls) > 3)}."
+    if "refusal" in entry:
+        return f"{model} refuses."
+    fence = " in a code fence" * ("json" in entry and "text" in entry)
+    return f"{model} replies {brief(entry.get('json', entry.get('text', '')), _WIDTH)}{fence}."

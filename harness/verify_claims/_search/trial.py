@@ -1,0 +1,237 @@
+"""One scenario on both sides: what the runs reached, and whether they differ."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from verify_claims._apps import doubts
+from verify_claims._apps.app_run import AppRun
+from verify_claims._apps.comparison import Comparison
+from verify_claims._apps.examples import Schema
+from verify_claims._apps.model import Scripted
+from verify_claims._apps.oracle import AppJudgement, SameAppBehaviour
+from verify_claims._apps.persistence import with_persistence
+from verify_claims._apps.steering import Steering
+from verify_claims._apps.steps import scenario_steps, written_steps
+from verify_claims._apps.subject import AppSubject, InstalledApp
+from verify_claims._engine.decision import Repeats, Series, decide
+from verify_claims._engine.subject import ProcessSetup
+from verify_claims._errors import NoVerdict
+from verify_claims._results import Finding
+from verify_claims._results import Step as StepResult
+from verify_claims._running.job import FIRST_SEED
+from verify_claims._scenarios.scenario import Scenario, Setup
+from verify_claims._search.case import Case, Slot, Topic, topic_of
+from verify_claims._search.player import Player
+from verify_claims._search.values import Plain
+from verify_claims_worker.protocol import Message
+
+Shapes = Mapping[Topic, Schema]
+"""The schema of each value, as declared or as learnt so far. It is replaced, and never changed in place."""
+
+_MOST_ANSWERS = 6
+"""How many pauses in a row get a generated answer."""
+_MOST_FRESH_TRIES = 1
+"""How often slow runs with an import of their own may show that an app really varies."""
+_SECONDS = 20
+"""Generated data can make a loop endless, and the search should not wait long for that."""
+
+
+@dataclass(eq=False)
+class Trial:
+    case: Case
+    """With the answers that were chosen and used. `played` has the generated ones too."""
+    played: Case
+    slots: list[Slot] = field(default_factory=list)
+    runs: list[AppRun] = field(default_factory=list)
+    """Each side's first run."""
+    judgement: AppJudgement | None = None
+    problem: str | None = None
+    """Why the scenario could not be compared."""
+    failed_side: int | None = None
+    """The side that gave no run."""
+    sides: Sequence[Series[AppSubject]] = ()
+    player: Player | None = None
+    is_given: bool = False
+
+    @property
+    def varies(self) -> bool:
+        return self.judgement is not None and self.judgement.verdict.status == "inconclusive"
+
+    @property
+    def finding(self) -> Finding | None:
+        if self.judgement and self.judgement.verdict.status == "refuted":
+            return self.judgement.verdict.findings[0]
+        return None
+
+    @property
+    def work(self) -> int:
+        """Return a measure of the scenario's cost that is the same on every machine."""
+        steps = self.runs[0].results if self.runs else []
+        return 3 + sum(len(step.entries) + 3 * len(step.calls) for step in steps) + 100 * (not self.runs)
+
+
+class _FirstLook(SameAppBehaviour):
+    """One run of a side cannot show which ids are generated, so any doubt calls for a second."""
+
+    def needs_confirmation(self, judgement: AppJudgement) -> bool:
+        return judgement.verdict.status != "holds"
+
+
+class Pair:
+    """The reference and the target of a search. With one app, the search compares the app with itself."""
+
+    def __init__(
+        self,
+        apps: Sequence[InstalledApp],
+        comparison: Comparison,
+        scripted: Scripted | None,
+        *,
+        runs_tools: bool,
+    ) -> None:
+        self.apps, self._comparison = apps, comparison
+        self._scripted, self._runs_tools = scripted, runs_tools
+        self._fresh_tries = 0
+        self._frameworks = [app.adapter.name for app in apps]
+
+    def describe(self, side: int) -> AppRun:
+        """Load one side's graph, and take no step."""
+        case = Case({"steps": [{"run": {}}]})
+        return AppRun.of(self._series(case, Player(case, {}, None), {"describe": "only"})[side].first)
+
+    def learn(self, marked: Case, shapes: Shapes) -> list[Message]:
+        """Return how each side's code uses the marked values."""
+        uses = []
+        for series in self._series(marked, Player(marked, shapes, self._scripted), {"learn": True}):
+            # The stand-ins often break the app, which is no reason to drop what was learnt.
+            scenario: Any = series.scenario
+            try:
+                uses += series.subject.run(scenario, scenario.steps, ProcessSetup(FIRST_SEED)).events("shape")
+            except NoVerdict:
+                continue
+        return uses
+
+    def attempt(self, case: Case, shapes: Shapes, *, answers_pauses: bool = True) -> Trial:
+        """Run the case on both sides. Its steps are first fitted to where the reference pauses."""
+        added, runs = 0, []
+        try:
+            while True:
+                player = Player(case, shapes, self._scripted)
+                sides = self._series(case, player, {})
+                results = sides[0].first.results
+                fitted = _fit_steps(case, results, shapes, answers_pauses and added < _MOST_ANSWERS)
+                if fitted is case or case.is_given:
+                    break
+                case, added = fitted, added + 1
+            for side in sides:
+                runs.append(AppRun.of(side.first))
+            oracle = _FirstLook(self._comparison.rules, self._frameworks)
+            judgement = decide(oracle, sides, Repeats(1, 1))
+        except NoVerdict as why:
+            return Trial(
+                case, case, problem=str(why), failed_side=len(runs) % len(self.apps), is_given=case.is_given
+            )
+        asked = list(player.slots.values())
+        trial = Trial(
+            case=case.with_answers({path: one for path, one in case.answers() if path in player.slots}),
+            played=case.with_answers({slot.path: slot.value for slot in asked}),
+            slots=[*_step_slots(case, results), *asked],
+            runs=runs,
+            sides=sides,
+            player=player,
+            is_given=case.is_given,
+        )
+        return _judged(trial, judgement)
+
+    def confirm(self, trial: Trial, repeats: int) -> Trial:
+        """Return the trial as judged from this many runs of each side under each hash seed."""
+        oracle = SameAppBehaviour(self._comparison.rules, self._frameworks)
+        try:
+            found = _judged(
+                trial, decide(oracle, trial.sides, Repeats(repeats, repeats, always_confirm=True))
+            )
+            if found.varies and trial.finding and trial.player and self._fresh_tries < _MOST_FRESH_TRIES:
+                # Runs share their import, so an id that the import made does not look generated.
+                sides = self._series(trial.case, trial.player, {"fresh": True})
+                found = _judged(trial, decide(oracle, sides, Repeats(repeats, repeats)))
+                self._fresh_tries += found.varies
+            return found
+        except NoVerdict as why:
+            return replace(trial, judgement=None, problem=str(why))
+
+    def is_reference_steady(self, trial: Trial) -> bool:
+        assert trial.judgement is not None
+        oracle = SameAppBehaviour(self._comparison.rules, self._frameworks[:1])
+        return oracle.judge(trial.judgement.sides[:1]).verdict.status == "holds"
+
+    def _series(self, case: Case, player: Player, probes: Message) -> list[Series[AppSubject]]:
+        apps = self._comparison.apps.values()
+        is_input = (
+            case.is_given
+            and self._comparison.has_input
+            and case.data == {"steps": written_steps(self._comparison.steps)}
+        )
+        steps = self._comparison.steps if is_input else scenario_steps(case.steps)
+        steps = with_persistence(steps, apps, file_store=False)
+        probes = probes | {"seconds": _SECONDS}
+
+        def steering() -> Steering:
+            return player.steering(probes, runs_tools=self._runs_tools)
+
+        def series(app: InstalledApp) -> Series[AppSubject]:
+            subject = AppSubject(app, lambda _: app, lambda: None, steering=steering)
+            return Series(subject, Scenario(steps, Setup()))
+
+        return list(map(series, self.apps))
+
+
+def _judged(trial: Trial, judgement: AppJudgement) -> Trial:
+    problem, verdict = None, judgement.verdict
+    refusals = doubts.refusals(run for side in judgement.sides for run in side)
+    if verdict.status != "refuted" and (refusal := next(refusals, None)):
+        return replace(trial, judgement=None, problem=str(refusal))
+    if verdict.status == "inconclusive":
+        problem = verdict.summary
+    return replace(trial, judgement=judgement, problem=problem)
+
+
+def is_resume(step: Any) -> bool:
+    return step == "resume" or (isinstance(step, dict) and "resume" in step)
+
+
+def _paused_at(result: StepResult) -> Topic:
+    return topic_of("answer", result.entries[-1].node if result.entries else "")
+
+
+def plain_answer(topic: Topic, shapes: Shapes, number: int) -> Any:
+    schema = shapes.get(topic, {})
+    return Plain(schema, tag=str(number)).build(schema, "answer")
+
+
+def _fit_steps(case: Case, results: list[StepResult], shapes: Shapes, may_answer: bool) -> Case:
+    """Drop the answers that find no pause, or else answer the last pause."""
+    steps = case.steps
+    waiting = None
+    for index, (step, result) in enumerate(zip(steps, results, strict=True)):
+        if is_resume(step) and waiting is None:
+            return case.edited(
+                ("steps",), [*steps[:index], *filter(lambda s: not is_resume(s), steps[index:])]
+            )
+        if result.action not in ("inspect", "edit"):
+            waiting = result if result.outcome == "paused" else None
+    if not (waiting and may_answer):
+        return case
+    is_breakpoint = all(str(pause).startswith("before ") for pause in waiting.pauses)
+    answer = "resume" if is_breakpoint else {"resume": plain_answer(_paused_at(waiting), shapes, len(steps))}
+    return case.edited(("steps",), [*steps, answer])
+
+
+def _step_slots(case: Case, results: list[StepResult]) -> Iterator[Slot]:
+    for index, step in enumerate(case.steps):
+        if isinstance(step, dict) and "run" in step:
+            yield Slot(topic_of("input"), ("steps", index, "run"), step["run"])
+        elif isinstance(step, dict) and "resume" in step:
+            pause = next((one for one in reversed(results[:index]) if one.outcome == "paused"), results[0])
+            yield Slot(_paused_at(pause), ("steps", index, "resume"), step["resume"])
+    yield Slot(topic_of("config"), ("steps", 0, "config"), case.steps[0].get("config", {}))
+    yield Slot(topic_of("context"), ("steps", 0, "context"), case.steps[0].get("context") or {})
