@@ -7,7 +7,9 @@ import pytest
 import yaml
 from playwright.sync_api import expect, sync_playwright
 
+import app_results
 from support import LANGGRAPH, LOCUS, cli, targets
+from verify_claims._reports.page.render import render
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
@@ -112,3 +114,36 @@ def test_dark_and_narrow(page):
     assert page.evaluate(background) != light
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+class TestAnApp:
+    @pytest.fixture
+    def address(self, tmp_path):
+        same = app_results.comparison("quiet", "holds")
+        run = app_results.results(*same, *app_results.searched(), *app_results.unsearched())
+        (tmp_path / "index.html").write_text("".join(render(run)["index.html"]), encoding="utf-8")
+        return (tmp_path / "index.html").as_uri()
+
+    def test_a_search_opens_on_its_verdict_and_shows_differences_graph_and_source(self, page):
+        app = page.locator(".app").first
+        expect(app.locator(".verdict")).to_contain_text(app_results.SUMMARY)
+        expect(app.locator(".sides thead").first.locator("th")).to_have_text(["main", "pr"])
+        expect(app.locator("del:visible")).to_have_text(["0", "kind", ">=", "completes"])
+        expect(app.locator("ins:visible")).to_have_text(["100", "very curt", ">", "fails"])
+        expect(app.locator(".traceback")).to_contain_text("pay.py:3 in pay: return rates[code]")
+        expect(app.locator("svg .differs")).to_have_text(["≠ supervisor", "≠ pay"])
+        expect(app.locator("svg g.unreached")).to_have_text(["give_up"])
+        expect(app.locator("svg path.unreached")).to_have_count(2)
+        expect(app.locator(".source .never-ran code")).to_have_text(['return "give_up"'])
+        expect(app.locator(".source .differs")).to_contain_text(app_results.MARKUP)
+        assert page.locator(".grid, img").count() == 0 and page.evaluate("window.ran") is None
+        page.set_viewport_size({"width": 360, "height": 700})
+        expect(app.locator(".verdict")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    def test_a_result_with_no_coverage_shows_what_ran_and_opens_its_trace(self, page):
+        app = page.locator(".app").nth(1)
+        expect(app.locator(".sides tbody th")).to_have_text(["state.total", "state.banner"])
+        expect(app.locator(".ran .marked > *")).to_have_text(["runs of bill", "1", "2"])
+        app.get_by_role("link", name="Trace and reproducers").click()
+        expect(page.get_by_role("dialog").locator(".traces")).to_be_visible()

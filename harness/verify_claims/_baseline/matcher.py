@@ -7,12 +7,11 @@ from verify_claims._baseline.parser import Baseline, Known, command_origin, diff
 from verify_claims._errors import shown
 from verify_claims._files import bundled
 from verify_claims._results import Finding, Result, Results, Scope, Stale
+from verify_claims._results.baseline_notes import ALSO_DIFFERS, CHANGED, original_message
 from verify_claims._wording import shortened
 
 # These statuses do not show whether a finding is still there.
 _UNDECIDED = ("error", "inconclusive", "unavailable")
-_ALSO_DIFFERS = ". That is in the baseline, but now it also differs in "
-_CHANGED = ". That has changed since the baseline: "
 
 
 def apply(baseline: Baseline, results: Results) -> Results:
@@ -98,13 +97,8 @@ def _mark(baseline: Baseline, result: Result, finding: Finding) -> Finding:
     reason, links = (entry.reason or None, list(filter(None, entry.link or []))) if entry else (None, [])
     message = original_message(finding)
     if changes := baseline.changes(result, finding):
-        message += _CHANGED + shortened("; ".join(changes), 1500)
+        message += CHANGED + shortened("; ".join(changes), 1500)
     if baseline.entries_for(result, finding) and (unlisted := baseline.unlisted(result, finding)):
-        message += _ALSO_DIFFERS + ", ".join(unlisted)
+        message += ALSO_DIFFERS + ", ".join(unlisted)
     marks = {"known": entry is not None, "reason": reason, "links": links, "changes": changes}
     return finding.model_copy(update=marks | {"message": message})
-
-
-def original_message(finding: Finding) -> str:
-    """Return the message without what a baseline added, since `merge` marks what a shard has marked."""
-    return finding.message.partition(_ALSO_DIFFERS)[0].partition(_CHANGED)[0]

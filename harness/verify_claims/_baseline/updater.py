@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify_claims._baseline.matcher import original_message, stale
+from verify_claims._baseline.matcher import stale
 from verify_claims._baseline.parser import Baseline, Known, command_origin, differs_in, without_pack
 from verify_claims._baseline.values import values_of
 from verify_claims._errors import InputError, Place
@@ -22,6 +22,7 @@ from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._judging.stable_text import DATE, without_passwords
 from verify_claims._reports.escapes import one_line
 from verify_claims._results import Finding, Result, Results
+from verify_claims._results.baseline_notes import original_message
 
 _HEADER = """\
 # Findings that are known, and do not fail the run. `verify-claims check --update-baseline` adds

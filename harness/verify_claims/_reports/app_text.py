@@ -1,28 +1,50 @@
-"""What the text reports say about an app: its distinct differences and its exceptions."""
+"""What the text reports say about an app: its distinct differences, their stories, and its exceptions."""
 
 from collections.abc import Iterator
 
 from verify_claims._judging import distinct, wording
-from verify_claims._results import DistinctDifference, Failure, Finding, Result
+from verify_claims._results import DistinctDifference, Failure, Finding, Result, Story, baseline_notes
 from verify_claims._wording import counted, shortened
 
 _OTHER_PLACES, _LONGEST_MESSAGE, _LONGEST_LINE = 3, 10_000, 200
+_INJECTED = "an injected fault"
 
 
 def is_compared(result: Result, finding: Finding) -> bool:
-    return result.is_about_app and bool(result.reference and finding.differences)
+    return bool(finding.story or (result.is_about_app and result.reference and finding.differences))
+
+
+def is_searched(result: Result) -> bool:
+    return result.scenarios is not None and not result.is_reference
+
+
+def verdict(result: Result) -> str:
+    """Return the sentence that goes before the result's summary."""
+    if result.reference and result.status == "holds":
+        return f"{result.target} does the same as {result.reference}."
+    if result.reference and result.status == "refuted":
+        return f"{result.reference} and {result.target} differ."
+    return f"{result.status.capitalize()} on {result.target}."
+
+
+def listed(result: Result, finding: Finding, limit: int = 10) -> tuple[list[DistinctDifference], int]:
+    """Return the distinct differences and the count of the rest, unless only the message can say them."""
+    has_values = is_compared(result, finding) and (finding.distinct or finding.differences[1:])
+    return distinct.listed(finding, limit) if has_values else ([], 0)
 
 
 def differences(result: Result, finding: Finding) -> list[str]:
     """Return a sentence for each distinct difference, the worst first, and a count of those left out."""
-    if not is_compared(result, finding):
-        return [finding.message]
-    listed, more = distinct.listed(finding)
-    if not finding.distinct and len(finding.differences) == 1:  # its message has words of its own
-        return [finding.message]
+    found, more = listed(result, finding)
     names = (result.reference or "", result.target)
-    lines = [f"{in_step(one, finding, result)}{distinct.sentence(one, names)}{also(one)}" for one in listed]
+    lines = [f"{in_step(one, finding, result)}{distinct.sentence(one, names)}{also(one)}" for one in found]
+    lines = [lines[0] + baseline_notes.appended(finding), *lines[1:]] if lines else [finding.message]
     return lines + [f"and {counted(more, 'more difference')}"] * bool(more)
+
+
+def worst(result: Result, finding: Finding) -> str:
+    """Return the finding in one sentence. A message names the first difference, which may be a slight one."""
+    return differences(result, finding)[0]
 
 
 def in_step(difference: DistinctDifference, finding: Finding, result: Result) -> str:
@@ -36,19 +58,79 @@ def also(difference: DistinctDifference) -> str:
     return f" (also in {', '.join(places)}{' and more' * bool(more)})" if places else ""
 
 
-def failures(result: Result) -> dict[str, Failure]:
-    """Return the exceptions of an app's result that no finding has, by a heading for each."""
-    if result.failure:
-        return {f"On {result.target}": result.failure}
-    observed = result.observed
-    if not (observed and result.is_about_app) or any(finding.failures for finding in result.findings):
+def headline(story: Story) -> str:
+    """Return where the sides part, such as `graph.py:88, in supervisor (12 scenarios)`."""
+    line = story.file and f"{story.file}{f':{story.line}' if story.line else ''}"
+    nodes = story.nodes and f"{'in' if line else 'In'} {', '.join(story.nodes[:_OTHER_PLACES])}"
+    place = ", ".join(part for part in (line, nodes) if isinstance(part, str) and part)
+    return f"{place or 'In the result'} ({counted(story.count, 'scenario')})"
+
+
+def outcomes(result: Result, finding: Finding) -> list[str]:
+    """Return the sentences that follow what a story's app was given."""
+    first, *rest = differences(result, finding)
+    return [f"Then {first}.", *(f"And {line.removeprefix('and ')}." for line in rest)]
+
+
+def code(result: Result, story: Story) -> list[str]:
+    """Return the line that is most likely the cause, after the reference's if it was changed."""
+    sides = {result.reference or "": story.reference_code, result.target: story.code}
+    if story.reference_code and not story.code:
+        sides[result.target] = "(removed)"
+    width = max(len(name) for name, text in sides.items() if text) + 1 if any(sides.values()) else 0
+    return [
+        f"{f'{name}:':<{width}} {shortened(text.strip(), _LONGEST_LINE)}"
+        for name, text in sides.items()
+        if text
+    ]
+
+
+def details(result: Result, finding: Finding) -> list[str]:
+    """Return the lines that follow `worst`: the finding's story or other differences, and its exceptions."""
+    if story := finding.story:
+        lines = [*story.given, *outcomes(result, finding), *(f"  {line}" for line in code(result, story))]
+    else:
+        lines = differences(result, finding)[1:]
+    return lines + tracebacks(of_finding(finding))
+
+
+def not_reached(result: Result, limit: int) -> list[str]:
+    """Return a line for each part that no scenario reached. Those that withhold a pass come first."""
+    if not result.coverage:
+        return []
+    routes = {id(route) for route in result.coverage.routes}
+    parts = sorted(result.coverage.not_reached, key=lambda part: (part.waived, id(part) in routes))
+    lines = [f"Not reached: {part}{', waived' * part.waived}" for part in parts[:limit]]
+    return lines + [f"Not reached: {len(parts) - limit} more, in index.html"] * (len(parts) > limit)
+
+
+def of_finding(finding: Finding) -> dict[str, Failure]:
+    return {f"On {side}": failure for side, failure in finding.failures.items()}
+
+
+def failures(*sides: Result) -> dict[str, Failure]:
+    """Return the exceptions in one claim's results by a heading for each, unless a finding has its own."""
+    if any(finding.failures for side in sides for finding in side.findings):
         return {}
-    found: dict[str, Failure] = {}
-    for index, step in enumerate(observed.steps):
-        for failure in [step.error] if step.error else wording.swallowed(observed, index)[:1]:
-            if failure.message != "an injected fault" and failure not in found.values():
-                found[f"On {result.target}, {wording.in_step(observed, index)}".removesuffix(", ")] = failure
-    return found
+    found: dict[str, tuple[Failure, str, dict[str, None]]] = {}
+    for side in sides:
+        for when, failure in _raised(side, searched=any(map(is_searched, sides))):
+            found.setdefault("\n".join(traceback(failure)), (failure, when, {}))[2][side.target] = None
+    return {
+        f"On {' and '.join(targets)}, {when}".removesuffix(", "): failure
+        for failure, when, targets in found.values()
+    }
+
+
+def _raised(result: Result, *, searched: bool) -> Iterator[tuple[str, Failure]]:
+    if result.failure:
+        yield "", result.failure
+    # A search makes the app fail on purpose, so a failure matters only if it withholds the verdict.
+    elif result.observed and result.is_about_app and (not searched or result.status == "inconclusive"):
+        for index, step in enumerate(result.observed.steps):
+            for failure in [step.error] if step.error else wording.swallowed(result.observed, index)[:1]:
+                if failure.message != _INJECTED:
+                    yield wording.in_step(result.observed, index), failure
 
 
 def tracebacks(failures: dict[str, Failure]) -> list[str]:
@@ -58,17 +140,6 @@ def tracebacks(failures: dict[str, Failure]) -> list[str]:
         for heading, failure in failures.items()
         for line in (f"{heading}:", *(f"  {line}" for line in traceback(failure)))
     ]
-
-
-def details(result: Result, finding: Finding) -> list[str]:
-    """Return the lines that follow a finding's message: its other differences, and its exceptions."""
-    listed = differences(result, finding)
-    lines = [f"- {line}" for line in listed] if listed != [finding.message] else []
-    return lines + tracebacks(of_finding(finding))
-
-
-def of_finding(finding: Finding) -> dict[str, Failure]:
-    return {f"On {side}": failure for side, failure in finding.failures.items()}
 
 
 def traceback(failure: Failure, lead: str = "") -> Iterator[str]:

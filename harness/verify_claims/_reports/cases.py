@@ -77,7 +77,9 @@ def describe_stale(entry: Stale) -> str:
 def headline(result: Result) -> str:
     """Return the first new finding, or else the reason for the result's status."""
     if new := [finding for finding in result.errors if not finding.known]:
-        return one_line(new[0].message + (f" (and {len(new) - 1} more)" if len(new) > 1 else ""))
+        return one_line(
+            app_text.worst(result, new[0]) + (f" (and {len(new) - 1} more)" if len(new) > 1 else "")
+        )
     if result.errors:
         return one_line(f"known: {result.errors[0].message}{baseline_note(result.errors[0])}")
     return one_line(f"{result.status}: {result.summary}")
@@ -99,7 +101,9 @@ def explanation(result: Result) -> str:
         elsewhere = (finding.file, finding.line) != (result.file, result.line)
         if elsewhere or len(result.findings) > 1:
             at = _location_prefix(finding.file, finding.line, finding.cell) if elsewhere else ""
-            lines.append(f"  {label}: {at}{one_line(finding.message + baseline_note(finding))}")
+            lines.append(
+                f"  {label}: {at}{one_line(app_text.worst(result, finding) + baseline_note(finding))}"
+            )
         if label in ("new", "changed"):
             details = {
                 "expected": None if app_text.is_compared(result, finding) else finding.expected,
@@ -108,6 +112,8 @@ def explanation(result: Result) -> str:
             }
             lines += [f"  {key}: {one_line(text)}" for key, text in details.items() if text]
             lines += [f"  {line}" for line in app_text.details(result, finding)]
+    if app_text.is_searched(result):
+        lines += [f"  {one_line(line)}" for line in (result.summary, *app_text.not_reached(result, 8))]
     lines += [f"  {line}" for line in app_text.tracebacks(app_text.failures(result))]
     return printable("\n".join(lines))
 

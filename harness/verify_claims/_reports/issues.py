@@ -55,7 +55,7 @@ def _describe(result: Result, finding: Finding) -> str:
     """Return the claim and the observation, and also the expectation if there is room for it."""
     claim = shortened(result.says or result.claim, 110).removesuffix(".")
     if app_text.is_compared(result, finding):
-        return f"{claim}{'' if claim.endswith('?') else '.'} Observed: {finding.message}"
+        return f"{claim}{'' if claim.endswith('?') else '.'} Observed: {app_text.worst(result, finding)}"
     text = f"{claim}{'' if claim.endswith('?') else '.'} Observed: {finding.observed or finding.message}"
     expected = (finding.expected or "").replace("As on ", "On ", 1) if result.reference else ""
     return f"{text}. {expected}" if expected.startswith("On ") and len(text + expected) <= 198 else text
@@ -90,7 +90,7 @@ def body(issue: Issue, results: Results) -> str:
     facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
     parts = [_classification(result, finding), facts]
     if app_text.is_compared(result, finding):
-        parts += ["The differences, the worst first:", *app_markdown.of_finding(result, finding)]
+        parts += app_markdown.of_finding(result, finding)
     if finding.timeline:
         parts += ["Timeline, with each step in its own process:", numbered(finding.timeline)]
     if result.reading:
@@ -138,7 +138,7 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
         yield "Documented", "" if result.promise else inline(result.safety.documented or "")
         texts = dict.fromkeys(str(one.cure) for one in result.safety.properties if one.cure)
         yield "Mitigation", inline("; ".join(text.removeprefix("Mitigation: ") for text in texts))
-    if finding.parting and finding.parting.in_nodes:
+    if finding.parting and finding.parting.in_nodes and not finding.story:
         yield "First divergence", inline(finding.parting.text)
     if result.observed and result.observed.account:
         said = ", ".join(f"`{key}={value}`" for key, value in result.observed.account.items())
@@ -173,14 +173,17 @@ def _versions(target: str, results: Results) -> str:
 def _appendix(results: Results) -> Iterator[str]:
     sections: dict[str, list[str]] = {heading: [] for heading in _APPENDIX.values()}
     for result in results.verdicts:
-        if result.status in _APPENDIX:
+        if result.status in _APPENDIX and not app_text.is_searched(result):
             sections[_APPENDIX[result.status]].append(f"{result.target}, `{result.claim}`: {result.summary}")
     for limit in limits(results.results):
         claims = ", ".join(f"`{claim}`" for claim in limit.claims)
         sections[_APPENDIX[limit.kind]].append(f"{limit.target}, {claims}: {limit.text}")
+    if searched := list(filter(app_text.is_searched, results.results)):
+        yield "# What was searched"
+        yield from (part for result in searched for part in app_markdown.of_search(result))
     for heading, items in sections.items():
         if items:
             yield f"# {heading}"
             yield "\n".join(f"- {inline(item)}" for item in items)
-    if exceptions := list(app_markdown.other_exceptions(results.verdicts)):
+    if exceptions := list(app_markdown.other_exceptions(results.results)):
         yield from ["# Exceptions", *exceptions]

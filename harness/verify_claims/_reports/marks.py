@@ -29,7 +29,8 @@ def mark_findings(results: Results) -> Iterator[Mark]:
             # A line number within a notebook cell is not a line number of the file.
             in_cell = "" if finding.cell is None else f"cell {finding.cell}, line {finding.line}: "
             place = _place(finding.file, None if in_cell else finding.line, result, results)
-            message = "\n".join([in_cell + finding.message, *app_text.details(result, finding)])
+            lead = [] if finding.story else [in_cell + app_text.worst(result, finding)]  # a story has it
+            message = "\n".join([*lead, *app_text.details(result, finding)])
             yield Mark(*_subject(result), finding.id, finding.severity, message, *place, finding)
     for entry in results.stale:
         says = "The baseline lists only findings that still occur"
@@ -43,7 +44,8 @@ def mark_errors(results: Results) -> Iterator[Mark]:
     errors = {(result.target, result.summary): result for result in reversed(failed)}
     for result in reversed(errors.values()):
         place = _place(result.file, result.line, result, results)
-        lines = [f"no verdict: {result.summary}", *app_text.tracebacks(app_text.failures(result))]
+        lines = [f"no verdict: {result.summary}", *app_text.not_reached(result, 8)]
+        lines += app_text.tracebacks(app_text.failures(result))
         yield Mark(*_subject(result), "error", "error", "\n".join(lines), *place)
 
 

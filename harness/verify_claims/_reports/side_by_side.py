@@ -47,6 +47,8 @@ def show(sides: list[Result], console: Console) -> None:
             targets.setdefault(line, []).append(one_line(side.target))
     for (text, style), names in targets.items():  # targets with the same conclusion share a line
         console.print(Text(text.replace(_TARGETS, ", ".join(names)), style), soft_wrap=True)
+    for text in app_text.tracebacks(app_text.failures(*sides)):
+        console.print(Text(f"  {printable(text)}"), soft_wrap=True)
 
 
 def _status(side: Result) -> Text:
@@ -109,13 +111,12 @@ def _conclusions(side: Result, *, live: bool) -> Iterator[tuple[str, str]]:
     unstated = unstated_findings(side)
     for finding in side.findings:
         if finding.severity == "error":
+            lead = "" if app_text.is_compared(side, finding) else f"{name}: "  # it names both sides itself
             for line in app_text.differences(side, finding):
-                yield f"{name}: {one_line(line)}", "red"
+                yield lead + one_line(line), "red"
         elif finding in unstated:
             yield f"{name if finding.parting else _TARGETS}: warning: {one_line(finding.message)}", "yellow"
-        if finding.parting:
+        if finding.parting and (finding.parting.in_nodes or not side.is_about_app):
             yield f"  First divergence: {one_line(finding.parting.text)}", ""
         if lines := app_text.tracebacks(app_text.of_finding(finding)):
             yield printable("\n".join(f"  {line}" for line in lines)), ""
-    if not side.is_reference and (lines := app_text.tracebacks(app_text.failures(side))):
-        yield printable("\n".join(f"  {line}" for line in lines)), ""

@@ -18,8 +18,9 @@ _UNDECIDED = ("error", "inconclusive", "unsupported", "unavailable")
 def render(results: Results) -> str:
     results = without_repeats(results)
     found = [(result, finding) for result in results.results for finding in result.errors]
-    verdicts = results.verdicts
+    verdicts = [result for result in results.verdicts if not app_text.is_searched(result)]
     undecided = [result for status in _UNDECIDED for result in verdicts if result.status == status]
+    new = [(r, f) for r, f in found if not (f.known or f.changes or app_text.is_searched(r))]
     parts = [
         "## verify-claims",
         _totals(results),
@@ -27,7 +28,7 @@ def render(results: Results) -> str:
         *section(
             "New findings",
             ["claim", "target", "where", "finding"],
-            [[*_subject(r), _where(f), text(f.message)] for r, f in found if not (f.known or f.changes)],
+            [[*_subject(r), _where(f), text(app_text.worst(r, f))] for r, f in new],
         ),
         *_within_limit(_apps(results)),
         *section(
@@ -64,11 +65,15 @@ def render(results: Results) -> str:
 
 def _apps(results: Results) -> Iterator[str]:
     for result in results.verdicts:
-        for finding in result.errors:
-            if not finding.known and app_text.details(result, finding):
+        if app_text.is_searched(result):
+            yield "\n\n".join(app_markdown.of_search(result))
+        for finding in (finding for finding in result.errors if not finding.known):
+            if app_text.is_searched(result):
+                yield "\n\n".join(app_markdown.of_finding(result, finding))
+            elif app_text.details(result, finding):
                 heading = f"### {inline(f'{result.claim}: {result.reference} and {result.target} differ')}"
                 yield "\n\n".join([heading, *app_markdown.of_finding(result, finding)])
-    if exceptions := list(app_markdown.other_exceptions(results.verdicts)):
+    if exceptions := list(app_markdown.other_exceptions(results.results)):
         yield "\n\n".join(["### Exceptions", *exceptions])
 
 

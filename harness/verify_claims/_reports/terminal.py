@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from verify_claims._measured.figures import details
-from verify_claims._reports import app_text, cases, places
+from verify_claims._reports import app_text, cases, places, terminal_search
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._results import Result, Results, Status
@@ -44,28 +44,53 @@ def show(results: Results, console: Console) -> None:
         used = {row.target: results.targets[row.target].releases for row in rows}
         if releases := [f"{name}: {' on '.join(found)}" for name, found in used.items() if found]:
             console.print(Text(printable(" · ".join(releases)), "dim"), soft_wrap=True)
-        shown = [row for row in rows if row.show and row.observed]
+        shown = list(filter(_stands_alone, rows))
         verdicts = (condensed := without_repeats(Results(results=rows))).verdicts
-        if listed := [row for row in verdicts if not (row.show and row.observed)]:
+        if listed := [row for row in verdicts if not _stands_alone(row)]:
             _print_list(listed, results, console)
             if shown or len(rows) < len(results.results):
                 console.print(Text.assemble("  ", _tally(listed)))
         for _, sides in itertools.groupby(shown, lambda result: result.claim):
-            from verify_claims._reports import side_by_side
-
-            side_by_side.show(list(sides), console)
+            _show_claim(list(sides), console)
         _show_limits(condensed.results, listed, console)
         console.print()
     show_totals(results, console)
 
 
+def _stands_alone(row: Result) -> bool:
+    """Return whether the result is shown under a heading of its own, and not in the list."""
+    return row.show and bool(row.observed or app_text.is_searched(row))
+
+
+def _show_claim(sides: list[Result], console: Console) -> None:
+    if not any(map(app_text.is_searched, sides)):
+        from verify_claims._reports import side_by_side
+
+        side_by_side.show(sides, console)
+        return
+    text = Text.assemble("\n", (one_line(sides[0].says or sides[0].claim), "bold"))
+    for side in sides:
+        if side.is_reference:
+            lines = [(one_line(f"{side.target}: warning: {f.message}"), "yellow") for f in side.findings]
+        else:
+            text.append(f"\n{one_line(app_text.verdict(side))} ", STYLES[side.status])
+            text.append(one_line(side.summary))
+            lines = list(terminal_search.lines(side))
+        for line, style in lines:
+            text.append(f"\n{line}", style)
+    for line in app_text.tracebacks(app_text.failures(*sides)):
+        text.append(f"\n{printable(line)}")
+    console.print(text, soft_wrap=True)
+
+
 def _show_limits(rows: list[Result], listed: list[Result], console: Console) -> None:
     """Print the limits that neither the list nor a side-by-side table has shown."""
     in_list = {(row.claim, row.target) for row in listed}
-    plain = [row for row in rows if not (row.show and row.observed)]
+    plain = [row for row in rows if not _stands_alone(row)]
+    searched = [row for row in rows if _stands_alone(row) and app_text.is_searched(row)]
     unlisted = [row for row in plain if (row.claim, row.target) not in in_list]
     several = len({row.claim for row in rows}) > 1
-    for kind, among in (("warning", unlisted), ("caveat", rows), ("ignored", plain)):
+    for kind, among in (("warning", unlisted), ("caveat", rows), ("ignored", [*plain, *searched])):
         for limit in (limit for limit in limits(among) if limit.kind == kind):
             label = "" if kind == "caveat" else f"{kind}: "
             claims = f" ({shortened(', '.join(limit.claims), 80)})" if several else ""
@@ -99,6 +124,9 @@ def _print_list(visible: list[Result], results: Results, console: Console) -> No
         if same[0].status == "unavailable":
             names = ", ".join(row.claim for row in same[:_MAX_NAMES]) + ", …" * (len(same) > _MAX_NAMES)
             text.append(f"      {one_line(names)}\n", "dim")
+    by_claim: dict[str, list[Result]] = {}
+    for row in visible:
+        by_claim.setdefault(row.claim, []).append(row)
     for row in visible:
         if row.status in stopped and (row.target, row.summary) in collapsed:
             continue
@@ -106,6 +134,9 @@ def _print_list(visible: list[Result], results: Results, console: Console) -> No
             group = row.group
             text.append(one_line(group or "other") + "\n", "bold")
         _append_row(text, row, row.claim, widths)
+        if row is (sides := by_claim[row.claim])[-1]:
+            lines = app_text.tracebacks(app_text.failures(*sides))
+            text.append("".join(f"      {printable(line)}\n" for line in lines))
     console.print()
     text.rstrip()
     console.print(text, soft_wrap=True)
@@ -118,8 +149,14 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
     text.append(f"  {one_line(name):<{widths[1]}}  ")
     text.append(f"{one_line(row.target):<{widths[2]}}  ", "dim")
-    sole = len(row.findings) == 1 and row.errors and not row.reading
+    sole = len(row.findings) == 1 and row.errors and not row.reading and not app_text.is_searched(row)
     summary = row.errors[0].message if sole else row.summary
+    if (
+        leads := bool(row.errors)
+        and not app_text.is_searched(row)
+        and app_text.is_compared(row, row.errors[0])
+    ):
+        summary = app_text.worst(row, row.errors[0])
     harm = row.errors[0].harm if row.errors and row.observed else None
     notes = "".join(
         f"[{note}] "
@@ -129,17 +166,20 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     text.append(one_line(notes + summary) + "\n", "dim" if row.status == "holds" else "")
     if row.reading:
         return
+    if app_text.is_searched(row):
+        for line, style in terminal_search.lines(row):
+            text.append(f"      {line}".rstrip() + "\n", style)
+        return
     if row.measured:
         text.append(
             "".join(f"      {printable(line)}\n" for line in details(row.measured)[:_MAX_FINDINGS]), "dim"
         )
-    for finding in [] if sole else row.findings[:_MAX_FINDINGS]:
+    if leads and not row.errors[0].known:
+        text.append("".join(f"      {printable(line)}\n" for line in app_text.details(row, row.errors[0])))
+    for finding in [] if sole else row.findings[leads:_MAX_FINDINGS]:
         place = f"{finding.file}:{finding.line}: " if finding.line and finding.file != row.file else ""
         kind = "warning: " if finding.severity == "warning" else "known: " if finding.known else ""
         text.append(f"      {one_line(place + kind + finding.message)}\n", "yellow" if kind else "")
-    more = [line for one in row.errors if not one.known for line in app_text.details(row, one)]
-    for line in [*more, *app_text.tracebacks(app_text.failures(row))]:
-        text.append(f"      {printable(line)}\n")
     if len(row.findings) > _MAX_FINDINGS:
         text.append(f"      and {len(row.findings) - _MAX_FINDINGS} more, in issues.md\n")
 

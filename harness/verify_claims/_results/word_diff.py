@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify_claims._wording import counted
 
-_TOKEN = re.compile(r"\d+\.\d+|\w+|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"\d+\.\d+|\w+|\s+|[<>=!]=|.", re.DOTALL)
 _CONTEXT, _LONGEST_EDIT, _SHOWN_EDITS = 30, 160, 5
 _SHORT = 40
 _EXACT_UP_TO = 2000

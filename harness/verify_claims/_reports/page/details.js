@@ -47,6 +47,7 @@ function details(anchor, results) {
       ["Ignored", result.observed?.ignored?.join(", ")],
       ["Caveat", result.caveats?.join(" ")],
     ]),
+    result.failure && html("pre", { class: "traceback" }, tracebackText(result.failure)),
     findings.length > 0 && [html("h3", {}, "Findings"), html("ul", {}, findings.map(findingView))],
     result.safety && safetyView(result.safety),
     measuredView(result.measured),

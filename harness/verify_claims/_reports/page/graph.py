@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grandalf.graphs import Edge, Graph, Vertex
@@ -26,6 +27,8 @@ class Box:
     kind: str
     w: float
     h: float
+    mark: str = ""
+    """The CSS class of a node of an app."""
     xy: Point = (0, 0)
 
 
@@ -40,7 +43,7 @@ class Layout:
     """Left, top, width and height."""
 
 
-def lay_out(chart: Flowchart) -> list[Layout]:
+def lay_out(chart: Flowchart, marks: Mapping[str, str] | None = None) -> list[Layout]:
     """Return a layout for each connected part of the flowchart, or no layout if the chart is too large."""
     if len(chart.nodes) + len(chart.edges) > _MAX_BOXES:
         return []
@@ -48,6 +51,8 @@ def lay_out(chart: Flowchart) -> list[Layout]:
         path: _vertex(label, "terminal" if path.rpartition("/")[2] in ("START", "END") else "node")
         for path, label in chart.nodes.items()
     }
+    for path, vertex in nodes.items():
+        vertex.view.mark = (marks or {}).get(path, "")
     routes = []
     for edge in chart.edges:
         if edge.source in nodes and edge.target in nodes:

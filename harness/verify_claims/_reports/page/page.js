@@ -26,7 +26,7 @@ let opened = null;
 function follow() {
   const anchor = location.hash.slice(1);
   if (!Object.hasOwn(results, anchor)) return byId("details").close();
-  opened = [...document.querySelectorAll("td > a")].find((link) => link.getAttribute("href") === location.hash);
+  opened = [...document.querySelectorAll("main a")].find((link) => link.getAttribute("href") === location.hash);
   byId("details-body").replaceChildren(html("div", {}, details(anchor, results)));
   if (!byId("details").open) byId("details").showModal();
   byId("details").scrollTop = 0;

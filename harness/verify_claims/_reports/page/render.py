@@ -12,11 +12,12 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from verify_claims._reports import cases, grid
+from verify_claims._reports import app_text, cases, grid
 from verify_claims._reports.escapes import printable
-from verify_claims._results import Result, Results, Status
+from verify_claims._reports.limits import limits, without_repeats
+from verify_claims._results import Result, Results, Status, baseline_notes, word_diff
 from verify_claims._results.result import Flowchart
-from verify_claims._wording import shortened
+from verify_claims._wording import counted, shortened
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = ("elements.js", "traces.js", "measured.js", "details.js", "page.js")
@@ -35,13 +36,17 @@ def render(results: Results) -> dict[str, Iterator[str]]:
     )
     environment.filters.update(shortened=shortened, known=cases.is_known)
     script = "".join(_asset(name) for name in _SCRIPTS)
+    apps, others = _apps(results, environment)
     page = environment.from_string(_asset("page.html.j2")).generate(
         results=results,
-        grids=grid.grids(results),
+        title=next((table.title for table in grid.grids(results)), "No results"),
+        apps=apps,
+        others=others.results,
+        grids=grid.grids(others),
         grid=grid,
         nothing_checked=cases.nothing_checked(results),
         statuses=typing.get_args(Status),
-        groups=list(dict.fromkeys(result.group for result in results.results if result.group)),
+        groups=list(dict.fromkeys(result.group for result in others.results if result.group)),
         style=Markup(_asset("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -50,6 +55,27 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         data=_data(results),
     )
     return {"index.html": page}
+
+
+def _apps(results: Results, environment: jinja2.Environment) -> tuple[Markup, Results]:
+    """Return the comparisons of apps as HTML, and the other results."""
+    if not any(result.is_about_app or result.failure or result.coverage for result in results.results):
+        return Markup(), results
+    from verify_claims._reports.page.apps import split
+
+    views, others = split(without_repeats(results))
+    drawing = environment.from_string(_asset("graph.html.j2"))
+    html = environment.from_string(_asset("apps.html.j2")).render(
+        views=views,
+        results=results,
+        text=app_text,
+        limits=limits,
+        counted=counted,
+        appended=baseline_notes.appended,
+        diff=word_diff.pieces,
+        draw=lambda layouts: Markup(drawing.render(layouts=layouts)),
+    )
+    return Markup(html), others
 
 
 def _plots(results: Results, environment: jinja2.Environment) -> Markup:
@@ -83,7 +109,11 @@ def _data(results: Results) -> Iterator[Markup]:
     """Yield the members of one JSON object, a result at a time."""
     for index, result in enumerate(results.results):
         member = json.dumps(
-            {_anchor(result): result.model_dump(exclude_defaults=True, exclude={"flowchart"})},
+            {
+                _anchor(result): result.model_dump(
+                    exclude_defaults=True, exclude={"flowchart", "coverage", "search"}
+                )
+            },
             separators=(",", ":"),
         )
         yield Markup("," * bool(index) + member[1:-1].replace("<", "\\u003c"))

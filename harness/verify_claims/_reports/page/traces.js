@@ -11,11 +11,18 @@ function entryCell(step, index) {
   return entry && [html("b", {}, entry.node), "\n", html("code", {}, stateText(entry.state))];
 }
 
+function tracebackText(error) {
+  const frames = (error.frames || []).map((at) => `\n  ${at.file}:${at.line} in ${at.function}: ${at.text}`);
+  const members = (error.members || []).map((one, index) => `\n${index + 1}. ${tracebackText(one)}`);
+  const cause = error.cause ? `\ncaused by ${tracebackText(error.cause)}` : "";
+  return [`${error.type}: ${error.message}`, ...frames, ...members, cause].join("");
+}
+
 function endCell(step) {
   if (!step) return null;
-  const raised = (step.node_errors || []).map((error) => `${error.node} raised ${error.type}: ${error.message}`);
+  const raised = (step.node_errors || []).map((error) => `${error.node} raised ${step.error ? `${error.type}: ${error.message}` : tracebackText(error)}`);
   const lines = [
-    step.error && `${step.error.type}: ${step.error.message}`,
+    step.error && tracebackText(step.error),
     ...raised.slice(0, 10),
     stateText(step.state),
     step.events && `events = ${JSON.stringify(step.events)}`,
@@ -50,8 +57,9 @@ function stepRows(sides, number, finding) {
 
 function traces(result, reference) {
   const sides = [reference, result].filter((side) => side?.observed?.steps);
+  // Each finding of a search has a scenario of its own, which is not the one that was observed.
   if (!result.observed?.steps) return null;
-  const finding = (result.findings || []).find((item) => item.parting || item.differences);
+  const finding = (result.findings || []).find((item) => !item.story && (item.parting || item.differences));
   const steps = result.observed.steps;
   const bodies = steps.map((step, number) => html("tbody", {},
     steps.length > 1 && html("tr", {}, html("th", { colspan: sides.length + 1 }, `Step ${number + 1}: ${step.action}`)),
