@@ -24,6 +24,7 @@ from verify_claims._engine.runner import Runner
 from verify_claims._engine.store import STORE
 from verify_claims._engine.subject import ProcessSetup
 from verify_claims._errors import NoVerdict
+from verify_claims._models.app_needs import AppNeeds
 from verify_claims._models.chat import Answerer
 from verify_claims._models.mock_server import UNSUPPORTED, MockServer
 from verify_claims._running.job import Job, Reply
@@ -62,6 +63,7 @@ class Launcher:
         self.contents = contents(self.app, self.scratch)
         sources = [file for file in self.contents.files if file.suffix == ".py"]
         self._keys = dummy_keys({*sources, *filter(None, [self.app.file])}, self.app.withheld)
+        self._needs = AppNeeds(sources, [*self.app.env.values(), *self.terms.variables.values.values()])
         self._copying = threading.Lock()
 
     def run(
@@ -125,10 +127,15 @@ class Launcher:
         model = Model(source, self.scripted, made_up, terms.variables, steering)
         placed = self._copy_app(work, shared=job.payload["store"] is not None)
         web = WebServices(terms.services.http, terms.services.recorded, terms.variables, steering)
-        with MockServer(model.answer, other=web.respond, listener=warm.listener if warm else None) as server:
+        with MockServer(
+            model.answer,
+            other=web.respond,
+            mentioned=self._needs.local_models,
+            listener=warm.listener if warm else None,
+        ) as server:
             more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
             env = self._keys | self.app.env | server.env | {"AZURE_OPENAI_ENDPOINT": server.url}
-            env |= self._env_for_children(placed["paths"])
+            env |= self._env_for_children(placed["paths"]) | self._needs.env(work)
             reply = (warm or self.runner.worker).run(
                 replace(
                     job,

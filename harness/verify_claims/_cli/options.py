@@ -30,7 +30,7 @@ _OPTIONS = [
         "models",
         multiple=True,
         metavar="[NAME=]MODEL",
-        help="fake, openai[:MODEL], oci[:MODEL] or replay:FILE. Repeatable.  [default: fake]",
+        help="fake, live, openai[:MODEL], oci[:MODEL] or replay:FILE. Repeatable.  [default: fake]",
     ),
     click.option(
         "--stand-in",

@@ -14,11 +14,11 @@ from verify_claims._engine.decision import Series
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._judging import wording
 from verify_claims._kinds.app_verdicts import NotLoaded
-from verify_claims._models.accounts import openai_account
 from verify_claims._models.chat import Answerer
+from verify_claims._models.choice import LIVE
+from verify_claims._models.forwarding import Upstream
 from verify_claims._models.recording import RecordedRun, Recording
-from verify_claims._models.upstream import Upstream
-from verify_claims._results import Verdict
+from verify_claims._results import ModelUse, Verdict
 from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._scenarios.scenario import Scenario, Setup
 from verify_claims._targets.target import Target
@@ -85,6 +85,15 @@ class AppRuns:
     def recording(self, target: Target) -> RecordedRun:
         return self.first(self.recorder(target)).recorded
 
+    def model_use(self, target: Target) -> ModelUse | None:
+        """Return where the target's replies came from. A live run names the models that it asked."""
+        use = self._session.models.use(target.name)
+        if use is None or use.source != "live":
+            return use
+        responses = [exchange.reply.response for exchange in self.recording(target).exchanges]
+        asked = sorted({response.model for response in responses if response})
+        return use.model_copy(update={"name": ", ".join(asked) or "none"})
+
     def _app_on(self, name: str | None, target: Target) -> InstalledApp:
         other = self._item.others.get(name) if name else target
         if name == PREVIOUS and self._item.claim.question.compares:
@@ -104,13 +113,9 @@ class AppRuns:
     def _live_once(self, target: Target) -> Callable[[], Answerer]:
         """Return a source that asks the live model in the recorder's first run, and then replays it."""
         options, choice = self._session.options, self._session.models.choice(target.name)
-        if choice.provider != "openai":
-            raise Unsupported("a graph of your own can be recorded through OpenAI's wire format only")
-        unused: list[Answerer] = []
-        if target == self.recorder(target):
-            settings = openai_account(os.environ).settings
-            model = choice.name if any(option.endswith(str(choice)) for option in options.models) else None
-            unused.append(Upstream(settings["base_url"], settings["api_key"], options.timeout, model).answer)
+        model = choice.name if any(option.endswith(str(choice)) for option in options.models) else None
+        upstream = Upstream(os.environ, options.timeout, None if choice == LIVE else choice.provider, model)
+        unused: list[Answerer] = [upstream.answer] if target == self.recorder(target) else []
         return lambda: unused.pop() if unused else Recording(runs=[self.recording(target)]).player()
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from verify_claims._adapters.manifest import Adapter, ModelClient
 from verify_claims._errors import NoVerdict
-from verify_claims._models.choice import FAKE, Choice, read_choice
+from verify_claims._models.choice import FAKE, LIVE, Choice, read_choice
 from verify_claims._options import Options
 from verify_claims._results import Exchange, ModelUse, Observation
 from verify_claims._targets.target_options import per_target
@@ -113,6 +113,8 @@ class Models:
             return ModelAccess(_client("fake", adapter))
         if not choice.has_client:
             return replaying(self._services.recordings[choice].prompts(claim, target), adapter)
+        if choice == LIVE:
+            raise NoVerdict("--model live is for apps. A workflow names no model: give openai or oci.")
         account = self._services.account(target, choice.provider, worker)
         settings = {
             "provider": choice.provider,

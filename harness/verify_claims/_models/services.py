@@ -11,7 +11,7 @@ from typing import Any
 
 from verify_claims._memo import Memo
 from verify_claims._models.accounts import Account, oci_account, openai_account
-from verify_claims._models.choice import Choice
+from verify_claims._models.choice import DEFAULT_MODELS, Choice
 from verify_claims._models.mock_server import MockServer
 from verify_claims._models.recording import read_recording
 from verify_claims._models.regions import locate
@@ -30,7 +30,9 @@ class Services:
         self._servers: dict[str, tuple[MockServer, Account]] = {}
         self._accounts: dict[str, Account] = {}
         try:
-            for provider in dict.fromkeys(c.provider for c in chosen if c.has_client and not stand_in):
+            for provider in dict.fromkeys(
+                c.provider for c in chosen if c.provider in DEFAULT_MODELS and not stand_in
+            ):
                 self._accounts[provider] = (
                     oci_account(os.environ, self._folder())
                     if provider == "oci"

@@ -21,8 +21,8 @@ class Identity:
         self._key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
         self.token = secrets.token_urlsafe(32)
 
-    def write(self, folder: Path) -> Path:
-        """Write a config file with the profiles `api_key` and `security_token`, and return its path."""
+    def write(self, folder: Path, name: str = "api_key") -> Path:
+        """Write a config file with the profiles `name` and `security_token`, and return its path."""
         pem = self._key.private_bytes(
             serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
         )
@@ -31,7 +31,7 @@ class Identity:
         shared = f"tenancy={_TENANCY}\nfingerprint={_FINGERPRINT}\nregion=us-chicago-1"
         shared += f"\nkey_file={folder / 'key.pem'}"
         (folder / "profiles").write_text(
-            f"[api_key]\n{shared}\nuser={_USER}\n"
+            f"[{name}]\n{shared}\nuser={_USER}\n"
             f"[security_token]\n{shared}\nsecurity_token_file={folder / 'token'}\n",
             encoding="utf-8",
         )

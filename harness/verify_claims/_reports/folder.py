@@ -87,7 +87,7 @@ def extra_files(plan: Plan, options: Options) -> Iterator[str]:
     questions = dict.fromkeys(item.claim.question for item in plan.items)
     if any("file-store" in question.features() for question in questions):
         yield _DURABILITY
-    if any(model.rpartition("=")[2].startswith(("openai", "oci")) for model in options.models):
+    if any(model.rpartition("=")[2].startswith(("live", "openai", "oci")) for model in options.models):
         yield RECORDING
 
 

@@ -12,7 +12,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from verify_claims_worker.own import generated_replies, http_connections, native_clients
+from verify_claims_worker.own import generated_replies, http_connections, model_clients, native_clients
 from verify_claims_worker.own.http_routes import LOOPBACK, Routes, is_endless, path_of
 from verify_claims_worker.own.import_hooks import around, when_imported
 
@@ -22,6 +22,7 @@ def intercept(port: int, allowed: Collection[str]) -> None:
     routes = Routes(port, allowed)
     generated_replies.watch(str(Path.cwd()))
     native_clients.watch()
+    model_clients.prepare()
     patches = {
         "http.client": http_connections.patch,
         "httpx": _patch_httpx,
