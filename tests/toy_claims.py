@@ -1,5 +1,7 @@
 """A small package and claims about it, for the tests of what a CI job uses. Nothing is installed."""
 
+import base64
+import hashlib
 import zipfile
 
 from support import toy_environment, write
@@ -44,5 +46,6 @@ def wheel(folder, name, version, source, metadata="", module=None):
             f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}"
         )
         archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        archive.writestr(f"{info}/RECORD", f"{module or name}.py,,\n")
+        digest = base64.urlsafe_b64encode(hashlib.sha256(source.encode()).digest()).decode().rstrip("=")
+        archive.writestr(f"{info}/RECORD", f"{module or name}.py,sha256={digest},\n")
     return file

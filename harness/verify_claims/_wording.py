@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 _CONTEXT = 30
+_FEW = 6
 
 
 def plural(count: float, noun: str) -> str:
@@ -15,6 +16,12 @@ def counted(count: int, noun: str) -> str:
 
 def times(count: int) -> str:
     return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def first_few(items: list[str], rest: str) -> str:
+    """Return the first items and a count of the others. `rest` says where those are."""
+    more = f", and {len(items) - _FEW} more in {rest}" if len(items) > _FEW else ""
+    return ", ".join(items[:_FEW]) + more
 
 
 def capitalised(text: str) -> str:

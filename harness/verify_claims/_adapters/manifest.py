@@ -127,6 +127,18 @@ class Adapter:
             return False
         return True
 
+    def require_apps(self, packages: Mapping[str, str]) -> None:
+        """Raise Unsupported if the installed framework is too old for running a user's app."""
+        title, version, oldest = (
+            self.manifest.title,
+            self.version(packages),
+            self.manifest.since.get("own-graph"),
+        )
+        if version and oldest and Version(version) < Version(oldest):
+            raise Unsupported(
+                f"{title} {version} is too old to run an app on. The oldest that works is {oldest}"
+            )
+
     def require(self, features: list[str], packages: Mapping[str, str]) -> None:
         """Raise Unsupported if the installed framework lacks any of `features`."""
         manifest, version = self.manifest, self.version(packages)

@@ -10,9 +10,9 @@ from verify_claims._apps.subject import InstalledApp
 from verify_claims._errors import shown
 from verify_claims._judging import wording
 from verify_claims._results import Finding
+from verify_claims._wording import first_few
 from verify_claims_worker.protocol import Message
 
-_LISTED = 6
 _CHECKPOINTER = {
     "steps": "The graph has no checkpointer. These steps need one, so the check added it.",
     "none": "The graph has no checkpointer, so each step starts from its input alone.",
@@ -93,5 +93,4 @@ def caveats(run: AppRun, installed: InstalledApp) -> Iterator[str]:
     if withheld := ", ".join(sorted(installed.launcher.app.withheld)):
         yield f"Left unset, since a dummy value breaks the app: {withheld}. Code that needs it did not run."
     if moved := installed.runner.environment.moved:
-        which = f": {', '.join(moved)}" if len(moved) <= _LISTED else ". results.json has every version"
-        yield f"To suit this target, {len(moved)} of the app's versions moved{which}."
+        yield f"{len(moved)} of the app's pinned versions had to move: {first_few([*moved], 'results.json')}."

@@ -40,6 +40,7 @@ class InstalledApp:
         self.adapter = driver_of(self.app, self.runner)
         if not (self.adapter.folder / DRIVER).is_file():
             raise Unsupported(f"the adapter {self.adapter.name} runs workflows only, not a graph of your own")
+        self.adapter.require_apps(self.runner.environment.packages)
         host.sandbox.require()
         roots = list(dict.fromkeys(app.root for app in comparison.apps.values()))
         scripted = following(comparison.script) if comparison.script else None

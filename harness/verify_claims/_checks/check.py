@@ -3,13 +3,16 @@
 from typing import TYPE_CHECKING
 
 from verify_claims._checks.plan import Item
+from verify_claims._checks.versions import describe_differences
 from verify_claims._engine.runner import Runner
 from verify_claims._errors import Inconclusive, InputError, NoVerdict, Unavailable, Unsupported, shown
+from verify_claims._files.requirements import name_in
 from verify_claims._memo import Memo
 from verify_claims._naming import digest, slug
 from verify_claims._programs.header import header
 from verify_claims._results import Finding, Result, Verdict
 from verify_claims._running.job import Job, Reply
+from verify_claims_worker.protocol import TRY_AS_OF
 
 if TYPE_CHECKING:
     from verify_claims._checks.session import Session
@@ -33,7 +36,7 @@ class Check:
         return reply
 
     def result(self) -> Result:
-        verdict = self._verdict()
+        verdict = self._without_stale_advice(self._verdict())
         claim, adapter = self.item.claim, self.runner.facts().adapter
         warnings = [
             Finding(id=f"refused {attempt}", severity="warning", message=f"{attempt} was refused")
@@ -42,6 +45,8 @@ class Check:
         ]
         findings = [self._add_id_and_place(finding) for finding in (*verdict.findings, *warnings)]
         facts = {"findings": findings, "network_attempts": verdict.network_attempts + len(self._refused)}
+        if differences := self._describe_versions(verdict):
+            facts["caveats"] = [*verdict.caveats, differences]
         if claim.question.uses_target and verdict.status not in ("unsupported", "unavailable"):
             facts["sandbox"] = self.session.sandbox.note
         return Result(
@@ -82,6 +87,31 @@ class Check:
             return Verdict(status="error", summary=str(error))
         except Exception as error:  # a fault of ours must cost one result, not the run
             return Verdict(status="error", summary=f"verify-claims itself failed: {error!r}")
+
+    def _describe_versions(self, verdict: Verdict) -> str | None:
+        target, reference = self.item.target, self.item.peers[0]
+        is_app = target.project or (verdict.observed and verdict.observed.own_graph)
+        if not (is_app and self.item.claim.question.compares) or target == reference:
+            return None
+        old, new = self.session.runner(reference).facts(), self.runner.facts()
+        used = [*(target.project.requirements if target.project else ())]
+        if new.python and new.adapter:  # what the framework itself imports for each run
+            used += [module.partition(".")[0] for module in self.runner.adapter.manifest.preload]
+        return describe_differences(reference.name, old, new, set(map(name_in, used)))
+
+    def _without_stale_advice(self, verdict: Verdict) -> Verdict:
+        """Drop the advice to give a date, if the target that failed has one or cannot take one."""
+        of_reference = self.item.claim.question.compares and verdict.status == "inconclusive"
+        failed = self.item.peers[0] if of_reference else self.item.target
+        if not (failed.as_of or failed.interpreter):
+            return verdict
+        advice = f" {TRY_AS_OF}"
+        findings = [
+            one.model_copy(update={"message": one.message.replace(advice, "")}) for one in verdict.findings
+        ]
+        return verdict.model_copy(
+            update={"summary": verdict.summary.replace(advice, ""), "findings": findings}
+        )
 
     def _add_id_and_place(self, finding: Finding) -> Finding:
         claim = self.item.claim

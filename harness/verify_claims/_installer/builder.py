@@ -1,6 +1,5 @@
 """Building a target's environment, with uv or npm."""
 
-import contextlib
 import functools
 import hashlib
 import json
@@ -151,9 +150,8 @@ class Builder:
         elif arguments := [*(item.text for item in target.install), *extras]:
             uv("pip", "install", *options, *arguments)
         # One at a time, so that the second side of a comparison finds the first one's bytecode.
-        with self._compiling, contextlib.suppress(NoVerdict):  # a package may hold a file that is not valid
-            bytecode.borrow(slot)
-            self._run(bytecode.command(slot), slot.folder, dict(os.environ))
+        with self._compiling:
+            bytecode.compile_all(slot, lambda command: self._run(command, slot.folder, dict(os.environ)))
         return replace(
             inspect_interpreter(slot.interpreter), requirements=_requirements(target, extras), moved=moved
         )
@@ -172,8 +170,7 @@ class Builder:
                 raise
             version = re.sub(r"^(?:.*,)?==([\d.]+)\.\*(?:,.*)?$", r"\1", python)
             advice = (
-                f"Install it, as with `uv python install '{version}'`, pyenv or conda, and put it on PATH. "
-                "None is installed, and uv could not download one"
+                "Install it, as with pyenv or conda, and put it on PATH: uv could not find or download it"
             )
             raise NoVerdict(f"Python {version} is needed. {advice}. ({error})") from None
         return folder

@@ -1,29 +1,51 @@
 """Compiling an environment's modules. A job cannot write bytecode, so each job would compile them again."""
 
 import contextlib
+import math
 import os
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from verify_claims._errors import NoVerdict
 from verify_claims._targets import cache
 
-# Nothing imports a package's own tests, and they are half of pandas.
-_NEVER_IMPORTED = r"site-packages[/\\].*[/\\]tests[/\\]"
+_FILES_FOR_A_PROCESS = 200
 
 
-def command(slot: cache.Slot) -> list[str]:
-    """Return the command that compiles each module that has no current bytecode."""
-    options = ["-qq", "-j0", "-x", _NEVER_IMPORTED]
-    return [str(slot.interpreter), "-I", "-S", "-m", "compileall", *options, *map(str, sites(slot.folder))]
+def compile_all(slot: cache.Slot, run: Callable[[list[str]], object]) -> None:
+    """Give each module current bytecode. `run` runs a command, or raises NoVerdict."""
+    _borrow(slot)
+    files = [file for site in _sites(slot.folder) for file in _importable(site)]
+    # compileall's own pool sends each file alone, which costs more than finding that the file is current.
+    count = min(os.cpu_count() or 1, math.ceil(len(files) / _FILES_FOR_A_PROCESS))
+    with tempfile.TemporaryDirectory(dir=slot.folder) as work, ThreadPoolExecutor(count or 1) as pool:
+
+        def compile_share(number: int) -> None:
+            (listing := Path(work, str(number))).write_bytes(
+                b"\n".join(map(os.fsencode, files[number::count]))
+            )
+            with contextlib.suppress(NoVerdict):  # a package may hold a file that is not valid Python
+                run([str(slot.interpreter), "-I", "-S", "-m", "compileall", "-qq", "-i", str(listing)])
+
+        list(pool.map(compile_share, range(count)))
 
 
-def sites(environment: Path) -> list[Path]:
+def _importable(site: Path) -> Iterator[str]:
+    for here, folders, names in os.walk(site):
+        # Nothing imports a package's own tests, and they are half of pandas.
+        folders[:] = [name for name in folders if name not in ("tests", "__pycache__")]
+        yield from (f"{here}{os.sep}{name}" for name in names if name.endswith(".py"))
+
+
+def _sites(environment: Path) -> list[Path]:
     return [*environment.glob("lib/*/site-packages"), *environment.glob("Lib/site-packages")]
 
 
-def borrow(slot: cache.Slot) -> None:
+def _borrow(slot: cache.Slot) -> None:
     """Link the bytecode that other environments have for the same files. Most of an upgrade is unchanged."""
-    for site in sites(slot.folder):
+    for site in _sites(slot.folder):
         others = [one.folder / site.relative_to(slot.folder) for one in cache.slots() if one != slot]
         for record in site.glob("*.dist-info/RECORD"):
             modules = _modules(record)

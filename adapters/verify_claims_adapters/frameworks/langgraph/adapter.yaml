@@ -8,15 +8,16 @@ env:
   LANGSMITH_TRACING: "false"
   LANGCHAIN_TRACING_V2: "false"
 bookkeeping: __interrupt__
-control-flow: GraphBubbleUp
+control-flow: [GraphBubbleUp, GraphInterrupt]  # early releases of 0.2 have no common base class
 
 has: [tasks, task-retry, task-pause, task-stream, task-threads,
       state, reducers, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto,
       map, map-by-router, map-by-node, subgraph, retry, limit, pause-before, pause-after, pause-inside, emit,
       sync-nodes, async-nodes, call, unvalidated, threads, resume, inspect, edit, stream-values,
       stream-values-by-node, stream-updates, stream-custom, stream-nodes, stream-modes,
-      own-graph, stream-messages, file-store, recover, rewind]
+      stream-messages, file-store, recover, rewind]
 since:
+  own-graph: 0.2.47  # the first release with `interrupt` and `Command(resume=...)`
   defer: 0.4.4
   cache: 0.4.4
   cache-key: 0.4.4
