@@ -50,7 +50,7 @@ class AppEquivalentCheck:
             findings += remarks.failed_steps(run, comparison.steps) if verdict.status == "holds" else ()
         facts: dict[str, Any] = {
             "own_graph": app.app.reference,
-            "model": self._check.session.models.use(target.name),
+            "model": self._runs.model_use(target),
         }
         if self._runs.recorder(target) == target and (comparison.record or facts["model"]):
             facts["model"] = facts["model"] or ModelUse(name="fake", source="stand-in")
