@@ -64,6 +64,12 @@ def test_a_release_between_two_runs_never_reaches_one_side_alone(app):
     assert environments(app) == (main, working, False)
 
 
+def test_a_served_app_gets_its_framework_without_asking(app):
+    publish(app.with_name("public"), "langgraph-1")
+    commit(app, {"langgraph.json": '{"dependencies": ["toy"]}'})
+    assert [sorted(side.packages) for side in environments(app)[:2]] == [["langgraph", "toy"]] * 2
+
+
 def test_a_claim_that_has_no_app_refuses_a_ref(app):
     commit(app, {"c.yaml": TARGETS + "claims: [{id: a, import: toy}]"})
     with pytest.raises(InputError, match=r"c\.yaml:2:.*only a claim about an app"):

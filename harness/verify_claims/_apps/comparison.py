@@ -16,6 +16,7 @@ from verify_claims._apps.model import NearestRecording
 from verify_claims._apps.persistence import with_persistence
 from verify_claims._apps.refs import AtRef
 from verify_claims._apps.rules import Rules, Tolerance
+from verify_claims._apps.served import with_framework
 from verify_claims._apps.steps import AppStep, read_app_steps
 from verify_claims._apps.tools import Tools, read_tools
 from verify_claims._errors import InputError, Place, shown, suggest
@@ -50,13 +51,14 @@ class Comparison:
     place: Place | None
     written: dict[str, Any]
     """The claim's keys as plain data, for a reproducer. "steps" has the content of the input."""
-    apps: dict[tuple[Location, str | None], App] = field(default_factory=dict)
-    """The apps found so far, by their location and their git ref. Planning finds them all."""
+    apps: dict[tuple[Location, str | None, bool], App] = field(default_factory=dict)
+    """The apps found so far, by location and by the target's `ref` and `locked`. Planning finds them all."""
     refs: dict[tuple[Location, str | None], AtRef] = field(default_factory=dict)
 
     def app(self, target: Target) -> App:
-        if (key := (self.locate_app(target), target.ref)) not in self.apps:
-            self.apps[key] = (self.at_ref(target) or key[0]).app()
+        if (key := (self.locate_app(target), target.ref, target.locked)) not in self.apps:
+            app = (self.at_ref(target) or key[0]).app()
+            self.apps[key] = replace(app, project=with_framework(app.project)) if target.locked else app
             # Whether a server supplies the stores is known only with the apps.
             self.steps[:] = with_persistence(self.steps, self.apps.values(), file_store=self.file_store)
         return self.apps[key]
@@ -83,7 +85,7 @@ class Comparison:
 
     def reads(self) -> list[Path]:
         """Return the folders and files that the apps need."""
-        linked = [path for key, app in self.apps.items() if key[1] for path in self.refs[key].reads(app)]
+        linked = [path for key, app in self.apps.items() if key[1] for path in self.refs[key[:2]].reads(app)]
         return [*linked, *(path for app in self.apps.values() for path in (app.root, *app.paths))]
 
     def _find_name(self, target: Target) -> str:

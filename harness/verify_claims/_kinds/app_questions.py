@@ -8,6 +8,7 @@ from pathlib import Path
 from verify_claims._apps.claim_schema import WrittenComparison, WrittenForGraph
 from verify_claims._apps.comparison import Comparison, read_comparison
 from verify_claims._apps.search_options import SearchOptions, read_search
+from verify_claims._apps.served import served_by
 from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._durability.lineup import named_targets
@@ -16,6 +17,7 @@ from verify_claims._files.document import Document
 from verify_claims._files.schema import validate_as
 from verify_claims._judging.expectation import Expectation
 from verify_claims._kinds.app_verdicts import explained
+from verify_claims._kinds.one_sided import judge_one_sided, project_without_graph
 from verify_claims._results import Verdict
 from verify_claims._targets.target import Target
 from verify_claims._wording import counted
@@ -45,11 +47,18 @@ class AppEquivalent(Question):
     def answer(self, check: Check) -> Verdict:
         from verify_claims._kinds.app_search_check import AppSearchCheck
 
+        if verdict := judge_one_sided(self.comparison, check.item):
+            return verdict
         decide = AppSearchCheck(self.comparison, self.search, check).verdict
         return explained(decide, self.comparison, check.item.target)
 
     def adapted(self, target: Target) -> Target:
-        return replace(target, project=self.comparison.app(target).project)
+        if self.comparison.lacks_graph(target):
+            project = project_without_graph(self.comparison, target)
+        else:
+            project = self.comparison.app(target).project
+        adapter = target.adapter or (served_by(project.folder) if project and target.locked else None)
+        return replace(target, project=project, adapter=adapter)
 
     def other_targets(self, target: Target, lineup: Mapping[str, Target]) -> dict[str, Target | None]:
         return named_targets(self.comparison.steps, target, lineup)
@@ -60,7 +69,7 @@ class AppEquivalent(Question):
         )
 
     def reads(self) -> list[Path]:
-        return [path for app in self.comparison.apps.values() for path in (app.root, *app.paths)]
+        return self.comparison.reads()
 
     def modules(self) -> list[str]:
         return [OPERATIONS["own"]]
