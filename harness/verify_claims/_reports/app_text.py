@@ -15,7 +15,7 @@ def is_compared(result: Result, finding: Finding) -> bool:
 
 
 def is_searched(result: Result) -> bool:
-    return result.scenarios is not None and not result.is_reference
+    return bool(result.coverage) and not result.is_reference
 
 
 def verdict(result: Result) -> str:

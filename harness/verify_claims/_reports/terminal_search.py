@@ -20,7 +20,7 @@ def lines(result: Result) -> Iterator[tuple[str, str]]:
     for number, finding in enumerate(new[:_STORIES], 1):
         yield "", ""
         yield (
-            f"{number}. {one_line(app_text.headline(finding.story) if finding.story else finding.message)}",
+            f"{number}. {one_line(app_text.headline(finding.story) if finding.story else app_text.worst(result, finding))}",
             "red",
         )
         for line in app_text.details(result, finding):
