@@ -1,7 +1,6 @@
 """Advice about an app's run, and what takes its place when the user has already followed it."""
 
 import re
-from collections.abc import Iterator
 
 from verify_claims._apps.app import App
 from verify_claims._apps.comparison import Comparison
@@ -9,26 +8,35 @@ from verify_claims._results import Failure
 
 _VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=^')[A-Z][A-Z0-9]+(?='$)")
 _READS_SETTINGS = re.compile(r"environ|getenv|api.?key|credential|Field required", re.IGNORECASE)
+# The worker and the mock server give advice too, and do not know the options. So its words are matched.
+ALTERNATIVES = {
+    "give --project, or add it to the target": ("project", "add it to the app's dependencies"),
+    "by its dotted name, with --tools": ("tools", "by its dotted name, beside your other stubs"),
+    'under "http" in --tools': ("tools", 'under "http" beside your other stubs'),
+    "give --allow HOST:PORT": ("allow", "add its address to those that you allow"),
+    "record it with --allow and --record": ("allow", "allow its address too, and record it"),
+    "Script them with --replies": ("replies", "Add a rule that ends it to your replies"),
+    "Script the calls with --replies": ("replies", "Add rules for the calls to your replies"),
+    "give an --input, --replies or --tools stubs that lead there": (
+        "any",
+        "extend your scenarios with an input, replies or stubs that lead there",
+    ),
+}
+"""For each piece of advice: the option that it asks for, and what is left to try once that is given."""
 
 
 def tailored(text: str, comparison: Comparison, app: App) -> str:
-    """Return the text without advice that has been followed.
-
-    The advice comes from the worker and the mock server too, which do not know the options.
-    """
-    for followed, advice, instead in _alternatives(comparison, app):
-        text = text.replace(advice, instead) if followed else text
+    """Return the text without advice that has been followed."""
+    given: dict[str, object] = {
+        "project": app.project,
+        "tools": comparison.written.get("tools"),
+        "allow": comparison.terms.allow,
+        "replies": comparison.script,
+    }
+    given["any"] = comparison.has_input or given["tools"] or given["replies"]
+    for advice, (option, instead) in ALTERNATIVES.items():
+        text = text.replace(advice, instead) if given[option] else text
     return text
-
-
-def _alternatives(comparison: Comparison, app: App) -> Iterator[tuple[object, str, str]]:
-    """Yield whether a piece of advice was followed, its words, and what is then left to try."""
-    terms = comparison.terms
-    yield app.project, "give --project, or add it to the target", "add it to the app's dependencies"
-    yield terms.stubs or terms.recorded, "stub it with --tools", "add that tool to your stubs"
-    yield terms.allow, "give --allow HOST:PORT", "add its address to those that you allow"
-    yield comparison.script, "Script them with --replies", "Add a rule that ends it to your replies"
-    yield comparison.script, "Script the calls with --replies", "Add rules for the calls to your replies"
 
 
 def about_variables(failure: Failure, comparison: Comparison) -> str:

@@ -30,7 +30,8 @@ def explained(decide: Callable[[], Verdict], comparison: Comparison, target: Tar
         for finding in verdict.findings
     ]
     summary = hints.tailored(verdict.summary, comparison, app)
-    return verdict.model_copy(update={"summary": summary, "findings": findings})
+    caveats = [hints.tailored(caveat, comparison, app) for caveat in verdict.caveats]
+    return verdict.model_copy(update={"summary": summary, "findings": findings, "caveats": caveats})
 
 
 class NotLoaded(NoVerdict):

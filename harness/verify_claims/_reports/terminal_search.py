@@ -19,10 +19,8 @@ def lines(result: Result) -> Iterator[tuple[str, str]]:
     new = [finding for finding in result.errors if not finding.known]
     for number, finding in enumerate(new[:_STORIES], 1):
         yield "", ""
-        yield (
-            f"{number}. {one_line(app_text.headline(finding.story) if finding.story else app_text.worst(result, finding))}",
-            "red",
-        )
+        headline = app_text.headline(finding.story) if finding.story else app_text.worst(result, finding)
+        yield f"{number}. {one_line(headline)}", "red"
         for line in app_text.details(result, finding):
             yield f"   {printable(line)}".replace("\n", "\\n"), ""
     if new[_STORIES:]:
