@@ -235,3 +235,60 @@ def test_a_locus_app_has_a_structure_routes_and_places(tmp_path):
     assert [tool["name"] for tool in found["tools"]] == ["search"]
     places = {event["name"]: event["place"] for event in log.of("request")}
     assert places == {"a": "worker/search", "b": "worker[1]/search", "deep": "team/dig/search"}
+
+
+AGENT = """
+    import dataclasses
+    from langchain_core.language_models import GenericFakeChatModel
+    from langchain_core.messages import AIMessage
+    from langchain_core.tools import tool
+    from langgraph.checkpoint.memory import MemorySaver
+    from langgraph.graph import END, START, MessagesState, StateGraph
+    from langgraph.prebuilt import create_react_agent
+
+    class Model(GenericFakeChatModel):
+        def bind_tools(self, tools, **_):
+            return self
+
+    @dataclasses.dataclass
+    class Settings:
+        rounds: int = 1
+
+        @classmethod
+        def read(cls, config):
+            return cls(config["configurable"].get("rounds", 1))
+
+    @tool
+    def search():
+        "Search."
+
+    class Team:
+        NEXT = {"more": "agent", "done": END}
+
+        def __init__(self):
+            replies = [AIMessage("", tool_calls=[{"name": "search", "args": {}, "id": "1"}]), "done"]
+            self.agent = create_react_agent(Model(messages=iter(replies)), [search], checkpointer=True)
+
+        def ask(self, state, config):
+            Settings.read(config)
+            return self.agent.invoke(state)
+
+        def route(self, state):
+            return self.NEXT.get(state["messages"][-1].content, END)
+
+    team, builder = Team(), StateGraph(MessagesState)
+    builder.add_node("agent", team.ask).add_node("spare", lambda state: None)
+    builder.add_conditional_edges(START, lambda state: "agent").add_conditional_edges("agent", team.route)
+    graph = builder.compile(checkpointer=MemorySaver())
+"""
+
+
+def test_an_agent_that_an_object_holds_has_the_same_paths_in_the_structure_and_in_a_run(tmp_path):
+    write(tmp_path, {"app.py": AGENT})
+    (log,) = probed(tmp_path, "app.py:graph", [({"describe": True}, {"value": {"messages": ["hi"]}})])
+    found, entered = log.one("structure"), {event["node"] for event in log.of("entered")}
+    assert {node["name"] for node in found["nodes"]} - {"spare"} == entered
+    assert entered == {"agent", "agent/agent", "agent/tools"}
+    assert {f"{one['source']} > {one['target']}" for one in found["routes"]} == log.routes | {"agent > agent"}
+    assert found["tools"][0]["bound"] and found["checkpointer"]
+    assert found["config"]["title"] == "Settings"

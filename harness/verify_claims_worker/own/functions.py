@@ -16,6 +16,7 @@ from verify_claims_worker.own.coverage import app_file
 from verify_claims_worker.protocol import Message
 
 NOWHERE: Message = {"file": None, "line": None}
+_DEEPEST = 12  # each reassigned variable multiplies the paths
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -42,20 +43,17 @@ class Function:
             return [self.tree.body]
         return [one.value for one in _own_nodes(self.tree) if isinstance(one, ast.Return) and one.value]
 
-    def calls(self) -> list[ast.Call]:
-        return [one for one in ast.walk(self.tree) if isinstance(one, ast.Call)]
-
     def values(self, node: ast.expr, within: tuple[ast.AST, ...] = ()) -> Iterator[tuple[Any, Message]]:
         """Yield each value that the expression is known to be able to have or hold, and where it is named.
 
         A call of a class or of a library's function gives a `Made`.
         """
-        if node in within:
+        if node in within or len(within) > _DEEPEST:
             return
         within = (*within, node)
         if isinstance(node, ast.Constant):
             yield node.value, self.where(node)
-        elif isinstance(node, ast.Name) and (assigned := self._assigned(node.id)):
+        elif isinstance(node, ast.Name) and (assigned := self._assigned.get(node.id)):
             for value in assigned:
                 yield from self.values(value, within)
         elif isinstance(node, ast.Name) and node.id in self.names:
@@ -95,9 +93,10 @@ class Function:
             else:
                 yield Made(called, call, self), self.where(call)
 
-    def _assigned(self, name: str) -> list[ast.expr]:
-        """Return the expressions that the function puts in a local variable."""
-        found: list[ast.expr] = []
+    @functools.cached_property
+    def _assigned(self) -> dict[str, list[ast.expr]]:
+        """The expressions that the function puts in each local variable."""
+        found: dict[str, list[ast.expr]] = {}
         for node in ast.walk(self.tree):
             targets: list[Any] = []
             if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr)) and node.value:
@@ -107,8 +106,8 @@ class Function:
             elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
                 targets = [node.func.value] if node.func.attr in ("append", "extend") else []
                 value = node.args[0]
-            if any(isinstance(target, ast.Name) and target.id == name for target in targets):
-                found.append(value)
+            for name in (target.id for target in targets if isinstance(target, ast.Name)):
+                found.setdefault(name, []).append(value)
         return found
 
     def reached(self) -> list["Function"]:
@@ -179,6 +178,7 @@ def _definitions(path: str) -> dict[tuple[int, str], Any]:
 
 def _attribute(owner: Any, name: str) -> Any:
     """Return the attribute without running a property."""
+    owner = owner.maker if type(owner) is Made else owner  # an instance has its class's methods
     found = inspect.getattr_static(owner, "_value_" if name == "value" and _is_member(owner) else name)
     if type(found) in (staticmethod, classmethod):
         return found.__get__(None, owner if inspect.isclass(owner) else type(owner))

@@ -7,8 +7,9 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
+from verify_claims_worker import failures
 from verify_claims_worker.own import coverage, places, unknowns
-from verify_claims_worker.protocol import Message
+from verify_claims_worker.protocol import CannotObserve, Message
 
 
 class Probes:
@@ -28,7 +29,13 @@ class Probes:
         asked = self._payload["probes"].get("describe")
         if asked and not self._described and hasattr(own, "describe"):
             self._described = True
-            self._write("structure", **own.describe(graph))
+            try:
+                structure = own.describe(graph)
+            except Exception as error:  # it must not pass for a failure of the app
+                raise CannotObserve(
+                    f"the graph could not be described: {failures.sentence(error)}"
+                ) from error
+            self._write("structure", **structure)
         return bool(asked == "only")
 
     def opened(self, value: Any) -> Any:

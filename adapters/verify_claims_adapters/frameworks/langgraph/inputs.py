@@ -18,11 +18,13 @@ from verify_claims_worker.protocol import Message
 def describe(graph: Any, functions: list[Function]) -> Message:
     """Return the schemas of the input, the config and the context."""
     nodes = [node for function in functions for node in ast.walk(function.tree)]
-    reads_config = any(isinstance(node, ast.Constant) and node.value == "configurable" for node in nodes)
+    readers = [function for function in functions if any(map(_is_configurable, ast.walk(function.tree)))]
     reads_context = any(isinstance(node, ast.Attribute) and node.attr == "context" for node in nodes)
     # Since LangGraph 0.6, `config_schema` is stored as `context_schema`. Only the code tells which is meant.
     context = getattr(graph, "context_schema", None)
-    config = getattr(graph, "config_type", None) or (context if reads_config else None)
+    config = getattr(graph, "config_type", None) or (context if readers else None)
+    # A class whose own method reads the config, such as `from_runnable_config`, need not be declared.
+    config = config or next(filter(schemas.fields_of, (one.names.get("cls") for one in readers)), None)
     return {
         "input": _input_schema(graph),
         "config": _with_read_keys(config and schemas.schema_of(config, _special), functions),
@@ -55,12 +57,17 @@ def _input_schema(graph: Any) -> Message | None:
     channels = graph.builder.channels
     properties = {key: one for key, one in schema["properties"].items() if key in channels}
     for key, one in properties.items():
-        if reducer := getattr(channels[key], "operator", None):
-            one["x-reducer"] = True
-            if _merges_messages(reducer) or (key == "messages" and one.get("items") == {}):
-                properties[key] = {"type": "array", "items": {"format": "message"}, "x-reducer": True}
+        reducer = getattr(channels[key], "operator", None)
+        if _merges_messages(reducer) or _is_bare_messages(key, one):
+            properties[key] = {"type": "array", "items": {"format": "message"}}
+        if reducer:
+            properties[key]["x-reducer"] = True
     required = [key for key in schema["required"] if key in properties]
     return schema | {"properties": properties, "required": required}
+
+
+def _is_bare_messages(key: str, schema: Message) -> bool:
+    return key == "messages" and schema.get("items") == {}
 
 
 def _merges_messages(reducer: Any) -> bool:
@@ -132,11 +139,8 @@ def typed(graph: Any, action: Message) -> Message:
 
 
 def _typed_key(key: str, hint: Any, data: Any) -> Any:
-    is_untyped = schemas.schema_of(hint, _special).get("items") == {}
-    has_reducer = any(map(callable, getattr(hint, "__metadata__", ())))
-    return built(
-        list[BaseMessage] if key == "messages" and is_untyped and has_reducer else hint, data, _message
-    )
+    holds_messages = _is_bare_messages(key, schemas.schema_of(hint, _special))
+    return built(list[BaseMessage] if holds_messages else hint, data, _message)
 
 
 def _message(hint: Any, data: Any) -> Any:

@@ -23,8 +23,9 @@ _SITES = "_verify_claims_sites"
 
 def prefix_of(metadata: Message) -> str:
     """Return the nodes that a task's graph is nested in, as `outer/inner/`."""
+    # A number counts a node's calls of subgraphs. With `checkpointer=True`, a node's name has no task id.
     *parents, _ = metadata.get("langgraph_checkpoint_ns", "").split("|")
-    return "".join(f"{part.partition(':')[0]}/" for part in parents if ":" in part)
+    return "".join(f"{part.partition(':')[0]}/" for part in parents if not part.isdecimal())
 
 
 def outer(prefix: str) -> str:

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableSequence
 from langchain_core.runnables.config import run_in_executor
 from langchain_core.tools import BaseTool
 from langgraph.graph import END, START
@@ -120,7 +120,7 @@ def _parts(runnable: Any) -> Iterator[Any]:
     held = vars(runnable)
     inner = [held.get(name) for name in ("func", "afunc", "coroutine", "bound", "runnable")]
     inner += [runnable._run, runnable._arun] if isinstance(runnable, BaseTool) else [runnable.invoke]
-    for part in (*inner, *getattr(runnable, "steps", ())):
+    for part in (*inner, *(runnable.steps if isinstance(runnable, RunnableSequence) else ())):
         if part is not None:
             yield from _parts(part)
 
