@@ -113,6 +113,14 @@ def test_an_override_holds_unless_the_target_names_its_package(build, tmp_path):
     assert build_over(tmp_path / "app", "lib==3").packages["lib"] == "3"
 
 
+def test_a_lock_is_read_in_place_whichever_uv_the_app_asks_for(build, tmp_path):
+    write(tmp_path / "app", {"pyproject.toml": project("lib")})
+    subprocess.run([uv.find_uv_bin(), "lock", "-q", "-P", "lib==2"], cwd=tmp_path / "app", check=True)
+    environment = build({"pyproject.toml": project("lib", more='[tool.uv]\nrequired-version = "==0.5.1"')})
+    assert environment.packages["lib"] == "2"
+    assert sorted(path.name for path in (tmp_path / "app").iterdir()) == ["pyproject.toml", "uv.lock"]
+
+
 def test_the_source_of_the_settings_file_is_installed_from_the_workspaces_lock(build, tmp_path):
     settings = {"source": {"kind": "uv", "root": ".", "package": "app"}, "graphs": {"g": "./one/app.py:g"}}
     files = {"pyproject.toml": '[tool.uv.workspace]\nmembers = ["one"]', "one/pyproject.toml": project("lib")}

@@ -165,7 +165,9 @@ class Resolver:
             (self._work / "exported.txt").unlink(missing_ok=True)
             if following and following.name == "uv.lock":  # with --frozen, uv only reads the project
                 flags = ("--frozen", "--no-hashes", "--no-default-groups", "--no-emit-project")
-                self._uv("export", f"--project={file.parent}", *flags, self._options[0], output)
+                # The app's settings could ask for another release of uv, or put its cache in the project.
+                alone = ("--no-config", "--no-cache", self._options[0])
+                self._uv("export", f"--project={file.parent}", *flags, *alone, output)
                 base = following.parent
             else:
                 options = [self._options[0], *self.sources.options()]
