@@ -16,6 +16,7 @@ from verify_claims._models.script import Script
 from verify_claims_worker.protocol import Message
 
 MAX_MADE_UP = 200
+_REJECTED = (400, 413, 422)
 _NOT_LET_IN = (401, 403)
 """An app may catch these and go on, but the run then says nothing about the app with its model."""
 _COMPARED = 200
@@ -70,6 +71,7 @@ class Model:
         self._source, self._script = source, script
         self._made_up_calls = made_up_calls
         self._made_up = 0
+        self._retried: dict[str, list[Message]] = {}
 
     def answer(self, request: Request) -> Reply:
         event: Message = {"event": "model", "at": time.time(), "request": request.model_dump()}
@@ -81,10 +83,8 @@ class Model:
             self.events.append(event | {"lacking": str(error)})
             raise
         failed = self._source is not None and reply.status != 200
-        if failed and reply.status in _NOT_LET_IN:
-            self.events.append({"event": "fault", "at": event["at"], "message": reply.text})
-        elif failed:
-            self.events.append({"event": "unserved", "at": event["at"], "why": reply.text})
+        if self._source:
+            self._note_failure(request, reply, event["at"])
         given = reply
         if self._steering and not request.embedding:
             reply = self._steering.model(request, given)
@@ -96,6 +96,19 @@ class Model:
         if given.response or not failed:
             self.events.append(event | {"reply": reply.model_dump()})
         return Reply.model_validate(self._variables.restored(reply.model_dump()))
+
+    def _note_failure(self, request: Request, reply: Reply, at: float) -> None:
+        """Log a provider's failure, unless a retry succeeds. Rejecting the request's content is an answer."""
+        key = request.key()
+        if reply.status == 200:
+            for event in self._retried.pop(key, []):
+                self.events.remove(event)
+        elif reply.status in _NOT_LET_IN or "API_KEY_INVALID" in reply.text:  # Gemini's is a 400
+            self.events.append({"event": "fault", "at": at, "message": reply.text})
+        elif reply.status not in _REJECTED:
+            event = {"event": "unserved", "at": at, "why": f"HTTP {reply.status}: {reply.text}"}
+            self._retried.setdefault(key, []).append(event)
+            self.events.append(event)
 
     def _ask_source(self, source: Answerer, request: Request) -> Reply:
         """Ask the source. A recording holds labels in place of the variables' secrets."""
