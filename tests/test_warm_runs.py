@@ -195,6 +195,20 @@ def test_only_libraries_are_imported_ahead(apps):
     assert [got(apps["plain"], expression) for _ in "ab"] == [[False, False], [True, False]]
 
 
+def test_a_library_that_reads_a_variable_of_the_app_is_not_imported_ahead(apps):
+    expression = """['pickletools' in sys.modules, __import__('pickletools'),
+        os.environ.update(PYTHONDOCS='set'), __import__('pydoc').Doc.PYTHONDOCS][::3]"""
+    assert [got(apps["plain"], expression) for _ in "ab"] == [[False, "set"], [True, "set"]]
+
+
+def test_what_a_model_client_builds_on_first_use_is_built_ahead(apps):
+    built = "sys.modules['openai._utils._transform'].get_type_hints.cache_info().misses"
+    expression = f"[{built}, model.invoke('hi').content, {built}]"
+    got(apps["plain"], expression)
+    before, _, after = got(apps["plain"], expression)
+    assert before == after > 0
+
+
 @pytest.mark.parametrize(
     ("name", "expression", "expected"),
     [

@@ -120,7 +120,7 @@ class WarmProcess:
         if "exit" not in self._heard:
             raise WorkerDied
         if self._heard["strays"]:
-            _kill_descendants(self._pid)
+            _kill_descendants(self._heard["parent"])
         with contextlib.suppress(OSError):  # the process then stays unusable, and is replaced
             if self._heard["changed"]:
                 self._snapshot.restore()

@@ -29,13 +29,13 @@ class Inheritance:
         if event in ("socket.connect", "socket.sendto"):
             self._has_connected = True
 
-    def is_safe(self) -> bool:
-        """Return False after a request too, since the reply to it may be another in each run."""
+    def is_safe(self, ours: set[int]) -> bool:
+        """`ours` are descriptors to ignore. A request is unsafe too, since each run may get another reply."""
         return not (
             self._has_connected
             or threading.active_count() > 1
             or has_children()
-            or any(self._would_share(descriptor) for descriptor in _descriptors() - self._descriptors)
+            or any(self._would_share(descriptor) for descriptor in _descriptors() - self._descriptors - ours)
             or _shares_memory()
             or _has_native_threads()
         )

@@ -55,16 +55,19 @@ class _Forker:
 
     def fork(self) -> bool:
         """Return True in each child, or False if this process must take the run itself."""
-        if self._warm["shares_import"] and not (self._load() and self._is_safe()):
+        if self._warm["shares_import"] and not (self._load() and self._is_safe(set())):
             self._reply(ready=False)
             return False
-        _adopt_orphans()
         self._inheritance.settle()
-        self.lessons = Lessons(self._folder, self._work, self._is_safe)
+        package = (self._payload["graph"]["module"] or "").partition(".")[0]
+        self.lessons = Lessons(self._folder, self._work, package, self._is_safe)
         self._settle()
         self._reply(ready=True)
-        folder, files = Path.cwd(), None
+        folder, files, report = Path.cwd(), None, None
         while os.read(self._requests, 1):
+            if report:  # only now, since the last run's lessons are of no use
+                self.lessons.learn(report)
+                self._settle()
             files = files or stamps(str(self._work))
             if not (child := os.fork()):
                 self._begin_run(folder)
@@ -74,14 +77,11 @@ class _Forker:
                 files = None
             report = self.lessons.take()
             self._reply(exit=status, strays=strays, changed=files is None, learns=report is not None)
-            if report:
-                self.lessons.learn(report)
-                self._settle()
         os._exit(0)
 
     def _begin_run(self, folder: Path) -> None:
         os.setsid()
-        self._reply(pid=os.getpid())
+        self._reply(pid=os.getpid(), parent=os.getppid())
         # The supervisor gives the run's own permit to the process that opens its event log.
         event_log.begin(self._folder / channel.RUN / protocol.EVENT_LOG)
         output = os.open(self._folder / channel.RUN / protocol.OUTPUT, os.O_RDWR | os.O_APPEND | os.O_CREAT)
@@ -104,11 +104,12 @@ class _Forker:
         os.close(self._requests)
         os.close(self._replies)
 
-    def _is_safe(self) -> bool:
+    def _is_safe(self, ours: set[int]) -> bool:
         gc.collect()  # closes the files that were dropped
-        return self._inheritance.is_safe()
+        return self._inheritance.is_safe(ours)
 
     def _settle(self) -> None:
+        _adopt_orphans()
         job.flush_output()
         loader.app_is_asynchronous(Path(self._payload["root"]))  # the answer is cached
         gc.freeze()  # a collection in a child would copy every page
