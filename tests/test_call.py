@@ -43,6 +43,12 @@ APP = """
     def count_reworded(upto):
         return count(upto, "out of range")
 
+    def fee(amount: int):
+        return 0 if amount > 100 else 5
+
+    def fee_lowered(amount: int):
+        return 0 if amount >= 100 else 5
+
     def show(state):
         print("paid")
 
@@ -70,6 +76,7 @@ def run(tmp_path_factory):
         calls("changed", "show", "change", {"n": 1}),
         calls("yielded", "count", "count_further", [1]),
         calls("raised", "count", "count_reworded", [1]),
+        calls("searched", "fee", "fee_lowered", None),
         calls("no-function", "seen", "seen", [1]),
         {
             "id": "sum",
@@ -95,6 +102,10 @@ def test_a_list_is_several_calls_in_one_process(run):
 )
 def test_all_that_a_caller_gets_is_compared(run, name, shown):
     assert shown in finding(run, name)["message"]
+
+
+def test_with_no_input_the_arguments_are_searched_for(run):
+    assert "state.result" in finding(run, "searched")["message"]
 
 
 def test_what_is_no_function_is_an_error(run):
@@ -140,7 +151,8 @@ def test_an_input_that_does_not_fit_is_no_failure_of_the_app(value):
 
 
 def test_the_input_schema_has_the_parameters():
-    assert schema(ask)["properties"] == {"question": {"type": "string"}, "limit": {"type": "integer"}}
+    limit = {"type": "integer", "default": 3}
+    assert schema(ask)["properties"] == {"question": {"type": "string"}, "limit": limit}
     assert schema(ask)["required"] == ["question"]
 
 

@@ -44,7 +44,7 @@ def run(tmp_path_factory):
     write(folder, FILES)
     sides = {
         "id": "one-side",
-        "equivalent": {"call": {"a": "eager/app.py:serve", "b": "accepting/app.py:serve"}},
+        "equivalent": {"call": {"a": "eager/app.py:serve", "b": "accepting/app.py:serve"}, "input": {}},
     }
     return check(folder, [*map(behaviour, ("lazy", "eager", "broken")), sides])
 

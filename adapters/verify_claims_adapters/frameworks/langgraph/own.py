@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 from langchain_core.messages import BaseMessageChunk
@@ -38,7 +39,7 @@ class Own:
         Pregel.__init__ = patched_init  # type: ignore[method-assign,assignment]
 
     def supply(self, parameter: str, action: Message) -> Any:
-        supplies = {
+        supplies: dict[str, Callable[[], Any]] = {
             "config": lambda: {
                 "configurable": {**action["config"], "thread_id": action["thread"]},
                 "metadata": {},

@@ -15,7 +15,11 @@ def schema(function: Any) -> Message:
     named = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
     types = {one.name: Any if one.annotation is one.empty else hints.hint_of(one, function) for one in named}
     required = {one.name for one in named if one.default is one.empty}
-    return schema_of(type("Arguments", (), {"__annotations__": types, "__required_keys__": required}))
+    found = schema_of(type("Arguments", (), {"__annotations__": types, "__required_keys__": required}))
+    for one in named:
+        if one.default is None or type(one.default) in (str, int, float, bool):
+            found["properties"][one.name]["default"] = one.default
+    return found
 
 
 def bind(function: Any, value: Any) -> inspect.BoundArguments:

@@ -3,7 +3,7 @@
 import contextlib
 import copy
 import inspect
-import io
+import tempfile
 import traceback
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from pathlib import Path
@@ -37,7 +37,7 @@ class Own:
 
     def describe(self, function: Any) -> Message:
         schemas = {"input": arguments.schema(function), "config": None, "context": None}
-        return {"nodes": [], "routes": [], "tools": [], **schemas}
+        return {"nodes": [], "routes": [], "tools": [], "checkpointer": False, "breakpoints": False} | schemas
 
     def perform(self, function: Any, action: Message) -> Message:
         try:
@@ -46,7 +46,8 @@ class Own:
             # A search may well generate what a validator of the app refuses, and has to go on.
             raise (ValueError(str(error)) if self._watch.probes else error) from None
         before, yielded = self._watch.data(bound.arguments), list[Any]()
-        output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace", write_through=True)
+        # A real file, which a child process can be given. It stays open for a log handler that keeps it.
+        output = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")  # noqa: SIM115
         try:
             with self._watch.node(NODE, action["value"]), contextlib.redirect_stdout(output):
                 result = function(*bound.args, **bound.kwargs)
