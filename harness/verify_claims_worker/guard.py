@@ -152,7 +152,7 @@ def _is_numeric(host: str) -> bool:
 def _find_client() -> str:
     """Return the library that makes the attempt, or "" if the stack shows none."""
     outermost = ""
-    for frame, _ in traceback.walk_stack(None):
+    for frame, _ in traceback.walk_stack(sys._getframe()):
         package = frame.f_globals.get("__name__", "").partition(".")[0]
         if package in sys.stdlib_module_names:
             outermost = package
