@@ -1,0 +1,107 @@
+"""The search's values fit their schemas, and it knows which lines changed."""
+
+import jsonschema
+import pytest
+
+from support import write
+from verify_claims._apps.examples import Example
+from verify_claims._search.case import with_value
+from verify_claims._search.changes import find_changes
+from verify_claims._search.hints import Operands, hints
+from verify_claims._search.source import Code
+from verify_claims._search.values import Plain, leaves, variations
+
+SCHEMA = {
+    "type": "object",
+    "$defs": {
+        "Line": {
+            "type": "object",
+            "properties": {"next": {"anyOf": [{"$ref": "#/$defs/Line"}, {"type": "null"}]}},
+        }
+    },
+    "properties": {
+        "code": {"type": "string", "pattern": r"^[A-Z]{2}-\d{4}$"},
+        "step": {"type": "number", "multipleOf": 0.25, "exclusiveMinimum": 1, "exclusiveMaximum": 1.6},
+        "boxes": {"type": "integer", "multipleOf": 12, "minimum": 5},
+        "day": {"type": "string", "format": "date"},
+        "tags": {"type": "array", "items": {"enum": ["a", "b"]}, "minItems": 2, "maxItems": 3},
+        "note": {"type": ["string", "null"], "minLength": 30, "maxLength": 40},
+        "line": {"$ref": "#/$defs/Line"},
+    },
+    "required": ["code", "step", "boxes", "day", "tags"],
+}
+
+
+def test_made_up_values_and_all_their_variations_fit_the_schema():
+    validator = jsonschema.Draft202012Validator(SCHEMA, format_checker=jsonschema.FormatChecker())
+    validator.validate(Example(SCHEMA).build(SCHEMA))
+    validator.validate(value := Plain(SCHEMA).build(SCHEMA))
+    varied = [
+        with_value(value, leaf.path, new)
+        for leaf in leaves(value, SCHEMA, SCHEMA)
+        for _, new in variations(leaf)
+    ]
+    assert len(varied) > 10
+    for one in varied:
+        validator.validate(one)
+
+
+@pytest.mark.parametrize(
+    ("value", "operands", "wanted"),
+    [
+        (7, (">=", 7, 500), [499, 500, 501]),
+        (7, (">", 21, 300), [100]),
+        ("Some text", ("==", "some text", "yes"), ["yes", " YES "]),
+        ("Some text", ("in", "Some text", ["a", "b"]), ["a", "b"]),
+        ("Some text", ("startswith", "Some text", "/help"), ["/help Some text"]),
+        ("Some text", ("<", 9, 3, True), ["So."]),
+    ],
+)
+def test_a_comparison_suggests_the_values_that_turn_it(value, operands, wanted):
+    found = [hint.value for hint in hints(Operands(("app.py", 1), *operands), list(leaves(value, {}, {})))]
+    assert all(one in found for one in wanted), found
+
+
+BEFORE = """
+    LIMIT = 3
+
+    def node(state):
+        \"\"\"Counts.\"\"\"
+        try:
+            count = state["count"]
+        except KeyError:
+            count = 0
+        if count > LIMIT:
+            count -= 1
+        count += 2
+        return open("prompt.txt").read()
+
+    def unused():
+        return 1
+
+    graph = node
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "added", "removed"),
+    [
+        ("Counts.", "Counts them.", [], []),
+        ('state["count"]', "state[  'count'  ]  # as given", [], []),
+        ("LIMIT = 3", "LIMIT = 4", [1, 9], []),
+        ("KeyError", "TypeError", [8], []),
+        ("        count += 2", "            count += 2", [11], []),
+        ("        count += 2\n", "", [], [11]),
+        ("    def unused():\n        return 1\n", "", [], [14]),
+        ("Hello", "Goodbye", [12], []),
+    ],
+)
+def test_the_changed_lines_are_those_that_can_act_differently(tmp_path, old, new, added, removed):
+    def code(side, change):
+        write(tmp_path / side, {"app.py": change(BEFORE), "prompt.txt": change("Hello")})
+        return Code(tmp_path / side, list((tmp_path / side).iterdir()))
+
+    sides = code("a", str), code("b", lambda text: text.replace(old, new))
+    changes = find_changes(*sides, [("app.py", "app.py")])
+    assert sorted(line for _, line in changes.added) == added
+    assert sorted(line for _, line in changes.removed) == removed
