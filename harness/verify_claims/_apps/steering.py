@@ -13,7 +13,8 @@ class Steering:
     """Each function gets a request and the reply that it would have had, and returns the reply to send."""
 
     model: Callable[[Request, Reply], Reply]
-    web: Callable[[WebRequest, WebReply], WebReply]
+    web: Callable[[WebRequest, WebReply | None], WebReply]
+    """The reply is None unless a stub or a recording has one."""
     runs_tools: bool = True
     """Whether tools run for real on generated arguments."""
     probes: Message = field(default_factory=dict)

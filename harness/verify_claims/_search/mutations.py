@@ -138,6 +138,7 @@ def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
 def _loops(trial: Trial) -> Iterator[Mutation]:
     """Repeat each chosen reply or answer, since the one that starts another round keeps a loop going."""
     case = trial.case
+    has_loop = any(count > 1 for count in trial.runs[0].observed.runs.values())
     for slot in trial.slots:
         entries, index = case.at(slot.path[:2]), slot.ordinal
         if slot.topic[0] == "answer":
@@ -148,7 +149,11 @@ def _loops(trial: Trial) -> Iterator[Mutation]:
             path = slot.path[:2]
         if index < _VARIED_PER_PLACE:
             kind = repr(_outline(entries[index]))
-            for cost, count in ((LIKELY, 4), (LIKELY + 0.5, 11), (UNLIKELY + 0.5, _LONG_LOOP)):
+            for cost, count in (
+                (LIKELY - 0.6 * has_loop, 4),
+                (LIKELY + 0.3, 11),
+                (UNLIKELY + 0.5, _LONG_LOOP),
+            ):
                 yield Mutation(
                     cost, (slot.topic, kind, count), path, [*entries[:index], *[entries[index]] * count]
                 )
