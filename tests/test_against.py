@@ -58,6 +58,7 @@ def test_each_graph_runs_each_sides_own_code(run):
     results = {one["claim"]: one for one in run.report["results"] if one["target"] == "working-tree"}
     statuses = {name: one["status"] for name, one in results.items()}
     assert statuses == {"same": "holds", "priced": "refuted", "added": "inconclusive", "removed": "refuted"}
+    assert run.result("removed", "main")["status"] == "unavailable"
     assert "state.total is 10 on main, and 11 on working-tree" in results["priced"]["summary"]
     assert 'the graph "added" is new: main does not have it' in " ".join(run.stdout.split())
     assert 'the graph "removed" is gone' in " ".join(run.stdout.split())

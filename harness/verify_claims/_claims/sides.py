@@ -12,7 +12,7 @@ def aligned(target: Target, peers: Sequence[Target]) -> Target:
     """Return the target with the Python of its peers, and resolved at the same time as they are."""
     if target.project is None or target.interpreter or target not in peers:
         return target
-    shared = pythons.request(pythons.common(peer.project and peer.project.python for peer in peers))
+    shared = pythons.request(pythons.common(peer.project.python for peer in peers if peer.project))
     together = _joint_key(peers) if _floats(target) else None
     return replace(target, python=target.python or shared or None, resolved_with=together)
 

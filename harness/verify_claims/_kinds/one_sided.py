@@ -20,12 +20,15 @@ def project_without_graph(comparison: Comparison, target: Target) -> Project | N
 def judge_one_sided(comparison: Comparison, item: Item) -> Verdict | None:
     """A removed graph refutes, since its callers break. A new graph has nothing to be compared with."""
     target, reference = item.target, item.peers[0]
-    if not any(map(comparison.lacks_graph, (target, reference))):
-        return None
     graph = comparison.locate_app(target).reference
     if comparison.lacks_graph(reference):
         summary = f'the graph "{graph}" is new: {reference.name} does not have it, so it was not compared'
         return Verdict(status="inconclusive", summary=summary, reference=reference.name)
+    if target == reference and item.peers[1:] and all(map(comparison.lacks_graph, item.peers[1:])):
+        summary = f'only {reference.name} has the graph "{graph}", so it was not run'
+        return Verdict(status="unavailable", summary=summary, reference=reference.name)
+    if not comparison.lacks_graph(target):
+        return None
     summary = f'the graph "{graph}" is gone: {reference.name} has it, and {target.name} does not'
     finding = Finding(id="graph removed", message=summary, title=f'the graph "{graph}" was removed')
     return Verdict(status="refuted", summary=summary, findings=[finding], reference=reference.name)
