@@ -12,7 +12,7 @@ PROBES = "__verify_claims__"
 """The built-in name by which rewritten code finds `coverage.Recorder`."""
 
 _OPERATORS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_SYMBOLS: dict[type, str] = {**_OPERATORS, ast.In: "in", ast.NotIn: "not in"}
+_SYMBOLS: dict[Any, str] = _OPERATORS | {ast.In: "in", ast.NotIn: "not in"}
 _TEXT_METHODS = ("startswith", "endswith", "split", "find", "replace")
 _PATTERN_METHODS = ("search", "match", "fullmatch", "findall")
 _UNTOUCHED = ("annotation", "returns", "type_params", "pattern")

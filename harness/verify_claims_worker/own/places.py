@@ -67,7 +67,8 @@ def in_tool(name: str, index: int | None = None) -> contextlib.AbstractContextMa
 
 def follow_threads() -> None:
     """Give a thread the place of the code that starts it or hands it work. Python passes on no context."""
-    start, submit = threading.Thread.start, ThreadPoolExecutor.submit
+    start = threading.Thread.start
+    submit: Any = ThreadPoolExecutor.submit
 
     def carried(function: Callable[..., Any]) -> Callable[..., Any]:
         place = current()
@@ -88,4 +89,4 @@ def follow_threads() -> None:
         return submit(pool, carried(function), *arguments, **keywords)
 
     threading.Thread.start = patched_start  # type: ignore[method-assign,assignment]
-    ThreadPoolExecutor.submit = patched_submit  # type: ignore[method-assign,assignment]
+    ThreadPoolExecutor.submit = patched_submit  # type: ignore[method-assign]

@@ -96,13 +96,13 @@ def fields_of(kind: Any) -> dict[str, Field] | None:
             for one in dataclasses.fields(kind)
             if one.init
         }
-    if not hasattr(kind, "__required_keys__"):
+    if (required := getattr(kind, "__required_keys__", None)) is None:
         return None
     fields = {}
     for name, hint in hints_of(kind).items():
         # `__required_keys__` is wrong where annotations are strings.
         marks = [_name(note) for note in unwrapped(hint)[1]]
-        by_class = name in kind.__required_keys__ and "NotRequired" not in marks
+        by_class = name in required and "NotRequired" not in marks
         fields[name] = Field(hint, by_class or "Required" in marks)
     return fields
 

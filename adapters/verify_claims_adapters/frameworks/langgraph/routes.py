@@ -61,9 +61,9 @@ def follow(watch: Watch) -> None:
 
     StateGraph.compile = patched_compile  # type: ignore[method-assign,assignment]
     # The class of a conditional edge has had three names and modules.
-    sample: Any = StateGraph(dict)  # type: ignore[type-var]
+    sample: Any = StateGraph(dict)
     sample.add_conditional_edges("node", lambda _: "node")
-    (branch,) = map(type, sample.branches["node"].values())
+    branch: Any = type(next(iter(sample.branches["node"].values())))
     finish = branch._finish
 
     def patched_finish(self: Any, writer: Any, given: Any, result: Any, config: Any) -> Any:
