@@ -43,7 +43,8 @@ class NearestRecording(Recording):
             if request.key(loose=True) not in known:
                 request = Request.model_validate(self.blank(request.model_dump()))
             # A reply from another point of the conversation could make an agent loop for ever.
-            alike = [one for one in recorded if len(one.messages) == len(request.messages)]
+            point = len(request.messages), request.embedding
+            alike = [one for one in recorded if (len(one.messages), one.embedding) == point]
             if request.key(loose=True) in known or not alike:
                 return play(request)
             prompt = request.prompt[:_COMPARED]
