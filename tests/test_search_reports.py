@@ -27,7 +27,7 @@ def outputs(rows):
 def test_the_verdict_the_gaps_and_each_story_are_told(text):
     assert text.count(SUMMARY) == text.count("Not reached: supervisor -> give_up (graph.py:8)") == 1
     story = [
-        "graph.py:5, in supervisor (12 scenarios)",
+        "graph.py:5 (12 scenarios)",
         'The input is {"total": 100}.',
         MARKUP,
         "Then state.paid is 0 on main, and 100 on pr.",
@@ -38,6 +38,14 @@ def test_the_verdict_the_gaps_and_each_story_are_told(text):
     ]
     places = list(map(text.index, story))
     assert places == sorted(places)
+
+
+def test_a_difference_that_leads_one_story_is_left_out_of_the_others():
+    reference, result = searched()
+    first = result.findings[0]
+    prompt = first.model_copy(update={"id": "prompt", "distinct": first.distinct[1:], "distinct_count": 1})
+    text = printed(results(reference, result.model_copy(update={"findings": [first, prompt]})))
+    assert text.count("[-kind-]") == text.count("state.paid") == 1 and "more difference" not in text
 
 
 def test_a_long_inconclusive_verdict_is_shown_whole_and_once():

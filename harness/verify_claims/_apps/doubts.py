@@ -125,10 +125,11 @@ def find_checkpointer_mismatch(runs: dict[str, AppRun]) -> Iterator[Doubt]:
     """Yield a doubt if the steps could be taken on one side only because the check added a checkpointer."""
     sources = {event["source"]: name for name, run in runs.items() for event in run.events("checkpointer")}
     if "own" in sources and sources.get("steps", sources["own"]) != sources["own"]:
-        problem = (
-            f"the graph has a checkpointer on {sources['own']} and none on {sources['steps']}, "
-            "where these steps work only with the one that the check added"
-        )
+        sides = [f"a checkpointer on {sources['own']}", f"none on {sources['steps']}"]
+        if sources["steps"] == list(runs)[-1]:  # the reference is last in `runs`, and is named first
+            sides = [f"no checkpointer on {sources['steps']}", f"one on {sources['own']}"]
+        problem = f"the graph has {' and '.join(sides)}. "
+        problem += f"On {sources['steps']}, these steps work only with the one that the check added"
         yield Doubt("checkpointer", problem, "Compile both graphs with a checkpointer, or neither.")
 
 

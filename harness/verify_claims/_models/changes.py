@@ -8,6 +8,7 @@ from typing import Any
 
 from verify_claims._files.json_paths import walk_pairs, written
 from verify_claims._models.chat import Request, asking
+from verify_claims._results import word_diff
 from verify_claims._results.values import brief
 from verify_claims._wording import trim_to_first_difference
 
@@ -43,6 +44,8 @@ def _describe_changes(before: Any, after: Any) -> Iterator[str]:
             yield f"{written(path)} is gone: {brief(old, _WIDTH)}"
         elif old is absent:
             yield f"{written(path)} is new: {brief(new, _WIDTH)}"
+        elif old != new and word_diff.is_long(old, new):
+            yield f"{written(path)} has changed: {word_diff.marked(old, new)}"
         elif json.dumps(old) != json.dumps(new):
             if isinstance(old, str) and isinstance(new, str):
                 old, new = trim_to_first_difference(old, new)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from verify_claims._judging import distinct, wording
 from verify_claims._results import DistinctDifference, Failure, Finding, Result, Story, baseline_notes
-from verify_claims._wording import counted, shortened
+from verify_claims._wording import counted, shortened, trim_to_first_difference
 
 _OTHER_PLACES, _LONGEST_MESSAGE, _LONGEST_LINE = 3, 10_000, 200
+_SHOWN, _SHOWN_IN_STORY = 10, 4
 _INJECTED = "an injected fault"
 
 
@@ -27,17 +28,28 @@ def verdict(result: Result) -> str:
     return f"{result.status.capitalize()} on {result.target}."
 
 
-def listed(result: Result, finding: Finding, limit: int = 10) -> tuple[list[DistinctDifference], int]:
+def listed(result: Result, finding: Finding, limit: int = _SHOWN) -> tuple[list[DistinctDifference], int]:
     """Return the distinct differences and the count of the rest, unless only the message can say them."""
-    has_values = is_compared(result, finding) and (finding.distinct or finding.differences[1:])
-    return distinct.listed(finding, limit) if has_values else ([], 0)
+    if not (is_compared(result, finding) and (finding.distinct or finding.differences[1:])):
+        return [], 0
+    (first, *rest), more = distinct.listed(finding, max(len(finding.distinct), limit))
+    # A changed prompt shows in every scenario, and is told once, by the finding that it leads.
+    told = [_facts(other.distinct[0]) for other in result.errors if other.distinct]
+    found = [first, *(one for one in rest if _facts(one) not in told)]
+    return found[:limit], more + len(found[limit:])
 
 
-def differences(result: Result, finding: Finding) -> list[str]:
+def _facts(difference: DistinctDifference) -> object:
+    return distinct.path_of(difference), distinct.values_of(difference)
+
+
+def differences(result: Result, finding: Finding, limit: int = _SHOWN) -> list[str]:
     """Return a sentence for each distinct difference, the worst first, and a count of those left out."""
-    found, more = listed(result, finding)
-    names = (result.reference or "", result.target)
-    lines = [f"{in_step(one, finding, result)}{distinct.sentence(one, names)}{also(one)}" for one in found]
+    found, more = listed(result, finding, limit)
+    names, lines = (result.reference or "", result.target), []
+    for index, one in enumerate(found):
+        step = "" if index and one.step == found[index - 1].step else in_step(one, finding, result)
+        lines.append(f"{step}{distinct.sentence(one, names)}{also(one)}")
     lines = [lines[0] + baseline_notes.appended(finding), *lines[1:]] if lines else [finding.message]
     return lines + [f"and {counted(more, 'more difference')}"] * bool(more)
 
@@ -59,36 +71,35 @@ def also(difference: DistinctDifference) -> str:
 
 
 def headline(story: Story) -> str:
-    """Return where the sides part, such as `graph.py:88, in supervisor (12 scenarios)`."""
-    line = story.file and f"{story.file}{f':{story.line}' if story.line else ''}"
-    nodes = story.nodes and f"{'in' if line else 'In'} {', '.join(story.nodes[:_OTHER_PLACES])}"
-    place = ", ".join(part for part in (line, nodes) if isinstance(part, str) and part)
-    return f"{place or 'In the result'} ({counted(story.count, 'scenario')})"
+    """Return where the sides part, such as `graph.py:88 (12 scenarios)`."""
+    if story.file:
+        place = f"{story.file}:{story.line}" if story.line else story.file
+    else:
+        place = f"In {', '.join(story.nodes[:_OTHER_PLACES]) or 'the result'}"
+    return f"{place} ({counted(story.count, 'scenario')})"
 
 
-def outcomes(result: Result, finding: Finding) -> list[str]:
+def outcomes(result: Result, finding: Finding, limit: int = _SHOWN) -> list[str]:
     """Return the sentences that follow what a story's app was given."""
-    first, *rest = differences(result, finding)
+    first, *rest = differences(result, finding, limit)
     return [f"Then {first}.", *(f"And {line.removeprefix('and ')}." for line in rest)]
 
 
 def code(result: Result, story: Story) -> list[str]:
     """Return the line that is most likely the cause, after the reference's if it was changed."""
-    sides = {result.reference or "": story.reference_code, result.target: story.code}
-    if story.reference_code and not story.code:
-        sides[result.target] = "(removed)"
-    width = max(len(name) for name, text in sides.items() if text) + 1 if any(sides.values()) else 0
-    return [
-        f"{f'{name}:':<{width}} {shortened(text.strip(), _LONGEST_LINE)}"
-        for name, text in sides.items()
-        if text
-    ]
+    old, new = (story.reference_code or "").strip(), (story.code or "").strip()
+    if max(len(old), len(new)) > _LONGEST_LINE:
+        old, new = (shortened(text, _LONGEST_LINE) for text in trim_to_first_difference(old, new))
+    sides = {f"{result.reference}:": old, f"{result.target}:": new or (old and "(removed)")}
+    width = max((len(name) for name, text in sides.items() if text), default=0)
+    return [f"{name:<{width}} {text}" for name, text in sides.items() if text]
 
 
 def details(result: Result, finding: Finding) -> list[str]:
     """Return the lines that follow `worst`: the finding's story or other differences, and its exceptions."""
     if story := finding.story:
-        lines = [*story.given, *outcomes(result, finding), *(f"  {line}" for line in code(result, story))]
+        lines = [*story.given, *outcomes(result, finding, _SHOWN_IN_STORY)]
+        lines += [f"  {line}" for line in code(result, story)]
     else:
         lines = differences(result, finding)[1:]
     return lines + tracebacks(of_finding(finding))

@@ -145,8 +145,10 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
         yield "Reported by the framework", inline(said)
     yield "Ignored", inline(", ".join(result.observed.ignored if result.observed else ()))
     yield "Caveat", inline(" ".join(result.caveats))
-    sides = (result.reference, result.target) if result.is_about_app else (result.target, result.reference)
-    yield "Versions", inline("; ".join(_versions(name, results) for name in sides if name))
+    versions = [_versions(name, results) for name in (result.target, result.reference) if name]
+    if result.is_about_app and result.reference:
+        versions = [f"{name}: {_versions(name, results)}" for name in (result.reference, result.target)]
+    yield "Versions", inline("; ".join(versions))
     if all(finding.known for _, finding in issue.cases):
         yield "Known", " ".join([inline(finding.reason or "yes"), *map(link_or_text, finding.links)])
 

@@ -75,7 +75,7 @@ class AppView:
         observed = [side.observed for side in self.sides if side.observed]
         if len(observed) < len(self.sides):
             return
-        for index, step in enumerate(min((seen.steps for seen in observed), key=len)):
+        for index, step in enumerate(min(observed, key=lambda seen: len(seen.steps)).steps):
             yield f"step {index + 1}: {step.action}", [wording.ending(seen, index) for seen in observed]
         counts = list(map(_counts, observed))
         for name in dict.fromkeys(name for count in counts for name in count):
