@@ -1,7 +1,7 @@
 """Notes what model clients build from types on first use, so that another process can build the same.
 
-Only work that depends on nothing but its arguments is noted: Pydantic models whose building was deferred, and
-the caches of the clients that Stainless generates, such as OpenAI's and Anthropic's.
+Only work that depends on nothing but its arguments is noted: a library's deferred Pydantic models, and the
+caches of the clients that Stainless generates, such as OpenAI's and Anthropic's.
 """
 
 import contextlib
@@ -64,7 +64,8 @@ def _watch_models(model: Any) -> None:
         if built := rebuild(cls, **keywords):
             generic = cls.__pydantic_generic_metadata__
             origin = generic["origin"] or cls
-            if origin.__module__.startswith(_CLIENTS):
+            file = getattr(sys.modules.get(origin.__module__), "__file__", None) or ""
+            if cls.model_config.get("defer_build") and "site-packages" in file:
                 _calls.append((_build_model, (origin, generic["args"])))
         return built
 
@@ -73,7 +74,7 @@ def _watch_models(model: Any) -> None:
 
 def _build_model(origin: Any, arguments: tuple[Any, ...]) -> Any:
     model = origin[arguments] if arguments else origin
-    model.model_rebuild(_parent_namespace_depth=0)
+    model.model_rebuild()
     return model
 
 

@@ -50,8 +50,6 @@ class _Forker:
         self._requests = os.open(self._folder / channel.REQUESTS, os.O_RDONLY)
         self._replies = os.open(self._folder / channel.REPLIES, os.O_WRONLY)
         self._inheritance = Inheritance(self._work)
-        if not payload["allow"]:
-            shortcuts.skip_certificates()
 
     def fork(self) -> bool:
         """Return True in each child, or False if this process must take the run itself."""

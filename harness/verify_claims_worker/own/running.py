@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
-from verify_claims_worker.own import forking, http_clients, loader, shields
+from verify_claims_worker.own import forking, http_clients, loader, shields, shortcuts
 from verify_claims_worker.own.factories import Wait
 from verify_claims_worker.own.function_stubs import FunctionStubs
 from verify_claims_worker.own.graphs import Graphs
@@ -57,6 +57,8 @@ def observe(payload: Message) -> Message:
     sys.path[:0] = [str(root / folder) for folder in payload["paths"]]
     shields.hide_env_files(payload["env_files"])
     http_clients.intercept(payload["stand_in"], payload["allow"])
+    if not payload["allow"]:
+        shortcuts.skip_certificates()
     watch, loop = Watch(payload), forking.new_event_loop(payload)
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))

@@ -61,15 +61,13 @@ def skip_certificates() -> None:
 
     Call it only if the run can reach no server but the mock server.
     """
-    load = ssl.SSLContext.load_verify_locations
+    load, system_bundle = ssl.SSLContext.load_verify_locations, os.environ.get("SSL_CERT_FILE", "")
 
     @functools.wraps(load)
     def loading(context: ssl.SSLContext, cafile: Any = None, capath: Any = None, cadata: Any = None) -> None:
-        is_public = str(cafile).endswith("/certifi/cacert.pem") or cafile == os.environ.get(
-            "SSL_CERT_FILE", 0
-        )
+        is_public = str(cafile).endswith("/certifi/cacert.pem") or cafile == system_bundle
         if not is_public or capath or cadata:
-            load(context, cafile, capath, cadata)
+            load(context, None if is_public else cafile, capath, cadata)
 
     ssl.SSLContext.load_verify_locations = loading  # type: ignore[method-assign,assignment]
     ssl.SSLContext.set_default_verify_paths = lambda context: None  # type: ignore[method-assign,assignment,misc]
