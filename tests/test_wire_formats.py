@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 import provider_clients
+from model_support import clients_python
 from provider_clients import KEY, SCHEMA, TOOL
-from support import LANGGRAPH, environment_of
 from verify_claims._models.chat import Reply, ToolCall
 from verify_claims._models.formats.registry import format_of
 from verify_claims._models.forwarding import Upstream
@@ -20,7 +20,6 @@ from verify_claims._models.signatures import Identity
 
 pytestmark = pytest.mark.slow
 
-PACKAGES = "anthropic boto3 groq langchain-aws langchain-google-genai langchain-ollama langchain-openai oci"
 SECRET = "planted-key-of-the-user"
 TEXT, REFUSAL, BROKEN = "It is on its way.", "I cannot help.", '{"order": '
 ORDERS = [{"order": 7, "notes": ["two words"]}, {"order": 8}]
@@ -54,10 +53,6 @@ ORIGINS = {
     "Bedrock": "https://bedrock-runtime.eu-west-1.amazonaws.com",
     "OCI": "https://inference.generativeai.us-chicago-1.oci.oraclecloud.com",
 }
-
-
-def clients_python():
-    return environment_of(LANGGRAPH, *PACKAGES.split()).interpreter
 
 
 class Rig:
