@@ -114,6 +114,7 @@ def pipenv(entry, *sources):
 OWN = 'name = "own"\nurl = "PRIVATE"\n'
 LOCKED = '[[package]]\nname = "lib"\nversion = "1"\n'
 UV_EXPLICIT = f'[tool.uv.sources]\nlib = {{index = "own"}}\n[[tool.uv.index]]\n{OWN}explicit = true'
+OVERRIDE = '[tool.uv]\noverride-dependencies = ["lib>=1"]\n'
 ORIGINS = {
     "poetry-folder": poetry('{path = "../my lib", develop = true}'),
     "poetry-file": poetry('{path = "WHEEL"}'),
@@ -135,6 +136,8 @@ ORIGINS = {
     "pipenv-second-index": pipenv({"version": "==1", "index": "own"}, "pypi", "own"),
     "uv-index": pep621("lib", f"[[tool.uv.index]]\n{OWN}"),
     "uv-explicit": pep621("lib", UV_EXPLICIT),
+    "uv-overridden-index": pep621("lib", OVERRIDE + UV_EXPLICIT),
+    "uv-overridden-folder": pep621("lib", f'{OVERRIDE}[tool.uv.sources]\nlib = {{path = "../my lib"}}'),
 }
 
 

@@ -120,7 +120,11 @@ class Resolver:
         """Yield the app's overrides that the target leaves alone, with each package's URL if it has one."""
         direct = {name_in(line): line for line in self._app if (one := as_requirement(line)) and one.url}
         for line in self.project.overrides.replaced:
-            if (name := name_in(line)) not in self.named:
+            name = name_in(line)
+            is_local = name in self.project.overrides.sourced and not (
+                name in direct or self.sources.origin(name)
+            )
+            if name not in self.named and not is_local:
                 yield direct.get(name, line)
 
     def _replacing(self, overrides: list[str]) -> list[str]:
@@ -171,7 +175,10 @@ class Resolver:
                 base = following.parent
             else:
                 options = [self._options[0], *self.sources.options()]
-                options += self._replacing([*self.project.overrides.replaced])
+                given = self.project.overrides
+                options += self._replacing(
+                    [one for one in given.replaced if name_in(one) not in given.sourced]
+                )
                 self._uv("pip", "compile", str(copied := self.copies.of(file)), *options, output)
                 base = copied.parent
             lines = (_make_absolute(base, line) for line in self._read("exported.txt"))

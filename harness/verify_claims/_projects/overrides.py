@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
 from verify_claims._files.toml import Table, read_toml, table
 
 
@@ -15,6 +17,8 @@ class Overrides:
     """Requirements that apply if something needs the package."""
     excluded: tuple[str, ...] = ()
     """The packages that are left out even if something needs them."""
+    sourced: tuple[str, ...] = ()
+    """The packages that have a source. An override that names one would send uv to the default index."""
 
 
 def read_overrides(root: Path) -> Overrides:
@@ -26,6 +30,7 @@ def read_overrides(root: Path) -> Overrides:
         (*_texts(uv, "override-dependencies"), *of_pdm),
         _texts(uv, "constraint-dependencies"),
         (*_texts(uv, "exclude-dependencies"), *_texts(pdm, "excludes")),
+        tuple(map(canonicalize_name, table(uv, "sources"))),
     )
 
 

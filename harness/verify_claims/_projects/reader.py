@@ -99,7 +99,7 @@ class Reader:
             else:
                 url = origin.as_uri() if isinstance(origin, Path) else origin
                 located = f"{with_extras(item.name, item.extras)} @ {url}"
-                yield poetry.with_marker(located, item.marker and str(item.marker))
+                yield poetry.with_marker(located, str(item.marker or ""))
 
     def _read_library(self, folder: Path, name: str) -> None:
         """Read a local package that the app requires. Skip its lock file, which is not the app's."""
