@@ -40,7 +40,7 @@ def probed(folder, graph, runs, install=LANGGRAPH):
         for probes, fields in runs[len(logs) :]:
             steering = Steering(lambda _, reply: reply, lambda _, reply: reply or WebReply(), probes=probes)
             step = replace(TypedStep(**vars(steps[0])), **fields)
-            reply = run(launcher, [step], process, source, steering)
+            reply = run(launcher, [step], process, source, None if probes is None else steering)
             reply.answer()
             logs.append(Log(reply.log))
         raise NoVerdict("done")
