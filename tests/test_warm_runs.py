@@ -28,7 +28,7 @@ from typing import Any, TypedDict
 from langgraph.graph import StateGraph
 from langgraph.types import RetryPolicy, interrupt
 
-IMPORTED_BY, seen = os.getpid(), []
+IMPORTED_BY, LOOP, seen = os.getpid(), asyncio.get_event_loop(), []
 
 class State(TypedDict):
     do: str
@@ -70,6 +70,7 @@ def files():
     "seeded": "random.seed(7)\n_graph = graph\ndef graph():\n    seen.append(os.getpid())\n    return _graph",
     "threaded": "from concurrent.futures import *\npool = ThreadPoolExecutor(1)\npool.submit(int).result()",
     "writing": "log = open('log.txt', 'w+')",
+    "reaping": "import signal\nsignal.signal(signal.SIGCHLD, signal.SIG_IGN)",
     "asking": MODEL + "said = model.invoke('hello').content",
     "broken": "warnings.warn('once', DeprecationWarning)\nprint('importing')\nraise ValueError('no')",
 }
@@ -104,7 +105,7 @@ def steering(text="steered", **probes):
 
 
 def run(launcher, expression, *more, cold=False, **how):
-    steps = [AppStep("run", {"do": expression}, needs_checkpointer=bool(more)), *more]
+    steps = [AppStep("run", {"do": expression}, waits=False, needs_checkpointer=bool(more)), *more]
     return launcher.run(steps, ProcessSetup(1), None, None if cold else steering(**how))
 
 
@@ -183,6 +184,12 @@ def test_a_run_that_goes_wrong_leaves_the_process_in_use(apps, tmp_path):
     )
 
 
+def test_an_event_loop_of_the_import_serves_each_run(apps):
+    expression = """[LOOP is asyncio.get_event_loop(),
+        LOOP.run_until_complete(asyncio.sleep(0.01, 'a')), LOOP.close()]"""
+    assert [got(apps["plain"], expression) for _ in "ab"] == [[True, "a", None]] * 2
+
+
 def test_retries_do_not_wait(apps):
     assert got(apps["plain"], "seen.append(0) or 1 / (len(seen) - 1)", seconds=60) == 1
     assert got(apps["plain"], "flaky() and len(seen)", seconds=60) == 4  # at 0, 400, 800 and 1200 s
@@ -214,6 +221,7 @@ def test_what_a_model_client_builds_on_first_use_is_built_ahead(apps):
     [
         ("threaded", "pool.submit(str, 'a').result()", "aaa"),
         ("writing", "[log.write('a'), log.seek(0), log.read()][2]", "aaa"),
+        ("reaping", "'a'", "aaa"),
         ("asking", "said", "abc"),
     ],
 )

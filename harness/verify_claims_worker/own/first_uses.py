@@ -57,7 +57,7 @@ class _Unpickler(pickle.Unpickler):
 def _watch_models(model: Any) -> None:
     rebuild = model.model_rebuild.__func__
 
-    def noting(cls: Any, **keywords: Any) -> Any:
+    def noting(cls: Any, /, **keywords: Any) -> Any:
         # Pydantic looks for names in the caller's frame, which is now one further up.
         if depth := keywords.get("_parent_namespace_depth", 2):
             keywords["_parent_namespace_depth"] = depth + 1

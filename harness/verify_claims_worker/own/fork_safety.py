@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import signal
 import stat
 import sys
 import threading
@@ -34,6 +35,8 @@ class Inheritance:
         return not (
             self._has_connected
             or threading.active_count() > 1
+            or signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL
+            or any(signal.getitimer(signal.ITIMER_REAL))
             or has_children()
             or any(self._would_share(descriptor) for descriptor in _descriptors() - self._descriptors - ours)
             or _shares_memory()

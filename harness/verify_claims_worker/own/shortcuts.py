@@ -29,15 +29,14 @@ def skip_backoff() -> None:
     async def sleep(delay: float, result: Any = None) -> Any:
         return await real(0 if _skips(sys._getframe(1), delay) else delay, result)
 
-    asyncio.sleep = sleep  # type: ignore[assignment]
+    asyncio.sleep = sleep
 
 
 class _Sleep:
     """Not a function, which would become a method where a class keeps it."""
 
-    _real = time.sleep
-
     def __init__(self) -> None:
+        self._real = time.sleep
         functools.update_wrapper(self, self._real)
 
     def __call__(self, seconds: Any, /) -> None:
@@ -70,4 +69,4 @@ def skip_certificates() -> None:
             load(context, None if is_public else cafile, capath, cadata)
 
     ssl.SSLContext.load_verify_locations = loading  # type: ignore[method-assign,assignment]
-    ssl.SSLContext.set_default_verify_paths = lambda context: None  # type: ignore[method-assign,assignment,misc]
+    ssl.SSLContext.set_default_verify_paths = lambda context: None  # type: ignore[method-assign,assignment]
