@@ -7,10 +7,12 @@ app sees its own URL, and a transport that opens no connection is left alone.
 import asyncio
 import contextlib
 import functools
+import inspect
 import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from verify_claims_worker.own import generated_replies, http_connections, model_clients, native_clients
 from verify_claims_worker.own.http_routes import LOOPBACK, Routes, is_endless, path_of
@@ -29,6 +31,7 @@ def intercept(port: int, allowed: Collection[str]) -> None:
         "httpx2": _patch_httpx,
         "aiohttp": _patch_aiohttp,
         "curl_cffi": _patch_curl,
+        "primp": _patch_primp,
     }
     for name, patch in patches.items():
         when_imported(name, functools.partial(patch, routes))
@@ -166,3 +169,18 @@ def _patch_curl(routes: Routes, curl_cffi: Any) -> None:
             headers = [item for item in response.headers.items() if item[0].lower() != "content-encoding"]
             routes.report_reply(sent, response.status_code, headers, response.content)
         return response
+
+
+def _patch_primp(routes: Routes, primp: Any) -> None:
+    """DuckDuckGo's client uses it. Only releases before 1.0 have a Python method before the Rust code."""
+    if not inspect.isfunction(getattr(primp.Client, "request", None)):
+        return
+
+    @around(primp.Client, "request")
+    def _(real: Any, client: Any, method: str, url: str, **keywords: Any) -> Any:
+        if not routes.is_mocked(url):
+            return real(client, method, url, **keywords)
+        if query := urlencode(keywords.pop("params", None) or {}):
+            url = f"{url}{'&' if '?' in url else '?'}{query}"
+        keywords["headers"] = {**(keywords.get("headers") or {}), **routes.headers(url)}
+        return real(client, method, f"http://{LOOPBACK}:{routes.port}{path_of(url)}", **keywords)
