@@ -10,7 +10,7 @@ from tokenize import open as open_python
 from verify_claims._files.python import parse_module
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LONGEST_WORD = 60
 
 
@@ -114,7 +114,7 @@ def _walk(body: list[ast.stmt], function: tuple[str, ...], nesting: str) -> Iter
         parts = [part for tree in trees for part in ast.walk(tree)]
         last = max([node.lineno, *(getattr(part, "end_lineno", 0) for part in parts)])
         yield Statement(node.lineno, last, f"{nesting} {type(node).__name__} {form}", function, node, parts)
-        inner = (*function, node.name) if isinstance(node, _FUNCTIONS) else function
+        inner = (*function, node.name) if isinstance(node, FUNCTIONS) else function
         for name in _BLOCKS:
             for block, label in _blocks(getattr(node, name, [])):
                 yield from _walk(block, inner, f"{nesting}/{type(node).__name__}.{name}{label}")

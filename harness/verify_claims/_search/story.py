@@ -9,6 +9,7 @@ from verify_claims._results import Story
 from verify_claims._results.values import brief
 from verify_claims._search.causes import Cause, diverging_nodes
 from verify_claims._search.player import OUTSIDE_NODES
+from verify_claims._search.source import FUNCTIONS
 from verify_claims._search.survey import Survey
 from verify_claims._search.trial import Trial
 
@@ -24,8 +25,22 @@ def tell(trial: Trial, cause: Cause, count: int, survey: Survey) -> Story:
         facts = {"file": cause.line[0], "line": cause.line[1], "code": survey.target.code.line(*cause.line)}
         if cause.line in survey.changes.edited:
             facts |= _changed_text(cause.line, survey)
-    given = list(_sentences(trial))
-    return Story(given=given, nodes=diverging_nodes(trial), count=count, scenario=trial.played.data, **facts)
+    given, nodes = list(_sentences(trial)), _nodes_with(cause, survey) or diverging_nodes(trial)
+    return Story(given=given, nodes=nodes, count=count, scenario=trial.played.data, **facts)
+
+
+def _nodes_with(cause: Cause, survey: Survey) -> list[str]:
+    """Return the nodes whose own function, or whose router, has the cause's line."""
+    side = survey.reference if cause.is_removed else survey.target
+    if cause.line is None:
+        return []
+    file, line = cause.line
+    functions = [one.node for one in side.code.statements(file) if isinstance(one.node, FUNCTIONS)]
+    around = [range(one.lineno, (one.end_lineno or 0) + 1) for one in functions]
+    lines = next((lines for lines in reversed(around) if line in lines), range(line, line + 1))
+    parts = [*side.structure["nodes"], *(one for one in side.structure["routes"] if one["conditional"])]
+    here = [one for one in parts if one["file"] == file and one["line"] in lines]
+    return list(dict.fromkeys(one.get("name") or one["source"] for one in here))
 
 
 def _changed_text(line: tuple[str, int], survey: Survey) -> dict[str, Any]:

@@ -187,6 +187,12 @@ class Pair:
 
 def _judged(trial: Trial, judgement: AppJudgement) -> Trial:
     problem, verdict = None, judgement.verdict
+    if (
+        trial.runs[0].lacks and not trial.is_given
+    ):  # the search made the request up, so neither side is at fault
+        return replace(
+            trial, judgement=None, problem=f"a generated call has no result: {trial.runs[0].lacks[0]}"
+        )
     refusals = doubts.refusals(run for side in judgement.sides for run in side)
     if verdict.status != "refuted" and (refusal := next(refusals, None)):
         return replace(trial, judgement=None, problem=str(refusal))

@@ -10,13 +10,12 @@ import time
 from types import FrameType
 from typing import Any
 
-# `module:function`. A library's other waits may be time limits, and an app's own may be anything.
+# `module:function`. Any other wait may be a time limit, or may put parallel nodes in order.
 _BACKS_OFF = re.compile(
-    r"langgraph\.pregel\._?retry:a?run_with_retry"
+    r".*:\w*(retry|retries|backoff|rate_limit|throttle)\w*"
     r"|locus\.multiagent\.graph:execute"
-    r"|\w+\._base_client:_(sleep_for_retry|retry_request)"
     r"|urllib3\.util\.retry:\w+"
-    r"|botocore\.endpoint:_needs_retry"
+    r"|duckduckgo_search\.\w+:_sleep"
 )
 
 
