@@ -10,6 +10,7 @@ from typing import Literal
 
 from verify_claims._apps.search_options import SearchOptions
 from verify_claims._search.case import Case
+from verify_claims._search.follow_ups import follow_up
 from verify_claims._search.learner import Learner, Lesson
 from verify_claims._search.mutations import Spot, mutations, random_mutation, spots_of
 from verify_claims._search.queue import Queue
@@ -56,6 +57,8 @@ class Loop:
         self._first: deque[_Task | Lesson] = deque()
         self._parents: list[tuple[Case, list[Spot]]] = []
         self._seen: set[int] = set()
+        self._kept: list[Trial] = []
+        self._work = 0
         self._given = self._started = self._idle = self._idle_work = self._rounds = 0
 
     def run(self, given: Iterable[Case], jobs: int) -> Stop:
@@ -68,8 +71,9 @@ class Loop:
             stop = self._search(pool)
             if stop != "interrupted" and self._options.is_on:
                 shapes = self._learner.shapes
+                follow_up(self._tally, self._kept, self._work, shapes, pool, self._is_cancelled)
                 list(pool.map(lambda cause: self._tally.shrink(cause, shapes), list(self._tally.found)))
-        return stop
+        return "interrupted" if self._is_cancelled() else stop
 
     def _search(self, pool: ThreadPoolExecutor) -> Stop:
         running: deque[tuple[_Task | Lesson, Future[Trial] | Future[list[Message]]]] = deque()
@@ -149,6 +153,7 @@ class Loop:
         tally, causes = self._tally, len(self._tally.found)
         self._seen.update((hash(task.case.text), hash(trial.case.text)))
         trial = tally.add(trial)
+        self._work += trial.work
         features = features_of(trial)
         new = features - self._features
         if trial.problem:  # it reaches nothing, but may be one change away from a scenario that does
@@ -156,6 +161,7 @@ class Loop:
         self._features |= new
         if (new or trial.is_given) and not trial.problem:
             tally.kept.append(trial.played)
+            self._kept.append(trial)
         if (new and not trial.problem) or len(tally.found) > causes:
             self._idle = self._idle_work = 0
         else:

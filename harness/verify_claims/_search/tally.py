@@ -62,7 +62,7 @@ class Tally:
         self.deprecated: list[dict[str, Message]] = [{} for _ in self.survey.sides]
         """Each side's deprecation warnings, by their text."""
 
-    def add(self, trial: Trial) -> Trial:
+    def add(self, trial: Trial, *, is_searched: bool = True) -> Trial:
         """Count the trial, and return it as finally judged. A difference with a new cause is confirmed."""
         if self._causes(trial) - self.found.keys() and len(self.found) < MOST_CAUSES:
             trial = self._confirm(trial)
@@ -76,9 +76,10 @@ class Tally:
         for events, run in zip(self.deprecated, trial.runs, strict=True):
             events |= {event["message"]: event for event in run.events("deprecated")}
         assert trial.judgement is not None
-        self.compared += 1
-        self.failed += all(run.observed.error for run in trial.runs)
-        self.reach.add(trial)
+        if is_searched:
+            self.compared += 1
+            self.failed += all(run.observed.error for run in trial.runs)
+            self.reach.add(trial)
         # A generated input may have a key that only the other side declares.
         doubts = [
             one for one in trial.judgement.doubts if trial.is_given or not one.key.startswith("dropped")
