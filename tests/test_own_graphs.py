@@ -12,9 +12,9 @@ APP = """
     import dataclasses, datetime, operator, os, pathlib, random
     import socket, time, uuid, warnings
     from typing import Annotated, Any, TypedDict
-    from langgraph.checkpoint.memory import MemorySaver
+    from langgraph.checkpoint.base import BaseCheckpointSaver
     from langgraph.graph import START, StateGraph
-    from langgraph.store.memory import InMemoryStore
+    from langgraph.store.base import BaseStore
     from pydantic import BaseModel
 
     REAL = pathlib.Path(os.environ.get("REAL", "."))
@@ -78,15 +78,15 @@ APP = """
 
     fan_xy, fan_yx, fan_xx = fan("xy"), fan("yx"), fan("xx")
 
-    class RealSaver(MemorySaver):
+    class RealSaver(BaseCheckpointSaver):
         def put(self, *arguments):
             (REAL / "checkpointed").touch()
-            return super().put(*arguments)
 
-    class RealStore(InMemoryStore):
+    class RealStore(BaseStore):
         def batch(self, operations):
             (REAL / "stored").touch()
-            return super().batch(operations)
+
+        abatch = batch
 
     def meddle():
         from langgraph.config import get_store

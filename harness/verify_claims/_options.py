@@ -31,5 +31,6 @@ class Options:
     isolation: Isolation = field(default_factory=_default_isolation)
     no_sandbox: bool = False
     allow_read: tuple[Path, ...] = ()
+    postgres: str | None = field(default=None, repr=False)
     refresh: bool = False
     shard: str | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify_claims._apps import web_doubts
+from verify_claims._apps import substitutes, web_doubts
 from verify_claims._apps.app_run import AppRun, refusal_advice
 from verify_claims._apps.steps import AppStep
 from verify_claims._errors import suggest
@@ -122,7 +122,12 @@ def _with_outcomes(
 
 
 def find_checkpointer_mismatch(runs: dict[str, AppRun]) -> Iterator[Doubt]:
-    """Yield a doubt if the steps could be taken on one side only because the check added a checkpointer."""
+    """Yield a doubt if the steps could be taken on one side only because the check added a checkpointer.
+
+    Yield one too for each checkpointer or store that differs between the sides, and did not run.
+    """
+    for name, problem, remedy in substitutes.untested_changes(runs):
+        yield Doubt(f"substituted {name}", problem, remedy)
     sources = {event["source"]: name for name, run in runs.items() for event in run.events("checkpointer")}
     if "own" in sources and sources.get("steps", sources["own"]) != sources["own"]:
         sides = [f"a checkpointer on {sources['own']}", f"none on {sources['steps']}"]

@@ -17,12 +17,13 @@ from verify_claims._apps.functions import driver_of
 from verify_claims._apps.model import Model, Scripted
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
+from verify_claims._apps.storage import AppStorage, Lease
 from verify_claims._apps.tools import Services
 from verify_claims._apps.web_services import WebServices, with_real_exchanges
 from verify_claims._apps.workspace import contents, secret_files
 from verify_claims._engine.runner import Runner
 from verify_claims._engine.store import STORE
-from verify_claims._engine.subject import ProcessSetup
+from verify_claims._engine.subject import Host, ProcessSetup
 from verify_claims._errors import NoVerdict
 from verify_claims._models.app_needs import AppNeeds
 from verify_claims._models.chat import Answerer
@@ -55,15 +56,17 @@ class Launcher:
     app: App
     terms: AppStubs
     scripted: Scripted | None
-    scratch: Path
+    host: Host
     copy: int
     """Steps with one working folder share the copy of this number. Another app has another."""
 
     def __post_init__(self) -> None:
-        self.contents = contents(self.app, self.scratch)
+        self.contents = contents(self.app, self.host.scratch)
         sources = [file for file in self.contents.files if file.suffix == ".py"]
         self._keys = dummy_keys({*sources, *filter(None, [self.app.file])}, self.app.withheld)
         self._needs = AppNeeds(sources, [*self.app.env.values(), *self.terms.variables.values.values()])
+        packages = self.runner.environment.packages
+        self._storage = AppStorage(self.host, self.app.root, sources, packages, self.terms.allow)
         self._copying = threading.Lock()
 
     def run(
@@ -75,16 +78,17 @@ class Launcher:
     ) -> Reply:
         """Take the steps in one process. The reply's event log has the model's requests too."""
         job, pool = self._make_job(steps, process, steering), self.runner.pool
-        if steering and process.folder is None and pool.is_enabled:
-            app, fresh = (self, steering.runs_tools, bool(steering.probes)), steering.probes.get("fresh")
-            with pool.lease(app, job.seed, fresh=bool(fresh)) as warm:
-                return self._run_job(job, warm.work, source, steering, warm)
         with contextlib.ExitStack() as stack:
+            storage = stack.enter_context(self._storage.lease(process))
+            if steering and process.folder is None and pool.is_enabled:
+                app, fresh = (self, steering.runs_tools, bool(steering.probes)), steering.probes.get("fresh")
+                warm = stack.enter_context(pool.lease(app, job.seed, fresh=bool(fresh)))
+                return self._run_job(job, warm.work, source, steering, warm, storage)
             work = process.folder
             if work is None:
-                work = Path(tempfile.mkdtemp(dir=self.scratch))
+                work = Path(tempfile.mkdtemp(dir=self.host.scratch))
                 stack.callback(shutil.rmtree, work, ignore_errors=True)
-            return self._run_job(job, work.resolve(), source, steering, None)
+            return self._run_job(job, work.resolve(), source, steering, None, storage)
 
     def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup, steering: Steering | None) -> Job:
         terms, adapter, shares_store = (
@@ -92,11 +96,12 @@ class Launcher:
             driver_of(self.app, self.runner),
             process.folder is not None,
         )
+        is_continued = shares_store or len(steps) > 1 or process.handover is not None
         payload = {
             "driver": str(adapter.folder / DRIVER),
             "actions": [step.message() for step in steps],
             # A mode of durability needs a checkpointer: without one, "sync" crashes LangGraph 1.3.6.
-            "revisits": shares_store or len(steps) > 1 or steps[0].verb != "run" or bool(steps[0].durability),
+            "revisits": is_continued or steps[0].verb != "run" or bool(steps[0].durability),
             "store": STORE if shares_store else None,
             "runs": process.node_runs,
             "disturbance": process.faults,
@@ -121,6 +126,7 @@ class Launcher:
         source: Answerer | None,
         steering: Steering | None,
         warm: WarmProcess | None,
+        storage: Lease,
     ) -> Reply:
         terms = self.terms
         made_up = None if terms.run_tools or (steering and steering.runs_tools) else work / "made-up-calls"
@@ -136,15 +142,14 @@ class Launcher:
             more = {"stand_in": int(server.address.rpartition(":")[2]), "made_up": made_up and str(made_up)}
             env = self._keys | self.app.env | server.env | {"AZURE_OPENAI_ENDPOINT": server.url}
             env |= self._env_for_children(placed["paths"]) | self._needs.env(work)
-            reply = (warm or self.runner.worker).run(
-                replace(
-                    job,
-                    payload=terms.variables.restored(job.payload) | placed | more,
-                    work=work,
-                    env=env | terms.variables.values,
-                    allow=(server.address, *terms.allow),
-                )
+            job = replace(
+                job,
+                payload=terms.variables.restored(job.payload) | placed | more,
+                work=work,
+                env=env | terms.variables.values,
+                allow=(server.address, *terms.allow),
             )
+            reply = storage.taken_from((warm or self.runner.worker).run(storage.given_to(job)))
         failed = next((event["at"] for event in reply.log if event["event"] == "raised"), 0)
         unserved = [why for why in server.faults if why.startswith(UNSUPPORTED)]
         events = [*model.events, *({"event": "unserved", "why": why, "at": failed} for why in unserved)]

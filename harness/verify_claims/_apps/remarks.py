@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from verify_claims._apps import web_doubts
+from verify_claims._apps import substitutes, web_doubts
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.launcher import AppStubs
 from verify_claims._apps.steps import AppStep
@@ -87,6 +87,7 @@ def caveats(run: AppRun, installed: InstalledApp) -> Iterator[str]:
     if made_up := sum("made_up" in event for event in requests):
         yield f"The mock server made up {made_up} of the model's {len(requests)} replies."
     yield from web_doubts.caveats(run.log)
+    yield from substitutes.caveats(run)
     for source in dict.fromkeys(event["source"] for event in run.events("checkpointer")):
         if source in _CHECKPOINTER:
             yield _CHECKPOINTER[source]

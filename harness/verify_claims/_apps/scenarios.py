@@ -58,6 +58,8 @@ class WrittenScenario(FileModel):
     replies: dict[str, list[WrittenReply | None]] = Field(default_factory=dict)
     http: dict[str, list[WrittenWebReply | None]] = Field(default_factory=dict)
     raises: dict[str, WrittenRaise] = Field(default_factory=dict)
+    deploy_after: int | None = Field(None, ge=1)
+    """The reference takes this many steps for both sides. A new process of each side takes the rest."""
 
 
 def written_reply(reply: Reply) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class InstalledApp:
         roots = list(dict.fromkeys(app.root for app in comparison.apps.values()))
         scripted = following(comparison.script) if comparison.script else None
         self.launcher = Launcher(
-            self.runner, self.app, comparison.terms, scripted, host.scratch, roots.index(self.app.root)
+            self.runner, self.app, comparison.terms, scripted, host, roots.index(self.app.root)
         )
         self.launcher.contents.require_protection(sandboxed=not host.sandbox.problem)
         self._sides, self._with_all_keys, self._memo = sides, self.launcher, Memo()

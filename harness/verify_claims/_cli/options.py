@@ -65,6 +65,12 @@ _OPTIONS = [
     click.option(
         "--no-sandbox", is_flag=True, help="Let the checked code change your files and reach your services."
     ),
+    click.option(
+        "--postgres",
+        metavar="URL",
+        envvar="VERIFY_CLAIMS_POSTGRES",
+        help="A test server for scratch databases.  [default: start one, if an app needs it]",
+    ),
     click.option("--refresh", is_flag=True, help="Build the environments again, to pick up new releases."),
     click.option(
         "--out",

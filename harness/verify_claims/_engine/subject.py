@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from verify_claims._databases.postgres import Postgres
 from verify_claims._engine.runner import Runner
 from verify_claims._models.access import Models
 from verify_claims._options import Options
@@ -19,15 +20,23 @@ from verify_claims_worker.protocol import Message
 class Host(Protocol):
     models: Models
     options: Options
+    postgres: Postgres
     sandbox: Sandbox
     scratch: Path
 
     def runner(self, target: Target) -> Runner: ...
 
 
+@dataclass(eq=False)
+class Handover:
+    """What one process saved for the next, where the two share no folder."""
+
+    saved: dict[str, str] | None = None
+
+
 @dataclass(frozen=True)
 class ProcessSetup:
-    """The setup of one process. All fields after `seed` are for a scenario with a process per step."""
+    """The setup of one process. All fields after `seed` are for a scenario with several processes."""
 
     seed: int
     folder: Path | None = None
@@ -36,6 +45,7 @@ class ProcessSetup:
     """How often the earlier processes ran each node."""
     faults: Message | None = None
     """The plan for the worker's `FaultInjector`, which the job wraps around each node."""
+    handover: Handover | None = None
 
 
 class Subject(Protocol):

@@ -13,6 +13,7 @@ from verify_claims._files.json_paths import Path
 REMOVED: Any = object()
 """As a new value: remove the key, or let the answer be generated again."""
 ANSWERS = ("replies", "http")
+DEPLOY = "deploy-after"
 
 
 def value_at(value: Any, path: Path) -> Any:

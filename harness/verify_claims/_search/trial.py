@@ -7,6 +7,7 @@ from typing import Any
 from verify_claims._apps import doubts
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.comparison import Comparison
+from verify_claims._apps.deployed import DeployedSubject
 from verify_claims._apps.examples import Schema
 from verify_claims._apps.model import Scripted
 from verify_claims._apps.oracle import AppJudgement, SameAppBehaviour
@@ -21,7 +22,7 @@ from verify_claims._results import Finding
 from verify_claims._results import Step as StepResult
 from verify_claims._running.job import FIRST_SEED
 from verify_claims._scenarios.scenario import Scenario, Setup
-from verify_claims._search.case import Case, Slot, Topic, topic_of
+from verify_claims._search.case import DEPLOY, Case, Slot, Topic, topic_of
 from verify_claims._search.player import Player
 from verify_claims._search.values import Plain
 from verify_claims_worker.protocol import Message
@@ -180,6 +181,15 @@ class Pair:
 
         def series(app: InstalledApp) -> Series[AppSubject]:
             subject = AppSubject(app, lambda _: app, lambda: None, steering=steering)
+            if (before := case.data.get(DEPLOY) or len(steps)) < len(steps):
+                subject = DeployedSubject(
+                    app,
+                    lambda _: app,
+                    lambda: None,
+                    steering=steering,
+                    earlier=self.apps[0],
+                    steps_before=before,
+                )
             return Series(subject, Scenario(steps, Setup()))
 
         return list(map(series, self.apps))

@@ -5,7 +5,8 @@ import os
 import sys
 import time
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -38,6 +39,12 @@ class Setting:
     """Whether the app is written for the framework's server, which supplies a checkpointer and a store."""
     racing: bool = False
     """Whether another process writes to the thread meanwhile, so the store cannot tell how a run ended."""
+    storage: Callable[[], Message] = dict
+    """Gives the current run's scratch database, and what an earlier process saved."""
+    can_await: bool = True
+    """The adapter clears it if the graph cannot be called asynchronously."""
+    at_end: list[Callable[[], None]] = field(default_factory=list)
+    """What the adapter wants done after the last step."""
 
 
 class Own(Protocol):
@@ -63,7 +70,7 @@ def observe(payload: Message) -> Message:
     asyncio.set_event_loop(loop)
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
     facts = payload["revisits"], first["needs_checkpointer"], first["served"], racing
-    setting = Setting(watch, loop.run_until_complete, store, *facts)
+    setting = Setting(watch, loop.run_until_complete, store, *facts, storage=lambda: payload["storage"])
     own = _load_driver(payload["driver"], setting)
     _note_deprecations(watch, root)
     stubs = FunctionStubs(payload["tools"]["functions"], watch)
@@ -73,13 +80,15 @@ def observe(payload: Message) -> Message:
         asyncio.set_event_loop(loop)  # a fork forgets it
         setting.revisits = payload["revisits"]
         setting.needs_checkpointer = payload["actions"][0]["needs_checkpointer"]
-        _take_steps(payload, graphs, own, watch)
+        _take_steps(payload, graphs, own, setting)
+        for finish in setting.at_end:
+            finish()
         stubs.require_matches()
     return {}
 
 
-def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> None:
-    root = Path(payload["root"])
+def _take_steps(payload: Message, graphs: Graphs, own: Own, setting: Setting) -> None:
+    root, watch = Path(payload["root"]), setting.watch
     for action in payload["actions"]:
         started, outcome = time.perf_counter(), "rejected"
         try:
@@ -92,7 +101,7 @@ def _take_steps(payload: Message, graphs: Graphs, own: Own, watch: Watch) -> Non
             if watch.disturber:
                 watch.disturber.await_release()
             if action["async"] is None:
-                action["async"] = loader.app_is_asynchronous(root)
+                action["async"] = setting.can_await and loader.app_is_asynchronous(root)
             started, outcome = time.perf_counter(), "failed"
             result = own.perform(graph, action)
         except CannotObserve:

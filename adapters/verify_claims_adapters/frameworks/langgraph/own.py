@@ -22,7 +22,7 @@ _PAUSE = "__interrupt__"
 class Own:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        self._scratch = scratch.Scratch(setting.store)
+        self._scratch = scratch.Scratch(setting)
         self._shared: dict[str, Any] = {}
         self._keeps_threads = False
         self._nodes = tracer.Nodes(setting.watch)
@@ -86,6 +86,7 @@ class Own:
         for name in ("checkpointer", "store"):
             if getattr(found, name) not in (None, True, False):
                 setattr(found, name, self._shared.setdefault(name, getattr(found, name)))
+        self._scratch.settle(found, served=served)
         return found
 
     def describe(self, graph: Any) -> Message:

@@ -1,4 +1,4 @@
-"""Temporary replacements for an app's checkpointer, store and cache, so that its real data is untouched."""
+"""Keeps an app's checkpointer, store and cache away from its real data, and changes as little as it can."""
 
 from __future__ import annotations
 
@@ -10,39 +10,96 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import MemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.store.base import PutOp
 from langgraph.store.memory import InMemoryStore
 
+from verify_claims_adapters.frameworks.langgraph import handover, substitutes
+from verify_claims_adapters.frameworks.langgraph.postgres_connections import PostgresConnections
+from verify_claims_adapters.frameworks.langgraph.sqlite_files import SqliteFiles
+from verify_claims_worker import event_log
+from verify_claims_worker.own.running import Setting
+from verify_claims_worker.protocol import CannotObserve
+
 
 class Scratch:
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    """Make it before the app is imported."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting, self._folder = setting, setting.store
         # Graphs that shared an object share its replacement. Keep the original, so its id is not reused.
         self._by_id: dict[int, tuple[Any, Any]] = {}
+        self._sqlite, self._postgres = SqliteFiles(setting), PostgresConnections(setting)
+        self._is_settled = False
+        substitutes.replace_redis()
 
     def swap(self, graph: Any) -> None:
-        if not isinstance(real := graph.checkpointer, (bool, type(None))):
+        if not isinstance(real := graph.checkpointer, (bool, type(None))) and not self._may_stay(real):
             graph.checkpointer = self._replacement(
                 real, lambda: self.checkpointer(getattr(real, "serde", None))
             )
-        if graph.store is not None:
+        if graph.store is not None and not self._may_stay(graph.store):
             graph.store = self._replacement(graph.store, self.store)
         if getattr(graph, "cache", None) is not None:
             cache = importlib.import_module("langgraph.cache.memory").InMemoryCache
             graph.cache = self._replacement(graph.cache, lambda: self._register(cache()))
 
+    def settle(self, graph: Any, *, served: bool) -> None:
+        """Report where the graph under test keeps its threads, and give it those of an earlier process."""
+        self._postgres.report_other_connections()
+        if self._is_settled:
+            return
+        self._is_settled, saver = True, graph.checkpointer
+        if kind := self._sqlite.kind_of(saver) or self._postgres.kind_of(saver):
+            # These savers have their asynchronous methods in classes of their own.
+            self._setting.can_await = type(saver).aget_tuple is not BaseCheckpointSaver.aget_tuple
+        real = next((real for real, made in self._by_id.values() if made is saver is not real), saver)
+        kind = kind or ("server" if served else "substitute" if substitutes.is_replaced(real) else "memory")
+        event_log.write("storage", kind=kind)
+        if isinstance(saver, MemorySaver) and kind != "memory":
+            handover.carry_threads(self._setting, saver)
+        if isinstance(graph.store, InMemoryStore) and kind in ("server", "substitute"):
+            handover.carry_items(self._setting, graph.store)
+
     def checkpointer(self, serde: Any = None) -> Any:
         """Return a checkpointer with the app's serializer, which decides what a checkpoint can hold."""
+        serde = serde or self._configured_serializer()
         if self._folder is None:
             return self._register(MemorySaver(serde=serde))
-        database = sqlite3.connect(self._folder / "checkpoints.db", check_same_thread=False)
+        database = sqlite3.connect(self._sqlite.path("checkpoints"), check_same_thread=False)
         return self._register(_file_saver()(database, serde=serde))
 
     def store(self) -> Any:
         return self._register(
             _LoggedStore(self._folder.with_name("puts")) if self._folder else InMemoryStore()
         )
+
+    def _configured_serializer(self) -> Any:
+        if not (options := self._setting.storage()["serde"]):
+            return None
+        try:
+            return JsonPlusSerializer(**options)
+        except TypeError as error:
+            raise CannotObserve(
+                f'this release cannot apply "checkpointer.serde" of langgraph.json: {error}'
+            ) from error
+
+    def _may_stay(self, real: Any) -> bool:
+        """Return whether the saver or store is known to write only to scratch storage."""
+        if id(real) in self._by_id:
+            return False
+        if self._sqlite.kind_of(real) or self._postgres.kind_of(real):
+            return True
+        # A subclass may write anywhere, and only the sandbox would stop it.
+        is_plain = type(real) in (MemorySaver, InMemoryStore) or substitutes.is_replaced(real)
+        if isinstance(real, (MemorySaver, InMemoryStore)) and (
+            is_plain or self._setting.storage()["confined"]
+        ):
+            return self._folder is None
+        substitutes.report(real)
+        return False
 
     def _replacement(self, real: Any, make: Callable[[], Any]) -> Any:
         if id(real) not in self._by_id:

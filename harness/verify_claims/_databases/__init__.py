@@ -1,0 +1,1 @@
+"""The database servers on which checkpointers and stores get scratch storage."""
