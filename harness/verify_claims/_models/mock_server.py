@@ -92,6 +92,7 @@ class MockServer:
             "AWS_SECRET_ACCESS_KEY": API_KEY,
             "AWS_DEFAULT_REGION": region,
             "AWS_EC2_METADATA_DISABLED": "true",
+            "NO_GCE_CHECK": "true",
         }
 
     def __enter__(self) -> "MockServer":

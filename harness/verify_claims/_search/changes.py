@@ -20,6 +20,8 @@ class Changes:
     """The target's new and changed statements, and those that use a changed constant or data file."""
     removed: set[Line] = field(default_factory=set)
     """The reference's statements that nothing took the place of."""
+    gaps: set[Line] = field(default_factory=set)
+    """The target's statements that come just before removed ones."""
     edited: set[Line] = field(default_factory=set)
     """The part of `added` whose own text is new."""
     before: dict[Line, Line] = field(default_factory=dict)
@@ -39,6 +41,8 @@ def find_changes(reference: Code, target: Code, pairs: Collection[tuple[str, str
         for tag, i, j, k, m in matcher.get_opcodes():
             for one, two in zip(old[i:j], new[k:m], strict=False):
                 changes.before[new_file, two.line] = old_file, one.line
+            if j - i > m - k and m:
+                changes.gaps.add((new_file, new[m - 1].line))
             if tag != "equal":
                 added |= {(new_file, one.line): one for one in new[k:m]}
                 removed |= {(old_file, one.line): one for one in old[i + m - k : j]}

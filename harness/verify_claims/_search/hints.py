@@ -36,6 +36,14 @@ class Operands:
             return None
         return "=" if self.left == self.right else "<" if self.left < self.right else ">"
 
+    @property
+    def matched(self) -> Any:
+        """Return the text that was looked for and found, or None."""
+        left, right = self.left, self.right
+        if isinstance(left, str) and isinstance(right, str) and not self.op.endswith("in"):
+            return right if right == left or (self.op not in ("==", "!=") and right in left) else None
+        return left if isinstance(left, str) and isinstance(right, str | list) and left in right else None
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -45,8 +53,8 @@ class Hint:
     """What the value is meant to bring about at the comparison."""
     is_guess: bool = False
     """Whether the operand was computed, so that the leaf may have no part in it."""
-    relation: str | None = None
-    """How the left number is then meant to relate to the right."""
+    outcome: Any = None
+    """The `relation` or the `matched` text that the comparison is then meant to have."""
 
 
 def _is_number(value: Any) -> bool:
@@ -73,13 +81,13 @@ def _for_numbers(operands: Operands, leaves: Sequence[Leaf]) -> Iterator[Hint]:
             relation = goal.translate(str.maketrans("<>", "><")) if side else goal
             for leaf in [one for one in numbers if one.value == seen][:_MOST_LEAVES]:
                 is_explained = is_explained or not side
-                yield Hint(leaf, wanted, f"{side}{goal}{other}", relation=relation)
+                yield Hint(leaf, wanted, f"{side}{goal}", outcome=relation)
             for leaf in [one for one in texts if one.value.strip() == str(seen)][:_MOST_LEAVES]:
-                yield Hint(leaf, str(wanted), f"{side}{goal}{other}")
+                yield Hint(leaf, str(wanted), f"{side}{goal}")
             for leaf in sized[:_MOST_LEAVES] if operands.is_length and isinstance(wanted, int) else ():
                 is_explained = True
                 if 0 <= wanted <= (_LONGEST_TEXT if isinstance(leaf.value, str) else _LONGEST_LIST):
-                    yield Hint(leaf, leaf.resized(int(wanted)), f"{side}{goal}{other}", relation=relation)
+                    yield Hint(leaf, leaf.resized(int(wanted)), f"{side}{goal}", outcome=relation)
     if not is_explained:
         yield from _for_computed(operands, leaves)
 
@@ -92,15 +100,15 @@ def _for_computed(operands: Operands, leaves: Sequence[Leaf]) -> Iterator[Hint]:
             gap = wanted - seen
             for value in (leaf.value + gap, leaf.value * wanted / (seen or 1), leaf.value - gap):
                 value = round(value) if isinstance(leaf.value, int) else round(value, 9)
-                yield Hint(leaf, value, f"{goal}{other}", True, goal)
+                yield Hint(leaf, value, goal, True, goal)
         if not isinstance(wanted, int) or not isinstance(seen, int):
             continue
         for leaf in [one for one in leaves if isinstance(one.value, list)][:_MOST_LEAVES]:
             if 0 <= (length := len(leaf.value) + wanted - seen) <= _LONGEST_LIST:
-                yield Hint(leaf, leaf.resized(length), f"{goal}{other}", True, goal)
+                yield Hint(leaf, leaf.resized(length), goal, True, goal)
         words = [one for one in leaves if isinstance(one.value, str) and len(one.value.split()) == seen]
         for leaf in words[:_MOST_LEAVES] if operands.is_length and 0 <= wanted <= 10_000 else ():
-            yield Hint(leaf, " ".join(["word"] * wanted), f"{goal}{other}", True, goal)
+            yield Hint(leaf, " ".join(["word"] * wanted), goal, True, goal)
 
 
 def _for_others(operands: Operands, leaves: Sequence[Leaf]) -> Iterator[Hint]:
@@ -112,7 +120,7 @@ def _for_others(operands: Operands, leaves: Sequence[Leaf]) -> Iterator[Hint]:
         yield from _replacing(left, right, leaves)
         for leaf in [one for one in leaves if one.value == right][:_MOST_LEAVES]:
             yield Hint(leaf, [*right, left], f"has {left}")
-        for leaf in [one for one in leaves if isinstance(one.value, dict) and list(one.value) == right]:
+        for leaf in [one for one in leaves if one.is_open and one.value and list(one.value) == right]:
             yield Hint(leaf, leaf.value | {str(left): f"Some {left}"}, f"has {left}")
     elif op == "in":
         yield from _within(right, left, op, leaves)
@@ -130,7 +138,8 @@ def _sources(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
         return shorter == longer or (len(shorter) >= _SHORTEST and shorter in longer)
 
     found = [leaf for leaf in leaves if isinstance(leaf.value, str) and is_source(leaf.value)]
-    return sorted(found, key=lambda leaf: abs(len(leaf.value) - len(text)))[:_MOST_LEAVES]
+    whole = [leaf for leaf in found if leaf.value.strip().casefold() == seen]
+    return (whole or sorted(found, key=lambda leaf: abs(len(leaf.value) - len(text))))[:_MOST_LEAVES]
 
 
 def _replacing(seen: Any, wanted: list[Any], leaves: Sequence[Leaf]) -> Iterator[Hint]:
@@ -141,12 +150,12 @@ def _replacing(seen: Any, wanted: list[Any], leaves: Sequence[Leaf]) -> Iterator
     for leaf in _sources(seen, leaves):
         is_whole = leaf.value.strip().casefold() == seen.strip().casefold()
         for one in wanted:
-            yield Hint(leaf, one, f"is {one}", is_guess=not is_whole)
+            yield Hint(leaf, one, f"is {one}", not is_whole, one)
             if isinstance(one, str) and is_whole:  # shows whether the code still strips and lowers
                 yield Hint(leaf, f" {one.swapcase()} ", f"is like {one}", is_guess=True)
             elif isinstance(one, str) and seen.strip():
                 parts = re.split(re.escape(seen), leaf.value, maxsplit=1, flags=re.IGNORECASE)
-                yield Hint(leaf, one.join(parts), f"has {one}")
+                yield Hint(leaf, one.join(parts), f"has {one}", outcome=one)
 
 
 def _within(text: Any, needle: Any, op: str, leaves: Sequence[Leaf]) -> Iterator[Hint]:
@@ -163,6 +172,6 @@ def _within(text: Any, needle: Any, op: str, leaves: Sequence[Leaf]) -> Iterator
             first, last, middle = f"{one} {leaf.value}", f"{leaf.value} {one}", f"{leaf.value} {one} more"
             best = {"startswith": first, "match": first, "endswith": last, "fullmatch": one}.get(op, middle)
             if op in _PATTERN_METHODS or one.casefold() not in leaf.value.casefold():
-                yield Hint(leaf, best, f"{op} {pattern} {number}")
+                yield Hint(leaf, best, f"{op} {pattern} {number}", outcome=one)
                 for other in (one, middle, first, best.swapcase()):
                     yield Hint(leaf, other, f"{op} {other[:40]}", is_guess=True)

@@ -12,9 +12,9 @@ from verify_claims._apps.search_options import SearchOptions
 from verify_claims._search.case import Case
 from verify_claims._search.follow_ups import follow_up
 from verify_claims._search.learner import Learner, Lesson
-from verify_claims._search.mutations import Spot, mutations, random_mutation, spots_of
+from verify_claims._search.mutations import Mutation, Spot, mutations, present_keys, random_mutation, spots_of
 from verify_claims._search.queue import Queue
-from verify_claims._search.reach import features_of
+from verify_claims._search.reach import features_of, outcomes_of
 from verify_claims._search.tally import MOST_CAUSES, Tally
 from verify_claims._search.trial import Trial
 from verify_claims_worker.protocol import Message
@@ -23,7 +23,7 @@ Stop = Literal["nothing new", "budget", "interrupted"]
 
 _IN_FLIGHT = 16
 """Fixed, because it decides which results a mutation is chosen from: --jobs must not change the scenarios."""
-_PATIENCE = 1500
+_PATIENCE = 800
 """How much work, as `Trial.work` counts it, may find nothing new. A small app gets many more scenarios."""
 _LEAST_IDLE = 30
 _MOST_SECONDS = 300
@@ -35,8 +35,7 @@ class _Task:
     case: Case
     is_seed: bool = False
     """Whether its mutations are tried even if it reaches nothing new."""
-    changed: object = None
-    """The path of the mutation that made it."""
+    mutation: Mutation | None = None
 
 
 class Loop:
@@ -52,7 +51,7 @@ class Loop:
         self._is_cancelled, self._on_progress = is_cancelled, on_progress
         self._rng = random.Random(f"{options.seed} {shard[0]}")
         self._features: set[Hashable] = set()
-        self._queue = Queue(self._rng, self._features, shard)
+        self._queue = Queue(self._rng, shard)
         self._learner = Learner(self._survey.shapes)
         self._first: deque[_Task | Lesson] = deque()
         self._parents: list[tuple[Case, list[Spot]]] = []
@@ -82,7 +81,9 @@ class Loop:
             while len(running) < self._width and self._may_start() and (task := self._next()):
                 pair, shapes = self._tally.pair, self._learner.shapes
                 if isinstance(task, Lesson):
-                    running.append((task, pool.submit(pair.learn, task.marked, shapes)))
+                    running.append(
+                        (task, pool.submit(pair.learn, task.marked, shapes, self._survey.dictionary.keys))
+                    )
                 else:
                     self._started += 1
                     running.append((task, pool.submit(pair.attempt, task.case, shapes)))
@@ -130,7 +131,7 @@ class Loop:
         for _ in range(200 if self._parents else 0):
             wanders = self._rng.random() < (0.05 if self._queue.is_promising else 0.5)
             if not wanders and (waiting := self._queue.pop()):
-                task = _Task(waiting.mutation.apply(waiting.parent), changed=waiting.mutation.path)
+                task = _Task(waiting.mutation.apply(waiting.parent), mutation=waiting.mutation)
             else:
                 task = _Task(self._wander())
             if hash(task.case.text) not in self._seen:
@@ -166,6 +167,8 @@ class Loop:
             self._idle = self._idle_work = 0
         else:
             self._idle, self._idle_work = self._idle + 1, self._idle_work + trial.work
+            if task.mutation:
+                self._queue.note_in_vain(task.mutation)
         if self._options.is_on and (new or task.is_seed) and trial.runs and len(self._parents) < _MOST_KEPT:
             self._expand(task, trial, new)
         self._on_progress(tally)
@@ -179,10 +182,11 @@ class Loop:
         spots = spots_of(trial, shapes)
         self._parents.append((trial.case, spots))
         extra = min(trial.work / 300, 1) + 0.7 * bool(trial.problem or trial.runs[0].observed.error)
+        extra += 0.05 * sum(len(step.get("config", ())) for step in trial.case.steps[:1])
         lines = {(target, line) for line in changes.added} | {(0, line) for line in changes.removed}
         if is_at_change := bool(new & lines):
             self._rounds += 1
         groups = mutations(trial, spots, shapes, self._survey)
-        self._queue.add(
-            trial.case, groups, extra - 0.3 * is_at_change, self._rounds * is_at_change, task.changed
-        )
+        last = task.mutation and task.mutation.path
+        self._queue.note_kept(outcomes_of(trial), present_keys(trial, spots, shapes))
+        self._queue.add(trial.case, groups, extra - 0.3 * is_at_change, self._rounds * is_at_change, last)

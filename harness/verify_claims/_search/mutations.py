@@ -2,14 +2,14 @@
 
 import random
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from verify_claims._apps.examples import Schema
+from verify_claims._apps.examples import Schema, choices
 from verify_claims._files.json_paths import Path, general, written
 from verify_claims._search import replies
 from verify_claims._search.case import REMOVED, Case, Slot, topic_of, with_value
-from verify_claims._search.hints import hints
+from verify_claims._search.hints import Hint, Operands, hints
 from verify_claims._search.reach import operands_of
 from verify_claims._search.survey import Survey, least_input
 from verify_claims._search.trial import Shapes, Trial
@@ -18,6 +18,8 @@ from verify_claims._search.values import DECISIVE, LIKELY, UNLIKELY, Leaf, leave
 _LONG_LOOP = 30
 """Enough rounds to pass the limit of most loops, and LangGraph's early default of 25 steps."""
 _VARIED_PER_PLACE = 3
+_NEAR = 1.0
+"""How much sooner a mutation is tried if it is for changed code."""
 _STEP_LIMIT_NAMES = {"is_last_step", "remaining_steps", "GraphRecursionError", "recursion_limit"}
 
 
@@ -30,7 +32,9 @@ class Mutation:
     value: Any
     """The whole new value at `path`: a reply, an input, or the list of steps."""
     goal: Hashable = None
-    """The feature that the change aims at. Once that is reached, the change is less promising."""
+    """The outcome of a comparison that the change aims at. Once that is seen, the change promises less."""
+    source: Hashable = None
+    """The comparison or the value that suggested it. Each try in vain counts against all from that source."""
 
     def apply(self, case: Case) -> Case:
         return case.edited(self.path, self.value)
@@ -50,9 +54,16 @@ class Spot:
         status = self.slot.value.get("status") if self.within else None
         return self.slot.topic, tool, status, general(written((*self.within[:1], *self.leaf.path)))
 
-    def mutation(self, cost: float, value: Any, key: Hashable = None, goal: Hashable = None) -> Mutation:
+    @property
+    def is_setting(self) -> bool:
+        return self.slot.topic[0] in ("config", "context")
+
+    def key_of(self, value: Any) -> Hashable:
+        return self.key, repr(value)[:20]
+
+    def mutation(self, cost: float, value: Any) -> Mutation:
         whole = with_value(self.slot.value, (*self.within, *self.leaf.path), value)
-        return Mutation(cost, key or (self.key, repr(value)[:20]), self.slot.path, whole, goal)
+        return Mutation(cost, self.key_of(value), self.slot.path, whole, source=self.key)
 
 
 def values_of(slot: Slot, shapes: Shapes) -> Iterator[tuple[Path, Any, Schema]]:
@@ -79,38 +90,54 @@ def mutations(trial: Trial, spots: list[Spot], shapes: Shapes, survey: Survey) -
         if slot.ordinal < _VARIED_PER_PLACE or slot.path[0] == "steps":
             group = list(_whole_replies(slot, shapes))
             group += [one for spot in spots if spot.slot is slot for one in _of_spot(spot, survey)]
-            yield group
+            if slot.topic[0] in ("config", "context"):  # a setting shows best where much of the graph runs
+                share = len(trial.runs[-1].observed.runs) / (len(survey.target.structure["nodes"]) or 1)
+                group = [replace(one, cost=one.cost * (2 - min(share, 1))) for one in group]
+            yield _favoured(group, survey.is_near_part(slot.topic[1]))
     yield list(_loops(trial))
-    yield list(_failing_tools(trial))
+    for name in dict.fromkeys(event["name"] for event in trial.runs[0].events("gave")):
+        if name not in trial.case.data.get("raises", {}):
+            yield _favoured(_failures(name), survey.is_near_part(name))
     yield list(_turns(trial.case, shapes, survey))
+
+
+def _favoured(group: list[Mutation], is_near_change: bool) -> list[Mutation]:
+    return [replace(one, cost=one.cost - _NEAR) for one in group] if is_near_change else group
+
+
+def present_keys(trial: Trial, spots: list[Spot], shapes: Shapes) -> Iterator[Hashable]:
+    """Yield the keys of the mutations that the scenario has in effect, and that need no try of their own."""
+    yield from (spot.key_of(spot.leaf.value) for spot in spots)
+    for slot in trial.slots:
+        yield from (one.key for one in _whole_replies(slot, shapes) if one.value == slot.value)
 
 
 def _guided(trial: Trial, spots: list[Spot], survey: Survey) -> Iterator[list[Mutation]]:
     by_leaf = {spot.leaf: spot for spot in spots}
     known = [leaf for leaf in by_leaf if leaf.value is not REMOVED]
     seen = set()
-    for side, run in reversed(list(enumerate(trial.runs))):
+    for run in reversed(trial.runs):
         for operands in operands_of(run):
-            if (mark := repr((operands.op, operands.left, operands.right))) in seen:
-                continue
-            seen.add(mark)
-            is_near = side == len(trial.runs) - 1 and survey.is_near_change(operands.site)
-            yield [
-                by_leaf[hint.leaf].mutation(
-                    (LIKELY + 0.5 if hint.is_guess else DECISIVE + 0.1) - 1.5 * is_near,
-                    hint.value,
-                    (
-                        operands.site,
-                        hint.goal,
-                        by_leaf[hint.leaf].key,
-                        hint.is_guess and repr(hint.value)[:9],
-                    ),
-                    None
-                    if is_near or not hint.relation
-                    else (side, (operands.site, operands.op, hint.relation)),
-                )
-                for hint in hints(operands, known)
-            ]
+            if (mark := repr((operands.op, operands.left, operands.right))) not in seen:
+                seen.add(mark)
+                is_near = run is trial.runs[-1] and survey.is_near_change(operands.site)
+                group = [
+                    _of_hint(one, by_leaf[one.leaf], operands, is_near) for one in hints(operands, known)
+                ]
+                yield _favoured(group, is_near)
+
+
+def _of_hint(hint: Hint, spot: Spot, operands: Operands, is_near: bool) -> Mutation:
+    cost = LIKELY + 0.3 if hint.is_guess else DECISIVE + 0.2
+    # A setting's text is mostly a name, such as a model's, and a name with more in it is no model.
+    is_garbled = isinstance(hint.value, str) and (hint.is_guess or not hint.goal.startswith("is "))
+    cost += 3 * (is_garbled and spot.is_setting)
+    return replace(
+        spot.mutation(cost - 0.5 * is_near, hint.value),
+        key=(operands.site, hint.goal, spot.key, hint.is_guess and repr(hint.value)[:9]),
+        goal=None if is_near or hint.outcome is None else (operands.site, operands.op, hint.outcome),
+        source=operands.site,
+    )
 
 
 def _whole_replies(slot: Slot, shapes: Shapes) -> Iterator[Mutation]:
@@ -118,13 +145,15 @@ def _whole_replies(slot: Slot, shapes: Shapes) -> Iterator[Mutation]:
         return
     is_model = slot.path[0] == "replies"
     others = replies.other_replies(slot, shapes.get(slot.topic)) if is_model else replies.other_web_replies()
-    yield from (Mutation(cost, (slot.topic, name), slot.path, entry) for cost, name, entry in others)
+    yield from (
+        Mutation(cost, (slot.topic, name), slot.path, entry, source=slot.topic)
+        for cost, name, entry in others
+    )
 
 
 def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
     leaf = spot.leaf
-    is_setting = spot.slot.topic[0] in ("config", "context")
-    if is_setting and not leaf.path:
+    if spot.is_setting and not leaf.path:
         return
     yield from (
         spot.mutation(cost, value) for cost, value in variations(leaf) if leaf.path or value is not None
@@ -132,7 +161,7 @@ def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
     if spot.slot.topic[0] == "input" and not leaf.path and leaf.is_open:
         # A node that copies the state hides from the run for learning what the later nodes read.
         for key in [key for key in survey.dictionary.keys if key not in leaf.value][:40]:
-            yield spot.mutation(LIKELY, leaf.value | {key: f"Some {key}"}, (spot.key, "with", key))
+            yield replace(spot.mutation(LIKELY, leaf.value | {key: f"Some {key}"}), key=(spot.key, key))
 
 
 def _loops(trial: Trial) -> Iterator[Mutation]:
@@ -168,12 +197,12 @@ def _outline(value: Any, key: str = "") -> Any:
     return None if isinstance(value, str) and " " in value else value
 
 
-def _failing_tools(trial: Trial) -> Iterator[Mutation]:
-    names = dict.fromkeys(event["name"] for event in trial.runs[0].events("gave"))
+def _failures(tool: str) -> list[Mutation]:
     ways = [{"error": "ValueError"}, {"error": "ConnectionError", "times": 1}, {"error": "KeyError"}]
-    for name in [name for name in names if name not in trial.case.data.get("raises", {})]:
-        for number, way in enumerate(ways):
-            yield Mutation(LIKELY - 0.3 + number, ("raises", name, number), ("raises", name), way)
+    return [
+        Mutation(LIKELY - 0.3 + number, ("raises", tool, number), ("raises", tool), way, source=tool)
+        for number, way in enumerate(ways)
+    ]
 
 
 def _turns(case: Case, shapes: Shapes, survey: Survey) -> Iterator[Mutation]:
@@ -204,7 +233,10 @@ def random_mutation(spots: list[Spot], survey: Survey, rng: random.Random) -> Ca
         values += [*rng.choices(numbers or [0], k=8), rng.randint(-5, 20), rng.randint(0, 2000)]
         values += [round(rng.random() * 10 ** rng.randrange(4), 3), leaf.value + 1, leaf.value - 1]
     values = [value for value in values if value is REMOVED or leaf.accepts(value)]
-    if not values or not (spot.within or leaf.path or spot.slot.topic[0] == "answer"):
+    is_name = (
+        spot.is_setting and isinstance(leaf.value, str) and not leaf.is_given and not choices(leaf.schema)
+    )
+    if not values or is_name or not (spot.within or leaf.path or spot.slot.topic[0] == "answer"):
         return lambda case: case
     value = rng.choice(values)
 

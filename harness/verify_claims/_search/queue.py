@@ -15,6 +15,7 @@ from verify_claims._search.values import LIKELY, UNLIKELY
 
 _PER_RANK = 0.06
 """What each later mutation of a group costs more, so that a large input does not crowd out the replies."""
+_PER_TRY_IN_VAIN = 0.3
 _MOST_WAITING = 20_000
 
 
@@ -30,8 +31,10 @@ class Waiting:
 
 
 class Queue:
-    def __init__(self, rng: random.Random, reached: set[Hashable], shard: tuple[int, int]) -> None:
-        self._rng, self._reached, self._shard = rng, reached, shard
+    def __init__(self, rng: random.Random, shard: tuple[int, int]) -> None:
+        self._rng, self._shard = rng, shard
+        self._outcomes: set[Hashable] = set()
+        self._in_vain = Counter[Hashable]()
         self._heap: list[tuple[float, int, Waiting]] = []
         self._tried = Counter[Hashable]()
         self._numbers = itertools.count()
@@ -54,8 +57,16 @@ class Queue:
 
     def _cost(self, waiting: Waiting) -> float:
         mutation = waiting.mutation
-        repeats = math.log2(1 + self._tried[waiting.round, mutation.key]) * (0.8 if waiting.is_sibling else 2)
-        return waiting.cost + repeats + 2 * (mutation.goal in self._reached)
+        repeats = math.log2(1 + self._tried[waiting.round, mutation.key]) * (1 if waiting.is_sibling else 2)
+        in_vain = _PER_TRY_IN_VAIN * math.sqrt(self._in_vain[mutation.source]) if mutation.source else 0
+        return waiting.cost + repeats + in_vain + 2 * (mutation.goal in self._outcomes)
+
+    def note_kept(self, outcomes: set[Hashable], present: Iterable[Hashable]) -> None:
+        self._outcomes |= outcomes
+        self._tried.update({(0, key) for key in present if not self._tried[0, key]})
+
+    def note_in_vain(self, mutation: Mutation) -> None:
+        self._in_vain[mutation.source] += 1
 
     @property
     def best_cost(self) -> float:

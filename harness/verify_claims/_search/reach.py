@@ -22,6 +22,12 @@ def operands_of(run: AppRun) -> Iterator[Operands]:
         yield Operands((one["file"], one["line"]), one["op"], one["left"], one["right"], "length" in one)
 
 
+def outcomes_of(trial: Trial) -> set[Hashable]:
+    """Return how each comparison came out."""
+    seen = (one for run in trial.runs for one in operands_of(run))
+    return {(one.site, one.op, one.relation or one.matched) for one in seen}
+
+
 def features_of(trial: Trial) -> set[Hashable]:
     """Return all that makes a scenario worth keeping if no earlier scenario had it."""
     found: set[Hashable] = {slot.topic for slot in trial.slots}

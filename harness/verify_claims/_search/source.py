@@ -10,7 +10,7 @@ from tokenize import open as open_python
 from verify_claims._files.python import parse_module
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LONGEST_WORD = 60
 
 
@@ -71,6 +71,15 @@ class Code:
         found = [one for one in self.statements(file) if one.line <= line <= one.last_line]
         return found[-1] if found else None
 
+    def function_around(self, file: str, line: int) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+        """Return the innermost function whose definition has the line, if only in a decorator."""
+        for node in (one.node for one in reversed(self.statements(file))):
+            if isinstance(node, _FUNCTIONS):
+                first = min(one.lineno for one in (node, *node.decorator_list))
+                if first <= line <= (node.end_lineno or 0):
+                    return node
+        return None
+
     def with_imports(self, loaded: Collection[str]) -> set[str]:
         """Return these files, and the files that they may import later."""
         modules = {
@@ -114,7 +123,7 @@ def _walk(body: list[ast.stmt], function: tuple[str, ...], nesting: str) -> Iter
         parts = [part for tree in trees for part in ast.walk(tree)]
         last = max([node.lineno, *(getattr(part, "end_lineno", 0) for part in parts)])
         yield Statement(node.lineno, last, f"{nesting} {type(node).__name__} {form}", function, node, parts)
-        inner = (*function, node.name) if isinstance(node, FUNCTIONS) else function
+        inner = (*function, node.name) if isinstance(node, _FUNCTIONS) else function
         for name in _BLOCKS:
             for block, label in _blocks(getattr(node, name, [])):
                 yield from _walk(block, inner, f"{nesting}/{type(node).__name__}.{name}{label}")

@@ -9,7 +9,6 @@ from verify_claims._results import Story
 from verify_claims._results.values import brief
 from verify_claims._search.causes import Cause, diverging_nodes
 from verify_claims._search.player import OUTSIDE_NODES
-from verify_claims._search.source import FUNCTIONS
 from verify_claims._search.survey import Survey
 from verify_claims._search.trial import Trial
 
@@ -35,11 +34,14 @@ def _nodes_with(cause: Cause, survey: Survey) -> list[str]:
     if cause.line is None:
         return []
     file, line = cause.line
-    functions = [one.node for one in side.code.statements(file) if isinstance(one.node, FUNCTIONS)]
-    around = [range(one.lineno, (one.end_lineno or 0) + 1) for one in functions]
-    lines = next((lines for lines in reversed(around) if line in lines), range(line, line + 1))
+    function = side.code.function_around(file, line)
     parts = [*side.structure["nodes"], *(one for one in side.structure["routes"] if one["conditional"])]
-    here = [one for one in parts if one["file"] == file and one["line"] in lines]
+    here = [
+        one
+        for one in parts
+        if one["file"] == file
+        and (side.code.function_around(file, one["line"]) is function if function else one["line"] == line)
+    ]
     return list(dict.fromkeys(one.get("name") or one["source"] for one in here))
 
 

@@ -1,5 +1,6 @@
 """What the search knows of the two apps before it runs a scenario: their graphs, schemas and source."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from verify_claims._search.changes import Changes, Line, find_changes
 from verify_claims._search.source import Code, read_dictionary
 from verify_claims._search.values import Plain
 from verify_claims_worker.protocol import Message
+
+_CALL_DEPTH = 3
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,27 @@ class Survey:
         pairs = _pair_files(apps[0], apps[-1], files[0] | files[-1])
         self.compares_source = bool(pairs)
         self.changes = find_changes(self.reference.code, self.target.code, pairs) if pairs else Changes()
-        self._changed_functions = {self._function_at(line) for line in self.changes.added} - {None}
+        self._changed_functions = {
+            self._function_at(line) for line in (*self.changes.added, *self.changes.gaps)
+        } - {None}
+        self._near = self._find_near_parts()
+
+    def _find_near_parts(self) -> set[str]:
+        """Return the last name of each node and tool whose function has a change, or calls one that has."""
+        code, structure = self.target.code, self.target.structure
+        names = {function[-1] for function in self._changed_functions if function}
+        statements = [one for file in self.target.loaded for one in code.statements(file) if one.function]
+        for _ in range(_CALL_DEPTH if names else 0):
+            names |= {one.function[-1] for one in statements if one.names & names}
+        near = set()
+        for part in (*structure["nodes"], *structure["routes"], *structure["tools"]):
+            found = part["file"] and code.function_around(part["file"], part["line"])
+            if found and found.name in names and part.get("conditional", True):
+                near.add(str(part.get("name") or part["source"]).rpartition("/")[2])
+        return near
+
+    def is_near_part(self, place: str) -> bool:
+        return not self._near.isdisjoint(re.split(r"/| [A-Z]+ ", place))
 
     def _function_at(self, line: Line) -> tuple[str, ...] | None:
         found = self.target.code.statement_at(*line)

@@ -100,10 +100,10 @@ class Pair:
         case = Case({"steps": [{"run": {}}]})
         return AppRun.of(self._series(case, Player(case, {}, None), {"describe": "only"})[side].first)
 
-    def learn(self, marked: Case, shapes: Shapes) -> list[Message]:
-        """Return how each side's code uses the marked values."""
+    def learn(self, marked: Case, shapes: Shapes, keys: list[str]) -> list[Message]:
+        """Return how each side's code uses the marked values. `keys` are all that the source reads."""
         uses = []
-        for series in self._series(marked, Player(marked, shapes, self._scripted), {"learn": True}):
+        for series in self._series(marked, Player(marked, shapes, self._scripted), {"learn": keys}):
             # The stand-ins often break the app, which is no reason to drop what was learnt.
             scenario: Any = series.scenario
             try:

@@ -189,7 +189,7 @@ def _own_variations(leaf: Leaf) -> Iterator[tuple[float, Any]]:
         found += [(UNLIKELY, one) for one in (2, -1, 137, 0.123456, 12345.678)]
     elif isinstance(value, str):
         # Text that a setting has by default is mostly a name, such as a model's, which any other text breaks.
-        cost = LIKELY if leaf.is_given else UNLIKELY + 1
+        cost = LIKELY if leaf.is_given else UNLIKELY + 0.5
         found = [(cost, ""), (cost + 0.5, f"  {value.swapcase()}, Ünï\n\nsecond line. {value} \n")]
         found += [(cost + 1, " ".join([value, *map(str, range(1200))])), (cost + 2, "7")]
     elif isinstance(value, list) and "prefixItems" not in schema:

@@ -40,9 +40,9 @@ class Probes:
 
     def opened(self, value: Any) -> Any:
         """Return a step's value. In a run for learning, its marked parts log how they are used."""
-        if not self._payload["probes"].get("learn"):
+        if (keys := self._payload["probes"].get("learn")) is None:
             return value
-        unknowns.watch_parsers()
+        unknowns.begin(keys)
         return unknowns.opened(value)
 
     def error_for(self, tool: str, caller: Hashable) -> BaseException | None:

@@ -48,7 +48,8 @@ def _skips(caller: FrameType, seconds: float) -> bool:
     if module.partition(".")[0] != "tenacity":
         return _BACKS_OFF.fullmatch(f"{module}:{caller.f_code.co_name}") is not None
     for frame in filter(None, (caller, caller.f_back)):
-        if state := frame.f_locals.get("retry_state"):
+        names = frame.f_locals
+        if state := names.get("retry_state") or getattr(names.get("self"), "_retry_state", None):
             state.start_time -= seconds  # the policy may stop after a time
             return True
     return False

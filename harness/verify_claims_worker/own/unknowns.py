@@ -18,6 +18,8 @@ from verify_claims_worker.protocol import UNKNOWN
 # These only pass a value along, so their reads say nothing about its shape.
 _CARRIERS = ("langgraph", "langchain_core", "locus", "pydantic", "copy", "json", "dataclasses")
 _logged: set[str] = set()
+_read_keys: list[str] = []
+"""Every key that the app's source reads from any mapping."""
 
 
 def _is_carrier() -> bool:
@@ -32,6 +34,7 @@ class Unknown(dict[str, Any]):
     def __init__(self, known: dict[str, Any], path: tuple[str | int, ...] = ()) -> None:
         super().__init__(known)
         self._mark, self._path = known[UNKNOWN], path
+        self._copied: set[str] = set()
 
     def note(self, **schema: Any) -> None:
         if (text := json.dumps([self._mark, self._path, schema], default=str)) not in _logged:
@@ -49,10 +52,24 @@ class Unknown(dict[str, Any]):
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
+            self.note()
             return self
         if dict.__contains__(self, key) or _is_carrier():
             return dict.__getitem__(self, key)
+        if key in self._copied:
+            self._copied.remove(key)
+            return Unknown({UNKNOWN: self._mark}, (*self._path, key))
         return self._part(key if isinstance(key, str) else 0)
+
+    def keys(self) -> Any:
+        """`{**value}` makes a plain dict. It gets a stand-in for every likely key, which logs when used."""
+        self._copied = set() if _is_carrier() else set(_read_keys) - set(dict.keys(self))
+        return [*dict.keys(self), *sorted(self._copied)]
+
+    def __bool__(self) -> bool:
+        if not _is_carrier():
+            self.note()
+        return True
 
     def get(self, key: Any, default: Any = None) -> Any:
         if dict.__contains__(self, key) or _is_carrier() or not isinstance(key, str):
@@ -80,11 +97,14 @@ class Unknown(dict[str, Any]):
         return getattr(self._as_text(), name) if hasattr(str, name) else object.__getattribute__(self, name)
 
     def __str__(self) -> str:
+        if not _is_carrier():
+            self.note()
         return "text"
 
     def __format__(self, spec: str) -> str:
         if spec[-1:] in ("f", "%", "d", ","):
             self.note(like=1 if spec.endswith("d") else 1.5)
+        self.note()
         return "text"
 
     def __hash__(self) -> int:  # type: ignore[override]
@@ -148,8 +168,13 @@ def opened(value: Any) -> Any:
     return Unknown(parts) if UNKNOWN in parts else parts
 
 
+def begin(read_keys: list[str]) -> None:
+    _read_keys[:] = read_keys
+    _watch_parsers()
+
+
 @functools.cache
-def watch_parsers() -> None:
+def _watch_parsers() -> None:
     """Make marked JSON text parse to an `Unknown`, and log the schema of a pydantic model that gets one."""
     decode = json.JSONDecoder.decode
 
