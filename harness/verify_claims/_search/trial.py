@@ -98,7 +98,9 @@ class Pair:
     def describe(self, side: int) -> AppRun:
         """Load one side's graph, and take no step."""
         case = Case({"steps": [{"run": {}}]})
-        return AppRun.of(self._series(case, Player(case, {}, None), {"describe": "only"})[side].first)
+        return AppRun.of(
+            self._series(case, Player(case, {}, None), {"describe": "only", "seconds": None})[side].first
+        )
 
     def learn(self, marked: Case, shapes: Shapes, keys: list[str]) -> list[Message]:
         """Return how each side's code uses the marked values. `keys` are all that the source reads."""
@@ -124,8 +126,10 @@ class Pair:
                 if fitted is case or case.is_given:
                     break
                 case, added = fitted, added + 1
-            for side in sides:
-                runs.append(AppRun.of(side.first))
+            runs.append(AppRun.of(sides[0].first))
+            # Only the reference's run shows whether the scenario is endless, so later runs get the full time.
+            sides = [*sides[:1], *self._series(case, player, {"seconds": None})[1:]]
+            runs += [AppRun.of(side.first) for side in sides[1:]]
             oracle = _FirstLook(self._comparison.rules, self._frameworks)
             judgement = decide(oracle, sides, Repeats(1, 1))
         except NoVerdict as why:
@@ -174,7 +178,7 @@ class Pair:
         )
         steps = self._comparison.steps if is_input else scenario_steps(case.steps)
         steps = with_persistence(steps, apps, file_store=False)
-        probes = probes | {"seconds": _SECONDS}
+        probes = {"seconds": None if case.is_given else _SECONDS} | probes
 
         def steering() -> Steering:
             return player.steering(probes, runs_tools=self._runs_tools)
