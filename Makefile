@@ -7,11 +7,11 @@ BIN := $(VENV)/bin
 run: setup
 	$(BIN)/verify-claims check locus-parity --exit-zero
 
-test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+test: $(VENV)/.dev setup
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
-test-slow: $(VENV)/.dev
-	$(BIN)/pytest -n auto --dist loadfile -m slow $(ARGS)
+test-slow: $(VENV)/.dev setup
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder -m slow $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -30,7 +30,9 @@ reports: setup
 	$(BIN)/verify-claims matrix --exit-zero
 	cp reports/latest/matrix.md reports/matrix.md
 
+# An editable install compiles none of our own modules, and a worker may not write bytecode.
 setup: $(VENV)/.ready
+	@$(BIN)/python -m compileall -q harness adapters
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)

@@ -85,10 +85,12 @@ def cli(*arguments, cwd, env=None, timeout=900, prepare=None):
 
 def pytest_in(folder, *arguments, env=None, plugins=("verify_claims",)):
     """Other plugins are left out, since some take seconds to load."""
+    # pytest rewrites each module of a plugin's package, and on every start if it may not write bytecode.
+    ours = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": "", "COLUMNS": "200"}
     return subprocess.run(
         [sys.executable, "-m", "pytest", *(f"-p{name}" for name in plugins), "-rA", *arguments],
         cwd=folder,
-        env=inherited() | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"} | (env or {}),
+        env=inherited() | ours | (env or {}),
         capture_output=True,
         text=True,
         timeout=600,
