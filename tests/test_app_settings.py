@@ -32,7 +32,7 @@ def test_a_mapping_of_variables_reaches_the_run_below_those_of_the_command(tmp_p
     app_with(tmp_path, {"env": {"PLAN": "pro", "TIER": "low", "SHOP_KEY": "planted"}})
     write(tmp_path, {"in.json": "{}"})
     both = targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")
-    run = cli("compare", "g", "--input=in.json", "--env=TIER=top", *both, cwd=tmp_path)
+    run = cli("compare", "g", "--input=in.json", "--no-search", "--env=TIER=top", *both, cwd=tmp_path)
     assert run.result("g", "b")["observed"]["state"] == {"PLAN": "pro", "TIER": "top", "SHOP_KEY": DUMMY}
 
 

@@ -74,7 +74,7 @@ def test_a_library_a_framework_and_a_named_project_leave_the_graph_where_it_is(r
 
 def test_the_command_and_its_saved_claim_both_find_the_difference(top):
     options = ["--input=../in.json", "--target=main=.", "--target=pr=../pr", f"--as-of={AS_OF}"]
-    run = cli("compare", "g", *options, "--save=../saved.yaml", cwd=top / "main")
+    run = cli("compare", "g", *options, "--no-search", "--save=../saved.yaml", cwd=top / "main")
     for each in (run, cli("check", "saved.yaml", cwd=top)):
         assert each.status == 1 and "state.n is 2 on main, and 1000 on " in each.stdout
     (script,) = run.out.glob("repro/*")

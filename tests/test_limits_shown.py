@@ -62,7 +62,8 @@ def test_the_limits_of_a_real_comparison_reach_the_files(tmp_path):
         """
     write(tmp_path, {"app.py": app, "in.json": '{"n": 1}'})
     sides = targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")
-    run = cli("compare", "app.py:graph", "--input=in.json", "--ignore=mistyped", *sides, cwd=tmp_path)
+    options = ["--input=in.json", "--budget=2", "--ignore=mistyped"]
+    run = cli("compare", "app.py:graph", *options, *sides, cwd=tmp_path)
     assert run.status == 0
     for name, text in texts(run).items():
         assert 'the ignored path "mistyped" matches nothing' in text, name

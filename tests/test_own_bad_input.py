@@ -8,7 +8,7 @@ from support import LANGGRAPH, cli, targets, write
 @pytest.mark.parametrize(
     ("arguments", "turns", "message"),
     [
-        (["app.py:g"], None, "give --input FILE"),
+        (["app.py:g", "--no-search"], None, "--no-search needs --input FILE"),
         (["ap.py:g"], "{}", 'Did you mean "app.py"?'),
         (["agnet", "--project=."], "{}", 'Did you mean "agent"?'),
         (["agent", "--project=nowhere"], "{}", 'the folder "nowhere" does not exist'),

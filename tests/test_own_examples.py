@@ -11,11 +11,12 @@ from support import AS_OF, LANGGRAPH, ROOT, cli, write
 pytestmark = pytest.mark.slow
 AGENT = ROOT / "examples" / "support-agent"
 TARGETS = [f"--target=new={LANGGRAPH}", "--target=old=langgraph==1.0.5", "--as-of=old=2025-12-20"]
+TURNS = ["--input", "turns.json", "--no-search"]
 REFUND = {"messages": [{"role": "user", "content": "Please refund the kettle."}]}
 
 
 def test_the_support_agent_does_the_same_on_both_releases(tmp_path):
-    run = cli("compare", "agent", "--project", AGENT, "--input", "turns.json", *TARGETS, cwd=tmp_path)
+    run = cli("compare", "agent", "--project", AGENT, *TURNS, *TARGETS, cwd=tmp_path)
     assert run.status == 0
     assert "old does the same as new." in run.stdout
     observed = run.result("agent", "old")["observed"]
@@ -31,7 +32,7 @@ def test_a_change_in_one_side_is_caught(tmp_path):
     tools = shutil.copytree(AGENT, tmp_path / "changed") / "support_agent" / "tools.py"
     tools.write_text(tools.read_text().replace('"amount": amount', '"amount": round(amount)'))
     projects = [f"--project={AGENT}", "--project=old=changed"]
-    run = cli("compare", "agent", *projects, "--input=turns.json", *TARGETS, cwd=tmp_path)
+    run = cli("compare", "agent", *projects, *TURNS, *TARGETS, cwd=tmp_path)
     assert run.status == 1
     parting = run.result("agent", "old")["findings"][0]["parting"]["text"]
     assert parting.startswith("In step 3 (resume, stream messages), call 1 of issue_refund has")

@@ -123,7 +123,7 @@ def test_a_changed_request_is_a_difference(run):
 def test_the_client_the_order_of_fields_and_credentials_make_no_difference(run):
     result = run.result("client", "b")
     assert result["status"] == "holds", result["summary"]
-    assert "generated the reply to 1 of 1 HTTP request" in result["caveats"][0]
+    assert any("generated the reply to 1 of 1 HTTP request" in caveat for caveat in result["caveats"])
     assert not any(b"FAKE_" in file.read_bytes() for file in run.out.rglob("*") if file.is_file())
 
 

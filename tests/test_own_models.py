@@ -90,7 +90,8 @@ def test_a_live_model_is_asked_once_and_its_recording_is_replayed_from_a_saved_c
     from verify_claims._models.script import Script
 
     write(tmp_path, {"app.py": APP, "in.json": json.dumps(CHAT)})
-    command = ["compare", "app.py:agent", "--input=in.json", *targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")]
+    sides = targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")
+    command = ["compare", "app.py:agent", "--input=in.json", "--no-search", *sides]
     with MockServer(Script.model_validate({"replies": REPLIES}).answer) as provider:
         live = cli(*command, "--model=openai", "--record=live.json", cwd=tmp_path, env=provider.env)
     assert (live.status, len(provider.requests)) == (0, 2)

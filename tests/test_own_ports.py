@@ -68,7 +68,7 @@ ORIGINAL = """
 def test_a_port_with_a_subgraph_a_tool_and_a_pause(tmp_path):
     turns = [{"n": 2}, {"run": {"n": 0}, "thread": "other"}, {"resume": True}]
     write(tmp_path, {"a.py": ORIGINAL, "b.py": PORT, "in.json": json.dumps(turns)})
-    options = ["--graph=locus=b.py:build", "--input=in.json", *targets(LANGGRAPH, LOCUS)]
+    options = ["--graph=locus=b.py:build", "--input=in.json", "--no-search", *targets(LANGGRAPH, LOCUS)]
     run = cli("compare", "a.py:build", *options, cwd=tmp_path)
     assert "locus does the same as langgraph." in run.stdout
     observed = run.result("a-build", "locus")["observed"]

@@ -66,7 +66,7 @@ def test_an_apps_recording_replays(stored):
     shutil.copytree(ROOT / "examples" / "support-agent", stored / "app")
     (stored / "app" / "replies.yaml").unlink()
     run = cli(
-        *("compare", "agent", "--project=app", "--input=turns.json", "--no-baseline"),
+        *("compare", "agent", "--project=app", "--input=turns.json", "--no-search", "--no-baseline"),
         *("--model=replay:app-recording.json", "--tools=app-recording.json"),
         *(f"--target=new={LANGGRAPH}", "--target=old=langgraph==1.0.5", "--as-of=old=2025-12-20"),
         cwd=stored,

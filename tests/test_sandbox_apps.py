@@ -30,11 +30,11 @@ def app(**nodes):
     return GRAPH + "".join(f"{name} = graph(lambda: {code})\n" for name, code in nodes.items())
 
 
-def compare(folder, graph, *options, **more):
+def compare(folder, graph, *options, search="--no-search", **more):
     if not (folder / "in.json").exists():
         write(folder, {"in.json": "{}"})
     sides = targets(f"a={LANGGRAPH}", f"b={LANGGRAPH}")
-    return cli("compare", graph, "--input=in.json", *sides, *options, cwd=folder, **more)
+    return cli("compare", graph, "--input=in.json", search, *sides, *options, cwd=folder, **more)
 
 
 def only(run):
@@ -102,7 +102,7 @@ def test_a_child_process_works_in_the_copy_and_the_project_stays_as_it_was(tmp_p
     }
     write(project, files)
     before = snapshot(project)
-    run = compare(project, "shop.graph:child", "--project=.")
+    run = compare(project, "shop.graph:child", "--project=.", search="--budget=3")
     assert (only(run)["status"], only(run)["observed"]["state"]) == ("holds", {"out": "child read ''"})
     assert snapshot(project) == before
 
@@ -158,7 +158,7 @@ def test_an_app_right_in_the_home_does_not_get_the_home(tmp_path):
 )
 def test_an_app_is_refused_where_the_sandbox_does_not_hold(tmp_path, kernel, reason):
     write(tmp_path, {"app/app.py": app(writes=f"shell('touch {tmp_path}/ran')")})
-    run = compare(tmp_path / "app", "app.py:writes", prepare=kernel)
+    run = compare(tmp_path / "app", "app.py:writes", search="--budget=3", prepare=kernel)
     assert (run.status, only(run)["status"], (tmp_path / "ran").exists()) == (3, "error", False)
     assert reason in only(run)["summary"] and "--no-sandbox" in only(run)["summary"]
     run = compare(tmp_path / "app", "app.py:writes", "--no-sandbox", prepare=kernel)

@@ -114,7 +114,7 @@ def test_no_file_holds_a_secret_and_the_saved_claim_runs(tmp_path):
     write(tmp_path, {"app.py": APP, "in.json": '{"n": 1}'})
     secrets = {"PG": "host=db password=planted_1", "AZURE": "AccountName=x;AccountKey=planted_2"}
     options = [f"--env={name}={value}" for name, value in (secrets | {"MAX_TOKENS": 1000}).items()]
-    run = cli(*COMPARE, "--graph=b=app.py:new", "--save=saved.yaml", *options, cwd=tmp_path)
+    run = cli(*COMPARE, "--graph=b=app.py:new", "--budget=3", "--save=saved.yaml", *options, cwd=tmp_path)
     assert run.status == 1 and "PG, AZURE" in run.stderr
     texts = [file.read_text() for file in tmp_path.rglob("*") if file.is_file()]
     assert list(run.out.glob("repro/*")) and not any("planted" in text for text in (run.stdout, *texts))
@@ -135,7 +135,7 @@ def test_record_refuses_a_file_that_is_no_recording(tmp_path, text):
 
 def test_record_replaces_a_recording(tmp_path):
     write(tmp_path, {"app.py": APP, "in.json": "{}", "old.json": '{"format": 1, "runs": []}'})
-    assert cli(*COMPARE, "--record=old.json", "--env=PG=1", cwd=tmp_path).status == 0
+    assert cli(*COMPARE, "--no-search", "--record=old.json", "--env=PG=1", cwd=tmp_path).status == 0
     assert json.loads((tmp_path / "old.json").read_text())["runs"]
 
 
@@ -161,7 +161,7 @@ ASKING = """
 
 def test_a_recording_with_blanked_values_replays(tmp_path):
     write(tmp_path, {"app.py": ASKING, "in.json": "{}", "requirements.txt": "langchain-openai"})
-    options = [*COMPARE, "--project=.", "--env=COMPANY=Planted Ltd"]
+    options = [*COMPARE, "--no-search", "--project=.", "--env=COMPANY=Planted Ltd"]
     recorded = cli(*options, "--record=kept.json", cwd=tmp_path).report["results"][-1]["observed"]["state"]
     assert "Planted" not in (tmp_path / "kept.json").read_text()
     run = cli(*options, "--model=replay:kept.json", "--tools=kept.json", cwd=tmp_path)
