@@ -35,12 +35,19 @@ class Learner:
         self._in_vain = Counter[Topic]()
         self._tried_as_json: set[Topic] = set()
 
-    def lessons(self, trial: Trial) -> Iterator[Lesson]:
-        """Yield a run for each topic with an open value, and one that asks which texts are parsed as JSON."""
-        by_topic: dict[Topic, list[Open]] = {}
+    def lessons(self, trial: Trial, changed: Path | None) -> Iterator[Lesson]:
+        """Yield a run for each kind of open value that is worth one, and one that tries texts as JSON.
+
+        `changed` is the path of the mutation that made the scenario. Another value may be read otherwise
+        after any change, but the HTTP bodies of an app can be many, so those wait for a change of their own.
+        """
+        by_kind: dict[str, list[Open]] = {}
         texts, marks = trial.played, list[tuple[Topic, Path]]()
         for slot in trial.slots:
-            if slot.topic[0] in ("config", "context") or self._in_vain[slot.topic] >= _MOST_IN_VAIN:
+            kind, is_new = slot.topic[0], slot.topic not in self._in_vain
+            if kind in ("config", "context") or self._in_vain[slot.topic] >= _MOST_IN_VAIN:
+                continue
+            if kind == "http" and not (is_new or changed == slot.path):
                 continue
             for within, value, schema in values_of(slot, self.shapes):
                 if (
@@ -52,11 +59,12 @@ class Learner:
                     texts = texts.edited(slot.path, {"json": {UNKNOWN: len(marks)}})
                     marks.append((slot.topic, ()))
                 elif within in ((), ("body",)) or (within == ("json",) and not _is_declared(slot)):
-                    by_topic.setdefault(slot.topic, []).append(
+                    by_kind.setdefault(kind, []).append(
                         Open(slot.topic, (*slot.path, *within), value, schema)
                     )
-        for case, found in [(texts, marks), *(marked(trial.played, one) for one in by_topic.values())]:
+        for case, found in [(texts, marks), *(marked(trial.played, one) for one in by_kind.values())]:
             if found:
+                self._in_vain.update({topic for topic, _ in found})
                 yield Lesson(case, found, trial.case, trial.slots)
 
     def absorb(self, lesson: Lesson, uses: list[Message]) -> Case | None:
@@ -68,7 +76,8 @@ class Learner:
             for topic, schema in grown.items()
             if topic[0] not in ("reply", "http") or schema.get("type") in ("object", "array")
         }
-        self._in_vain.update({topic for topic, _ in lesson.marks} - grown.keys())
+        for topic in grown:
+            del self._in_vain[topic]
         return self._grow(grown, lesson.case, lesson.slots)
 
     def absorb_missing_key(self, trial: Trial) -> Case | None:

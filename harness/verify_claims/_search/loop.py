@@ -176,7 +176,8 @@ class Loop:
     def _expand(self, task: _Task, trial: Trial, new: set[Hashable]) -> None:
         if trial.is_given and trial.runs[0].observed.outcome == "paused":
             self._revisit(trial.case)
-        self._first.extend(self._learner.lessons(trial))
+        last = task.mutation.path if task.mutation else None
+        self._first.extend(self._learner.lessons(trial, last))
         self._revisit(self._learner.absorb_missing_key(trial))
         shapes, changes, target = self._learner.shapes, self._survey.changes, len(trial.runs) - 1
         spots = spots_of(trial, shapes)
@@ -187,6 +188,5 @@ class Loop:
         if is_at_change := bool(new & lines):
             self._rounds += 1
         groups = mutations(trial, spots, shapes, self._survey)
-        last = task.mutation and task.mutation.path
         self._queue.note_kept(outcomes_of(trial), present_keys(trial, spots, shapes))
         self._queue.add(trial.case, groups, extra - 0.3 * is_at_change, self._rounds * is_at_change, last)

@@ -94,6 +94,7 @@ def mutations(trial: Trial, spots: list[Spot], shapes: Shapes, survey: Survey) -
                 share = len(trial.runs[-1].observed.runs) / (len(survey.target.structure["nodes"]) or 1)
                 group = [replace(one, cost=one.cost * (2 - min(share, 1))) for one in group]
             yield _favoured(group, survey.is_near_part(slot.topic[1]))
+    yield list(_every_tool(trial))
     yield list(_loops(trial))
     for name in dict.fromkeys(event["name"] for event in trial.runs[0].events("gave")):
         if name not in trial.case.data.get("raises", {}):
@@ -162,6 +163,16 @@ def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
         # A node that copies the state hides from the run for learning what the later nodes read.
         for key in [key for key in survey.dictionary.keys if key not in leaf.value][:40]:
             yield replace(spot.mutation(LIKELY, leaf.value | {key: f"Some {key}"}), key=(spot.key, key))
+
+
+def _every_tool(trial: Trial) -> Iterator[Mutation]:
+    """Have the nth tool called at every place at once, so that a graph of many agents needs few scenarios."""
+    slots = [slot for slot in trial.slots if slot.tools and not slot.ordinal and not slot.requires_call]
+    for number in range(max(len(slot.tools) for slot in slots) if len(slots) > 2 else 0):
+        chosen = trial.case.data.get("replies", {})
+        for slot in [slot for slot in slots if number < len(slot.tools)]:
+            chosen = with_value(chosen, slot.path[1:], replies.calling(slot, list(slot.tools)[number]))
+        yield Mutation(DECISIVE - 0.5, ("every tool", number), ("replies",), chosen)
 
 
 def _loops(trial: Trial) -> Iterator[Mutation]:

@@ -28,6 +28,10 @@ def _call(slot: Slot, name: str, extra: str = "") -> Entry:
     return {"name": name, "arguments": _plain(slot, schema, extra).build(schema | {"type": "object"})}
 
 
+def calling(slot: Slot, name: str) -> Entry:
+    return {"tool-calls": [_call(slot, name)]}
+
+
 def _text(slot: Slot) -> Entry:
     return {"text": _plain(slot, {}).text({}, "reply")}
 
@@ -38,7 +42,7 @@ def plain_reply(slot: Slot, learnt: Schema | None) -> Entry:
         return {"status": 400, "text": f"more than {MOST_REQUESTS} requests from one place"}
     if slot.requires_call and slot.tools:
         # The last tool is commonly the final answer's schema.
-        return {"tool-calls": [_call(slot, list(slot.tools)[-1 - slot.ordinal // 3 % len(slot.tools)])]}
+        return calling(slot, list(slot.tools)[-1 - slot.ordinal // 3 % len(slot.tools)])
     if schema := _json_schema(slot, learnt):
         return {"json": _plain(slot, schema).build(schema)}
     return _text(slot)
@@ -73,7 +77,7 @@ def other_replies(slot: Slot, learnt: Schema | None) -> Iterator[tuple[float, st
     """Yield each other kind of reply to the slot's request, with its cost and its name."""
     names, entry = list(slot.tools), slot.value
     for name in names:
-        yield DECISIVE, f"call {name}", {"tool-calls": [_call(slot, name)]}
+        yield DECISIVE, f"call {name}", calling(slot, name)
     yield DECISIVE if "tool-calls" in entry else LIKELY, "text", _text(slot)
     if names:
         several = [_call(slot, name) for name in names]

@@ -8,10 +8,10 @@ from typing import Any
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.examples import Schema, resolved
 from verify_claims._apps.subject import InstalledApp
-from verify_claims._search.case import Case, Kind, Topic, topic_of
+from verify_claims._search.case import Case, Kind, Topic, topic_of, with_value
 from verify_claims._search.changes import Changes, Line, find_changes
 from verify_claims._search.source import Code, read_dictionary
-from verify_claims._search.values import Plain
+from verify_claims._search.values import Plain, leaves
 from verify_claims_worker.protocol import Message
 
 _CALL_DEPTH = 3
@@ -94,11 +94,18 @@ class Survey:
         return [side.structure[name] for side in self.sides if side.structure.get(name)]
 
     def seeds(self, shapes: dict[Topic, Schema]) -> Iterator[Case]:
-        """Yield the first scenarios: one with the least input that a caller would send, and one with all."""
+        """Yield the first scenarios: the least input that a caller would send, and all keys.
+
+        A state's numbers are often counters, which let loops run only from zero.
+        """
         kinds: list[Kind] = ["config", "context"]
         settings = {kind: _required(shapes[topic_of(kind)]) for kind in kinds}
         schema = shapes[topic_of("input")]
-        for value in (least_input(schema), Plain(schema).build(schema or {"type": "object"}, "input")):
+        whole = zeroed = Plain(schema).build(schema or {"type": "object"}, "input")
+        for leaf in leaves(whole, schema, schema):
+            if leaf.is_given and type(leaf.value) is int and leaf.accepts(0):
+                zeroed = with_value(zeroed, leaf.path, 0)
+        for value in {repr(one): one for one in (least_input(schema), whole, zeroed)}.values():
             yield Case({"steps": [{"run": value} | {name: part for name, part in settings.items() if part}]})
 
 

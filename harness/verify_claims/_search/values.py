@@ -22,6 +22,9 @@ _BY_NAME = {
     r"(^|_)(ticker|symbol)$": "ACME",
 }
 _FLAG = re.compile(r"^(is|has|can|should|needs?)_|^(ok|success|approved?|confirm(ed)?|accept(ed)?|valid)$")
+_PAGING = re.compile(
+    r"^(has_?(next|more)\w*|next_?(page|url|link)\w*|\w*cursor|\w*page_?token|errors?)$", re.I
+)
 _A_SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
 KINDS: dict[type, str] = {
     bool: "boolean",
@@ -57,9 +60,12 @@ class Plain(Example):
             return _A_SCHEMA
         if not parts and (values := schema.get("additionalProperties")) not in (None, True, False, {}):
             return {self.text({}, "key"): self.build(values, name, depth + 1)}
-        return {
+        # A plain body reports no error, and no next page, which would keep a client asking.
+        last_page = {key: None for key in parts if "x-learnt" in schema and _PAGING.search(key)}
+        built = {
             key: self.build(part, key, depth + 1) for key, part in parts.items() if "x-python" not in part
         }
+        return built | last_page
 
     def item(self, schema: Schema, name: str, index: int, depth: int) -> Any:
         other = Plain(self.root, self.round + index, f"{self._tag} #{index + 1}" if index else self._tag)
@@ -192,6 +198,8 @@ def _own_variations(leaf: Leaf) -> Iterator[tuple[float, Any]]:
         cost = LIKELY if leaf.is_given else UNLIKELY + 0.5
         found = [(cost, ""), (cost + 0.5, f"  {value.swapcase()}, Ünï\n\nsecond line. {value} \n")]
         found += [(cost + 1, " ".join([value, *map(str, range(1200))])), (cost + 2, "7")]
+    elif value is None and not leaf.union:
+        found = [(LIKELY - 0.3, Plain(leaf.root).build(schema, leaf.name))]
     elif isinstance(value, list) and "prefixItems" not in schema:
         found = [(LIKELY - 0.3, leaf.resized(len(value) + 1)), (LIKELY, []), (UNLIKELY, leaf.resized(7))]
         found += [] if schema.get("uniqueItems") else [(LIKELY + 0.5, [*value, *value[:1]])]

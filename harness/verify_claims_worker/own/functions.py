@@ -5,6 +5,7 @@ import contextlib
 import enum
 import functools
 import inspect
+import itertools
 import sys
 import types
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from verify_claims_worker.protocol import Message
 
 NOWHERE: Message = {"file": None, "line": None}
 _DEEPEST = 12  # each reassigned variable multiplies the paths
+_MOST_VALUES = 200
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -50,7 +52,15 @@ class Function:
         """
         if node in within or len(within) > _DEEPEST:
             return
-        within = (*within, node)
+        if node not in self._known:  # without this, helpers that call helpers take exponential time
+            self._known[node] = list(itertools.islice(self._find(node, (*within, node)), _MOST_VALUES))
+        yield from self._known[node]
+
+    @functools.cached_property
+    def _known(self) -> dict[ast.expr, list[tuple[Any, Message]]]:
+        return {}
+
+    def _find(self, node: ast.expr, within: tuple[ast.AST, ...]) -> Iterator[tuple[Any, Message]]:
         if isinstance(node, ast.Constant):
             yield node.value, self.where(node)
         elif isinstance(node, ast.Name) and (assigned := self._assigned.get(node.id)):
@@ -135,6 +145,9 @@ class Made:
             yield from self.function.values(node, (self.call,))
 
 
+_functions: dict[tuple[Any, ...], Function] = {}
+
+
 def read(called: Any) -> Function | None:
     """Return the app's own function behind a callable, such as a method, a partial or a decorated one."""
     bound: list[Any] = []
@@ -163,7 +176,8 @@ def read(called: Any) -> Function | None:
             names[name] = cell.cell_contents
     names |= zip(reversed(parameters), reversed(called.__defaults__ or ()), strict=False)
     names |= (called.__kwdefaults__ or {}) | dict(zip(parameters, bound, strict=False)) | named
-    return Function(file, tree, names)
+    key = called, *map(id, (*bound, *named.values()))
+    return _functions.setdefault(key, Function(file, tree, names))
 
 
 @functools.cache
