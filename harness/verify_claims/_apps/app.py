@@ -1,8 +1,6 @@
 """Where an app is: its folder, its module and the name of its graph."""
 
-import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -79,7 +77,7 @@ def find_app(
         raise InputError(f'"{parts[2]}" cannot be read. A name may have {forms}.', place) from None
     paths = _paths(home, settings)
     if settings:
-        settings.check(_modules(paths))
+        settings.check()
     file, module = None, str(parts[1]) or None
     if parts[1].endswith(".py"):
         file = _find_file(parts[1], home, base, place, call=call)
@@ -111,12 +109,6 @@ def _paths(home: Path, settings: Settings | None) -> list[Path]:
     local = [(home / item).resolve() for item in listed if item.startswith((".", "/"))]
     paths = [folder for top in (home, *local) for folder in (top, top / "src") if folder.is_dir()]
     return paths + [folder.parent for folder in local if (folder / "__init__.py").is_file()]
-
-
-def _modules(paths: list[Path]) -> Iterator[Path]:
-    for here, folders, names in (level for top in dict.fromkeys(paths) for level in os.walk(top)):
-        folders[:] = [name for name in folders if name.isidentifier() and "pyvenv.cfg" not in names]
-        yield from (Path(here, name) for name in names if name.endswith(".py"))
 
 
 def _find_file(written: str, home: Path, base: Path, place: Place | None, *, call: bool) -> Path:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify_claims._apps.rules import Comparer, Gap
+from verify_claims._apps.surfaces import Change, Surfaces
+from verify_claims._apps.usage import Line
 from verify_claims._files.json_paths import Path, written
 from verify_claims._judging.differences import persistence_differences
 from verify_claims._results import Difference, Observation, Receipt, Step
-from verify_claims._results.values import ABSENT
 
 _ENOUGH = 20
 """After this many unmatched points the runs have diverged, so the rest of a long run is not searched."""
@@ -17,7 +18,7 @@ _ENOUGH = 20
 
 @dataclass(frozen=True)
 class _Point:
-    """A run of a node, a request to the model, or a call of a tool."""
+    """A run of a node, a request to the model, a call of a tool, or an operation on the store."""
 
     aspect: str
     name: str
@@ -34,6 +35,8 @@ class _Point:
             return (
                 f"HTTP request {self.number} ({self.value['method']} {self.value['url'].partition('?')[0]})"
             )
+        if self.aspect == "store":
+            return f"{self.name} {self.number} on the store"
         return f"{'run' if self.aspect == 'saw' else 'call'} {self.number} of {self.name}"
 
 
@@ -45,6 +48,8 @@ class AppDifference:
     path: str = ""
     """The path of the value that differs, as `ignore` takes it."""
     is_persistence: bool = False
+    use: Line | None = None
+    """For a difference in a framework's own record: the line that reads it."""
 
     @property
     def is_in_trace(self) -> bool:
@@ -82,7 +87,17 @@ class Judge:
         # These come last, so that they name a finding only if nothing else differs.
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
             found += self._persistence(index, one, two)
-        return found
+        return found + [_of_change(*pair) for pair in self._changes(ours, theirs) if not pair[1].is_unused]
+
+    def unused(self, ours: Observation, theirs: Observation) -> set[tuple[str, str]]:
+        """Return each surface and part that differs, and that the project does not use."""
+        return {(str(one.gap[0][0]), one.part) for _, one in self._changes(ours, theirs) if one.is_unused}
+
+    def _changes(self, ours: Observation, theirs: Observation) -> Iterator[tuple[int, Change]]:
+        surfaces = Surfaces(self.comparer, self.concurrent)
+        for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
+            if not (one.error or two.error):
+                yield from ((index, change) for change in surfaces.changes(one, two))
 
     def _persistence(self, index: int, *steps: Step) -> Iterator[AppDifference]:
         """Count receipts by tool. The arguments are compared with the calls, under the claim's rules."""
@@ -113,6 +128,8 @@ class Judge:
                 placed.append((call.after - 0.5, "model", call.name, ("model",), call.sent))
             elif call.kind == "http":
                 placed.append((call.after - 0.5, "http", call.name, ("http",), call.sent))
+            elif call.kind == "store":
+                placed.append((call.after - 0.5, "store", call.name, ("store", call.name), call.sent))
             else:
                 value = {"arguments": call.sent, "result": call.received}
                 placed.append((call.after - 0.5, "tool", call.name, ("tools", call.name), value))
@@ -165,9 +182,8 @@ class Judge:
                 yield AppDifference(difference, one, two, written(path))
             return
         a, b = (sum(_alike(point, other) for other in side) for side in sides)
-        name = {"saw": point.name, "model": "the model", "http": "the HTTP client"}.get(
-            aspect, f"the tool {point.name}"
-        )
+        names = {"saw": point.name, "model": "the model", "http": "the HTTP client"}
+        name = names.get(aspect, f"store.{point.name}" if aspect == "store" else f"the tool {point.name}")
         difference = Difference(step=step, aspect="runs", name=name, expected=a, observed=b)
         yield AppDifference(difference, one, two, written(_ignoring_paths(aspect, point.name)[-1]))
 
@@ -193,26 +209,21 @@ class Judge:
         yield from (found("state", gap) for gap in self.comparer.gaps(("state",), one.state, two.state))
         yield from (found("pause", gap) for gap in self.comparer.gaps(("pauses",), one.pauses, two.pauses))
         if one.events is not None and two.events is not None and not self.comparer.ignores(("events",)):
-            yield from (found("stream", gap) for gap in self._events(one, two))
+            gaps = Surfaces(self.comparer, self.concurrent).events(
+                ("events",),
+                one.events,
+                two.events,
+                states=one.action.endswith("values"),
+                any_order=self.concurrent,
+            )
+            yield from (found("stream", gap) for gap in gaps)
 
-    def _events(self, one: Step, two: Step) -> Iterator[Gap]:
-        ours, theirs = self._streamed(one), self._streamed(two)
 
-        def gaps(index: int, a: Any, b: Any) -> list[Gap]:
-            return list(self.comparer.of_event(("events", index), a, b, states=one.action.endswith("values")))
-
-        if self.concurrent:
-            theirs = self.comparer.aligned(ours, theirs, lambda index, a, b: not gaps(index, a, b))
-        for index in range(max(len(ours), len(theirs))):
-            yield from gaps(index, *(side[index] if index < len(side) else ABSENT for side in (ours, theirs)))
-
-    def _streamed(self, step: Step) -> list[Any]:
-        """Return the streamed events, without those of the nodes that are ignored."""
-        return [
-            event
-            for event in step.events or ()
-            if not (isinstance(event, dict) and self.comparer.ignores(("nodes", str(event.get("node")))))
-        ]
+def _of_change(step: int, change: Change) -> AppDifference:
+    path, a, b = change.gap
+    aspect: Any = {"store": "store", "events": "stream"}.get(str(path[0]), "record")
+    difference = Difference(step=step, aspect=aspect, name=written(path), expected=a, observed=b)
+    return AppDifference(difference, path=written(path), is_persistence=aspect == "store", use=change.use)
 
 
 def _alike(one: _Point, two: _Point) -> bool:
@@ -221,5 +232,5 @@ def _alike(one: _Point, two: _Point) -> bool:
 
 def _ignoring_paths(aspect: str, name: str) -> list[Path]:
     """Return the paths that ignore all runs of a node, all model requests, or all calls of a tool."""
-    top = {"saw": "nodes", "tool": "tools"}.get(aspect)
+    top = {"saw": "nodes", "tool": "tools", "store": "store"}.get(aspect)
     return [(top,), (top, name)] if top else [(aspect,)]

@@ -1,5 +1,6 @@
 """Differences that masked JSON data hides: Python types, and ids that two values share."""
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -7,8 +8,11 @@ from typing import Any
 
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.masks import GENERATED, ID
+from verify_claims._engine.reader import split_by_step
 from verify_claims._files.json_paths import Path, written
+from verify_claims._judging import wording
 from verify_claims._results import Difference, Finding
+from verify_claims_worker.protocol import Message
 
 Ignores = Callable[[Path], bool]
 _Facts = dict[str, list[str]]
@@ -21,7 +25,15 @@ def find_lookalike(
     reference: list[AppRun], target: list[AppRun], name: str, ignores: Ignores, *, one_framework: bool
 ) -> Finding | None:
     """Return a difference that every run shows. `name` is the reference's name. A port may change types."""
-    for read, verb in [(_types, "is")] * one_framework + [(_shared_ids, "has")]:
+    steps = target[0].observed.steps
+    # A type that one step shows may be lost in another, as when a checkpointer gives the state back.
+    readers: list[tuple[Callable[[AppRun, Ignores], _Facts], int | None]] = [
+        *[(_types, None)] * one_framework,
+        (_shared_ids, None),
+        *((functools.partial(_types, step=n), n) for n in range(len(steps)) if one_framework and steps[1:]),
+    ]
+    for read, step in readers:
+        verb, lead = "has" if read is _shared_ids else "is", ""
         ours, theirs = ([read(run, ignores) for run in runs] for runs in (reference, target))
         for path in ours[0] | theirs[0]:
             one, two = ({" and ".join(facts.get(path, ())) for facts in side} for side in (ours, theirs))
@@ -29,12 +41,16 @@ def find_lookalike(
                 continue
             (expected,), (observed,) = one, two
             # A record compares by value with a dict. Only two classes can differ.
-            if "" in (expected, observed) and (read is _shared_ids or "class " in expected + observed):
+            is_loose = "" in (expected, observed) and (read is _shared_ids or "class " in expected + observed)
+            if is_loose and (
+                step is None or any(path not in _types(r[0], ignores) for r in (reference, target))
+            ):
                 continue
+            if step is not None:
+                lead = wording.in_step(target[0].observed, step)
             a, b = (f"{path} {verb} {fact or _PLAIN}" for fact in (expected, observed))
-            last = len(target[0].observed.steps) - 1
             difference = Difference(
-                step=last,
+                step=len(steps) - 1 if step is None else step,
                 aspect="state",
                 name=path.removeprefix("state."),
                 expected=expected,
@@ -42,7 +58,7 @@ def find_lookalike(
             )
             return Finding(
                 id=f"{path} {verb}",
-                message=f"{a} on {name}, and {observed or _PLAIN} on {target[0].target}",
+                message=f"{lead}{a} on {name}, and {observed or _PLAIN} on {target[0].target}",
                 expected=f"As on {name}: {a}",
                 observed=b,
                 harm="silent",
@@ -51,10 +67,11 @@ def find_lookalike(
     return None
 
 
-def _types(run: AppRun, ignores: Ignores) -> _Facts:
+def _types(run: AppRun, ignores: Ignores, step: int | None = None) -> _Facts:
+    log: list[Message] = run.log if step is None else next(iter(split_by_step(run.log)[step:]), [])
     found = defaultdict(set)
     set_aside = {key for step in run.observed.steps for key in step.set_aside}
-    for event in run.events("types"):
+    for event in (event for event in log if event["event"] == "types"):
         for inner, name in event["types"]:
             if set_aside.isdisjoint(inner[:1]) and (
                 path := _format_compared_path(("state", *inner), ignores)

@@ -11,6 +11,7 @@ from verify_claims._apps.lookalikes import find_lookalike
 from verify_claims._apps.masks import ID, TIME
 from verify_claims._apps.rules import Comparer, Rules
 from verify_claims._engine.run import Run
+from verify_claims._errors import shown
 from verify_claims._files.json_paths import general, written
 from verify_claims._judging import wording
 from verify_claims._judging.distinct import distinct
@@ -37,6 +38,8 @@ class AppJudgement:
     sides: Sequence[list[AppRun]] = ()
     """The runs that the verdict rests on, with the reference's first."""
     doubts: Sequence[Doubt] = ()
+    unused: frozenset[tuple[str, str]] = frozenset()
+    """Each surface and part that differs, and that the project does not use."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class SameAppBehaviour:
         compared = Sides(
             self.rules, kinds, *(Side(side[0].target, framework, side) for side, framework in pairs)
         )
-        return AppJudgement(compared.verdict(), runs, compared.doubts)
+        return AppJudgement(compared.verdict(), runs, compared.doubts, compared.unused())
 
     def needs_confirmation(self, judgement: AppJudgement) -> bool:
         return judgement.verdict.status == "refuted" and len(judgement.sides) > 1
@@ -92,6 +95,14 @@ class Sides:
             if verdict.status == "holds" and self._target is not self._reference
         ]
         return verdict.model_copy(update={"observed": observed, "findings": [*verdict.findings, *warnings]})
+
+    def unused(self) -> frozenset[tuple[str, str]]:
+        """Return the unused parts that differ between the sides, and not between the runs of one side."""
+        found = self._judge.unused(self._reference.first, self._target.first)
+        for side in (self._reference, self._target):
+            for run in side.runs[1:] if found else ():
+                found -= self._judge.unused(side.first, run.observed)
+        return frozenset(found)
 
     def _decide(self) -> Verdict:
         reference, target = self._reference, self._target
@@ -179,6 +190,10 @@ class Sides:
             failures=divergence.failures(step, runs, names),
             parting=divergence.parting(found[0], runs, names),
         )
+        if reported.use:
+            file, line = shown(reported.use[0]), reported.use[1]
+            message = f"{finding.message}. {file}:{line} uses that"
+            finding = finding.model_copy(update={"file": file, "line": line, "message": message})
         return [finding]
 
     def _ignored(self) -> list[str]:

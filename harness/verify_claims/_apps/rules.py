@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from verify_claims._apps.usage import Usage
 from verify_claims._files.json_paths import Path, Pattern, walk_pairs
 from verify_claims._results.values import ABSENT, canonical
 from verify_claims_worker.own.values import OPAQUE
@@ -35,13 +36,14 @@ class Rules:
     unordered: list[Pattern] = field(default_factory=list)
     tolerances: list[Tolerance] = field(default_factory=list)
     """The first tolerance that covers a path applies."""
+    usage: Usage = field(default_factory=Usage)
 
 
 class Comparer:
     """Compares values under the rules, and records each rule that was used."""
 
     def __init__(self, rules: Rules, racing: dict[str, list[set[str]]]) -> None:
-        self._rules = rules
+        self._rules, self.usage = rules, rules.usage
         self._racing = racing
         """For each key of the state, the groups of items that concurrent nodes appended to it."""
         self.ignored: set[Pattern] = set()

@@ -30,7 +30,6 @@ _KNOWN = {
 _INSTALLS = re.compile(
     r"\b(pip3?|uv|poetry|pdm) +(\S+ +)*?(install|add|sync|config)\b|\b(PIP|UV)_\w*(INDEX|LINKS)"
 )
-_USES_STORE = re.compile(rb"(?i)(?<![a-z])store|basestore|langmem|\.a?search\(")
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,8 @@ class Settings:
     def _folder(self) -> Path:
         return self.document.path.parent
 
-    def check(self, sources: Iterator[Path]) -> None:
-        """Refuse each key that is unknown, or that a run cannot apply. `sources` are the app's modules."""
+    def check(self) -> None:
+        """Refuse each key that is unknown, or that a run cannot apply."""
         data, error = self.data, self.document.error
         for keys, known in _KNOWN.items():
             for key in (key for key in table(data, *keys) if key not in known):
@@ -62,9 +61,12 @@ class Settings:
         for key, entry in self.graphs.items():
             for unknown in sorted(set(table(entry)) - {"path", "description"}):
                 raise error(f'"{unknown}" cannot be applied to a graph. Remove it.', "graphs", key, unknown)
-        if table(data, "store").get("index") and any(_USES_STORE.search(f.read_bytes()) for f in sources):
-            problem = '"store.index" cannot be applied: the scratch store has no semantic search'
-            raise error(f"{problem}. Remove the key to compare with unranked searches.", "store", "index")
+        if (index := table(data, "store").get("index")) and not isinstance(table(index).get("embed"), str):
+            raise error(
+                '"store.index" needs "embed": a model, or a function as in "./app.py:embed".',
+                "store",
+                "index",
+            )
         if table(data, "checkpointer").get("serde"):
             advice = "Compile the graph with a checkpointer that has this serializer, and remove the key."
             raise error(f'"checkpointer.serde" cannot be applied. {advice}', "checkpointer", "serde")

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from verify_claims._apps.step_options import Checkpoint, Stream, View, as_list, check_options
+from verify_claims._errors import Place
 from verify_claims._files.document import Document
 from verify_claims._files.schema import Json, Text, validate_as
 from verify_claims._scenarios.faults import Damage, Mode
@@ -23,13 +25,16 @@ class WrittenAppStep(WrittenOptions):
     input: Json = None
     """Another word for `run`, as in a workflow's steps."""
     resume: Json = None
-    inspect: Literal[True] | None = None
+    inspect: Literal[True] | View | list[View] | None = None
     edit: dict[str, Json] = Field(default_factory=dict)
     retry: Literal[True] | None = None
     race: list[Json] = Field(default_factory=list, min_length=2, max_length=8)
     damage: Damage = "empty"
 
-    stream: Literal["values", "updates", "messages", "custom", True, False] = False
+    stream: bool | Stream | list[Stream] = False
+    subgraphs: bool = False
+    checkpoint: Literal["latest"] | Checkpoint | None = None
+    if_used: bool = False
     thread: Text = "main"
     async_: bool | None = None
     config: dict[str, Json] = Field(default_factory=dict)
@@ -43,8 +48,16 @@ _KEYS = {name.rstrip("_").replace("_", "-") for name in WrittenAppStep.model_fie
 
 @dataclass(frozen=True)
 class AppStep(Step):
-    """A step on an app. A run or a resume with a `mode` is streamed."""
+    """A step on an app. A run or a resume with a `mode` is streamed. Several modes are joined by "+"."""
 
+    subgraphs: bool = False
+    views: tuple[str, ...] = ()
+    """What an "inspect" reads beside the state."""
+    checkpoint: str | dict[str, str] | None = None
+    """The checkpoint whose id the step carries, as written."""
+    if_used: bool = False
+    """Whether the framework's own records count only in the parts that the project's source reads."""
+    place: Place | None = field(default=None, compare=False)
     waits: bool | None = None
     """Whether the call is asynchronous. With None, it is if the app defines a coroutine."""
     config: dict[str, Any] = field(default_factory=dict)
@@ -65,7 +78,20 @@ class AppStep(Step):
     """Some step of the claim cannot be taken without one."""
 
     def __str__(self) -> str:
-        return f"resume, stream {self.mode}" if self.mode and self.verb == "resume" else super().__str__()
+        stream = f"stream {len(self.modes)} modes" if self.modes[2:] else f"stream {' and '.join(self.modes)}"
+        if not self.mode or self.earlier is not None:
+            return super().__str__()
+        return f"resume, {stream}" if self.verb == "resume" else stream
+
+    @property
+    def modes(self) -> list[str]:
+        return self.mode.split("+") if self.mode else []
+
+    @property
+    def has_surfaces(self) -> bool:
+        """Return whether the step asks for more than the state and one ordinary stream."""
+        is_ordinary = self.mode in (None, "values", "updates", "messages", "custom")
+        return not is_ordinary or self.subgraphs or bool(self.views or (self.mode and self.if_used))
 
     @property
     def has_answer(self) -> bool:
@@ -80,18 +106,22 @@ class AppStep(Step):
     def message(self) -> dict[str, Any]:
         """Return the step as the worker takes it."""
         request = ("value", "mode", "thread", "config", "context", "durability", "recursion_limit")
-        names = (*request, "typed", "factory_config", "served", "needs_checkpointer")
+        names: tuple[str, ...] = (*request, "typed", "factory_config", "served", "needs_checkpointer")
+        names += ("subgraphs", "views", "checkpoint", "if_used", "has_surfaces")
         verb = "proceed" if self.proceeds else self.verb
         return {"verb": verb, "async": self.waits} | {name: getattr(self, name) for name in names}
 
     @property
     def uses_saved_thread(self) -> bool:
-        return self.verb != "run" or self.value is None or bool(self.durability or self.fault or self.target)
+        if self.views == ("drawing",):
+            return False
+        options = (self.durability, self.fault, self.target, self.checkpoint)
+        return self.verb != "run" or self.value is None or any(options)
 
     @property
     def features(self) -> list[str]:
         mode, durability = (
-            self.mode and f"stream-{self.mode}",
+            None if self.has_surfaces else self.mode and f"stream-{self.mode}",
             self.durability and f"durability-{self.durability}",
         )
         return [feature for feature in (_FEATURES.get(self.verb), mode, durability) if feature]
@@ -123,7 +153,7 @@ def read_app_steps(document: Document) -> list[AppStep]:
             raise document.error("nothing has run on this thread yet. Begin with a state.", index)
         step = parse_options(step, written, steps, document.at(index))
         configs[step.thread] = step.config or configs.get(step.thread, {})
-        steps.append(replace(step, factory_config=configs[step.thread]))
+        steps.append(replace(step, factory_config=configs[step.thread], place=document.place(index)))
     return steps
 
 
@@ -140,8 +170,7 @@ def _read_step(document: Document) -> tuple[AppStep, WrittenAppStep]:
     keys = [key for key in (*_VERBS, "input") if key in data]
     if len(keys) != 1:
         raise document.error(f"a step has exactly one of: {', '.join(_VERBS)}.")
-    if written.stream and keys[0] not in ("run", "input", "resume", "retry"):
-        raise document.error(f'"stream" goes with a run or a resume, not with "{keys[0]}".', "stream")
+    check_options(keys[0], document)
     return _step_of(written, keys[0]), written
 
 
@@ -151,7 +180,11 @@ def _step_of(written: WrittenAppStep, key: str) -> AppStep:
         verb,
         value=None if verb in ("inspect", "retry") else getattr(written, key),
         thread=written.thread,
-        mode="updates" if written.stream is True else written.stream or None,
+        mode="updates" if written.stream is True else "+".join(as_list(written.stream)) or None,
+        subgraphs=written.subgraphs,
+        views=tuple(as_list(written.inspect)),
+        checkpoint=written.model_dump(include={"checkpoint"})["checkpoint"],
+        if_used=written.if_used,
         waits=written.async_,
         config=written.config,
         context=written.context,
@@ -165,7 +198,10 @@ def written_steps(steps: list[AppStep]) -> list[Any]:
 
     def write(step: AppStep) -> Any:
         options = {
-            "stream": step.mode,
+            "stream": step.modes if step.modes[1:] else step.mode,
+            "subgraphs": step.subgraphs or None,
+            "checkpoint": step.checkpoint,
+            "if-used": step.if_used or None,
             "thread": step.thread if step.thread != "main" else None,
             "async": step.waits,
             "config": step.config or None,
@@ -173,7 +209,7 @@ def written_steps(steps: list[AppStep]) -> list[Any]:
             "durability": step.durability,
             "recursion-limit": step.recursion_limit,
         }
-        value = True if step.verb == "inspect" else step.value
+        value = list(step.views) or True if step.verb == "inspect" else step.value
         given = {name: one for name, one in options.items() if one is not None}
         return "resume" if step.proceeds else {step.verb: value} | given
 

@@ -49,6 +49,8 @@ def read_step(
         entries=entries,
         calls=_read_calls(events),
         pauses=result.get("pauses", []),
+        surfaces=result.get("surfaces", {}),
+        if_used=result.get("if_used", False),
         node_errors=[
             NodeError(node=e["node"], attempt=e["attempt"], **e["error"]) for e in select(events, Raised)
         ],
@@ -82,6 +84,8 @@ def _read_calls(events: list[Message]) -> list[Call]:
         ]
         if event["event"] == "http":
             calls.append(Call(kind="http", name="http", after=entered, sent=event["request"]))
+        if event["event"] == "store":
+            calls.append(Call(kind="store", name=event["name"], after=entered, sent=event["sent"]))
     return calls
 
 

@@ -16,7 +16,9 @@ from verify_claims._results.values import ABSENT, brief
 from verify_claims._wording import times
 
 _SHOWN, _WIDTH, _OTHER_PLACES = 10, 160, 20
-_WORST_FIRST = "outcome error receipts written state pause pending http tool model stream attempts runs saw"
+_WORST_FIRST = (
+    "outcome error receipts written state pause pending store http tool model stream record attempts runs saw"
+)
 _RANK = {aspect: rank for rank, aspect in enumerate(_WORST_FIRST.split())}
 _OF_THE_SINK = ("receipts", "written", "attempts", "pending")
 

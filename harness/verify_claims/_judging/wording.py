@@ -71,7 +71,7 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
         case "runs":
             assert isinstance(value, int)
             return f"{name} runs {times(value)}" if value else f"{name} never runs"
-        case "state" | "model" | "tool" | "http" | "pause" | "stream" | "error":
+        case "state" | "model" | "tool" | "http" | "pause" | "stream" | "error" | "store" | "record":
             return f"{name} is {brief(value, limit)}"
         case "events" if name:
             return f"{name} is last streamed as {brief(value, limit)}"

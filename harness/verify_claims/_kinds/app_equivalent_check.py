@@ -2,15 +2,19 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
-from verify_claims._apps import doubts, remarks
+from verify_claims._apps import doubts, logs, remarks
 from verify_claims._apps.app_run import AppRun, mask_sides
 from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.oracle import AppJudgement, SameAppBehaviour
+from verify_claims._apps.rules import Rules
 from verify_claims._apps.subject import InstalledApp
+from verify_claims._apps.surfaces import describe_unused
+from verify_claims._apps.usage import Usage
 from verify_claims._checks.check import Check
 from verify_claims._durability import timeline
 from verify_claims._engine.decision import Repeats, decide
@@ -44,7 +48,7 @@ class AppEquivalentCheck:
         verdict = doubts.doubted(verdict, [*doubts.refusals(seen), *limits])
         if verdict.status == "refuted":
             verdict = add_reproducers(verdict, comparison, self._check, self._runs.recording(target))
-        findings = [*verdict.findings, *self._find_deprecations()]
+        findings = [*verdict.findings, *self._find_deprecations(), *self._find_logs(judgement)]
         if reports_limits:
             findings += remarks.untried(seen, comparison.terms)
             findings += remarks.failed_steps(run, comparison.steps) if verdict.status == "holds" else ()
@@ -60,7 +64,7 @@ class AppEquivalentCheck:
                 "observed": observed.model_copy(update=facts),
                 "findings": findings,
                 "reference": self._reference.name,
-                "caveats": list(remarks.caveats(run, app)),
+                "caveats": [*describe_unused(judgement.unused), *remarks.caveats(run, app)],
                 "scenarios": 1,
                 "network_attempts": run.refusal_count,
             }
@@ -96,7 +100,8 @@ class AppEquivalentCheck:
             )
         targets = dict.fromkeys([reference, target])
         oracle = SameAppBehaviour(
-            self._comparison.rules, [self._runs.app(one).adapter.name for one in targets]
+            rules_for(self._comparison, self._runs.app(target)),
+            [self._runs.app(one).adapter.name for one in targets],
         )
         # The reference runs anew for each target. A time that is cut to the minute may be the same in all
         # earlier runs of a side, and only runs from before and after the other side's show that it moves.
@@ -126,6 +131,24 @@ class AppEquivalentCheck:
                     new = remarks.new_deprecations(runs.first(target), runs.first(other), runs.app(target))
                     found |= {finding.id: finding for finding in new}
         return list(found.values())
+
+    def _find_logs(self, judgement: AppJudgement) -> Iterator[Finding]:
+        if len(judgement.sides) == 2:
+            sides = [[event for run in side for event in run.events("logged")] for side in judgement.sides]
+            yield from logs.one_sided(sides[1], sides[0], self._runs.app(self._target))
+            yield from logs.one_sided(sides[0], sides[1], self._runs.app(self._reference))
+
+
+def rules_for(comparison: Comparison, target: InstalledApp) -> Rules:
+    """Return the claim's rules, with the framework's records that its steps and the target's source use."""
+    asked = {
+        "astream_events" if name == "events" else name: (step.place.file, step.place.line or 1)
+        for step in reversed(comparison.steps)
+        for name in (*step.modes, *step.views)
+        if step.place and not step.if_used
+    }
+    files = [*target.launcher.contents.files, *filter(None, [target.app.file])]
+    return replace(comparison.rules, usage=Usage(files, asked))
 
 
 def later_release(one: InstalledApp, two: InstalledApp) -> InstalledApp | None:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-from verify_claims._apps import remarks
+from verify_claims._apps import logs, remarks
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.model import Scripted, following
@@ -14,7 +14,7 @@ from verify_claims._apps.search_options import SearchOptions
 from verify_claims._apps.steps import written_steps
 from verify_claims._checks.check import Check
 from verify_claims._errors import NoVerdict
-from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck, later_release
+from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck, later_release, rules_for
 from verify_claims._kinds.app_reproducer import add_reproducers
 from verify_claims._kinds.app_runs import AppRuns
 from verify_claims._models.chat import Reply, Request, Unanswered
@@ -62,7 +62,7 @@ class AppSearchCheck:
         given = AppEquivalentCheck(comparison, self._check).verdict() if own_runs else None
         pair = Pair(
             [self._runs.app(one) for one in self._targets],
-            comparison,
+            replace(comparison, rules=rules_for(comparison, self._runs.app(self._target))),
             self._scripted(given),
             runs_tools=self._is_confined or comparison.terms.run_tools,
         )
@@ -128,6 +128,9 @@ class AppSearchCheck:
             findings = [*given.findings, *(one for one in findings if one.message not in known)]
             doubts += [given.summary] * (given.status == "inconclusive")
         findings += [one for one in self._deprecations(tally, described) if not given]
+        for side in (-1, 0) if not given else ():
+            ours, theirs = ([*tally.logged[one].values()] for one in (side, -1 - side))
+            findings += logs.one_sided(ours, theirs, tally.pair.apps[side])
         kept = [*tally.kept, *(found.trial.played for found in tally.found.values())]
         search = Search(
             seed=self._search.seed if self._search.is_on else None,

@@ -32,6 +32,8 @@ class Difference(Record):
         "pause",
         "stream",
         "error",
+        "store",
+        "record",
     ]
     name: str | None = None
     expected: Any = None

@@ -107,9 +107,9 @@ class Seen(Record):
 
 
 class Call(Record):
-    """A model request, a tool call or an HTTP request made by an app."""
+    """A model request, a tool call, an HTTP request or an operation on the store, made by an app."""
 
-    kind: Literal["model", "tool", "http"]
+    kind: Literal["model", "tool", "http", "store"]
     name: str
     after: int
     """How many node runs of the step started before this call."""
@@ -123,6 +123,10 @@ class Step(Seen):
     calls: list[Call] = optional(list)
     pauses: list[Any] = optional(list)
     """The interrupt values of an app that has paused."""
+    surfaces: dict[str, Any] = optional(dict)
+    """What else an app's caller saw, by name: several streams, the history, or the store's items."""
+    if_used: bool = optional(bool)
+    """Whether the framework's own records among those count only where the project's source reads them."""
     timeline: list[Event] = optional(list)
     racers: list["Step"] = optional(list)
     skipped: bool = optional(bool)

@@ -148,6 +148,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "types": {"types": list[Any]},
     "dropped": {"key": str, "known": list[str]},
     "deprecated": {"category": str, "message": str},
+    "logged": {"logger": str, "message": str, "template": str, "source": str},
+    "store": {"name": str, "sent": dict[str, Any]},
     "checkpointer": {"source": str},
     "began": {},
     **{kind: {"node": str} for kind in ("finished", "struck")},

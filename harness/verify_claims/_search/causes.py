@@ -1,7 +1,9 @@
 """Traces a difference to the line that most likely causes it, so that one cause gives one finding."""
 
+import os
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from verify_claims._files.json_paths import general
 from verify_claims._results import Difference, Finding
@@ -38,6 +40,9 @@ def causes_of(trial: Trial, survey: Survey) -> list[Cause]:
     """Return the cause of the first divergence, and other changed lines that set a value which differs."""
     finding, changes = trial.finding, survey.changes
     assert finding is not None
+    if finding.file and finding.line:  # a framework's own record differs, and this line reads it
+        file = os.path.relpath(Path(finding.file).expanduser().resolve(), survey.target.code.root)
+        return [Cause(f"{file}:{finding.line} used", (file, finding.line))]
     ours, theirs = lines_of(trial.runs[0]), lines_of(trial.runs[-1])
     suspects = [Cause(f"{file}:{n}", (file, n)) for file, n in theirs if (file, n) in changes.added]
     suspects += [Cause(f"{f}:{n} removed", (f, n), True) for f, n in ours if (f, n) in changes.removed]

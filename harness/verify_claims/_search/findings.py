@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verify_claims._apps.surfaces import describe_unused
 from verify_claims._results import Finding
 from verify_claims._search.story import tell
 from verify_claims._search.tally import Tally
@@ -46,5 +47,6 @@ def doubts_of(tally: Tally) -> Iterator[str]:
 
 
 def caveats_of(tally: Tally) -> Iterator[str]:
+    yield from describe_unused(tally.unused)
     for reason, count in tally.left_out.most_common(_LISTED):
         yield f"{counted(count, 'scenario')} left out: {reason.removesuffix('.')}."

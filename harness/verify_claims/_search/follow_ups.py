@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor
 
+from verify_claims._search import other_steps
 from verify_claims._search.case import Case
 from verify_claims._search.survey import Survey
 from verify_claims._search.tally import MOST_CAUSES, Tally
@@ -11,7 +12,7 @@ from verify_claims._search.trial import Shapes, Trial
 Maker = Callable[[Trial, Survey], Case | None]
 """Makes one kind of follow-up from a kept trial's `played` case, or None if the kind does not apply."""
 
-FAMILIES: list[Sequence[Maker]] = []
+FAMILIES: list[Sequence[Maker]] = [other_steps.MAKERS]
 """Each family has an equal share of the work that the search did."""
 
 
@@ -26,20 +27,21 @@ def follow_up(
     """Try follow-ups of the `kept` trials. `work` is what the search did, as `Trial.work` counts it."""
     # The follow-up of a scenario that differs would only show the same difference again.
     ordered = _by_coverage([trial for trial in kept if not trial.finding])
-    planned = [
-        one for family in FAMILIES for one in _plan(family, ordered, tally.survey, work / len(FAMILIES))
-    ]
-    if len(tally.found) == MOST_CAUSES:
-        return
-    futures = [pool.submit(tally.pair.attempt, case, shapes, answers_pauses=False) for case in planned]
-    for future in futures:
-        if is_cancelled():
+    plans = [_plan(family, ordered, tally.survey, work / len(FAMILIES)) for family in FAMILIES]
+    planned = [one for plan in plans for one in plan] if len(tally.found) < MOST_CAUSES else []
+    futures = [pool.submit(tally.pair.attempt, case, shapes, answers_pauses=False) for _, case in planned]
+    differing: set[Maker] = set()
+    for (make, _), future in zip(planned, futures, strict=True):
+        # Once a kind has shown a difference, more of that kind would tell of it again at other nodes.
+        if is_cancelled() or make in differing:
             future.cancel()
-        else:
-            tally.add(future.result(), is_searched=False)
+        elif tally.add(future.result(), is_searched=False).finding:
+            differing.add(make)
 
 
-def _plan(family: Sequence[Maker], kept: list[Trial], survey: Survey, allowance: float) -> Iterator[Case]:
+def _plan(
+    family: Sequence[Maker], kept: list[Trial], survey: Survey, allowance: float
+) -> Iterator[tuple[Maker, Case]]:
     """Yield the follow-ups that fit the allowance, and one of each kind whether it fits or not."""
     made: set[Maker] = set()
     seen: set[str] = set()
@@ -52,7 +54,7 @@ def _plan(family: Sequence[Maker], kept: list[Trial], survey: Survey, allowance:
                 allowance -= cost
                 made.add(make)
                 seen.add(case.text)
-                yield case
+                yield make, case
 
 
 def _by_coverage(trials: list[Trial]) -> list[Trial]:

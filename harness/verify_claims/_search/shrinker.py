@@ -6,6 +6,7 @@ from verify_claims._search.case import ANSWERS, REMOVED, Case
 from verify_claims._search.trial import Trial
 
 _MOST_WORK = 1500
+_ESSENTIAL = ("run", "resume", "edit", "inspect", "if-used")
 
 
 def size(trial: Trial) -> tuple[int, int, int]:
@@ -30,13 +31,15 @@ def _smaller(case: Case) -> Iterator[Case]:
     steps = case.steps
     yield from (case.edited(("steps",), steps[:count]) for count in range(1, len(steps)))
     for index in reversed(range(len(steps) if len(steps) > 1 else 0)):
-        if index or (isinstance(steps[1], dict) and "run" in steps[1]):
+        if index or (isinstance(steps[1], dict) and steps[1].get("run") is not None):
             yield case.edited(("steps",), [*steps[:index], *steps[index + 1 :]])
     yield from _with_fewer_answers(case)
     for index, step in enumerate(steps):
         for name in step if isinstance(step, dict) else ():
-            if name not in ("run", "resume", "edit"):
+            if name not in _ESSENTIAL and not (name == "stream" and "subgraphs" in step):
                 yield case.edited(("steps", index, name), REMOVED)
+            if name in ("stream", "inspect") and isinstance(step[name], list) and step[name][1:]:
+                yield from (case.edited(("steps", index, name), one) for one in step[name])
             if isinstance(step[name], dict) and len(step[name]) > 1:
                 yield from (case.edited(("steps", index, name, key), REMOVED) for key in step[name])
 

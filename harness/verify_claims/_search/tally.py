@@ -54,6 +54,8 @@ class Tally:
     first_variation: str | None = None
     doubts: dict[str, Doubt] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
+    unused: set[tuple[str, str]] = field(default_factory=set)
+    """Each surface and part that differs, and that the project does not use."""
     observed: Observation | None = None
     """Of the target's first run that ended without an exception."""
 
@@ -61,6 +63,8 @@ class Tally:
         self.reach = Reach(self.survey, self.waived)
         self.deprecated: list[dict[str, Message]] = [{} for _ in self.survey.sides]
         """Each side's deprecation warnings, by their text."""
+        self.logged: list[dict[str, Message]] = [{} for _ in self.survey.sides]
+        """Each side's logged warnings, by the statement that sends them."""
 
     def add(self, trial: Trial, *, is_searched: bool = True) -> Trial:
         """Count the trial, and return it as finally judged. A difference with a new cause is confirmed."""
@@ -70,12 +74,15 @@ class Tally:
             trial = self.pair.confirm(trial, _REPEATS_IF_RANDOM)
             if trial.varies and trial.problem and self.pair.is_reference_steady(trial):
                 self.doubts["varies"] = Doubt("varies", trial.problem)
+        elif trial.judgement and trial.judgement.unused - self.unused:
+            trial = self.pair.confirm(trial, 1)
         if trial.problem:
             self._leave_out(trial)
             return trial
-        for events, run in zip(self.deprecated, trial.runs, strict=True):
-            events |= {event["message"]: event for event in run.events("deprecated")}
         assert trial.judgement is not None
+        self._note_warnings(trial)
+        # Where the app itself differs, the framework's records differ too, which is no news.
+        self.unused |= set() if trial.finding and not trial.finding.file else trial.judgement.unused
         if is_searched:
             self.compared += 1
             self.failed += all(run.observed.error for run in trial.runs)
@@ -95,6 +102,12 @@ class Tally:
             elif len(self.found) < MOST_CAUSES:
                 self.found[cause] = Found(trial)
         return trial
+
+    def _note_warnings(self, trial: Trial) -> None:
+        for deprecated, logged, run in zip(self.deprecated, self.logged, trial.runs, strict=True):
+            deprecated |= {event["message"]: event for event in run.events("deprecated")}
+            for event in run.events("logged"):
+                logged.setdefault(event["source"], event)
 
     def _causes(self, trial: Trial) -> set[Cause]:
         if trial.finding is None or (is_only_another_exception(trial.finding) and not trial.is_given):

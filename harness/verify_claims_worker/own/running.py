@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from verify_claims_worker import failures
 from verify_claims_worker.modules import load_file
-from verify_claims_worker.own import forking, http_clients, loader, shields, shortcuts
+from verify_claims_worker.own import forking, http_clients, loader, logs, shields, shortcuts
 from verify_claims_worker.own.factories import Wait
 from verify_claims_worker.own.function_stubs import FunctionStubs
 from verify_claims_worker.own.graphs import Graphs
@@ -73,6 +73,7 @@ def observe(payload: Message) -> Message:
     setting = Setting(watch, loop.run_until_complete, store, *facts, storage=lambda: payload["storage"])
     own = _load_driver(payload["driver"], setting)
     _note_deprecations(watch, root)
+    logs.note_warnings(watch, root)
     stubs = FunctionStubs(payload["tools"]["functions"], watch)
     watch.write("began")
     graphs = Graphs(payload["graph"], own, loop.run_until_complete)

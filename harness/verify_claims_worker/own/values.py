@@ -106,7 +106,8 @@ def hidden_types(
 
     What `convert` has a form for, such as a message, is compared in that form alone.
     """
-    if isinstance(value, (str, int, type(None))) or id(value) in within or convert(value) is not value:
+    is_plain = isinstance(value, (str, int, type(None))) and not isinstance(value, enum.Enum)
+    if is_plain or id(value) in within or convert(value) is not value:
         return
     if name := _hidden_type(value):
         yield path, name

@@ -48,6 +48,7 @@ class Watch:
         self.disturber = FaultInjector(self._trace, plan) if (plan := payload["disturbance"]) else None
         self.probes = None if payload["probes"] is None else Probes(payload, self.write)
         self._tools = payload["tools"]
+        self.root = pathlib.Path(payload["root"])
         self._root = json.dumps(payload["root"])[1:-1]
         self._made_up = pathlib.Path(payload["made_up"]) if payload["made_up"] else None
         self._control_flow = set(payload["control_flow"])

@@ -8,20 +8,23 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from langchain_core.messages import BaseMessageChunk
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from verify_claims_adapters.frameworks.langgraph import inputs, scratch, structure, tracer
+from verify_claims_adapters.frameworks.langgraph import inputs, scratch, streams, structure, tracer
+from verify_claims_adapters.frameworks.langgraph.stores import Stores
+from verify_claims_adapters.frameworks.langgraph.streams import PAUSE
+from verify_claims_adapters.frameworks.langgraph.threads import Thread
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import Message
-
-_PAUSE = "__interrupt__"
 
 
 class Own:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
+        self._stores = Stores(setting)
+        self._forks: dict[str, Message] = {}
+        """For each thread whose last change was an edit, the config of that checkpoint."""
         self._scratch = scratch.Scratch(setting)
         self._shared: dict[str, Any] = {}
         self._keeps_threads = False
@@ -90,45 +93,58 @@ class Own:
         return found
 
     def describe(self, graph: Any) -> Message:
-        return structure.describe(graph, self._tools) | {"checkpointer": self._keeps_threads}
+        return structure.describe(graph, self._tools) | {
+            "checkpointer": self._keeps_threads,
+            "modes": streams.MODES,
+        }
 
     def perform(self, graph: Any, action: Message) -> Message:
+        with self._stores.watching():
+            result = self._perform(graph, action)
+        if items := self._stores.contents():
+            result["surfaces"] = result.get("surfaces", {}) | {"store": items}
+        return result | {"if_used": action["if_used"]}
+
+    def _perform(self, graph: Any, action: Message) -> Message:
         action = inputs.typed(graph, action) if action.get("typed") else action
-        thread = {"configurable": {**action["config"], "thread_id": action["thread"]}}
-        verb, value = action["verb"], action["value"]
-
-        def call(method: str, *arguments: Any, **keywords: Any) -> Any:
-            if action["async"]:
-                return self._setting.wait(getattr(graph, f"a{method}")(*arguments, **keywords))
-            return getattr(graph, method)(*arguments, **keywords)
-
+        thread, verb, value = Thread(self._setting, graph, action), action["verb"], action["value"]
         if verb in ("run", "edit") and (known := _input_keys(graph, verb)) is not None:
             self._setting.watch.note_input(value, known)
-        if verb == "edit":
-            call("update_state", thread, value)
-            return {"outcome": "completed"}
+        if verb == "inspect" and action["views"] == ["drawing"]:  # this needs no checkpointer
+            return {"outcome": "completed", "surfaces": thread.views(None)}
         if verb == "inspect":
-            saved = call("get_state", thread)
+            saved = thread.saved()
             facts = {
                 "state": _state(saved.values),
                 "pauses": _interrupt_values(saved),
                 "pending": bool(saved.tasks),
+                "surfaces": thread.views(saved),
             }
             return {"outcome": "completed", **facts}
         if verb == "checkpoint":
-            latest = call("get_state", thread).config["configurable"]
+            latest = thread.saved().config["configurable"]
             return {"outcome": "completed", "checkpoint": latest.get("checkpoint_id")}
+        start = thread.start(self._forks.pop(action["thread"], None))
+        if verb == "edit":
+            self._forks[action["thread"]] = thread.call("update_state", start, value)
+            return {"outcome": "completed"}
+        return self._run(graph, action, thread, start)
+
+    def _run(self, graph: Any, action: Message, thread: Thread, start: Message) -> Message:
+        verb, value = action["verb"], action["value"]
         # `proceed` and `recover` have no value: they continue from the last checkpoint.
         given = Command(resume=value) if verb == "resume" else value
-        config, options = thread | {"callbacks": [self._nodes]}, _options(graph, action)
+        config, options = start | {"callbacks": [self._nodes]}, _options(graph, action)
         if action["recursion_limit"]:
             config["recursion_limit"] = action["recursion_limit"]
         if verb == "rewind":
             given = Command(resume=value[1])
-            config["configurable"] = thread["configurable"] | {"checkpoint_id": value[0]}
+            config["configurable"] = start["configurable"] | {"checkpoint_id": value[0]}
         if self._setting.racing:
-            chunks = self._stream(graph, given, config, action | {"mode": "updates"}, options)
-            stops = [chunk[_PAUSE] for chunk in chunks if _PAUSE in chunk]
+            chunks = streams.collect(
+                self._setting, graph, action | {"mode": "updates"}, given, config, **options
+            )
+            stops = [chunk[PAUSE] for chunk in chunks if PAUSE in chunk]
             facts = {
                 "state": _state(self._nodes.output),
                 "pauses": [item.value for stop in stops for item in stop],
@@ -136,39 +152,25 @@ class Own:
             return {"outcome": "paused" if stops else "completed", **facts}
         self._nodes.pauses = []
         if action["mode"] is None:
-            returned = call("invoke", given, config, **options)
+            returned = thread.call("invoke", given, config, **options)
             result: Message = {"state": _state(returned)}
-            pauses = returned.get(_PAUSE, ()) if isinstance(returned, dict) else ()
+            pauses = returned.get(PAUSE, ()) if isinstance(returned, dict) else ()
+        elif action["has_surfaces"]:
+            surfaces = streams.surfaces(self._setting, graph, action, given, config, **options)
+            result, pauses = {"surfaces": surfaces, "state": _state(self._nodes.output)}, ()
         else:
-            chunks = self._stream(graph, given, config, action, options)
-            result = {"events": _events(chunks, action["mode"]), "state": _state(self._nodes.output)}
-            pauses = [item for chunk in chunks if isinstance(chunk, dict) for item in chunk.get(_PAUSE, ())]
+            chunks = streams.collect(self._setting, graph, action, given, config, **options)
+            result = {"events": streams.events(chunks, action["mode"]), "state": _state(self._nodes.output)}
+            pauses = [item for chunk in chunks if isinstance(chunk, dict) for item in chunk.get(PAUSE, ())]
         pauses = [item.value for item in pauses] or sorted(self._nodes.pauses, key=repr)
         result |= {"outcome": "paused" if pauses else "completed", "pauses": pauses}
         if graph.checkpointer:
-            saved = call("get_state", thread)
+            saved = thread.saved()
             result |= {
                 "outcome": "paused" if saved.tasks else "completed",
                 "pauses": _interrupt_values(saved),
             }
         return result
-
-    def _stream(self, graph: Any, given: Any, config: Any, action: Message, options: Message) -> list[Any]:
-        # Copy each chunk as it arrives, since a later node may mutate its contents.
-        def snapshot(chunk: Any) -> Any:
-            if action["mode"] == "messages" or (isinstance(chunk, dict) and _PAUSE in chunk):
-                return chunk
-            return self._setting.watch.data(chunk)
-
-        async def collect() -> list[Any]:
-            stream = graph.astream(given, config, stream_mode=action["mode"], **options)
-            return [snapshot(chunk) async for chunk in stream]
-
-        if action["async"]:
-            return list(self._setting.wait(collect()))
-        return [
-            snapshot(chunk) for chunk in graph.stream(given, config, stream_mode=action["mode"], **options)
-        ]
 
 
 def _node_paths(graph: Any) -> list[str]:
@@ -215,30 +217,3 @@ def _interrupt_values(saved: Any) -> list[Any]:
         for task in saved.tasks
         for question in [item.value for item in task.interrupts] or [f"before {task.name}"]
     ]
-
-
-def _events(chunks: list[Any], mode: str) -> list[Any]:
-    if mode == "messages":
-        return _whole_messages(chunks)
-    if mode == "updates":
-        updates = [item for chunk in chunks for item in chunk.items() if not item[0].startswith("__")]
-        return [{"node": node, "update": update or {}} for node, update in updates]
-    if mode == "values":
-        # Pauses are compared separately. A pause's chunk only repeats the state, or is otherwise empty.
-        return [chunk for chunk in chunks if not (isinstance(chunk, dict) and _PAUSE in chunk)]
-    return chunks
-
-
-def _whole_messages(chunks: list[Any]) -> list[Any]:
-    """Join streamed tokens into whole messages, because the provider decides where tokens split."""
-    events: list[Message] = []
-    partial: dict[Any, Message] = {}
-    for message, metadata in chunks:
-        in_pieces = isinstance(message, BaseMessageChunk)
-        if in_pieces and message.id in partial:
-            partial[message.id]["message"] += message
-            continue
-        events.append({"node": metadata.get("langgraph_node"), "message": message, "in_pieces": in_pieces})
-        if in_pieces:
-            partial[message.id] = events[-1]
-    return events

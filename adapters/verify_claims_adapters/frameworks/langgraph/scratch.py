@@ -16,7 +16,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.store.base import PutOp
 from langgraph.store.memory import InMemoryStore
 
-from verify_claims_adapters.frameworks.langgraph import handover, substitutes
+from verify_claims_adapters.frameworks.langgraph import handover, stores, substitutes
 from verify_claims_adapters.frameworks.langgraph.postgres_connections import PostgresConnections
 from verify_claims_adapters.frameworks.langgraph.sqlite_files import SqliteFiles
 from verify_claims_worker import event_log
@@ -72,8 +72,11 @@ class Scratch:
         return self._register(_file_saver()(database, serde=serde))
 
     def store(self) -> Any:
+        index = stores.configured_index(self._setting)
         return self._register(
-            _LoggedStore(self._folder.with_name("puts")) if self._folder else InMemoryStore()
+            _LoggedStore(self._folder.with_name("puts"), index)
+            if self._folder
+            else InMemoryStore(index=index)
         )
 
     def _configured_serializer(self) -> Any:
@@ -114,8 +117,8 @@ class Scratch:
 class _LoggedStore(InMemoryStore):
     """A store that outlives its process. `SqliteStore` imports a package that it does not declare."""
 
-    def __init__(self, log: Path) -> None:
-        super().__init__()
+    def __init__(self, log: Path, index: Any) -> None:
+        super().__init__(index=index)
         self._log = log
         lines = log.read_text().split("\n")[:-1] if log.exists() else []
         super().batch([PutOp(*pickle.loads(bytes.fromhex(line))) for line in lines])

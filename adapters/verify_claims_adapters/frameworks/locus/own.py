@@ -14,7 +14,7 @@ from locus.multiagent.graph import StateGraph, StreamMode
 
 from verify_claims_adapters.frameworks.locus import structure, tracer
 from verify_claims_worker.own.running import Setting
-from verify_claims_worker.protocol import Message
+from verify_claims_worker.protocol import CannotObserve, Message
 
 
 class Own:
@@ -69,6 +69,8 @@ class Own:
         return structure.describe(graph, self._tools) | {"checkpointer": self._keeps_threads}
 
     def perform(self, graph: Any, action: Message) -> Message:
+        if action["has_surfaces"] or action["checkpoint"]:
+            raise CannotObserve("a step on Locus takes one ordinary stream, and no checkpoint or history")
         result: Message = self._setting.wait(self._perform(graph, action))
         return result
 
