@@ -13,7 +13,7 @@ from pydantic import Field, field_validator
 from verify_claims._errors import NoVerdict, Unsupported, suggest
 from verify_claims._files.document import read_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
-from verify_claims._workflows.features import FEATURES
+from verify_claims._workflows.features import FEATURES, POSTGRES
 
 MANIFEST = "adapter.yaml"
 Runtime = Literal["python", "node"]
@@ -161,7 +161,7 @@ def read_adapter(folder: Path, name: str) -> Adapter:
     manifest = validate(Manifest, document)
     for section in ("has", "lacks", "carried", "since", "needs"):
         for index, feature in enumerate(getattr(manifest, section)):
-            if feature not in FEATURES:
+            if feature not in FEATURES and (section, feature) != ("needs", POSTGRES):
                 message = f'unknown feature "{feature}".{suggest(feature, FEATURES)}'
                 raise document.error(message, section, index if section == "has" else feature)
     return Adapter(name, folder, manifest)

@@ -33,7 +33,7 @@ class Lease:
     handover: Handover | None
 
     def given_to(self, job: Job) -> Job:
-        server = [f"{self.database.host}:{self.database.port}"] if self.database else []
+        server = [self.database.address] if self.database else []
         payload = job.payload | {"storage": self.message}
         return replace(job, payload=payload, env=self.env | dict(job.env), allow=(*job.allow, *server))
 

@@ -26,7 +26,6 @@ _SETTINGS = {
     # The data need outlive only the app's processes, and a killed server should leave nothing in /dev/shm.
     "fsync": "off",
     "full_page_writes": "off",
-    "autovacuum": "off",
     "dynamic_shared_memory_type": "mmap",
 }
 
@@ -63,7 +62,7 @@ def running(programs: Path) -> Iterator[str]:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         settings = [f"--{name}={value}" for name, value in _SETTINGS.items()]
-        command = [str(programs / "postgres"), "-D", "data", "-p", str(port), *settings]
+        command = [str(programs / "postgres"), "-D", str(folder / "data"), "-p", str(port), *settings]
         server = stack.enter_context(processes.started(command, **options))
         stack.callback(_stop, server)
         url = f"postgresql://postgres:{password}@127.0.0.1:{port}/postgres?sslmode=disable&gssencmode=disable"

@@ -1,10 +1,12 @@
 """Scratch databases, on the test server that --postgres names or on a server of the run's own."""
 
 import contextlib
+import functools
 import secrets
 import threading
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from verify_claims._databases import local_postgres
@@ -26,9 +28,14 @@ class Database:
     url: str = field(repr=False)
     password: str = field(repr=False)
 
+    @property
+    def address(self) -> str:
+        return f"{self.host}:{self.port}"
+
 
 @dataclass(frozen=True, repr=False)
 class _Server:
+    url: str
     admin: Any
     """A connection that may create and drop databases."""
     login: dict[str, Any]
@@ -39,14 +46,19 @@ class Postgres:
     """No server is started or contacted until a database is asked for."""
 
     def __init__(self, url: str | None) -> None:
-        self._url = url
+        self._url = url or None
         self._stack, self._memo, self._lock = contextlib.ExitStack(), Memo(), threading.Lock()
         self._databases: dict[Hashable, Database] = {}
+        self._emptied: list[Database] = []
         self._is_closed = False
 
     @property
     def is_available(self) -> bool:
-        return bool(self._url or self._memo.get("programs", local_postgres.find_programs))
+        return bool(self._url or self._programs)
+
+    @functools.cached_property
+    def _programs(self) -> Path | None:
+        return local_postgres.find_programs()
 
     def database(self, owner: Hashable) -> Database:
         """Return the owner's database, which is empty at first and lasts until `drop`."""
@@ -55,7 +67,9 @@ class Postgres:
         with self._lock, self._reported():
             if self._is_closed:
                 raise NoVerdict("the run was stopped")
-            if owner not in self._databases:
+            if owner not in self._databases and self._emptied:
+                self._databases[owner] = self._emptied.pop()
+            elif owner not in self._databases:
                 server = self._memo.get(_Server, self._start)
                 name, login, info = f"verify_claims_{secrets.token_hex(8)}", server.login, server.admin.info
                 server.admin.execute(f"CREATE DATABASE {name}{f' OWNER {_ROLE}' * (not self._url)}")
@@ -65,10 +79,25 @@ class Postgres:
 
     def drop(self, owner: Hashable) -> None:
         with self._lock:
-            if database := self._databases.pop(owner, None):
+            if (database := self._databases.pop(owner, None)) is None:
+                return
+            server = self._memo.get(_Server, self._start)
+            if self._url:
                 with self._reported():
-                    admin = self._memo.get(_Server, self._start).admin
-                    admin.execute(f"DROP DATABASE {database.name} WITH (FORCE)")
+                    server.admin.execute(f"DROP DATABASE {database.name} WITH (FORCE)")
+        if not (self._url or self._is_closed):
+            self._empty(database, server.url)
+
+    def _empty(self, database: Database, url: str) -> None:
+        """Make the database ready for another owner. A new one would cost a copy of some hundred files."""
+        import psycopg
+
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        with contextlib.suppress(psycopg.Error), psycopg.connect(url, dbname=database.name) as connection:
+            connection.execute(f"SELECT pg_terminate_backend(pid, 5000) {others}")
+            connection.execute(f"DROP OWNED BY {_ROLE} CASCADE")
+            connection.commit()
+            self._emptied.append(database)
 
     def close(self) -> None:
         self._is_closed = True
@@ -81,9 +110,9 @@ class Postgres:
     def _start(self) -> _Server:
         import psycopg  # the import takes time
 
-        url = self._url or self._stack.enter_context(
-            local_postgres.running(self._memo.get("programs", local_postgres.find_programs))  # type: ignore[arg-type]
-        )
+        if (url := self._url) is None:
+            assert self._programs
+            url = self._stack.enter_context(local_postgres.running(self._programs))
         try:
             login: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(url)
         except psycopg.Error:  # its message would quote the password
@@ -96,13 +125,13 @@ class Postgres:
         if login["host"].startswith(("/", "@")):
             raise NoVerdict("--postgres needs a host and a port, since checks cannot reach a Unix socket.")
         if self._url:
-            return _Server(admin, login)
+            return _Server(url, admin, login)
         # A superuser can run programs, and so would take the checked code out of its sandbox.
         password = secrets.token_hex(16)
         admin.execute(f"CREATE ROLE {_ROLE} LOGIN PASSWORD '{password}'")
         with psycopg.connect(url, dbname="template1") as template, contextlib.suppress(psycopg.Error):
             template.execute("CREATE EXTENSION vector")  # for a store with an index, if pgvector is there
-        return _Server(admin, login | {"user": _ROLE, "password": password})
+        return _Server(url, admin, login | {"user": _ROLE, "password": password})
 
     @contextlib.contextmanager
     def _reported(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from verify_claims._databases.postgres import HOW_TO_GET
 from verify_claims._engine.guard import add_guard
 from verify_claims._engine.reader import combine_steps, read_step, split_by_step
 from verify_claims._engine.subject import Host, ProcessSetup
@@ -52,6 +53,8 @@ class WorkflowSubject:
             scenario = replace(scenario, steps=tuple(self._possible_calls(steps, scenario)), setup=setup)
         self.rendered = scenario
         self.program = render(scenario, self._adapter, packages)
+        if scenario.store == "postgres" and not host.postgres.is_available:
+            raise Unavailable(f"the claim needs a PostgreSQL server. {HOW_TO_GET}")
         if scenario.setup.guard:
             self.program = add_guard(self.program, scenario.setup.guard)
 
@@ -107,7 +110,11 @@ class WorkflowSubject:
             **({"disturbance": process.faults} if process.faults else {}),
         }
         job = Job("workflow", payload, process.seed, process.folder)
-        return replace(job, allow=model.allow, secrets=model.secrets) if model else job
+        job = replace(job, allow=model.allow, secrets=model.secrets) if model else job
+        if self.rendered.store != "postgres":
+            return job
+        database = self.host.postgres.database(process.folder)
+        return replace(job, env={"DATABASE_URL": database.url}, allow=(*job.allow, database.address))
 
     def observe(self, scenario: Scenario, steps: Sequence[WorkflowStep], reply: Reply) -> Observation:
         """Raise Unrecorded if the run sent a prompt that its recording lacks."""

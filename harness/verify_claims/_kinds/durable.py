@@ -97,7 +97,7 @@ class Durable(ScenarioQuestion):
         setup = replace(scenario.setup, store=scenario.store)
         changed = {
             catalogue.IDEMPOTENT_SINK: replace(setup, idempotent_sink=True),
-            catalogue.FILE_STORE: replace(setup, store="file"),
+            catalogue.FILE_STORE: replace(setup, store="file") if setup.store == "memory" else setup,
             SYNC_MODE: replace(setup, durability="sync"),
             catalogue.LOOK_FIRST: replace(setup, guard="check"),
             catalogue.ONE_AT_A_TIME: replace(setup, guard="lock"),

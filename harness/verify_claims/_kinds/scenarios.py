@@ -31,7 +31,7 @@ class WrittenScenario(FileModel):
 
     workflow: Annotated[Any, Field(json_schema_extra={"type": ["string", "object"]})]
     steps: list[Any] | None = None
-    store: Literal["file", "memory"] | None = None
+    store: Literal["file", "memory", "postgres"] | None = None
     durability: Mode | None = None
     sink: Literal["plain", "keyed"] = "plain"
 

@@ -38,6 +38,8 @@ def render(scenario: WorkflowScenario, adapter: Adapter, packages: Mapping[str, 
     needed = features.needed(scenario)
     adapter.require(needed, packages)
     store: Store | None = scenario.store or ("memory" if scenario.needs_store else None)
+    if store == "postgres" and features.POSTGRES not in adapter.manifest.needs:
+        raise Unsupported(f"the adapter {adapter.name} has no store on PostgreSQL")
     if adapter.manifest.runtime == "node":
         from verify_claims._programs.node import renderer
 

@@ -14,7 +14,7 @@ from verify_claims._workflows.language import END, Node
 from verify_claims._workflows.scenario import WorkflowScenario, WorkflowStep
 from verify_claims._workflows.workflow import Level, Workflow
 
-Store = Literal["memory", "file"]
+Store = Literal["memory", "file", "postgres"]
 
 
 @dataclass(frozen=True)

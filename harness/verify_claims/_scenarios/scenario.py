@@ -12,7 +12,7 @@ from verify_claims._scenarios.step import Step
 class Setup:
     """The settings that all steps of a scenario share."""
 
-    store: Literal["file", "memory"] | None = None
+    store: Literal["file", "memory", "postgres"] | None = None
     durability: Mode | None = None
     idempotent_sink: bool = False
     sweep: bool = False

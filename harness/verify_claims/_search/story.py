@@ -7,6 +7,7 @@ from typing import Any
 from verify_claims._files.json_paths import Path
 from verify_claims._results import Story
 from verify_claims._results.values import brief
+from verify_claims._search.case import DEPLOY
 from verify_claims._search.causes import Cause, diverging_nodes
 from verify_claims._search.player import OUTSIDE_NODES
 from verify_claims._search.survey import Survey
@@ -63,6 +64,8 @@ def _sentences(trial: Trial) -> Iterator[str]:
         calls = "its first call" if how.get("times") == 1 else "each call"
         yield f"The tool {name} raises {how['error']} at {calls}."
     for index, (step, paths) in enumerate(zip(case.steps, _asked_by_step(trial), strict=True)):
+        if index == case.data.get(DEPLOY):
+            yield f"{trial.runs[0].target} has saved the thread, and each side takes it up after a deploy."
         yield _step(step, index)
         by_place = sorted((path for path in paths if path in chosen), key=lambda p: _first(p, paths))
         for (_, entry), run in itertools.groupby(by_place, lambda path: (path[:2], chosen[path])):

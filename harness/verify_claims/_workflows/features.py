@@ -60,6 +60,8 @@ FEATURES = {
     "stream-nodes": "a stream of the nodes that ran",
     "stream-modes": "stream modes that are chosen by name",
 }
+POSTGRES = "postgres"
+"""An adapter whose templates know `store: postgres` lists the packages for it under this name in `needs`."""
 
 
 def needed(scenario: WorkflowScenario) -> list[str]:
@@ -80,7 +82,8 @@ def needed(scenario: WorkflowScenario) -> list[str]:
 
 def wanted(scenario: WorkflowScenario) -> list[str]:
     """Return the features that the scenario needs, and those that it uses if a framework has them."""
-    return [*needed(scenario), *["recover"] * scenario.has_retries]
+    store = [POSTGRES] * (scenario.store == "postgres")
+    return [*needed(scenario), *["recover"] * scenario.has_retries, *store]
 
 
 def _of_steps(scenario: WorkflowScenario) -> Iterator[str]:

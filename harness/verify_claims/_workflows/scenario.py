@@ -75,7 +75,7 @@ class WorkflowScenario:
         return len(set(runs)) < len(runs)
 
     @cached_property
-    def store(self) -> Literal["file", "memory"] | None:
+    def store(self) -> Literal["file", "memory", "postgres"] | None:
         """Return where the thread is kept if each step has a process, and None if the steps share one."""
         process_per_step = (
             self.setup != Setup()

@@ -29,5 +29,6 @@ since:
 needs:
   own-graph: {preload: [langgraph.prebuilt, langchain_openai, openai.resources.chat, httpx, httpx2]}
   file-store: {install: langgraph-checkpoint-sqlite, preload: langgraph.checkpoint.sqlite}
+  postgres: {install: [langgraph-checkpoint-postgres, "psycopg[binary]"], preload: langgraph.checkpoint.postgres}
   tasks: {preload: langgraph.func}
   cache: {preload: langgraph.cache.memory}
