@@ -2,11 +2,11 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-from verify_claims._apps import logs, remarks
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.comparison import Comparison
 from verify_claims._apps.model import Scripted, following
@@ -19,7 +19,7 @@ from verify_claims._kinds.app_reproducer import add_reproducers
 from verify_claims._kinds.app_runs import AppRuns
 from verify_claims._models.chat import Reply, Request, Unanswered
 from verify_claims._models.recording import Recording
-from verify_claims._results import Finding, Search, Verdict
+from verify_claims._results import Finding, Observation, Search, Story, Verdict
 from verify_claims._search.case import Case
 from verify_claims._search.findings import caveats_of, doubts_of, findings_of
 from verify_claims._search.loop import Loop, Stop
@@ -68,12 +68,12 @@ class AppSearchCheck:
         )
         with ThreadPoolExecutor(len(pair.apps)) as pool:
             described = list(pool.map(pair.describe, range(len(pair.apps))))
-        if not all(
-            run.events("structure") for run in described
-        ):  # a side does not load, or cannot be searched
+        if not all(run.events("structure") for run in described):
             return given or self._without_search(described)
         if len(self._targets) < len(self._check.item.peers) and self._target == self._targets[0]:
-            return given or self._labelled(Verdict(status="holds", summary="it loads"), described[-1], [])
+            return given or self._labelled(
+                Verdict(status="holds", summary="it loads"), described[-1].observed
+            )
         tally = Tally(pair, Survey(pair.apps, described), self._search.waived)
         cases = [Case(scenario, is_given=True) for scenario in self._search.scenarios]
         if comparison.has_input and not comparison.process_per_step:
@@ -90,6 +90,7 @@ class AppSearchCheck:
         return verdict.model_copy(update={"caveats": [_INPUT_ONLY, *verdict.caveats]})
 
     def _without_search(self, described: list[AppRun]) -> Verdict:
+        """Judge sides of which one does not load, or has an adapter that cannot describe a graph."""
         if self._comparison.has_input or any(run.observed.outcome == "rejected" for run in described):
             return self._of_input()
         raise NoVerdict("this framework's adapter cannot describe a graph for a search. Give --input FILE.")
@@ -110,74 +111,51 @@ class AppSearchCheck:
         return recorded
 
     def _show_progress(self, tally: Tally) -> None:
-        if time.monotonic() - self._reported >= _PROGRESS_SECONDS:
-            self._reported, nodes = time.monotonic(), tally.reach.coverage().nodes
-            reached = f", {sum(node.reached for node in nodes)} of {counted(len(nodes), 'node')}" * bool(
-                nodes
-            )
-            counts = (
-                f"{counted(tally.compared, 'scenario')}{reached}, {counted(len(tally.found), 'difference')}"
-            )
-            self._session.progress(f"Searching {self._check.item.claim.id}: {counts}")
+        if time.monotonic() - self._reported < _PROGRESS_SECONDS:
+            return
+        self._reported, nodes = time.monotonic(), tally.reach.coverage().nodes
+        reached = [f"{sum(node.reached for node in nodes)} of {counted(len(nodes), 'node')}"] * bool(nodes)
+        counts = [counted(tally.compared, "scenario"), *reached, counted(len(tally.found), "difference")]
+        self._session.progress(f"Searching {self._check.item.claim.id}: {', '.join(counts)}")
 
     def _conclude(self, tally: Tally, stopped: Stop, given: Verdict | None, described: AppRun) -> Verdict:
-        comparison, blanked = self._comparison, self._comparison.terms.variables.blanked
-        findings, doubts = findings_of(tally), list(doubts_of(tally))
-        if given:
-            known = {finding.message for finding in given.findings}
-            findings = [*given.findings, *(one for one in findings if one.message not in known)]
-            doubts += [given.summary] * (given.status == "inconclusive")
-        findings += [one for one in self._deprecations(tally, described) if not given]
-        for side in (-1, 0) if not given else ():
-            ours, theirs = ([*tally.logged[one].values()] for one in (side, -1 - side))
-            findings += logs.one_sided(ours, theirs, tally.pair.apps[side])
-        kept = [*tally.kept, *(found.trial.played for found in tally.found.values())]
+        """`given` is the verdict on an input that had runs of its own."""
+        apps, blanked = tally.pair.apps, self._comparison.terms.variables.blanked
+        later = 0 if later_release(apps[0], apps[-1]) is apps[0] else -1
+        found = [*given.findings] if given else []
+        found += [one for one in findings_of(tally) if all(one.message != known.message for known in found)]
+        found += tally.remarks.warnings(described, later)
+        by_message = {one.message: one for one in reversed(found) if one.severity == "warning"}
+        findings = [_with_blanked_story(one, blanked) for one in found if one.severity == "error"]
+        kept = [*tally.kept, *(one.trial.played for one in tally.found.values())]
         search = Search(
             seed=self._search.seed if self._search.is_on else None,
             stopped=stopped,
             seconds=round(time.monotonic() - self._started, 1),
             kept=blanked(list({case.text: case.data for case in kept}.values())),
             left_out=dict(tally.left_out),
-            doubts=doubts,
+            doubts=[
+                *doubts_of(tally),
+                *([given.summary] if given and given.status == "inconclusive" else ()),
+            ],
         )
         coverage = tally.reach.coverage(with_sources=True)
         sources = [one.model_copy(update={"text": blanked(one.text)}) for one in coverage.sources]
-        findings = sorted(findings, key=lambda finding: finding.severity != "error")
-        findings = [one.model_copy(update={"story": _blanked_story(one, blanked)}) for one in findings]
-        verdict = verdict_of(
-            tally.compared, coverage.model_copy(update={"sources": sources}), search, findings
-        )
-        shown = next(
-            (
-                found.trial.judgement.verdict.observed
-                for found in tally.found.values()
-                if found.trial.judgement
-            ),
-            None,
-        )
-        verdict = verdict.model_copy(
-            update={"observed": (given and given.observed) or shown or tally.observed}
-        )
-        return self._labelled(
-            add_reproducers(verdict, comparison, self._check), described, list(caveats_of(tally))
-        )
+        coverage = coverage.model_copy(update={"sources": sources})
+        verdict = verdict_of(tally.compared, coverage, search, [*findings, *reversed(by_message.values())])
+        observed = (given and given.observed) or tally.shown_run or described.observed
+        ignored = list(dict.fromkeys([*observed.ignored, *tally.remarks.ignored]))
+        caveats = [*caveats_of(tally), *(given.caveats if given else ()), *tally.remarks.caveats(described)]
+        verdict = verdict.model_copy(update={"caveats": list(dict.fromkeys(caveats))})
+        verdict = add_reproducers(verdict, self._comparison, self._check)
+        return self._labelled(verdict, observed.model_copy(update={"ignored": ignored}))
 
-    def _deprecations(self, tally: Tally, described: AppRun) -> list[Finding]:
-        apps = tally.pair.apps
-        later = 0 if later_release(apps[0], apps[-1]) is apps[0] else -1
-        runs = [replace(described, log=list(events.values())) for events in tally.deprecated]
-        return list(remarks.new_deprecations(runs[later], runs[-1 - later], apps[later]))
-
-    def _labelled(self, verdict: Verdict, described: AppRun, caveats: list[str]) -> Verdict:
-        app = self._runs.app(self._target)
-        observed = (verdict.observed or described.observed).model_copy(
-            update={"own_graph": app.app.reference}
-        )
-        caveats = [*caveats, *remarks.caveats(described, app)]
-        return verdict.model_copy(
-            update={"observed": observed, "reference": self._targets[0].name, "caveats": caveats}
-        )
+    def _labelled(self, verdict: Verdict, observed: Observation) -> Verdict:
+        observed = observed.model_copy(update={"own_graph": self._runs.app(self._target).app.reference})
+        return verdict.model_copy(update={"observed": observed, "reference": self._targets[0].name})
 
 
-def _blanked_story(finding: Finding, blanked: Any) -> Any:
-    return finding.story and finding.story.model_validate(blanked(finding.story.model_dump()))
+def _with_blanked_story(finding: Finding, blanked: Callable[[Any], Any]) -> Finding:
+    if finding.story is None:
+        return finding
+    return finding.model_copy(update={"story": Story.model_validate(blanked(finding.story.model_dump()))})

@@ -12,10 +12,10 @@ from verify_claims._results import Observation
 from verify_claims._search.case import Case
 from verify_claims._search.causes import Cause, causes_of, diverging_nodes, is_only_another_exception
 from verify_claims._search.reach import Reach
+from verify_claims._search.remarks import Remarks
 from verify_claims._search.shrinker import shrink, size
 from verify_claims._search.survey import Survey
 from verify_claims._search.trial import Pair, Shapes, Trial
-from verify_claims_worker.protocol import Message
 
 _REPEATS, _REPEATS_IF_RANDOM = 3, 8
 """Runs under each hash seed. In hundreds of scenarios, a few runs of a random app would match by chance."""
@@ -61,10 +61,13 @@ class Tally:
 
     def __post_init__(self) -> None:
         self.reach = Reach(self.survey, self.waived)
-        self.deprecated: list[dict[str, Message]] = [{} for _ in self.survey.sides]
-        """Each side's deprecation warnings, by their text."""
-        self.logged: list[dict[str, Message]] = [{} for _ in self.survey.sides]
-        """Each side's logged warnings, by the statement that sends them."""
+        self.remarks = Remarks(self.pair.apps)
+
+    @property
+    def shown_run(self) -> Observation | None:
+        """Return the target's run that the report shows: of the first difference, if there is one."""
+        judgements = (one.trial.judgement for one in self.found.values())
+        return next((one.verdict.observed for one in judgements if one), self.observed)
 
     def add(self, trial: Trial, *, is_searched: bool = True) -> Trial:
         """Count the trial, and return it as finally judged. A difference with a new cause is confirmed."""
@@ -80,7 +83,7 @@ class Tally:
             self._leave_out(trial)
             return trial
         assert trial.judgement is not None
-        self._note_warnings(trial)
+        self.remarks.add(trial)
         # Where the app itself differs, the framework's records differ too, which is no news.
         self.unused |= set() if trial.finding and not trial.finding.file else trial.judgement.unused
         if is_searched:
@@ -102,12 +105,6 @@ class Tally:
             elif len(self.found) < MOST_CAUSES:
                 self.found[cause] = Found(trial)
         return trial
-
-    def _note_warnings(self, trial: Trial) -> None:
-        for deprecated, logged, run in zip(self.deprecated, self.logged, trial.runs, strict=True):
-            deprecated |= {event["message"]: event for event in run.events("deprecated")}
-            for event in run.events("logged"):
-                logged.setdefault(event["source"], event)
 
     def _causes(self, trial: Trial) -> set[Cause]:
         if trial.finding is None or (is_only_another_exception(trial.finding) and not trial.is_given):

@@ -54,6 +54,8 @@ class Trial:
     sides: Sequence[Series[AppSubject]] = ()
     player: Player | None = None
     is_given: bool = False
+    is_input: bool = False
+    """Whether the scenario is the claim's `input`."""
 
     @property
     def varies(self) -> bool:
@@ -145,6 +147,7 @@ class Pair:
             sides=sides,
             player=player,
             is_given=case.is_given,
+            is_input=self._is_input(case),
         )
         return _judged(trial, judgement)
 
@@ -169,14 +172,15 @@ class Pair:
         oracle = SameAppBehaviour(self._comparison.rules, self._frameworks[:1])
         return oracle.judge(trial.judgement.sides[:1]).verdict.status == "holds"
 
+    def _is_input(self, case: Case) -> bool:
+        comparison = self._comparison
+        return (
+            case.is_given and comparison.has_input and case.data == {"steps": written_steps(comparison.steps)}
+        )
+
     def _series(self, case: Case, player: Player, probes: Message) -> list[Series[AppSubject]]:
         apps = self._comparison.apps.values()
-        is_input = (
-            case.is_given
-            and self._comparison.has_input
-            and case.data == {"steps": written_steps(self._comparison.steps)}
-        )
-        steps = self._comparison.steps if is_input else scenario_steps(case.steps)
+        steps = self._comparison.steps if self._is_input(case) else scenario_steps(case.steps)
         steps = with_persistence(steps, apps, file_store=False)
         probes = {"seconds": None if case.is_given else _SECONDS} | probes
 
