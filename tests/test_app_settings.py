@@ -58,7 +58,7 @@ def test_keys_that_change_no_run_are_accepted(tmp_path):
         ({"enviroment": {}}, 'unknown key "enviroment"'),
         ({"store": {"idnex": {}}}, 'Did you mean "index"'),
         ({"store": {"index": {"dims": 2}}}, 'needs "embed"'),
-        ({"checkpointer": {"serde": {"pickle_fallback": False}}}, "cannot be applied"),
+        ({"checkpointer": {"serde": {"pickle_falback": False}}}, 'Did you mean "pickle_fallback"'),
         ({"graphs": {"g": {"path": "./app.py:graph", "config": {}}}}, '"config" cannot be applied'),
         ({"dockerfile_lines": ["RUN python -m pip install shop==1"]}, "chooses packages"),
         ({"dockerfile_lines": ["ENV A=$B"]}, "ENV line cannot be applied"),

@@ -25,6 +25,7 @@ _KNOWN = {
     (): [*_APPLIED.split(), *_FOR_DEPLOYMENT.split()],
     ("store",): ["index", "ttl", "path", "backend"],
     ("checkpointer",): ["serde", "ttl", "path", "backend"],
+    ("checkpointer", "serde"): ["allowed_json_modules", "allowed_msgpack_modules", "pickle_fallback"],
     ("source",): ["kind", "root", "package"],
 }
 _INSTALLS = re.compile(
@@ -67,9 +68,6 @@ class Settings:
                 "store",
                 "index",
             )
-        if table(data, "checkpointer").get("serde"):
-            advice = "Compile the graph with a checkpointer that has this serializer, and remove the key."
-            raise error(f'"checkpointer.serde" cannot be applied. {advice}', "checkpointer", "serde")
         for number, line in enumerate(self._texts("dockerfile_lines")):
             if _INSTALLS.search(line):
                 advice = 'Name the packages under "dependencies", and an index in "pip_config_file".'

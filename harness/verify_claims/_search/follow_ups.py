@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor
 
-from verify_claims._search import other_steps
+from verify_claims._search import deploys, other_steps
 from verify_claims._search.case import Case
 from verify_claims._search.survey import Survey
 from verify_claims._search.tally import MOST_CAUSES, Tally
@@ -12,7 +12,7 @@ from verify_claims._search.trial import Shapes, Trial
 Maker = Callable[[Trial, Survey], Case | None]
 """Makes one kind of follow-up from a kept trial's `played` case, or None if the kind does not apply."""
 
-FAMILIES: list[Sequence[Maker]] = [other_steps.MAKERS]
+FAMILIES: list[Sequence[Maker]] = [other_steps.MAKERS, deploys.MAKERS]
 """Each family has an equal share of the work that the search did."""
 
 

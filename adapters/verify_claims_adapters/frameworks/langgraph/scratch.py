@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import MemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.store.base import PutOp
@@ -22,6 +21,8 @@ from verify_claims_adapters.frameworks.langgraph.sqlite_files import SqliteFiles
 from verify_claims_worker import event_log
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import CannotObserve
+
+_ONLY_RAISE = ("BaseCheckpointSaver.aget_tuple", "SqliteSaver.aget_tuple")
 
 
 class Scratch:
@@ -53,8 +54,7 @@ class Scratch:
             return
         self._is_settled, saver = True, graph.checkpointer
         if kind := self._sqlite.kind_of(saver) or self._postgres.kind_of(saver):
-            # These savers have their asynchronous methods in classes of their own.
-            self._setting.can_await = type(saver).aget_tuple is not BaseCheckpointSaver.aget_tuple
+            self._setting.can_await = saver.aget_tuple.__qualname__ not in _ONLY_RAISE
         real = next((real for real, made in self._by_id.values() if made is saver is not real), saver)
         kind = kind or ("server" if served else "substitute" if substitutes.is_replaced(real) else "memory")
         event_log.write("storage", kind=kind)
