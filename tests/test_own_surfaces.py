@@ -7,10 +7,13 @@ import yaml
 
 from own_support import claim, finding, messages
 from support import LANGGRAPH, cli, environment_of, write
+from verify_claims._apps.differences import Judge
+from verify_claims._apps.rules import Comparer, Rules
 from verify_claims._apps.steps import read_app_steps, scenario_steps, written_steps
 from verify_claims._apps.usage import Usage
 from verify_claims._errors import InputError
 from verify_claims._files.document import read_document
+from verify_claims._results import Call, Observation, Step
 
 APP = """
     import enum, logging, operator, random, time, uuid
@@ -184,6 +187,18 @@ def test_an_index_with_a_providers_model_asks_the_mock_server(tmp_path):
     calls = run.result("index", "b")["observed"]["steps"][0]["calls"]
     assert messages(run, "index") == []
     assert [call["kind"] for call in calls] == ["store", "model"] * 3
+
+
+@pytest.mark.parametrize(("one_framework", "paths"), [(True, ["store.put", "store.items[0]"]), (False, [])])
+def test_the_store_is_not_held_against_a_port_whose_adapter_does_not_see_it(one_framework, paths):
+    put = Call(kind="store", name="put", after=0, sent={"key": "k"})
+    sides = [{"calls": [put], "surfaces": {"store": [put.sent]}}, {}]
+    runs = [
+        Observation(outcome="completed", steps=[Step(action="run", outcome="completed", **x)]) for x in sides
+    ]
+    assert [
+        one.path for one in Judge(Comparer(Rules(), {}), False, one_framework).differences(*runs)
+    ] == paths
 
 
 WRITES = [("metadata", ["values", "next", "metadata"]), ("writes", ["step", "source", "writes"])]

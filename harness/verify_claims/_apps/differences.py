@@ -75,7 +75,7 @@ class Judge:
     concurrent: bool
     """Whether nodes ran at the same time, so that streamed events come in any order."""
     one_framework: bool
-    """Only then is an exception's type promised."""
+    """Only then is an exception's type promised, and the store seen on both sides."""
 
     def differences(self, ours: Observation, theirs: Observation) -> list[AppDifference]:
         """Compare step by step: first the nodes, model and tools in their order, then what the caller got."""
@@ -96,7 +96,7 @@ class Judge:
     def _changes(self, ours: Observation, theirs: Observation) -> Iterator[tuple[int, Change]]:
         surfaces = Surfaces(self.comparer, self.concurrent)
         for index, (one, two) in enumerate(zip(ours.steps, theirs.steps, strict=True)):
-            if not (one.error or two.error):
+            if self.one_framework and not (one.error or two.error):
                 yield from ((index, change) for change in surfaces.changes(one, two))
 
     def _persistence(self, index: int, *steps: Step) -> Iterator[AppDifference]:
@@ -129,7 +129,8 @@ class Judge:
             elif call.kind == "http":
                 placed.append((call.after - 0.5, "http", call.name, ("http",), call.sent))
             elif call.kind == "store":
-                placed.append((call.after - 0.5, "store", call.name, ("store", call.name), call.sent))
+                if self.one_framework:
+                    placed.append((call.after - 0.5, "store", call.name, ("store", call.name), call.sent))
             else:
                 value = {"arguments": call.sent, "result": call.received}
                 placed.append((call.after - 0.5, "tool", call.name, ("tools", call.name), value))

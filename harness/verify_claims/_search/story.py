@@ -7,6 +7,7 @@ from typing import Any
 from verify_claims._files.json_paths import Path
 from verify_claims._results import Story
 from verify_claims._results.values import brief
+from verify_claims._search import step_sentences
 from verify_claims._search.case import DEPLOY
 from verify_claims._search.causes import Cause, diverging_nodes
 from verify_claims._search.player import OUTSIDE_NODES
@@ -66,7 +67,7 @@ def _sentences(trial: Trial) -> Iterator[str]:
     for index, (step, paths) in enumerate(zip(case.steps, _asked_by_step(trial), strict=True)):
         if index == case.data.get(DEPLOY):
             yield f"{trial.runs[0].target} has saved the thread, and each side takes it up after a deploy."
-        yield _step(step, index)
+        yield step_sentences.sentence(step, index)
         by_place = sorted((path for path in paths if path in chosen), key=lambda p: _first(p, paths))
         for (_, entry), run in itertools.groupby(by_place, lambda path: (path[:2], chosen[path])):
             yield _answer(list(run), entry)
@@ -87,21 +88,6 @@ def _asked_by_step(trial: Trial) -> list[list[Path]]:
         index = min(index + (event["event"] == "step"), len(steps) - 1)
     steps[-1] += [path for paths in waiting.values() for path in paths]
     return steps
-
-
-def _step(step: Any, index: int) -> str:
-    if isinstance(step, str):
-        return "The run is resumed." if step == "resume" else "The state is read."
-    if "resume" in step:
-        return f"The pause is answered with {brief(step['resume'], _WIDTH)}."
-    if "run" not in step:
-        return (
-            f"The state is edited: {brief(step['edit'], _WIDTH)}." if "edit" in step else "The state is read."
-        )
-    options = " and ".join(f"{name} {brief(part, _WIDTH)}" for name, part in step.items() if name != "run")
-    return (
-        f"The {'next ' * bool(index)}input is {brief(step['run'], _WIDTH)}{options and f', with {options}'}."
-    )
 
 
 def _answer(paths: list[Path], entry: dict[str, Any]) -> str:
