@@ -15,8 +15,8 @@ def untested_changes(runs: Mapping[str, AppRun]) -> Iterator[tuple[str, str, str
     """Yield the name, problem and remedy for each replaced class whose code differs between the sides."""
     sides = [{event["name"]: event for event in run.events("substituted")} for run in runs.values()]
     for name, event in {name: event for side in sides for name, event in side.items()}.items():
-        versions = [side[name]["versions"] if name in side else None for side in sides]
-        if None in versions:
+        versions = [side[name]["versions"] for side in sides if name in side]
+        if len(versions) < len(sides):
             change = "only one side uses it"
         elif changed := sorted({key for one in versions for key in one if one[key] != versions[0].get(key)}):
             change = f"the sides differ in {', '.join(changed)}"

@@ -1,5 +1,6 @@
 """Follow-ups in which the reference saves a thread, and the other side goes on with it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from verify_claims._search.case import DEPLOY, Case
@@ -38,4 +39,7 @@ def _persists(trial: Trial) -> bool:
     return kinds[-1] in (kinds[0], "memory") or not _STAND_INS.intersection(kinds)
 
 
-MAKERS = [*(partial(_at_pause, number) for number in range(_MOST_PAUSES)), _between_turns]
+MAKERS: list[Callable[[Trial, Survey], Case | None]] = [
+    *(partial(_at_pause, number) for number in range(_MOST_PAUSES)),
+    _between_turns,
+]

@@ -55,13 +55,13 @@ class PostgresConnections:
         self._connect = real = psycopg.Connection.connect.__func__
         real_async = psycopg.AsyncConnection.connect.__func__
 
-        def connect(cls: Any, conninfo: str = "", **options: Any) -> Any:
+        def connect(cls: Any, /, conninfo: str = "", **options: Any) -> Any:
             if (address := self._redirected(conninfo, options)) is None:
                 return real(cls, conninfo, **options)
             self._addresses[made := real(cls, self._server["url"], **_client_options(options))] = address
             return made
 
-        async def connect_async(cls: Any, conninfo: str = "", **options: Any) -> Any:
+        async def connect_async(cls: Any, /, conninfo: str = "", **options: Any) -> Any:
             if (address := self._redirected(conninfo, options)) is None:
                 return await real_async(cls, conninfo, **options)
             made = await real_async(cls, self._server["url"], **_client_options(options))
@@ -105,7 +105,7 @@ class PostgresConnections:
             return
         real_opener = kind.from_conn_string
 
-        def from_conn_string(cls: Any, conn_string: Any, **keywords: Any) -> Any:
+        def from_conn_string(cls: Any, /, conn_string: Any, **keywords: Any) -> Any:
             return real_opener.__func__(cls, self._server["url"], **keywords)
 
         kind.from_conn_string = classmethod(from_conn_string)

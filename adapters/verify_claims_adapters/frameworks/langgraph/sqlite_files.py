@@ -62,7 +62,7 @@ class SqliteFiles:
             stays = given in _IN_MEMORY and self._setting.store is None
             return str(given) if stays else self.path(role, os.path.realpath(given))
 
-        def from_conn_string(cls: Any, conn_string: Any, **keywords: Any) -> Any:
+        def from_conn_string(cls: Any, /, conn_string: Any, **keywords: Any) -> Any:
             return real_opener.__func__(cls, redirected(conn_string), **keywords)
 
         kind.from_conn_string = classmethod(from_conn_string)
