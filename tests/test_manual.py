@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from support import ROOT, commands, inherited
 from verify_claims._adapters.manifest import Manifest
-from verify_claims._apps.claim_schema import WrittenForGraph, WrittenGraph
+from verify_claims._apps.claim_schema import WrittenComparison, WrittenForGraph
 from verify_claims._apps.tools import StubsFile
 from verify_claims._baseline.parser import BaselineFile
 from verify_claims._claims.schema import ClaimFile
@@ -27,12 +27,14 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").g
 
 # Those of a page's commands, in order. On every other page, each command exits with 0.
 EXIT_STATUSES = {
+    "README.md": [0, 0, 0, 1, 0],
     "ci.md": [0, 0, 0, 0, 0, 0, 1, 1, 1],
     "docs-checking.md": [1, 1],
     "durability.md": [1, 0, 0],
     "measured-claims.md": [0, 0, 0, 1],
     "node.md": [0, 1],
     "sandbox.md": [3],
+    "search.md": [1],
 }
 
 
@@ -63,6 +65,8 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
     env = inherited()
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["COLUMNS"] = "120"
+    for role in ("AUTHOR", "COMMITTER"):
+        env |= {f"GIT_{role}_NAME": "t", f"GIT_{role}_EMAIL": "t@example.invalid"}
     statuses = []
     for fence in fences(page):
         if title := re.search(r'title="(.+?)"', fence.info):
@@ -126,7 +130,7 @@ def test_a_yaml_example_fits_its_schema(page, text):
         (kind,) = claim.keys() & KINDS.keys()
         value = document.at("claims", index, kind)
         if validate_as(kind_module(kind).Written, value, kind) is None:  # it is about a graph of the user's
-            validate(WrittenForGraph if kind == "behaviour" else WrittenGraph, value)
+            validate(WrittenForGraph if kind == "behaviour" else WrittenComparison, value)
 
 
 def test_every_help_has_an_example():

@@ -70,7 +70,8 @@ class Loop:
             stop = self._search(pool)
             if stop != "interrupted" and self._options.is_on:
                 shapes = self._learner.shapes
-                follow_up(self._tally, self._kept, self._work, shapes, pool, self._is_cancelled)
+                if not self._tally.is_explained:
+                    follow_up(self._tally, self._kept, self._work, shapes, pool, self._is_cancelled)
                 list(pool.map(lambda cause: self._tally.shrink(cause, shapes), list(self._tally.found)))
         return "interrupted" if self._is_cancelled() else stop
 
@@ -114,6 +115,8 @@ class Loop:
             return "interrupted"
         if self._started - running < self._given:
             return None
+        if self._tally.is_explained:
+            return "nothing new"
         if time.monotonic() > deadline and not self._options.count:
             return "budget"
         if self._options.count or self._options.seconds or self._first or self._idle < _LEAST_IDLE:

@@ -6,6 +6,7 @@ from typing import Any
 
 from verify_claims._apps import logs, remarks
 from verify_claims._apps.app_run import AppRun
+from verify_claims._apps.http_messages import BLANK
 from verify_claims._apps.subject import InstalledApp
 from verify_claims._results import Finding
 from verify_claims._search.trial import Trial
@@ -35,7 +36,10 @@ class Remarks:
         verdict = trial.judgement.verdict
         for events, run in zip(self._events, trial.runs, strict=True):
             for event in (event for event in run.log if event["event"] in _TOLD_APART_BY):
-                events.setdefault((event["event"], event.get(_TOLD_APART_BY[event["event"]])), event)
+                has_credentials = BLANK in str(event.get("request"))
+                events.setdefault(
+                    (event["event"], event.get(_TOLD_APART_BY[event["event"]]), has_credentials), event
+                )
         self.ignored |= dict.fromkeys(verdict.observed.ignored if verdict.observed else ())
         before = verdict.findings if self._in_every_scenario is None else self._in_every_scenario
         self._in_every_scenario = [
@@ -59,5 +63,5 @@ class Remarks:
 
     def caveats(self, like: AppRun) -> Iterator[str]:
         """Generated replies are what a search is made of, so they are not counted."""
-        log = [event for event in self._events[-1].values() if event["event"] != "http"]
+        log = [event | {"generated": False} for event in self._events[-1].values()]
         return remarks.caveats(replace(like, log=[*like.log, *log]), self._apps[-1])

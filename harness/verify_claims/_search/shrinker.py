@@ -40,6 +40,8 @@ def _smaller(case: Case) -> Iterator[Case]:
                 yield case.edited(("steps", index, name), REMOVED)
             if name in ("stream", "inspect") and isinstance(step[name], list) and step[name][1:]:
                 yield from (case.edited(("steps", index, name), one) for one in step[name])
+            if name == "resume":
+                yield from (case.edited(("steps", index, name), answer) for answer in (False, True))
             if isinstance(step[name], dict) and len(step[name]) > 1:
                 yield from (case.edited(("steps", index, name, key), REMOVED) for key in step[name])
 

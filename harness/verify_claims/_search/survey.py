@@ -52,6 +52,7 @@ class Survey:
         self.dictionary = read_dictionary(statements)
         self.names = {name for one in statements for name in one.names}
         pairs = _pair_files(apps[0], apps[-1], files[0] | files[-1])
+        self.is_upgrade = apps[0].runner.environment.packages != apps[-1].runner.environment.packages
         self.compares_source = bool(pairs)
         self.changes = find_changes(self.reference.code, self.target.code, pairs) if pairs else Changes()
         self._changed_functions = {

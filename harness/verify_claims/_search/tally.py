@@ -69,6 +69,13 @@ class Tally:
         judgements = (one.trial.judgement for one in self.found.values())
         return next((one.verdict.observed for one in judgements if one), self.observed)
 
+    @property
+    def is_explained(self) -> bool:
+        """Return whether every changed line has caused a difference, so that no other is left to find."""
+        changes, blamed = self.survey.changes, {cause.line for cause in self.found}
+        own = changes.added - changes.origin.keys()
+        return bool(own or changes.removed) and own | changes.removed <= blamed and not self.survey.is_upgrade
+
     def add(self, trial: Trial, *, is_searched: bool = True) -> Trial:
         """Count the trial, and return it as finally judged. A difference with a new cause is confirmed."""
         if self._causes(trial) - self.found.keys() and len(self.found) < MOST_CAUSES:

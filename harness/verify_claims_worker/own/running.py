@@ -48,7 +48,7 @@ class Setting:
 
 
 class Own(Protocol):
-    """The class `Own` of an adapter's `own.py`. docs/own-graphs.md describes it."""
+    """The class `Own` of an adapter's `own.py`. docs/adapters.md describes it."""
 
     def supply(self, parameter: str, action: Message) -> Any: ...
 
