@@ -275,6 +275,13 @@ def test_a_step_that_asks_for_the_debug_stream_uses_all_of_it(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_tasks_stream_is_used_field_by_field(tmp_path):
+    names = "def names(g):\n    return [task['name'] for task in g.stream({}, stream_mode='tasks')]"
+    result = across(tmp_path, "quiet", "0.5.4", "1.0.10", [START], view=names)
+    assert result["status"] == "holds" and "the tasks stream (result)" in result["caveats"][0]
+
+
+@pytest.mark.slow
 def test_a_resume_that_carries_the_checkpoints_id_is_tried_unasked(tmp_path):
     result = across(tmp_path, "asking", "1.0.10", "1.1.6", [START, {"resume": "yes"}])
     assert "b/a runs never on old, and once on new" in result["findings"][0]["message"]

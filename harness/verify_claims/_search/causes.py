@@ -94,4 +94,5 @@ def _unchanged_cause(trial: Trial, survey: Survey) -> Cause:
     declared = [one for one in survey.target.structure.get("nodes", ()) if one["name"] in nodes[-1:]]
     places = [(one["file"], one["line"]) for one in declared if one.get("file")]
     places += [(frame.file, frame.line) for frame in error.frames] if error else []
-    return Cause(f"{what} in {' and '.join(nodes)}" if nodes else what, places[-1] if places else None)
+    is_placed = nodes and trial.finding.parting  # a type that is lost shows after whichever node ran last
+    return Cause(f"{what} in {' and '.join(nodes)}" if is_placed else what, places[-1] if places else None)

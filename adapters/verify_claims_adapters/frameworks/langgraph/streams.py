@@ -54,7 +54,7 @@ def surfaces(setting: Setting, graph: Any, action: Message, *arguments: Any, **o
             found["events"][name] = _in_detail(setting, some, mode)
         else:
             for chunk in some:
-                kind = chunk.get("type") or ("result" if "result" in chunk else "start")
+                kind = chunk.get("type") or ("ended" if "result" in chunk else "begun")
                 found[mode].setdefault(kind, []).append(framework_data.record(chunk))
     return {name: part if name == "events" else _in_order(part) for name, part in found.items()}
 
