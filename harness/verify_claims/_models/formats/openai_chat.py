@@ -36,9 +36,11 @@ class OpenAI(Format):
         return {"error": {"message": message, "type": kind, "param": None, "code": _CODES.get(status)}}, {}
 
     def authenticate(self, sent: Sent, verify: Verifier | None) -> str | None:
-        if verify:  # OCI serves this format too, to signed requests
+        scheme = sent.headers.get("authorization", "").partition(" ")[0]
+        # OCI serves this format too, to signed requests. Azure and Groq take keys on the same path.
+        if scheme == "Signature" or (verify and "/openai/v1/" in sent.path):
             return check_signature(sent, verify)
-        has_key = sent.headers.get("authorization", "").startswith("Bearer ") or "api-key" in sent.headers
+        has_key = scheme == "Bearer" or "api-key" in sent.headers
         return None if has_key else "the request has no API key"
 
     def parameters(self, sent: Sent, *own: str) -> Json:
