@@ -279,7 +279,7 @@ def test_a_prompt_that_only_the_target_asks_refutes(replayed):
 def test_a_recording_of_something_else_is_an_error(replayed):
     for target in ("langgraph", "locus"):
         result = replayed.result("stale", target)
-        assert result["status"] == "error" and "Topic: waves" in result["summary"]
+        assert result["status"] == "error" and re.search(r"Topic: \[-\w+-\]\{\+waves\+\}", result["summary"])
 
 
 @pytest.mark.slow

@@ -152,7 +152,7 @@ def test_replay_overlooks_ids_and_times_but_nothing_else():
     prompt = "Ticket {}-0000-4000-8000-000000000000 of 2026-01-0{}T10:00:00Z costs {}"
     answer = make_recording((prompt.format("a" * 8, 1, 5), "fine")).player()
     assert answer(asking(prompt.format("b" * 8, 2, 5))).text == "fine"
-    with pytest.raises(Unanswered, match="costs 6"):
+    with pytest.raises(Unanswered, match=r"costs \[-5-\]\{\+6\+\}"):
         answer(asking(prompt.format("a" * 8, 1, 6)))
 
 
