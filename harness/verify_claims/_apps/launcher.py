@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from verify_claims._adapters import registry
+from verify_claims._adapters.manifest import Adapter
 from verify_claims._apps import masks
 from verify_claims._apps.app import App
 from verify_claims._apps.environment import Variables, dummy_keys
@@ -109,6 +111,7 @@ class Launcher:
             "env_files": secret_files(self.app),
             "allow": terms.allow,
             "probes": steering and steering.probes,
+            "framework_packages": _framework_packages(adapter),
             "tools": {
                 "stubs": terms.stubs,
                 "recorded": terms.recorded,
@@ -203,3 +206,9 @@ def _merge_by_time(log: list[Message], events: list[Message]) -> list[Message]:
         timed.append((latest := max(latest, event.get("at", 0)), event))
     timed += [(event.get("at", 0), event) for event in events]
     return [event for _, event in sorted(timed, key=lambda item: item[0])]
+
+
+def _framework_packages(driver: Adapter) -> list[str]:
+    """Return those of every framework that runs apps, since a function under `call` may use any of them."""
+    adapters = [one for one in (driver, *registry.bundled().values()) if (one.folder / DRIVER).exists()]
+    return sorted({module.partition(".")[0] for one in adapters for module in one.manifest.preload})

@@ -42,7 +42,7 @@ class Probes:
         """Return a step's value. In a run for learning, its marked parts log how they are used."""
         if (keys := self._payload["probes"].get("learn")) is None:
             return value
-        unknowns.begin(keys)
+        unknowns.begin(keys, self._payload["framework_packages"])
         return unknowns.opened(value)
 
     def error_for(self, tool: str, caller: Hashable) -> BaseException | None:

@@ -15,8 +15,8 @@ from typing import Any
 from verify_claims_worker import event_log
 from verify_claims_worker.protocol import UNKNOWN
 
-# These only pass a value along, so their reads say nothing about its shape.
-_CARRIERS = ("langgraph", "langchain_core", "locus", "pydantic", "copy", "json", "dataclasses")
+_carriers = {"pydantic", "copy", "json", "dataclasses"}
+"""These and the frameworks only pass a value along, so their reads say nothing about its shape."""
 _logged: set[str] = set()
 _read_keys: list[str] = []
 """Every key that the app's source reads from any mapping."""
@@ -25,7 +25,7 @@ _read_keys: list[str] = []
 def _is_carrier() -> bool:
     """Return whether the code that called the caller only passes the value along."""
     module = sys._getframe(2).f_globals.get("__name__", "")
-    return bool(module.partition(".")[0] in _CARRIERS or module.startswith("verify_claims_"))
+    return bool(module.partition(".")[0] in _carriers or module.startswith("verify_claims_"))
 
 
 class Unknown(dict[str, Any]):
@@ -168,7 +168,8 @@ def opened(value: Any) -> Any:
     return Unknown(parts) if UNKNOWN in parts else parts
 
 
-def begin(read_keys: list[str]) -> None:
+def begin(read_keys: list[str], framework_packages: list[str]) -> None:
+    _carriers.update(framework_packages)
     _read_keys[:] = read_keys
     _watch_parsers()
 
