@@ -157,9 +157,14 @@ def test_shards_of_a_search_merge_into_one_verdict(tmp_path):
 def test_ctrl_c_keeps_what_was_found(tmp_path):
     write(tmp_path, {"app.py": COUNTER})
     sides = [f"--target=main={python()}", f"--target=pr={python()}", "--graph=pr=app.py:after"]
-    command = [sys.executable, "-m", "verify_claims", "compare", "app.py:before", *sides, "--budget=10m"]
+    command = [sys.executable, "-m", "verify_claims", "compare", "app.py:before", *sides, "--budget=3m"]
     with subprocess.Popen(
-        command, cwd=tmp_path, env=inherited(), stderr=subprocess.PIPE, text=True
+        command,
+        cwd=tmp_path,
+        env=inherited(),
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         assert any("1 difference" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from verify_claims._models.sent import Sent
 
-_GENERATED = re.compile(
+IDS_AND_TIMES = re.compile(
     r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
     r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?",
     re.IGNORECASE,
@@ -89,7 +89,7 @@ class Request(_Part):
     def key(self, *, loose: bool = False) -> str:
         """Return a key that is equal for equivalent requests. `loose` ignores UUIDs and timestamps."""
         text = json.dumps(self.conversation(extras=False), sort_keys=True)
-        return _GENERATED.sub("…", text) if loose else text
+        return IDS_AND_TIMES.sub("…", text) if loose else text
 
 
 class Response(_Part):

@@ -6,7 +6,7 @@ import zlib
 from array import array
 from collections import Counter
 
-from verify_claims._models.chat import Message, Request
+from verify_claims._models.chat import IDS_AND_TIMES, Message, Request
 
 _MOST_DIMENSIONS = 16_384
 
@@ -26,6 +26,7 @@ def vectors(request: Request, usual_size: int) -> list[list[float]]:
 
 def embed(text: str, size: int) -> list[float]:
     """Return a unit vector, by feature hashing."""
+    text = IDS_AND_TIMES.sub("", text)  # these are new in each run, and would move every score
     words = re.findall(r"\w+", text.casefold())
     trigrams = (f"<{word}>"[start : start + 3] for word in words for start in range(len(word)))
     vector = [0.0] * size

@@ -111,12 +111,17 @@ class Survey:
 
 
 def least_input(schema: Schema, tag: str = "") -> Any:
-    """Return the messages of a chat, or else the keys that have neither a default nor a reducer."""
+    """Return the messages of a chat, or else the required keys that have no reducer."""
     whole = Plain(schema, tag=tag).build(schema or {"type": "object"}, "input")
     parts = {key: resolved(part, schema) for key, part in schema.get("properties", {}).items()}
     chats = [key for key, part in parts.items() if part.get("items", {}).get("format") == "message"]
     plain = [key for key, part in parts.items() if "default" not in part and not part.get("x-reducer")]
-    return {key: whole[key] for key in chats[:1] or plain or parts if key in whole} if parts else whole
+    required = [key for key in plain if key in schema.get("required", ())]
+    return (
+        {key: whole[key] for key in chats[:1] or required or plain or parts if key in whole}
+        if parts
+        else whole
+    )
 
 
 def _required(schema: Schema) -> dict[str, Any]:

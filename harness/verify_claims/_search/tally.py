@@ -102,7 +102,8 @@ class Tally:
             one for one in trial.judgement.doubts if trial.is_given or not one.key.startswith("dropped")
         ]
         self.doubts |= {one.key: one for one in (*doubts, *_doubts_about_steps(trial))}
-        if self.observed is None or (self.observed.error and not trial.runs[-1].observed.error):
+        has_ended = is_searched and not trial.runs[-1].observed.error
+        if self.observed is None or (self.observed.error and has_ended):
             self.observed = trial.judgement.verdict.observed
         if trial.finding and not self._causes(trial):
             self.notes.setdefault(repr(trial.finding.differences[0].observed), trial.finding.message)

@@ -25,7 +25,13 @@ _FLAG = re.compile(r"^(is|has|can|should|needs?)_|^(ok|success|approved?|confirm
 _PAGING = re.compile(
     r"^(has_?(next|more)\w*|next_?(page|url|link)\w*|\w*cursor|\w*page_?token|errors?)$", re.I
 )
-_A_SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
+_A_SCHEMA = {
+    "title": "Answer",
+    "description": "What was found.",
+    "type": "object",
+    "properties": {"name": {"type": "string", "description": "Its name."}},
+    "required": ["name"],
+}
 KINDS: dict[type, str] = {
     bool: "boolean",
     int: "integer",
