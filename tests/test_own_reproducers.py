@@ -16,7 +16,7 @@ APP = """
     import contextlib, json, os, pathlib, socket, urllib.request, uuid
     from typing import TypedDict
     from langchain_core.tools import tool
-    from langgraph.checkpoint.memory import MemorySaver
+    from langgraph.checkpoint.base import BaseCheckpointSaver
     from langgraph.graph import START, StateGraph
     from langgraph.store.memory import InMemoryStore
     from langgraph.types import interrupt
@@ -30,10 +30,9 @@ APP = """
         answer: str
         note: dict
 
-    class RealSaver(MemorySaver):
+    class RealSaver(BaseCheckpointSaver):
         def put(self, *arguments):
             (REAL / "checkpointed").touch()
-            return super().put(*arguments)
 
     @tool
     def pay(amount: int, token: str) -> str:
