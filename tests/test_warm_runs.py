@@ -239,6 +239,6 @@ def test_processes_are_at_most_the_jobs_and_leave_no_files_behind(apps):
     with ThreadPoolExecutor(4) as pool:
         parents = set(pool.map(lambda _: got(apps["seeded"], "IMPORTED_BY"), range(8)))
     assert len(parents) == 2
-    before = len(list(Path(apps["seeded"].scratch).rglob("*")))
+    before = len(list(Path(apps["seeded"].host.scratch).rglob("*")))
     got(apps["seeded"], "open('new.txt', 'w').write('a')")
-    assert len(list(Path(apps["seeded"].scratch).rglob("*"))) <= before
+    assert len(list(Path(apps["seeded"].host.scratch).rglob("*"))) <= before
