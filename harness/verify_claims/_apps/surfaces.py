@@ -19,6 +19,7 @@ _TITLES = {
     "history": "the history",
     "interrupts": "the pause object",
     "drawing": "the drawn graph",
+    "replay": "a replay or a fork from an earlier checkpoint",
 }
 """The surfaces on which a framework shows its own records, which change with many a release."""
 _APP_DATA = ("values", "value", "result", "writes", "input", "output", "chunk")

@@ -20,6 +20,7 @@ _ENTRY_POINTS = {
     "drawing": {"get_graph", "aget_graph"},
 }
 _WHOLE_HISTORY = {"get_state_history", "aget_state_history", "get_history"}
+_TIME_TRAVEL = {*_WHOLE_HISTORY, "checkpoint_id", "parent_config"}
 
 
 @dataclass(eq=False)
@@ -47,6 +48,11 @@ class Usage:
     @functools.cached_property
     def _files(self) -> list[_File]:
         return list(map(_read, self._paths))
+
+    @property
+    def travels(self) -> bool:
+        """Return whether the project goes back to earlier checkpoints."""
+        return any(not _TIME_TRAVEL.isdisjoint(file.reads) for file in self._files)
 
     def find(self, surface: str, levels: Sequence[Level], *, is_added: bool) -> Line | None:
         """Return a line that uses the part of the surface to which the `levels` lead."""

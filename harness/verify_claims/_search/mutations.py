@@ -13,7 +13,7 @@ from verify_claims._search.hints import Hint, Operands, hints
 from verify_claims._search.reach import operands_of
 from verify_claims._search.survey import Survey, least_input
 from verify_claims._search.trial import Shapes, Trial
-from verify_claims._search.values import DECISIVE, LIKELY, UNLIKELY, Leaf, leaves, variations
+from verify_claims._search.values import DECISIVE, LIKELY, UNLIKELY, Leaf, is_untyped, leaves, variations
 
 _LONG_LOOP = 30
 """Enough rounds to pass the limit of most loops, and LangGraph's early default of 25 steps."""
@@ -100,6 +100,8 @@ def mutations(trial: Trial, spots: list[Spot], shapes: Shapes, survey: Survey) -
         if name not in trial.case.data.get("raises", {}):
             yield _favoured(_failures(name), survey.is_near_part(name))
     yield list(_turns(trial.case, shapes, survey))
+    if survey.names & _STEP_LIMIT_NAMES:
+        yield list(_step_limits(trial))
 
 
 def _favoured(group: list[Mutation], is_near_change: bool) -> list[Mutation]:
@@ -156,6 +158,8 @@ def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
     leaf = spot.leaf
     if spot.is_setting and not leaf.path:
         return
+    if spot.slot.topic[0] == "answer" and not leaf.path and is_untyped(leaf.schema):
+        yield from (spot.mutation(DECISIVE, value) for value in (True, False))
     yield from (
         spot.mutation(cost, value) for cost, value in variations(leaf) if leaf.path or value is not None
     )
@@ -228,9 +232,13 @@ def _turns(case: Case, shapes: Shapes, survey: Survey) -> Iterator[Mutation]:
         yield Mutation(cost + 1, "another thread", ("steps",), [*steps, later[0] | {"thread": "other"}])
         yield Mutation(cost + 1, "some turns", ("steps",), [*steps, *later[:3]])
         yield Mutation(cost + 2, "many turns", ("steps",), [*steps, *later])
-    if survey.names & _STEP_LIMIT_NAMES:
-        for limit in range(2, 6):
-            yield Mutation(LIKELY, ("limit", limit), ("steps", 0, "recursion-limit"), limit)
+
+
+def _step_limits(trial: Trial) -> Iterator[Mutation]:
+    """Let the limit of supersteps fall on each of the scenario's first nodes."""
+    nodes = tuple(entry.node for entry in trial.runs[0].results[0].entries[:5])
+    for limit in range(2, len(nodes) + 2) if "recursion-limit" not in trial.case.steps[0] else ():
+        yield Mutation(LIKELY - 0.3, ("limit", limit, nodes), ("steps", 0, "recursion-limit"), limit)
 
 
 def random_mutation(spots: list[Spot], survey: Survey, rng: random.Random) -> Callable[[Case], Case]:

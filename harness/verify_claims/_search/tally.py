@@ -78,14 +78,10 @@ class Tally:
 
     def add(self, trial: Trial, *, is_searched: bool = True) -> Trial:
         """Count the trial, and return it as finally judged. A difference with a new cause is confirmed."""
-        if self._causes(trial) - self.found.keys() and len(self.found) < MOST_CAUSES:
-            trial = self._confirm(trial)
-        elif trial.varies and not self.varying:
-            trial = self.pair.confirm(trial, _REPEATS_IF_RANDOM)
-            if trial.varies and trial.problem and self.pair.is_reference_steady(trial):
-                self.doubts["varies"] = Doubt("varies", trial.problem)
-        elif trial.judgement and trial.judgement.unused - self.unused:
-            trial = self.pair.confirm(trial, 1)
+        if self._is_unused_replay(trial):
+            self.unused |= {("replay", "")} if self._confirm(trial).finding else set()
+            return trial
+        trial = self._settled(trial)
         if trial.problem:
             self._leave_out(trial)
             return trial
@@ -113,6 +109,26 @@ class Tally:
             elif len(self.found) < MOST_CAUSES:
                 self.found[cause] = Found(trial)
         return trial
+
+    def _settled(self, trial: Trial) -> Trial:
+        """Return the trial as judged from more runs, if it shows anything new."""
+        if self._causes(trial) - self.found.keys() and len(self.found) < MOST_CAUSES:
+            trial = self._confirm(trial)
+        elif trial.varies and not self.varying:
+            trial = self.pair.confirm(trial, _REPEATS_IF_RANDOM)
+            if trial.varies and trial.problem and self.pair.is_reference_steady(trial):
+                self.doubts["varies"] = Doubt("varies", trial.problem)
+        elif trial.judgement and trial.judgement.unused - self.unused:
+            trial = self.pair.confirm(trial, 1)
+        return trial
+
+    def _is_unused_replay(self, trial: Trial) -> bool:
+        """Return whether the sides differ only once a follow-up goes back, which the project never does."""
+        if trial.finding is None or self.pair.usage.travels:
+            return False
+        steps = trial.case.steps[: min((one.step for one in trial.finding.differences), default=-1) + 1]
+        options = [step for step in steps if isinstance(step, dict) and step.get("if-used")]
+        return any(isinstance(step.get("checkpoint"), dict) for step in options)
 
     def _causes(self, trial: Trial) -> set[Cause]:
         if trial.finding is None or (is_only_another_exception(trial.finding) and not trial.is_given):

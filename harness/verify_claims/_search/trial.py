@@ -15,6 +15,7 @@ from verify_claims._apps.persistence import with_persistence
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import scenario_steps, written_steps
 from verify_claims._apps.subject import AppSubject, InstalledApp
+from verify_claims._apps.usage import Usage
 from verify_claims._engine.decision import Repeats, Series, decide
 from verify_claims._engine.subject import ProcessSetup
 from verify_claims._errors import NoVerdict
@@ -24,13 +25,13 @@ from verify_claims._running.job import FIRST_SEED
 from verify_claims._scenarios.scenario import Scenario, Setup
 from verify_claims._search.case import DEPLOY, Case, Slot, Topic, topic_of
 from verify_claims._search.player import Player
-from verify_claims._search.values import Plain
+from verify_claims._search.values import Plain, is_untyped
 from verify_claims_worker.protocol import Message
 
 Shapes = Mapping[Topic, Schema]
 """The schema of each value, as declared or as learnt so far. It is replaced, and never changed in place."""
 
-_MOST_ANSWERS = 6
+_MOST_ANSWERS = 5
 """How many pauses in a row get a generated answer."""
 _MOST_FRESH_TRIES = 1
 """How often slow runs with an import of their own may show that an app really varies."""
@@ -167,6 +168,10 @@ class Pair:
         except NoVerdict as why:
             return replace(trial, judgement=None, problem=str(why))
 
+    @property
+    def usage(self) -> Usage:
+        return self._comparison.rules.usage
+
     def is_reference_steady(self, trial: Trial) -> bool:
         assert trial.judgement is not None
         oracle = SameAppBehaviour(self._comparison.rules, self._frameworks[:1])
@@ -227,9 +232,13 @@ def _paused_at(result: StepResult) -> Topic:
     return topic_of("answer", result.entries[-1].node if result.entries else "")
 
 
-def plain_answer(topic: Topic, shapes: Shapes, number: int) -> Any:
-    schema = shapes.get(topic, {})
-    return Plain(schema, tag=str(number)).build(schema, "answer")
+def _plain_answer(results: list[StepResult], pause: StepResult, shapes: Shapes) -> Any:
+    """A pause that comes again gets another answer, since the last one may have asked for a new draft."""
+    topic = _paused_at(pause)
+    repeats = sum(one.outcome == "paused" and _paused_at(one) == topic for one in results) - 1
+    if is_untyped(schema := shapes.get(topic, {})) and repeats:
+        return (True, "yes", False)[(repeats - 1) % 3]
+    return Plain(schema, repeats, str(len(results))).build(schema, "answer")
 
 
 def _fit_steps(case: Case, results: list[StepResult], shapes: Shapes, may_answer: bool) -> Case:
@@ -246,7 +255,7 @@ def _fit_steps(case: Case, results: list[StepResult], shapes: Shapes, may_answer
     if not (waiting and may_answer):
         return case
     is_breakpoint = all(str(pause).startswith("before ") for pause in waiting.pauses)
-    answer = "resume" if is_breakpoint else {"resume": plain_answer(_paused_at(waiting), shapes, len(steps))}
+    answer = "resume" if is_breakpoint else {"resume": _plain_answer(results, waiting, shapes)}
     return case.edited(("steps",), [*steps, answer])
 
 

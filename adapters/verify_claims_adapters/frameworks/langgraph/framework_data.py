@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from verify_claims_adapters.frameworks.langgraph.routes import EDGES
 from verify_claims_worker.protocol import Message
 
 _ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{32}\b")
@@ -26,7 +27,7 @@ def steady(data: Any) -> Any:
 def outline(data: Any) -> Any:
     """Return the keys of a mapping with the type of each value, or the type of anything else."""
     if isinstance(data, dict):
-        return {key: f"<{type(part).__name__}>" for key, part in data.items()}
+        return {key: f"<{type(part).__name__}>" for key, part in data.items() if key != EDGES}
     return data if data is None else f"<{type(data).__name__}>"
 
 

@@ -17,7 +17,7 @@ from verify_claims_worker.protocol import Message
 
 TARGETS = Targets(Command, Send)
 name_of = TARGETS.name_of
-_EDGES = "verify_claims_edges"
+EDGES = "verify_claims_edges"
 _SITES = "_verify_claims_sites"
 
 
@@ -54,7 +54,7 @@ def follow(watch: Watch) -> None:
         graph, edges = compile_graph(builder, *arguments, **keywords), fixed_edges(builder)
         for name, node in graph.nodes.items():
             targets = [target for source, target in edges if source == name]
-            node.metadata = {**(node.metadata or {}), _EDGES: (name, targets)}
+            node.metadata = {**(node.metadata or {}), EDGES: (name, targets)}
         # LangGraph calls no callbacks for a node that has its default body and only fixed edges.
         graph.nodes[START].bound = copy.copy(graph.nodes[START].bound)
         return graph
@@ -91,7 +91,7 @@ def _noting_site(method: Any) -> Any:
 
 def node_ended(watch: Watch, metadata: Message, output: Any) -> None:
     """Report a node's fixed edges, and where its commands go."""
-    name, targets = metadata.get(_EDGES, (None, ()))
+    name, targets = metadata.get(EDGES, (None, ()))
     if name == metadata.get("langgraph_node"):  # a task inherits the metadata of the node that calls it
         given = output if isinstance(output, (list, tuple)) else [output]
         chosen = [target for one in given if isinstance(one, Command) for target in _goto(one)]
