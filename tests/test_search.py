@@ -99,6 +99,30 @@ def test_a_rewrite_holds_and_a_changed_line_that_never_runs_does_not(tmp_path):
     assert 42 in result["coverage"]["sources"][0]["never_ran"]
 
 
+def test_a_change_that_no_scenario_could_show_is_no_pass(tmp_path):
+    sides = {
+        "raises": [("* 0.9", "* 0.5")],
+        "refused": [("AUDIT = False", "AUDIT = True")],
+        "random": [("RISK = 0", "RISK = 0.5")],
+    }
+    run = check(tmp_path, "billing", sides, budget=25)
+    assert {side: run.result("billing", side)["status"] for side in sides} == dict.fromkeys(
+        sides, "inconclusive"
+    )
+    assert "The changed line app.py:18 never ran." in run.result("billing", "raises")["summary"]
+    assert "on one side only: a write to" in run.result("billing", "refused")["summary"]
+    assert "differs from itself" in run.result("billing", "random")["summary"]
+
+
+def test_a_secret_in_a_scripted_reply_is_in_no_mutation(tmp_path):
+    secret = "sk-Ab3dEf6hIj9kLm2nOp5q"
+    more = {"env": [f"SHOP_TOKEN={secret}"], "replies": [{"when": "Do", "text": f"SCORE: 1 {secret}"}]}
+    run = check(tmp_path, "planner", {"pr": [PLANTED["planner"]["pattern"]]}, budget=20, **more)
+    assert "***SHOP_TOKEN***" in json.dumps(run.result("planner", "pr")["search"]["kept"])
+    for file in run.out.rglob("*.*"):
+        assert secret[:12].lower() not in file.read_text().lower(), file
+
+
 def test_a_node_that_the_input_misses_is_searched_and_saved_as_a_suite(tmp_path):
     write(tmp_path, {"in.json": '{"kg": 2}'})
     run = compare(tmp_path, "before", "after", "--input=in.json", "--budget=12", "--save=suite.yaml")

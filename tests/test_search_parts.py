@@ -5,11 +5,13 @@ import pytest
 
 from support import write
 from verify_claims._apps.examples import Example
+from verify_claims._results import Coverage, Search
 from verify_claims._search.case import with_value
 from verify_claims._search.changes import find_changes
 from verify_claims._search.hints import Operands, hints
 from verify_claims._search.source import Code
 from verify_claims._search.values import Plain, leaves, variations
+from verify_claims._search.verdict import verdict_of
 
 SCHEMA = {
     "type": "object",
@@ -105,3 +107,49 @@ def test_the_changed_lines_are_those_that_can_act_differently(tmp_path, old, new
     changes = find_changes(*sides, [("app.py", "app.py")])
     assert sorted(line for _, line in changes.added) == added
     assert sorted(line for _, line in changes.removed) == removed
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "added", "removed"),
+    [
+        ("T = 'a'\nP = str(T)\ndef node():\n    return P\n", "'a'", "'b'", [1, 4], []),
+        ("R = {}\nR['x'] = 1\ndef node():\n    return R\n", "= 1", "= 2", [2, 4], []),
+        ("from math import floor as r\ndef node():\n    return r(1)\n", "floor", "ceil", [1, 3], []),
+        ("from math import floor\ndef node():\n    return floor(1)\n", "import ", "import e, ", [1], []),
+        (
+            "class A:\n    def __call__(self):\n        a = 1\n        return 2\n",
+            "        a = 1\n",
+            "",
+            [],
+            [3],
+        ),
+    ],
+)
+def test_a_change_at_import_or_in_a_hook_must_show_in_a_run(tmp_path, before, old, new, added, removed):
+    write(tmp_path, {"a/app.py": before, "b/app.py": before.replace(old, new)})
+    changes = find_changes(
+        *(Code(tmp_path / side, [tmp_path / side / "app.py"]) for side in "ab"), [("app.py", "app.py")]
+    )
+    assert [sorted(line for _, line in lines) for lines in (changes.added, changes.removed)] == [
+        added,
+        removed,
+    ]
+
+
+def test_unusual_schemas_and_patterns_give_a_value():
+    schema = {
+        "properties": {
+            "any": True,
+            "either": {"anyOf": [{"type": "integer"}]},
+            "same": {"$ref": "#/properties/either/anyOf/0"},
+            "long": {"type": "string", "pattern": "[a-z+/]{120,}"},
+        }
+    }
+    value = Plain(schema).build(schema)
+    assert isinstance(value["same"], int)
+    assert {leaf.path for leaf in leaves(value, schema, schema)} == {(), *((key,) for key in value)}
+
+
+def test_an_interrupted_suite_is_no_pass():
+    search = Search(seed=None, stopped="interrupted", seconds=1)
+    assert verdict_of(3, Coverage(), search, []).status == "inconclusive"

@@ -33,8 +33,9 @@ def resolved(schema: Any, root: Schema) -> Schema:
     if "$ref" in schema:
         found: Any = root
         for key in schema["$ref"].split("/")[1:]:
-            found = found.get(key, {})
-        merged = found | merged
+            found = dict(enumerate(found)).get(int(key)) if isinstance(found, list) else found.get(key)
+            found = found if isinstance(found, dict | list) else {}
+        merged = (found if isinstance(found, dict) else {}) | merged
     for part in schema.get("allOf", ()):
         merged = resolved(part, root) | merged
     return merged
@@ -85,7 +86,7 @@ def matching(pattern: str) -> list[str]:
     try:
         generator = Xeger(random.Random(0))
         texts = {generator.xeger(pattern) for _ in range(30)}
-    except (re.error, KeyError, IndexError):  # syntax that rstr does not know
+    except (re.error, LookupError, ValueError):  # syntax that rstr does not know
         return []
     return sorted((text for text in texts if re.search(pattern, text)), key=lambda text: (len(text), text))
 

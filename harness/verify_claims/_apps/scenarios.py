@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from verify_claims._files.schema import FileModel, Json, Text
 from verify_claims._models.chat import Reply, ToolCall
@@ -12,8 +12,14 @@ from verify_claims._models.web import WebReply
 
 class WrittenCall(FileModel):
     name: Text
-    arguments: Json = Field(default_factory=dict)
+    arguments: Json
     """A mapping, or text that is sent as it is."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_arguments(cls, given: Any) -> Any:
+        """A default would be left out when a scenario is written, and the search reads the key."""
+        return {"arguments": {}} | given if isinstance(given, dict) else given
 
 
 class WrittenReply(FileModel):
@@ -58,6 +64,8 @@ class WrittenScenario(FileModel):
     replies: dict[str, list[WrittenReply | None]] = Field(default_factory=dict)
     http: dict[str, list[WrittenWebReply | None]] = Field(default_factory=dict)
     raises: dict[str, WrittenRaise] = Field(default_factory=dict)
+    literal: bool = False
+    """Whether the steps are sent as an `input` is: as plain data, and each with its own config alone."""
     deploy_after: int | None = Field(None, ge=1)
     """The reference takes this many steps for both sides. A new process of each side takes the rest."""
 

@@ -216,16 +216,18 @@ def written_steps(steps: list[AppStep]) -> list[Any]:
     return list(map(write, steps))
 
 
-def scenario_steps(written: list[Any]) -> list[AppStep]:
-    """Read back `written_steps`. In a scenario, the first step's config and context hold for all steps."""
+def scenario_steps(written: list[Any], *, literal: bool) -> list[AppStep]:
+    """Read back `written_steps`. Unless `literal`, the first step's config and context hold for all."""
     steps: list[AppStep] = []
+    configs: dict[str, dict[str, Any]] = {}
     for one in written:
         if one == "resume":
             step = AppStep("resume", proceeds=True)
         else:
             step = _step_of(WrittenAppStep.model_validate(one), next(key for key in _VERBS if key in one))
-        step = replace(step, typed=True, factory_config=step.config)
-        steps.append(step.with_settings_of(steps[0]) if steps else step)
+        configs[step.thread] = step.config or configs.get(step.thread, {})
+        step = replace(step, typed=not literal, factory_config=configs[step.thread])
+        steps.append(step.with_settings_of(steps[0]) if steps and not literal else step)
     return steps
 
 

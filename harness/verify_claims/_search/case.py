@@ -12,6 +12,7 @@ from verify_claims._files.json_paths import Path
 
 REMOVED: Any = object()
 """As a new value: remove the key, or let the answer be generated again."""
+LITERAL = "literal"
 ANSWERS = ("replies", "http")
 DEPLOY = "deploy-after"
 

@@ -47,10 +47,19 @@ def find_changes(reference: Code, target: Code, pairs: Collection[tuple[str, str
                 added |= {(new_file, one.line): one for one in new[k:m]}
                 removed |= {(old_file, one.line): one for one in old[i + m - k : j]}
     used = {name for file, _ in pairs for one in reference.statements(file) for name in one.names}
-    changes.removed = {line for line, one in removed.items() if set(one.function) <= used}
+    # The body of a function that nothing named can never run, and goes with its definition.
+    unused = {
+        (file, one.node.name)
+        for (file, _), one in removed.items()
+        if isinstance(one.node, ast.FunctionDef | ast.AsyncFunctionDef)
+        and not (one.node.name in used or one.node.decorator_list or one.node.col_offset)
+    }
+    changes.removed = {
+        line for line, one in removed.items() if not (one.function and (line[0], one.function[0]) in unused)
+    }
     changes.edited = set(added)
     statements = {(file, one.line): one for _, file in pairs for one in target.statements(file)}
-    changes.origin = dict(_users(added, statements))
+    changes.origin = dict(_users(added, statements, _new_names(added, changes, reference)))
     data = {PurePosixPath(file).name for file in _changed_data(reference, target)}
     readers = {line for line, one in statements.items() if data & {PurePosixPath(n).name for n in one.names}}
     changes.added = {*added, *changes.origin, *readers}
@@ -61,9 +70,36 @@ def _forms(statements: list[Statement]) -> list[str]:
     return [one.form for one in statements]
 
 
-def _users(added: dict[Line, Statement], statements: dict[Line, Statement]) -> Iterator[tuple[Line, Line]]:
+def _new_names(added: dict[Line, Statement], changes: Changes, reference: Code) -> dict[str, Line]:
+    """Return what the changed statements set at import. An import that gained a name changes no other."""
+    names = {}
+    for line, one in added.items():
+        old = reference.statement_at(*changes.before[line]) if line in changes.before else None
+        if not one.function:
+            names |= dict.fromkeys(one.defines - _same_imports(one, old), line)
+    return names
+
+
+def _same_imports(new: Statement, old: Statement | None) -> set[str]:
+    def imports(one: Statement | None) -> set[tuple[str, object, str]]:
+        aliases = [part for part in one.parts if isinstance(part, ast.alias)] if one else []
+        module = one and getattr(one.node, "module", None)
+        return {(part.asname or part.name.partition(".")[0], module, part.name) for part in aliases}
+
+    return {name for name, _, _ in imports(new) & imports(old)}
+
+
+def _users(
+    added: dict[Line, Statement], statements: dict[Line, Statement], constants: dict[str, Line]
+) -> Iterator[tuple[Line, Line]]:
     """Yield the statements that a change at import shows in. That such a change ran proves nothing."""
-    constants = {name: line for line, one in added.items() if not one.function for name in one.defines}
+    constants, known = dict(constants), -1
+    while known < len(constants):  # a changed prompt changes the chain that is made from it
+        known = len(constants)
+        for one in statements.values():
+            if not one.function and isinstance(one.node, ast.Assign | ast.AnnAssign | ast.AugAssign):
+                for name in sorted(constants.keys() & one.names)[:1]:
+                    constants = dict.fromkeys(one.defines, constants[name]) | constants
     bodies: dict[tuple[str, ...], list[Line]] = defaultdict(list)
     for line, one in statements.items():
         bodies[line[0], *one.function].append(line)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from verify_claims._apps.search_options import SearchOptions
 from verify_claims._search.case import Case
+from verify_claims._search.causes import is_only_another_exception
 from verify_claims._search.follow_ups import follow_up
 from verify_claims._search.learner import Learner, Lesson
 from verify_claims._search.mutations import Mutation, Spot, mutations, present_keys, random_mutation, spots_of
@@ -164,7 +165,9 @@ class Loop:
             new = set[Hashable](("left out", one) for one in new) - self._features
         self._features |= new
         if (new or trial.is_given) and not trial.problem:
-            tally.kept.append(trial.played)
+            # Saved, a scenario is the user's own, and another type of exception in it would refute.
+            if trial.is_given or not (trial.finding and is_only_another_exception(trial.finding)):
+                tally.kept.append(trial.played)
             self._kept.append(trial)
         if (new and not trial.problem) or len(tally.found) > causes:
             self._idle = self._idle_work = 0

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
 from verify_claims._apps.examples import Schema
 from verify_claims._apps.made_up_replies import offered_tools, reply_schema, requires_call
@@ -31,8 +30,16 @@ class Player:
     its request's content, and later runs give an equal request the same answer.
     """
 
-    def __init__(self, case: Case, shapes: Mapping[Topic, Schema], scripted: Scripted | None) -> None:
+    def __init__(
+        self,
+        case: Case,
+        shapes: Mapping[Topic, Schema],
+        scripted: Scripted | None,
+        blanked: Callable[[Any], Any],
+    ) -> None:
         self._case, self._shapes, self._scripted = case, shapes, scripted
+        self._blanked = blanked
+        """Puts labels in place of secrets, which no mutation may see. The mock server restores them."""
         self.slots: dict[Path, Slot] = {}
         """Each answer that some run asked for."""
         self._by_content: dict[int, list[Path]] = defaultdict(list)
@@ -61,7 +68,10 @@ class Player:
                     return self._filled(slot, stubbed.model_dump(include={"status", "body"}))
                 return self._filled(slot, plain_web_reply(slot, self._shapes.get(topic)))
 
-            place = ("http", f"{request.place or OUTSIDE_NODES} {request.method} {_endpoint(request.url)}")
+            place = (
+                "http",
+                f"{request.place or OUTSIDE_NODES} {request.method} {_endpoint(self._blanked(request.url))}",
+            )
             content = re.sub(GENERATED, "", request.model_dump_json())
             reply = WrittenWebReply.model_validate(self._answer(place, content, taken, ask)).reply
             return reply.model_copy(update={"headers": stubbed.headers}) if stubbed else reply
@@ -71,7 +81,7 @@ class Player:
 
     def _filled(self, slot: Slot, plain: dict[str, Any]) -> Slot:
         chosen = self._case.at(slot.path)
-        return replace(slot, value=plain if chosen is None or chosen is REMOVED else chosen)
+        return replace(slot, value=self._blanked(plain) if chosen is None or chosen is REMOVED else chosen)
 
     def _answer(self, place: Path, content: str, taken: set[Path], ask: Callable[[Path], Slot]) -> Any:
         with self._lock:
@@ -89,6 +99,6 @@ class Player:
 
 def _endpoint(url: str) -> str:
     """Return the host, and the start of the path as far as it is plain words and so holds no argument."""
-    parts = urlsplit(url)
-    fixed = re.match(r"(?:/(?:[a-z_]+|v\d+)(?=/|$)){0,3}", parts.path)
-    return f"{parts.hostname}{fixed[0] if fixed else ''}"
+    host, slash, path = url.partition("?")[0].split("://", 1)[-1].partition("/")
+    fixed = re.match(r"(?:/(?:[a-z_]+|v\d+)(?=/|$)){0,3}", slash + path)
+    return f"{host}{fixed[0] if fixed else ''}"

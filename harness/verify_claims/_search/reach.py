@@ -1,5 +1,6 @@
 """What the compared scenarios have reached on each side."""
 
+import ast
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from verify_claims._apps.app_run import AppRun
 from verify_claims._results import Coverage, Part, Route, Source
 from verify_claims._search.changes import Line
 from verify_claims._search.hints import Operands
+from verify_claims._search.source import Code
 from verify_claims._search.survey import Side, Survey
 from verify_claims._search.trial import Trial
 from verify_claims_worker.protocol import Message
@@ -15,6 +17,17 @@ from verify_claims_worker.protocol import Message
 def lines_of(run: AppRun) -> list[Line]:
     """Return the lines that ran, in the order of their first run."""
     return [(file, line) for event in run.events("coverage") for file, line in event["lines"]]
+
+
+def _cut_short(run: AppRun, code: Code) -> Iterator[Line]:
+    """Yield the lines that began to run, but whose effect an exception that no `raise` meant has hidden."""
+    for error in (one for event in run.events("coverage") for one in event["raised"]):
+        frames = [(file, code.statement_at(file, line)) for file, line in error["lines"]]
+        if (last := frames[-1][1]) and isinstance(last.node, ast.Raise | ast.Assert):
+            continue
+        for file, raising in ((file, one) for file, one in frames if one):
+            earlier = [] if error["caught"] else [s for s in code.statements(file) if s.line < raising.line]
+            yield from ((file, one.line) for one in (*earlier, raising) if one.function == raising.function)
 
 
 def operands_of(run: AppRun) -> Iterator[Operands]:
@@ -47,15 +60,19 @@ def features_of(trial: Trial) -> set[Hashable]:
 @dataclass
 class _Reached:
     lines: set[Line] = field(default_factory=set)
+    shown: set[Line] = field(default_factory=set)
+    """The lines that ran where their effect could be seen."""
     nodes: set[str] = field(default_factory=set)
     routes: set[tuple[str, str]] = field(default_factory=set)
     tools: dict[str, bool] = field(default_factory=dict)
     """For each tool that was called: whether a call has finished."""
 
-    def add(self, run: AppRun) -> None:
-        self.lines.update(lines_of(run))
+    def add(self, run: AppRun, code: Code) -> None:
+        ran = set(lines_of(run))
         for event in run.events("coverage"):
-            self.lines.update((file, line) for file, lines in event["imported"].items() for line in lines)
+            ran.update((file, line) for file, lines in event["imported"].items() for line in lines)
+        self.lines |= ran
+        self.shown |= ran - set(_cut_short(run, code))
         self.nodes.update(event["node"] for event in run.events("returned"))
         self.routes.update((event["source"], event["target"]) for event in run.events("route"))
         replaced = {event["name"] for event in run.events("spared")}
@@ -75,8 +92,8 @@ class Reach:
         self._requested: set[str] = set()
 
     def add(self, trial: Trial) -> None:
-        for reached, run in zip(self._sides, trial.runs, strict=True):
-            reached.add(run)
+        for reached, run, side in zip(self._sides, trial.runs, self._survey.sides, strict=True):
+            reached.add(run, side.code)
         for slot in trial.slots:
             self._offered.update(slot.tools)
             if slot.tools and (calls := slot.value.get("tool-calls")) and not trial.runs[-1].observed.error:
@@ -142,7 +159,7 @@ class Reach:
         for lines, reached, only in ((changes.added, -1, None), (changes.removed, 0, reference)):
             for file, line in sorted(lines):
                 facts = self._facts(f"{file}:{line}", {"file": file, "line": line}, only)
-                yield Part(reached=(file, line) in self._sides[reached].lines, **facts)
+                yield Part(reached=(file, line) in self._sides[reached].shown, **facts)
 
     def _sources(self) -> Iterator[Source]:
         """Yield the target's files that have changed, or in which some function ran."""

@@ -36,7 +36,19 @@ class Statement:
 
     @property
     def defines(self) -> set[str]:
-        return {one.id for one in self.parts if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)}
+        """Return the names that the statement binds, or whose objects it may change."""
+        names = {one.id for one in self.parts if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)}
+        names |= {
+            one.asname or one.name.partition(".")[0] for one in self.parts if isinstance(one, ast.alias)
+        }
+        changed = [one for one in self.parts if isinstance(getattr(one, "ctx", None), ast.Store)]
+        if isinstance(self.node, ast.Expr) and isinstance(self.node.value, ast.Call):
+            changed += [self.node.value.func] * isinstance(self.node.value.func, ast.Attribute)
+        for part in changed:
+            while isinstance(part, ast.Attribute | ast.Subscript):
+                part = part.value
+            names |= {part.id} if isinstance(part, ast.Name) else set()
+        return names
 
 
 class Code:
@@ -90,7 +102,7 @@ class Code:
         found, waiting = set(loaded), list(loaded)
         while waiting:
             file = waiting.pop()
-            for name in _imported_names(file, self.statements(file)):
+            for name in _imported_names(file, self.statements(file), is_loaded=file in loaded):
                 near = [other for module, other in modules.items() if module.endswith(f".{name}")]
                 if near and (other := min(sorted(near), key=len)) not in found:
                     found.add(other)
@@ -98,8 +110,8 @@ class Code:
         return found
 
 
-def _imported_names(file: str, statements: list[Statement]) -> Iterator[str]:
-    for node in (one.node for one in statements if one.function):
+def _imported_names(file: str, statements: list[Statement], *, is_loaded: bool) -> Iterator[str]:
+    for node in (one.node for one in statements if one.function or not is_loaded):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -11,7 +11,8 @@ from verify_claims._files.json_paths import general
 from verify_claims._results import Observation
 from verify_claims._search.case import Case
 from verify_claims._search.causes import Cause, causes_of, diverging_nodes, is_only_another_exception
-from verify_claims._search.reach import Reach
+from verify_claims._search.changes import Line
+from verify_claims._search.reach import Reach, lines_of
 from verify_claims._search.remarks import Remarks
 from verify_claims._search.shrinker import shrink, size
 from verify_claims._search.survey import Survey
@@ -21,6 +22,7 @@ _REPEATS, _REPEATS_IF_RANDOM = 3, 8
 """Runs under each hash seed. In hundreds of scenarios, a few runs of a random app would match by chance."""
 MOST_CAUSES = 8
 _MOST_REASONS = 20
+_MOST_VARIATIONS = 6
 
 
 @dataclass(eq=False)
@@ -61,6 +63,7 @@ class Tally:
 
     def __post_init__(self) -> None:
         self.reach = Reach(self.survey, self.waived)
+        self._varied: set[frozenset[Line]] = set()
         self.remarks = Remarks(self.pair.apps)
 
     @property
@@ -114,12 +117,19 @@ class Tally:
         """Return the trial as judged from more runs, if it shows anything new."""
         if self._causes(trial) - self.found.keys() and len(self.found) < MOST_CAUSES:
             trial = self._confirm(trial)
-        elif trial.varies and not self.varying:
-            trial = self.pair.confirm(trial, _REPEATS_IF_RANDOM)
-            if trial.varies and trial.problem and self.pair.is_reference_steady(trial):
-                self.doubts["varies"] = Doubt("varies", trial.problem)
         elif trial.judgement and trial.judgement.unused - self.unused:
             trial = self.pair.confirm(trial, 1)
+        return self._look_into_variation(trial) if trial.varies else trial
+
+    def _look_into_variation(self, trial: Trial) -> Trial:
+        """A target that varies where the reference does not has changed, though no run need show it."""
+        lines = frozenset(lines_of(trial.runs[-1]))
+        if "varies" in self.doubts or lines in self._varied or len(self._varied) == _MOST_VARIATIONS:
+            return trial
+        self._varied.add(lines)
+        trial = self.pair.confirm(trial, _REPEATS_IF_RANDOM)
+        if trial.varies and trial.problem and self.pair.varies_on_target_alone(trial):
+            self.doubts["varies"] = Doubt("varies", trial.problem)
         return trial
 
     def _is_unused_replay(self, trial: Trial) -> bool:
@@ -148,9 +158,8 @@ class Tally:
         self.left_out[known or (reason if len(self.left_out) < _MOST_REASONS else "other reasons")] += 1
         if trial.is_given:
             self.doubts.setdefault("given", Doubt("given", trial.problem))
-        elif trial.failed_side:
-            reference, target = self.survey.reference.name, self.survey.target.name
-            problem = f"a scenario that runs on {reference} gives no result on {target}"
+        elif trial.is_one_sided:
+            problem = "a scenario can be run on one side only"
             self.doubts.setdefault("one side", Doubt("one side", f"{problem}: {trial.problem}"))
 
     def shrink(self, cause: Cause, shapes: Shapes) -> None:
@@ -166,8 +175,9 @@ class Tally:
         shortest = shrink(found.trial, attempt)
         if size(shortest) < size(found.trial) and cause in self._causes(shortest := self._confirm(shortest)):
             found.trial = shortest
-        elif self.varying and self._confirm(found.trial).varies:
+        elif self.varying and (again := self._confirm(found.trial)).varies:
             del self.found[cause]
+            self.doubts["unconfirmed"] = Doubt("unconfirmed", f"a difference did not repeat: {again.problem}")
 
 
 def _doubts_about_steps(trial: Trial) -> Iterator[Doubt]:

@@ -23,7 +23,7 @@ from verify_claims._results import Finding
 from verify_claims._results import Step as StepResult
 from verify_claims._running.job import FIRST_SEED
 from verify_claims._scenarios.scenario import Scenario, Setup
-from verify_claims._search.case import DEPLOY, Case, Slot, Topic, topic_of
+from verify_claims._search.case import DEPLOY, LITERAL, Case, Slot, Topic, topic_of
 from verify_claims._search.player import Player
 from verify_claims._search.values import Plain, is_untyped
 from verify_claims_worker.protocol import Message
@@ -50,8 +50,8 @@ class Trial:
     judgement: AppJudgement | None = None
     problem: str | None = None
     """Why the scenario could not be compared."""
-    failed_side: int | None = None
-    """The side that gave no run."""
+    is_one_sided: bool = False
+    """Whether only one side has the problem, which may then be the very difference."""
     sides: Sequence[Series[AppSubject]] = ()
     player: Player | None = None
     is_given: bool = False
@@ -102,13 +102,13 @@ class Pair:
         """Load one side's graph, and take no step."""
         case = Case({"steps": [{"run": {}}]})
         return AppRun.of(
-            self._series(case, Player(case, {}, None), {"describe": "only", "seconds": None})[side].first
+            self._series(case, self._player(case, {}), {"describe": "only", "seconds": None})[side].first
         )
 
     def learn(self, marked: Case, shapes: Shapes, keys: list[str]) -> list[Message]:
         """Return how each side's code uses the marked values. `keys` are all that the source reads."""
         uses = []
-        for series in self._series(marked, Player(marked, shapes, self._scripted), {"learn": keys}):
+        for series in self._series(marked, self._player(marked, shapes), {"learn": keys}):
             # The stand-ins often break the app, which is no reason to drop what was learnt.
             scenario: Any = series.scenario
             try:
@@ -122,7 +122,7 @@ class Pair:
         added, runs = 0, []
         try:
             while True:
-                player = Player(case, shapes, self._scripted)
+                player = self._player(case, shapes)
                 sides = self._series(case, player, {})
                 results = sides[0].first.results
                 fitted = _fit_steps(case, results, shapes, answers_pauses and added < _MOST_ANSWERS)
@@ -137,12 +137,17 @@ class Pair:
             judgement = decide(oracle, sides, Repeats(1, 1))
         except NoVerdict as why:
             return Trial(
-                case, case, problem=str(why), failed_side=len(runs) % len(self.apps), is_given=case.is_given
+                case,
+                case,
+                problem=str(why),
+                is_one_sided=0 < len(runs) < len(self.apps),
+                is_given=case.is_given,
             )
         asked = list(player.slots.values())
+        played = case.with_answers({slot.path: slot.value for slot in asked})
         trial = Trial(
             case=case.with_answers({path: one for path, one in case.answers() if path in player.slots}),
-            played=case.with_answers({slot.path: slot.value for slot in asked}),
+            played=played.edited((LITERAL,), True) if self._is_input(case) else played,
             slots=[*_step_slots(case, results), *asked],
             runs=runs,
             sides=sides,
@@ -172,10 +177,23 @@ class Pair:
     def usage(self) -> Usage:
         return self._comparison.rules.usage
 
-    def is_reference_steady(self, trial: Trial) -> bool:
+    def varies_on_target_alone(self, trial: Trial) -> bool:
+        """A rare race that both sides have may show on one by chance, so each half of its runs must vary."""
         assert trial.judgement is not None
-        oracle = SameAppBehaviour(self._comparison.rules, self._frameworks[:1])
-        return oracle.judge(trial.judgement.sides[:1]).verdict.status == "holds"
+        reference, target = trial.judgement.sides[0], trial.judgement.sides[-1]
+
+        def is_steady(runs: list[AppRun], framework: str) -> bool:
+            return (
+                SameAppBehaviour(self._comparison.rules, [framework]).judge([runs]).verdict.status == "holds"
+            )
+
+        halves = target[: len(target) // 2], target[len(target) // 2 :]
+        return is_steady(reference, self._frameworks[0]) and not any(
+            is_steady(one, self._frameworks[-1]) for one in halves
+        )
+
+    def _player(self, case: Case, shapes: Shapes) -> Player:
+        return Player(case, shapes, self._scripted, self._comparison.terms.variables.blanked)
 
     def _is_input(self, case: Case) -> bool:
         comparison = self._comparison
@@ -185,7 +203,11 @@ class Pair:
 
     def _series(self, case: Case, player: Player, probes: Message) -> list[Series[AppSubject]]:
         apps = self._comparison.apps.values()
-        steps = self._comparison.steps if self._is_input(case) else scenario_steps(case.steps)
+        steps = (
+            self._comparison.steps
+            if self._is_input(case)
+            else scenario_steps(case.steps, literal=LITERAL in case.data)
+        )
         steps = with_persistence(steps, apps, file_store=False)
         probes = {"seconds": None if case.is_given else _SECONDS} | probes
 
@@ -209,19 +231,17 @@ class Pair:
 
 
 def _judged(trial: Trial, judgement: AppJudgement) -> Trial:
-    problem, verdict = None, judgement.verdict
-    if (
-        trial.runs[0].lacks and not trial.is_given
-    ):  # the search made the request up, so neither side is at fault
-        return replace(
-            trial, judgement=None, problem=f"a generated call has no result: {trial.runs[0].lacks[0]}"
-        )
-    refusals = doubts.refusals(run for side in judgement.sides for run in side)
-    if verdict.status != "refuted" and (refusal := next(refusals, None)):
-        return replace(trial, judgement=None, problem=str(refusal))
-    if verdict.status == "inconclusive":
-        problem = verdict.summary
-    return replace(trial, judgement=judgement, problem=problem)
+    verdict, lacks = judgement.verdict, trial.runs[0].lacks
+    if lacks and not trial.is_given:  # the search made the call up, so neither side is at fault
+        return replace(trial, judgement=None, problem=f"a generated call has no result: {lacks[0]}")
+    refused = [{one.key: one for one in doubts.refusals(side)} for side in judgement.sides]
+    if verdict.status != "refuted" and any(refused):
+        is_alike = bool(refused[0]) == bool(refused[-1])
+        problem = str(next(iter((refused[-1] or refused[0]).values())))
+        return replace(trial, judgement=None, problem=problem, is_one_sided=not is_alike)
+    return replace(
+        trial, judgement=judgement, problem=verdict.summary if verdict.status == "inconclusive" else None
+    )
 
 
 def is_resume(step: Any) -> bool:

@@ -61,7 +61,7 @@ class Plain(Example):
         return super().build(schema, name, depth)
 
     def mapping(self, schema: Schema, name: str, depth: int) -> Any:
-        parts = schema.get("properties") or {}
+        parts = _properties(schema)
         if not parts and name.lower().endswith("schema"):
             return _A_SCHEMA
         if not parts and (values := schema.get("additionalProperties")) not in (None, True, False, {}):
@@ -92,6 +92,12 @@ class Plain(Example):
         number = 3 + zlib.crc32(f"{name}{self._tag}".encode()) % 5 + 0.5 * (schema.get("type") == "number")
         number = int(number) if number.is_integer() else number
         return number if fits(number, schema) and "maximum" not in schema else super().number(schema, name)
+
+
+def _properties(schema: Schema) -> dict[str, Schema]:
+    """A property's schema may be just `true`."""
+    parts = schema.get("properties") or {}
+    return {key: part if isinstance(part, dict) else {} for key, part in parts.items()}
 
 
 def is_untyped(schema: Schema) -> bool:
@@ -161,7 +167,7 @@ def leaves(value: Any, schema: Schema, root: Schema, path: Path = (), **facts: b
             part = schema.get("prefixItems", [])[index : index + 1] or [schema.get("items", {})]
             yield from leaves(item, part[0], root, (*path, index))
     elif isinstance(value, dict) and value != _A_SCHEMA:
-        parts, other = schema.get("properties", {}), schema.get("additionalProperties")
+        parts, other = _properties(schema), schema.get("additionalProperties")
         for key in parts | value:
             part, is_optional = parts.get(key, other), key not in schema.get("required", ())
             if key in value:
@@ -171,7 +177,7 @@ def leaves(value: Any, schema: Schema, root: Schema, path: Path = (), **facts: b
 
 
 def _belongs(value: Any, schema: Schema) -> bool:
-    if isinstance(value, dict) and (parts := schema.get("properties")):
+    if isinstance(value, dict) and (parts := _properties(schema)):
         fixed = {key: choices(part) for key, part in parts.items() if key in value and choices(part)}
         return value.keys() <= parts.keys() and all(value[key] in one for key, one in fixed.items())
     return _is_of_type(value, schema) and (not choices(schema) or value in choices(schema))

@@ -15,10 +15,10 @@ def verdict_of(count: int, coverage: Coverage, search: Search, findings: list[Fi
     found = counted(len(errors), "difference") if errors else "No difference"
     sentences = [f"{found} in {scenarios}.", *_reached(coverage)]
     problems = [*search.doubts]
-    if search.seed is None:
+    if search.stopped == "interrupted":
+        problems.append("the run was interrupted")
+    elif search.seed is None:
         sentences.append("No others were searched for.")
-    elif search.stopped == "interrupted":
-        problems.append("the search was interrupted")
     else:
         problems += _lacks(coverage)
     if not count:

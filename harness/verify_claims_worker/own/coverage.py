@@ -6,7 +6,9 @@ import contextlib
 import functools
 import importlib.machinery
 import os
+import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +21,7 @@ from verify_claims_worker.protocol import Message
 
 _PAIRS_OF_A_SITE, _PAIRS_IN_ALL = 4, 400
 _LOOKS = 200  # a hot loop that compares the same values again soon costs little
+_MOST_RAISED = 200
 _ROUNDS = ("none", "one", "several")
 
 _folders: list[Path] = []
@@ -57,6 +60,7 @@ class Recorder:
         self.took = self.branches.setdefault
         self._imported: dict[str, set[int]] = {}
         self._sites: list[_Site] = []
+        self._raised: dict[tuple[Any, bool], bool] = {}
         self._compared: dict[tuple[int, Any, Any], bool] = {}
 
     def compile(self, source: bytes, path: str, file: str) -> CodeType:
@@ -88,6 +92,16 @@ class Recorder:
             for pair in list(self._compared)[compared:]:
                 self._compared.pop(pair, None)
                 self._sites[pair[0]].looks, self._sites[pair[0]].pairs = _LOOKS, 0
+
+    def caught(self) -> None:
+        self.raised(sys.exc_info()[1], is_caught=True)
+
+    def raised(self, error: BaseException | None, *, is_caught: bool = False) -> None:
+        """Note the lines that an exception cut short, the innermost last."""
+        if len(self._raised) < _MOST_RAISED:
+            frames = traceback.walk_tb(error.__traceback__ if error else None)
+            lines = [(app_file(frame.f_code.co_filename), line) for frame, line in frames]
+            self._raised[tuple(line for line in lines if line[0]), is_caught] = True
 
     def operand(self, where: str, value: Any) -> Any:
         """Note the truth of an operand of `and` or `or`, unless only the value's own code can tell."""
@@ -136,6 +150,9 @@ class Recorder:
             "lines": [[file, int(line)] for file, _, line in lines],
             "imported": {file: sorted(lines) for file, lines in self._imported.items()},
             "branches": sorted(self.branches),
+            "raised": [
+                {"lines": lines, "caught": is_caught} for lines, is_caught in list(self._raised) if lines
+            ],
             "comparisons": self._comparisons(),
         }
 

@@ -82,6 +82,11 @@ class Instrumenter(ast.NodeTransformer):
         ]
         return node
 
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.copy_location(ast.Expr(_probe("caught", node)), node))
+        return node
+
     def visit_TypeAlias(self, node: ast.AST) -> ast.AST:
         return node
 

@@ -57,5 +57,8 @@ class Probes:
             is_due = plan.get("times") is None or self._calls[tool, caller] <= plan["times"]
         return getattr(builtins, plan["error"])(f"{tool} was made to fail") if is_due else None
 
+    def raised(self, error: BaseException) -> None:
+        self._recorder.raised(error)
+
     def report(self) -> None:
         self._write("coverage", **self._recorder.report())

@@ -97,6 +97,7 @@ class Watch:
             yield attempt
         except Exception as error:
             if not failures.is_one_of(error, self._control_flow):
+                self.note_raised(error)
                 self.write("raised", node=node, attempt=attempt, error=failures.describe(error))
             raise
         else:
@@ -104,6 +105,10 @@ class Watch:
                 self.write("effects", calls=run.effects)
         finally:
             self._running.remove(run)
+
+    def note_raised(self, error: BaseException) -> None:
+        if self.probes and not failures.is_one_of(error, self._control_flow):
+            self.probes.raised(error)
 
     def _enclosing_runs(self) -> list[_NodeRun]:
         """Return the node runs that the calling code is in, the innermost last."""
@@ -216,6 +221,7 @@ class ToolRun:
         self._watch.took_effect(**self._call)
 
     def failed(self, error: BaseException) -> None:
+        self._watch.note_raised(error)
         if self._gave:  # a fault after its effect
             return
         self._watch.write(
