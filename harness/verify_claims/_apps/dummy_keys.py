@@ -71,9 +71,13 @@ def find_harmful(named: Keys, failure: str, failure_without: Callable[[Keys], st
             return next((keys for keys in alone if keys != withheld and not failure_without(keys)), Keys())
         withheld -= needed
     # A key may also be needed later, by a node or a tool.
-    for name in sorted(withheld):
-        if (fewer := withheld - {name}) and not failure_without(fewer):
+    groups = [sorted(withheld)]
+    while groups:  # by halves, since each try imports the app
+        group = groups.pop()
+        if (fewer := withheld - set(group)) and not failure_without(fewer):
             withheld = fewer
+        elif half := len(group) // 2:
+            groups += [group[half:], group[:half]]
     return withheld
 
 

@@ -72,7 +72,7 @@ def _forms(statements: list[Statement]) -> list[str]:
 
 def _new_names(added: dict[Line, Statement], changes: Changes, reference: Code) -> dict[str, Line]:
     """Return what the changed statements set at import. An import that gained a name changes no other."""
-    names = {}
+    names: dict[str, Line] = {}
     for line, one in added.items():
         old = reference.statement_at(*changes.before[line]) if line in changes.before else None
         if not one.function:

@@ -167,7 +167,7 @@ def leaves(value: Any, schema: Schema, root: Schema, path: Path = (), **facts: b
             part = schema.get("prefixItems", [])[index : index + 1] or [schema.get("items", {})]
             yield from leaves(item, part[0], root, (*path, index))
     elif isinstance(value, dict) and value != _A_SCHEMA:
-        parts, other = _properties(schema), schema.get("additionalProperties")
+        parts, other = _properties(schema), schema.get("additionalProperties") or {}
         for key in parts | value:
             part, is_optional = parts.get(key, other), key not in schema.get("required", ())
             if key in value:
