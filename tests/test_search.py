@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from support import LANGGRAPH, ROOT, Run, cli, environment_of, inherited, write
+from support import AS_OF, LANGGRAPH, ROOT, Run, cli, environment_of, inherited, write
 
 PLANTED = {
     "triage": {
@@ -217,3 +217,27 @@ def test_a_bad_search_is_refused_with_its_line(tmp_path, fields, message):
     assert run.status == 2
     assert message in run.stderr
     assert "claims.yaml:" in run.stderr
+
+
+@pytest.mark.slow
+def test_an_upgrade_that_stops_handling_a_tools_error_is_found(tmp_path):
+    app = '''
+        from langchain_core.tools import tool
+        from langchain_openai import ChatOpenAI
+        from langgraph.prebuilt import create_react_agent
+
+        @tool
+        def price(item: str) -> int:
+            """What an item costs."""
+            return {"kettle": 30}[item]
+
+        graph = create_react_agent(ChatOpenAI(model="gpt-4o-mini"), [price])
+    '''
+    write(tmp_path, {"app.py": app, "requirements.txt": "langgraph==1.0.1\nlangchain-openai\n"})
+    sides = [f"--target={name}=langgraph-prebuilt=={n}" for name, n in (("old", "1.0.1"), ("new", "1.0.2"))]
+    run = cli(
+        "compare", "app.py:graph", "--project=.", *sides, f"--as-of={AS_OF}", "--budget=3", cwd=tmp_path
+    )
+    finding = run.result("app-graph", "new")["findings"][0]
+    assert finding["failures"]["new"]["type"] == "KeyError"
+    assert "the model calls price" in finding["story"]["given"][1]

@@ -32,7 +32,10 @@ def diverging_nodes(trial: Trial) -> list[str]:
     step = parting.step if parting else -1
     indices = (parting.reference_entry, parting.target_entry) if parting else (None, None)
     sides = [run.results[step].entries for run in (trial.runs[0], trial.runs[-1])]
-    nodes = [one[i].node for one, i in zip(sides, indices, strict=True) if i is not None and i < len(one)]
+    at = [(one, i) for one, i in zip(sides, indices, strict=True) if i is not None and i < len(one)]
+    # A node that is given another state shows what the node before it did.
+    is_inherited = len(at) == 2 and at[0][0][at[0][1]].state != at[1][0][at[1][1]].state
+    nodes = [one[max(i - is_inherited, 0)].node for one, i in at]
     return list(dict.fromkeys(nodes or [one[-1].node for one in sides if one]))
 
 
@@ -90,9 +93,9 @@ def _unchanged_cause(trial: Trial, survey: Survey) -> Cause:
     if len(at_import) == 1:
         return Cause(f"{at_import[0][0]}:{at_import[0][1]}", at_import[0])
     what = general(trial.finding.id.partition(": ")[2] or trial.finding.id)
-    error = trial.runs[-1].observed.error or trial.runs[0].observed.error
+    if (error := trial.runs[-1].observed.error) and error.frames and error != trial.runs[0].observed.error:
+        frame = error.frames[-1]
+        return Cause(f"{frame.file}:{frame.line} raises", (frame.file, frame.line))
     declared = [one for one in survey.target.structure.get("nodes", ()) if one["name"] in nodes[-1:]]
-    places = [(one["file"], one["line"]) for one in declared if one.get("file")]
-    places += [(frame.file, frame.line) for frame in error.frames] if error else []
-    is_placed = nodes and trial.finding.parting  # a type that is lost shows after whichever node ran last
-    return Cause(f"{what} in {' and '.join(nodes)}" if is_placed else what, places[-1] if places else None)
+    place = next(((one["file"], one["line"]) for one in declared if one.get("file")), None)
+    return Cause(f"{what} in {' and '.join(nodes)}" if nodes else what, place)

@@ -43,7 +43,7 @@ def _open_parts(one: Open) -> Iterator[tuple[Path, dict[str, Any]]]:
             continue
         if leaf.is_open:
             yield leaf.path, leaf.value
-        elif is_untyped(leaf.schema):
+        elif is_untyped(leaf.schema) and leaf.value is not None:
             yield leaf.path, {}
 
 
