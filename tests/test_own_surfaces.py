@@ -235,7 +235,7 @@ def read_steps(folder, steps):
 
 def test_the_steps_are_saved_as_they_were_written(tmp_path):
     steps = [*FORK, START | {"stream": ["debug", "values"], "subgraphs": True, "if-used": True}]
-    assert written_steps(scenario_steps(written_steps(read_steps(tmp_path, steps)))) == steps
+    assert written_steps(scenario_steps(written_steps(read_steps(tmp_path, steps)), literal=False)) == steps
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The search's values fit their schemas, and it knows which lines changed."""
 
+from urllib.parse import urlencode
+
 import jsonschema
 import pytest
 
@@ -9,9 +11,12 @@ from verify_claims._results import Coverage, Search
 from verify_claims._search.case import with_value
 from verify_claims._search.changes import find_changes
 from verify_claims._search.hints import Operands, hints
+from verify_claims._search.shapes import learn
 from verify_claims._search.source import Code
 from verify_claims._search.values import Plain, leaves, variations
 from verify_claims._search.verdict import verdict_of
+from verify_claims_worker.own import unknowns
+from verify_claims_worker.protocol import UNKNOWN
 
 SCHEMA = {
     "type": "object",
@@ -153,3 +158,13 @@ def test_unusual_schemas_and_patterns_give_a_value():
 def test_an_interrupted_suite_is_no_pass():
     search = Search(seed=None, stopped="interrupted", seconds=1)
     assert verdict_of(3, Coverage(), search, []).status == "inconclusive"
+
+
+def test_a_shape_is_learnt_from_reads_and_not_from_a_library_that_is_handed_the_value(monkeypatch):
+    uses = []
+    monkeypatch.setattr(unknowns.event_log, "write", lambda _, **use: uses.append(use))
+    body = unknowns.opened({UNKNOWN: 0})
+    urlencode({"q": body["query"]}, doseq=True)
+    assert [hit["title"].strip() for hit in body["hits"]] == ["text"]
+    (shape,) = learn({}, [(("http", "search"), ())], uses).values()
+    assert Plain(shape).build(shape) == {"query": "Some query", "hits": [{"title": "Some title"}]}

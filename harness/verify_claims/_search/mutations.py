@@ -119,6 +119,9 @@ def _guided(trial: Trial, spots: list[Spot], survey: Survey) -> Iterator[list[Mu
     by_leaf = {spot.leaf: spot for spot in spots}
     known = [leaf for leaf in by_leaf if leaf.value is not REMOVED]
     seen = set()
+    # Whether a changed value matters depends on the branches around it, so each set of those gets a try.
+    taken = (one.rsplit(":", 3) for event in trial.runs[-1].events("coverage") for one in event["branches"])
+    around = tuple(tuple(one) for one in taken if survey.is_near_change((one[0], int(one[1]))))
     for run in reversed(trial.runs):
         for operands in operands_of(run):
             if (mark := repr((operands.op, operands.left, operands.right))) not in seen:
@@ -127,6 +130,8 @@ def _guided(trial: Trial, spots: list[Spot], survey: Survey) -> Iterator[list[Mu
                 group = [
                     _of_hint(one, by_leaf[one.leaf], operands, is_near) for one in hints(operands, known)
                 ]
+                if is_near:
+                    group = [replace(one, key=(one.key, around)) for one in group]
                 yield _favoured(group, is_near)
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from verify_claims_worker import event_log
+from verify_claims_worker.own.coverage import app_file
 from verify_claims_worker.protocol import UNKNOWN
 
 _carriers = {"pydantic", "copy", "json", "dataclasses"}
@@ -28,6 +29,14 @@ def _is_carrier() -> bool:
     return bool(module.partition(".")[0] in _carriers or module.startswith("verify_claims_"))
 
 
+def _caller() -> str:
+    """Return the library whose code uses a value, or "" for the app."""
+    frame: Any = sys._getframe(1)
+    while frame.f_globals is globals():
+        frame = frame.f_back
+    return "" if app_file(frame.f_code.co_filename) else frame.f_globals.get("__name__", "").partition(".")[0]
+
+
 class Unknown(dict[str, Any]):
     """An object with the keys that are known so far. If there are none, it may turn out to be any value."""
 
@@ -35,6 +44,7 @@ class Unknown(dict[str, Any]):
         super().__init__(known)
         self._mark, self._path = known[UNKNOWN], path
         self._copied: set[str] = set()
+        self._reader = _caller() if path else None
 
     def note(self, **schema: Any) -> None:
         if (text := json.dumps([self._mark, self._path, schema], default=str)) not in _logged:
@@ -86,7 +96,11 @@ class Unknown(dict[str, Any]):
 
     def __iter__(self) -> Iterator[Any]:
         # `{**value}` calls `keys`, so only a loop or the like comes here.
-        return dict.__iter__(self) if len(self) > 1 or _is_carrier() else iter([self._part(0)])
+        if len(self) > 1 or _is_carrier():
+            return dict.__iter__(self)
+        # A library that was handed the value, say to put it in a URL, loops over whatever it is given.
+        is_meant = self._reader is None or _caller() in ("", self._reader)
+        return iter([self._part(0)] if is_meant else ["text"])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or _is_carrier():
