@@ -162,7 +162,7 @@ CASES = {
     "needs-a-dependency": ({"import": "toy.extra"}, "error", '"some_extra"'),
     "hidden-by-try": ({"import": "toy:Optional"}, "error", '"some_extra"'),
     "lazy-dependency": ({"import": "toy:Cloud"}, "error", '"some_cloud_sdk"'),
-    "broken-module": ({"import": "toy.broken"}, "error", "as-of"),
+    "broken-module": ({"import": "toy.broken"}, "error", "cannot import name 'Gone'"),
     "dot-for-colon": ({"import": "toy.core.Graph"}, "error", '"toy.core:Graph"'),
     "has": ({"shape": {"of": "toy:Lazy", "has": ["ainvoke", "name", "result"]}}, "holds", ""),
     "has-not": ({"shape": {"of": "toy:Lazy", "has": "invoke"}}, "refuted", "`ainvoke`"),
