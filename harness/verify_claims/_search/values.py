@@ -51,6 +51,8 @@ class Plain(Example):
     def __init__(self, root: Schema, round_: int = 0, tag: str = "") -> None:
         super().__init__(root, round_)
         self._tag = tag
+        self._is_contrary = False
+        """Every second item of a list has its switches off, since code often splits a list by one."""
 
     def build(self, schema: Any, name: str = "value", depth: int = 0) -> Any:
         schema = resolved(schema, self.root)
@@ -75,6 +77,7 @@ class Plain(Example):
 
     def item(self, schema: Schema, name: str, index: int, depth: int) -> Any:
         other = Plain(self.root, self.round + index, f"{self._tag} #{index + 1}" if index else self._tag)
+        other._is_contrary = index % 2 == 1
         return other.build(schema, name, depth + 1)
 
     def text(self, schema: Schema, name: str) -> str:
@@ -86,6 +89,8 @@ class Plain(Example):
 
     def boolean(self, name: str) -> bool:
         """A loop that true does not end gets other answers later."""
+        if self._is_contrary:
+            return False
         return self.round < 2 or (self.round > 2 and zlib.crc32(f"{name} {self.round}".encode()) % 3 == 0)
 
     def number(self, schema: Schema, name: str) -> float:

@@ -50,6 +50,7 @@ class _Forker:
         self._requests = os.open(self._folder / channel.REQUESTS, os.O_RDONLY)
         self._replies = os.open(self._folder / channel.REPLIES, os.O_WRONLY)
         self._inheritance = Inheritance(self._work)
+        shortcuts.wrap_sleeps()
 
     def fork(self) -> bool:
         """Return True in each child, or False if this process must take the run itself."""

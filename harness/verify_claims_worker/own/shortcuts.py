@@ -6,6 +6,7 @@ import os
 import re
 import ssl
 import sys
+import threading
 import time
 from types import FrameType
 from typing import Any
@@ -17,10 +18,16 @@ _BACKS_OFF = re.compile(
     r"|urllib3\.util\.retry:\w+"
     r"|duckduckgo_search\.\w+:_sleep"
 )
+_skipping = threading.Event()
 
 
 def skip_backoff() -> None:
     """Make each wait between two attempts return at once."""
+    _skipping.set()
+
+
+def wrap_sleeps() -> None:
+    """Call it before the app is imported, since a module may take `sleep` by name."""
     time.sleep = _Sleep()
     real = asyncio.sleep
 
@@ -44,6 +51,8 @@ class _Sleep:
 
 
 def _skips(caller: FrameType, seconds: float) -> bool:
+    if not _skipping.is_set():
+        return False
     module = str(caller.f_globals.get("__name__"))
     if module.partition(".")[0] != "tenacity":
         return _BACKS_OFF.fullmatch(f"{module}:{caller.f_code.co_name}") is not None

@@ -16,6 +16,7 @@ from langgraph.types import Command, Send
 
 from verify_claims_adapters.frameworks.langgraph import placing, routes
 from verify_claims_worker.own import functions, places
+from verify_claims_worker.own.import_hooks import when_imported
 from verify_claims_worker.own.watching import ToolRun, Watch
 from verify_claims_worker.protocol import Message
 
@@ -70,6 +71,7 @@ class Nodes(BaseCallbackHandler):
         self._running: dict[UUID, tuple[str, str, contextlib.ExitStack]] = {}
         self._routing: dict[UUID, Message] = {}
         if watch.probes:
+            when_imported("langchain_core.rate_limiters", _lift_rate_limits)
             routes.follow(watch)
 
     def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **facts: Any) -> None:
@@ -116,6 +118,11 @@ class Nodes(BaseCallbackHandler):
         for space in [space for space, owner in list(self._namespaces.items()) if owner == run_id]:
             del self._namespaces[space]
         return self._running.pop(run_id)
+
+
+def _lift_rate_limits(module: Any) -> None:
+    """The mock server has no limit, and a search should not spend its time waiting."""
+    module.InMemoryRateLimiter._consume = lambda limiter: True
 
 
 def _node_input(inputs: Any) -> Any:
