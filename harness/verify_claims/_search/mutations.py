@@ -164,7 +164,7 @@ def _of_spot(spot: Spot, survey: Survey) -> Iterator[Mutation]:
     if spot.is_setting and not leaf.path:
         return
     if spot.slot.topic[0] == "answer" and not leaf.path and is_untyped(leaf.schema):
-        yield from (spot.mutation(DECISIVE, value) for value in (True, False))
+        yield from (spot.mutation(DECISIVE, value) for value in (True, False, "Some answer"))
     yield from (
         spot.mutation(cost, value) for cost, value in variations(leaf) if leaf.path or value is not None
     )

@@ -256,8 +256,8 @@ def _plain_answer(results: list[StepResult], pause: StepResult, shapes: Shapes) 
     """A pause that comes again gets another answer, since the last one may have asked for a new draft."""
     topic = _paused_at(pause)
     repeats = sum(one.outcome == "paused" and _paused_at(one) == topic for one in results) - 1
-    if is_untyped(schema := shapes.get(topic, {})) and repeats:
-        return (True, "yes", False)[(repeats - 1) % 3]
+    if is_untyped(schema := shapes.get(topic, {})):
+        return (True, "yes", "Some answer", False)[repeats % 4]
     return Plain(schema, repeats, str(len(results))).build(schema, "answer")
 
 
