@@ -165,6 +165,8 @@ def test_a_shape_is_learnt_from_reads_and_not_from_a_library_that_is_handed_the_
     monkeypatch.setattr(unknowns.event_log, "write", lambda _, **use: uses.append(use))
     body = unknowns.opened({UNKNOWN: 0})
     urlencode({"q": body["query"]}, doseq=True)
+    urlencode({"q": unknowns.opened({UNKNOWN: 0, "known": {UNKNOWN: 0}})["known"]}, doseq=True)
     assert [hit["title"].strip() for hit in body["hits"]] == ["text"]
+    assert [0] not in [list(use["path"]) for use in uses]
     (shape,) = learn({}, [(("http", "search"), ())], uses).values()
     assert Plain(shape).build(shape) == {"query": "Some query", "hits": [{"title": "Some title"}]}

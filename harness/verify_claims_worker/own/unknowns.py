@@ -65,7 +65,7 @@ class Unknown(dict[str, Any]):
             self.note()
             return self
         if dict.__contains__(self, key) or _is_carrier():
-            return dict.__getitem__(self, key)
+            return _handed(dict.__getitem__(self, key))
         if key in self._copied:
             self._copied.remove(key)
             return Unknown({UNKNOWN: self._mark}, (*self._path, key))
@@ -83,7 +83,7 @@ class Unknown(dict[str, Any]):
 
     def get(self, key: Any, default: Any = None) -> Any:
         if dict.__contains__(self, key) or _is_carrier() or not isinstance(key, str):
-            return dict.get(self, key, default)
+            return _handed(dict.get(self, key, default))
         part = self._part(key)
         if isinstance(default, (bool, int, float, list, dict)):
             part.note(like=default)
@@ -152,6 +152,13 @@ class Unknown(dict[str, Any]):
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return Unknown, (dict(dict.items(self)), self._path)
+
+
+def _handed(part: Any) -> Any:
+    """Note who took a known part from its object."""
+    if isinstance(part, Unknown):
+        part._reader = _caller()
+    return part
 
 
 def _operation(apply: Callable[[Any, Any], Any]) -> Callable[[Unknown, Any], Any]:
