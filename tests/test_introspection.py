@@ -191,7 +191,7 @@ CASES = {
     "snippet": ({"snippet": "import asyncio\nawait asyncio.sleep(0)"}, "holds", ""),
     "snippet-raises": ({"snippet": f"{GRAPH}\nGraph().invoke()"}, "refuted", "line 2 raises AttributeError"),
     "snippet-needs": ({"snippet": "import toy.extra"}, "error", '"some_extra"'),
-    "snippet-broken-import": ({"snippet": "import toy.broken"}, "error", "as-of"),
+    "snippet-broken-import": ({"snippet": "import toy.broken"}, "error", "cannot import name 'Gone'"),
     "snippet-invalid": ({"snippet": "def ("}, "error", "not valid"),
     "snippet-advised": ({"snippet": f"{BOX}\nBox.make()"}, "error", '"toy[plots]"'),
     "snippet-future": (
