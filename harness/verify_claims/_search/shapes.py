@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from verify_claims._apps.examples import Schema, alternatives, resolved
+from verify_claims._apps.examples import Schema, resolved
 from verify_claims._files.json_paths import Path
 from verify_claims._search.case import Case, Topic, with_value
 from verify_claims._search.values import KINDS, is_untyped, leaves
@@ -95,7 +95,6 @@ def _inlined(schema: Schema, root: Schema) -> Schema:
         whole = copy.deepcopy(resolved(schema, root))
         schema.clear()
         schema |= whole
-    members = schema.get("anyOf") or schema.get("oneOf")
-    if members and alternatives(schema):
+    if members := schema.get("anyOf") or schema.get("oneOf"):
         return _inlined(next((one for one in members if one.get("type") != "null"), members[0]), root)
     return schema

@@ -104,9 +104,10 @@ class Tally:
         has_ended = is_searched and not trial.runs[-1].observed.error
         if self.observed is None or (self.observed.error and has_ended):
             self.observed = trial.judgement.verdict.observed
-        if trial.finding and not self._causes(trial):
+        causes = self._causes(trial)
+        if trial.finding and not causes:
             self.notes.setdefault(repr(trial.finding.differences[0].observed), trial.finding.message)
-        for cause in sorted(self._causes(trial), key=lambda one: one.key):
+        for cause in sorted(causes, key=lambda one: one.key):
             if cause in self.found:
                 self.found[cause].count += 1
             elif len(self.found) < MOST_CAUSES:

@@ -91,7 +91,7 @@ class Unknown(dict[str, Any]):
 
     def __contains__(self, key: Any) -> bool:
         if isinstance(key, str) and not dict.__contains__(self, key) and not _is_carrier():
-            self._part(key).note(tested=True)
+            self._part(key)
         return dict.__contains__(self, key)
 
     def __iter__(self) -> Iterator[Any]:
