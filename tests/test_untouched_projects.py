@@ -15,6 +15,12 @@ SOURCE = '[tool.uv.sources]\nown-lib = {path = "../lib"}\n'
 # The files, the module that is edited, the app's folder, and the target.
 LAYOUTS = {
     "app": ({"app/pyproject.toml": APP + BUILD}, "app/src/code_of/__init__.py", "app", "packaging==25.0"),
+    "flat-with-reports": (
+        {"app/pyproject.toml": APP + BUILD, "app/reports/latest/issues.md": ""},
+        "app/code_of/__init__.py",
+        None,
+        "./app",
+    ),
     "setup.py": (LIB, "lib/code_of.py", "lib", "packaging==25.0"),
     "target": (LIB, "lib/code_of.py", None, "./lib"),
     "uv-source": (LIB | {"app/pyproject.toml": NEEDS + SOURCE}, "lib/code_of.py", "app", "packaging==25.0"),

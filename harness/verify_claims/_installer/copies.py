@@ -137,4 +137,6 @@ class Copies:
 
 def _is_source(path: Path) -> bool:
     is_environment = any(os.path.lexists(path / mark) for mark in _MARKS_OF_ENVIRONMENTS)
-    return not (path.name in _NOT_SOURCE or is_environment or path == cache.root().resolve())
+    # setuptools would take our own report folder for a second package, and refuse to build.
+    is_report = path.name == "reports" and [entry.name for entry in path.glob("*")] == ["latest"]
+    return not (path.name in _NOT_SOURCE or is_environment or is_report or path == cache.root().resolve())
