@@ -1,5 +1,7 @@
 """The `verify-claims` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -84,6 +86,9 @@ class _FilteredOutput(io.BufferedWriter):
 
 
 def main() -> None:
+    # Most objects of a short run are modules and schemas, which the collector would scan over and over.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     interrupts.install()
     for name in ("stdout", "stderr"):
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):

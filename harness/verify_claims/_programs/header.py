@@ -1,6 +1,5 @@
 """The lines that pin what a reproducer ran on: a PEP 723 block, or the command for npm."""
 
-import importlib.metadata
 import json
 import os
 from pathlib import Path
@@ -50,6 +49,8 @@ def header(target: Target, environment: Environment, facts: TargetFacts) -> str:
 
 def own_header() -> str:
     """Return the PEP 723 block of a script that needs this very verify-claims."""
+    import importlib.metadata
+
     source, _ = own_source()
     if is_path := source.startswith("./") or Path(source).is_absolute():
         source = Path(source).resolve().as_uri()
@@ -68,7 +69,8 @@ def own_header() -> str:
 
 def own_source() -> tuple[str, bool]:
     """Return what pip needs to install this very verify-claims, and whether another machine can reach it."""
-    from urllib.request import url2pathname  # slow to import, and most runs never get here
+    import importlib.metadata  # both are slow to import, and most runs never get here
+    from urllib.request import url2pathname
 
     distribution = importlib.metadata.distribution("verify-claims")
     origin = json.loads(distribution.read_text("direct_url.json") or "null")
