@@ -1,4 +1,4 @@
-"""Docs checking beside a cold mypy and ty on the same pages, and on ten times the pages.
+"""Docs checking beside a cold mypy and ty on the same pages, on ten times the pages, and after an edit.
 
     python benchmarks/docs.py [--pages FOLDER --target SPEC] [--repeats N]
 
@@ -6,14 +6,16 @@ Without --pages it writes 30 pages of LangGraph snippets. A type checker gets ea
 """
 
 import argparse
+import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from measuring import COMMAND, medians
+from measuring import COMMAND, medians, seconds
 from uv import find_uv_bin
 
 from verify_claims._docs.blocks import parses
@@ -56,6 +58,32 @@ def write_modules(pages: Path, folder: Path) -> int:
     return len(files)
 
 
+def recheck_times(docs: list[str], ty: list[str], work: Path, repeats: int) -> list[float]:
+    """The median times after a change to one page's code, after one to its prose, and of ty."""
+
+    def uses() -> int:
+        return json.loads((work / "reports/latest/results.json").read_bytes())["results"][0]["reading"][
+            "uses"
+        ]
+
+    seconds(docs, work)
+    pages = [read_page(file) for file in files_at(".", work / "pages") if file.suffix == ".md"]
+    pages = [page for page in pages if any(" import " in part.code for part in page.snippets)]
+    rounds, before = [], uses()
+    for number in range(repeats):  # pages from first to last, since a later one has more imports before it
+        page = pages[(2 * number + 1) * len(pages) // (2 * repeats)]
+        code = max((part.code for part in page.snippets if " import " in part.code), key=len)
+        times = []
+        for added in (f"````python\n{code}\nedit = {number}\n````", "More prose."):
+            with page.file.open("a", encoding="utf-8") as file:
+                file.write(f"\n\n{added}\n")
+            times.append(seconds(docs, work))
+        rounds.append([*times, seconds(ty, work)])
+    if uses() <= before:
+        raise SystemExit("the added code was not checked")
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
 def interpreter_of(spec: str) -> str:
     (target,) = read_given([spec]).targets.values()
     builder = Builder(Processes(), lambda _: None, refresh=False)
@@ -83,17 +111,20 @@ def main() -> None:
         docs = [*COMMAND, "docs", f"--target={given.target}", f"--as-of={AS_OF}"]
         mypy = [sys.executable, "-m", "mypy", "--check-untyped-defs", f"--cache-dir={os.devnull}"]
         commands = [
-            [*docs, "pages"],
-            [*docs, "tenfold"],
+            [*docs, "--no-cache", "pages"],
+            [*docs, "--no-cache", "tenfold"],
             [*mypy, "--disable-error-code=top-level-await", f"--python-executable={python}", "modules"],
             [str(work / "ty" / "bin" / "ty"), "check", f"--python={python}", "modules"],
         ]
         ours, tenfold, cold, ty = medians(commands, work, given.repeats)
+        code, prose, beside = recheck_times([*docs, "pages"], commands[-1], work, given.repeats)
     print(f"{count} pages on {given.target}")
     print(f"verify-claims docs   {ours:6.2f} s")
     print(f"mypy, cold           {cold:6.2f} s  {cold / ours:5.2f} times as long (goal: at least 2)")
     print(f"ty                   {ty:6.2f} s  {ty / ours:5.2f} times as long")
     print(f"ten times the pages  {tenfold:6.2f} s  {tenfold / ours:5.2f} times as long (goal: at most 10)")
+    print(f"one page's code      {code:6.2f} s  {code / beside:5.2f} times as long as ty (goal: at most 3)")
+    print(f"one page's prose     {prose:6.2f} s  {prose / beside:5.2f} times as long as ty")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import dataclasses
+import importlib
+import threading
 from pathlib import Path
 
 import click
@@ -25,11 +27,13 @@ _SINCE = "since"
 @click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out these files or folders. Repeatable."
 )
+@click.option("--no-cache", is_flag=True, help="Check every page again, and keep no result.")
 @run_options
 def command(
     paths: tuple[str, ...],
     since: str | None,
     exclude: tuple[str, ...],
+    no_cache: bool,
     options: Options,
     reporting: Reporting,
 ) -> None:
@@ -52,10 +56,18 @@ def command(
     question = docs_question(
         paths or [README], exclude, Path.cwd(), _read_since_target(since, dates) if since else None
     )
+    question.is_cached = not no_cache
+    question.meanwhile = lambda: threading.Thread(target=_load_reports).start()
     pack = Pack(
         "docs", f"Checking {', '.join(paths) or 'the README'}", {}, [Claim("docs", "docs", "docs", question)]
     )
     run_and_report(make_plan([pack], options), options, reporting)
+
+
+def _load_reports() -> None:
+    """Use the time in which the worker imports the target: a commit hook waits for both."""
+    importlib.import_module("verify_claims._reports.terminal")
+    importlib.import_module("verify_claims._reports.page.render").template()
 
 
 def _read_since_target(spec: str, dates: list[str]) -> Target:

@@ -1,7 +1,8 @@
 """`docs`: every snippet in the pages agrees with the installed API."""
 
 import functools
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -11,15 +12,18 @@ from pydantic import Field
 from verify_claims._checks.check import Check
 from verify_claims._checks.question import Question
 from verify_claims._docs import page_reader, verdicts
+from verify_claims._docs.cache import PageCache
 from verify_claims._docs.faults import Answer
 from verify_claims._docs.page import Page
+from verify_claims._engine.runner import Runner
 from verify_claims._errors import InputError, NoVerdict, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Text, Texts, shorthand
 from verify_claims._results import Verdict
-from verify_claims._running.job import Job
+from verify_claims._running.job import Job, Reply
 from verify_claims._targets.target import Target
 from verify_claims._targets.target_entries import WrittenTarget, read_target
+from verify_claims._wording import counted
 
 README = "readme:"
 
@@ -61,6 +65,10 @@ class Docs(Question):
     """The packages whose published READMEs to check. An empty name means the target's package."""
     base: Path
     since: Target | None = None
+    is_cached: bool = False
+    """Only for a run of its own: the cache cannot know what another claim's preloaded modules have read."""
+    meanwhile: Callable[[], None] = lambda: None
+    """Called once the worker is up, when the host has nothing to do but wait."""
 
     def wording(self) -> str:
         if self.since:
@@ -76,12 +84,12 @@ class Docs(Question):
         if target.runtime == "node":
             raise Unsupported("only Python snippets are checked")
         pages = verdicts.Pages([*self._pages, *(_readme(name, check) for name in self.readmes)], self.base)
-        answer = Answer(**check.run(_job(pages, target, list_passed=False)).answer())
+        answer = self._ask(_job(pages, target, list_passed=False), check.runner, check.run, check)
         if self.since is None:
             return verdicts.verdict(pages, answer, [fault for fault in answer.faults if fault.sure])
         old, name = self._check_earlier_version(pages, self.since, check)
-        counted = answer.model_copy(update={"uses": min(old.uses, answer.uses)})
-        return verdicts.verdict(pages, counted, verdicts.broken_since(old, answer), name)
+        in_both = answer.model_copy(update={"uses": min(old.uses, answer.uses)})
+        return verdicts.verdict(pages, in_both, verdicts.broken_since(old, answer), name)
 
     def _check_earlier_version(
         self, pages: verdicts.Pages, since: Target, check: Check
@@ -91,12 +99,36 @@ class Docs(Question):
             since = replace(since, as_of=since.as_of or target.as_of, python=since.python or target.python)
         runner = check.session.runner(replace(since, name=f"{target.name} before"))
         try:
-            old = Answer(**runner.worker.run(_job(pages, since, list_passed=True)).answer())
+            old = self._ask(_job(pages, since, list_passed=True), runner, runner.worker.run, check)
         except NoVerdict as error:
             raise NoVerdict(f"on the earlier version, {error}") from None
         if broken := next((fault for fault in old.faults if fault.kind == "broken"), None):
             raise NoVerdict(f"on the earlier version, {broken.title}. Give that version an as-of date.")
         return old, runner.facts().release or "the earlier version"
+
+    def _ask(self, job: Job, runner: Runner, run: Callable[[Job], Reply], check: Check) -> Answer:
+        # On Windows a file's ctime is when it was made, so an edit could go unseen.
+        if not self.is_cached or os.name == "nt":
+            return Answer(**run(job).answer())
+        asked = {key: value for key, value in job.payload.items() if key != "pages"}
+        settings = self.files, self.readmes, asked, runner.environment, runner.worker.settings
+        cache = PageCache(settings, runner.worker.created_ns)
+        earlier = cache.read()
+        runner.worker.warm()
+        self.meanwhile()
+        reply = run(replace(job, payload=job.payload | {"earlier": earlier and earlier.pages}))
+        found = dict(reply.answer())
+        kept = found.pop("to_keep")
+        answer = Answer(**found)
+        if kept["reused"]:
+            pages = f"{kept['reused']} of {counted(len(kept['pages']), 'page')}"
+            check.session.progress(f"{runner.target.name}: reused the last result for {pages}")
+        # A refusal is reported only when it happens, and a crash may not happen again.
+        crashed = any(fault.kind == "broken" for fault in answer.faults)
+        crashed = crashed or any(part.abandoned for part in answer.unparsed)
+        if kept["inputs"] and not (reply.refused or crashed):
+            cache.write(kept["pages"], [*kept["inputs"], *(earlier.inputs if earlier else ())])
+        return answer
 
 
 def _job(pages: verdicts.Pages, target: Target, *, list_passed: bool) -> Job:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -85,6 +86,14 @@ class Worker:
         self._env = scrubbed(self._scratch) | dict(env)
         self._servers: dict[int, ForkServer] = {}
         self._lock = threading.Lock()
+        self.created_ns = time.time_ns()
+        """A time before any of its processes read a file."""
+
+    @property
+    def settings(self) -> object:
+        """Return all that decides how a job is started, apart from the run's scratch folder."""
+        env = {name: value for name, value in self._env.items() if value != str(self._scratch)}
+        return self._command, self._preload, env, sorted(map(str, self._reads)), self._options
 
     def warm(self) -> None:
         if self._options.isolation == "fork":

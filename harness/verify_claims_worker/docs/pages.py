@@ -9,9 +9,11 @@ import warnings
 from verify_claims_worker import failures
 from verify_claims_worker.docs import guesses, import_checks, parser
 from verify_claims_worker.docs.expressions import Expressions
+from verify_claims_worker.docs.inputs import Inputs
 from verify_claims_worker.docs.notes import Notes
+from verify_claims_worker.docs.recheck import Recheck
 from verify_claims_worker.docs.statements import Statements
-from verify_claims_worker.docs.values import Live
+from verify_claims_worker.docs.values import Live, Value
 from verify_claims_worker.introspection import source
 from verify_claims_worker.protocol import Message
 
@@ -19,27 +21,69 @@ _TYPE_IGNORE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|
 
 
 def observe(payload: Message) -> Message:
-    """Check the pages. Snippets are numbered across all pages, and their lines count from 1."""
+    """Check the pages. Snippets are numbered across all pages, and their lines count from 1.
+
+    With `earlier`, the records of the last check or None, the answer also has what to keep for the next.
+    """
     warnings.simplefilter("ignore")
     gc.set_threshold(1_000_000)  # modules and syntax trees live to the end, so collection only costs time
+    inputs = Inputs()
     pages: list[Message] = payload["pages"]
     parsed = [[parser.parse(snippet["code"]) for snippet in page["snippets"]] for page in pages]
     origins = [guesses.origins_in([part for snippet in page for part in snippet.body]) for page in parsed]
-    guesser = guesses.Guesser(origins, payload["distributions"])
+    guesser, recheck = guesses.Guesser(origins, payload["distributions"]), Recheck(origins)
+    earlier = payload.get("earlier") or [None] * len(pages)
+    records = [
+        recheck.record(page, record, functools.partial(_check_page, page, trees, bound, guesser, payload))
+        for page, trees, bound, record in zip(pages, parsed, origins, earlier, strict=True)
+    ]
+    answer = _join(pages, [record["answer"] for record in records])
+    if "earlier" in payload:
+        answer["to_keep"] = {"pages": records, "inputs": inputs.paths(), "reused": recheck.reused}
+    return answer
+
+
+def _check_page(
+    page: Message,
+    trees: list[parser.Parsed],
+    bound: guesses.Origins,
+    guesser: guesses.Guesser,
+    payload: Message,
+    guessed: set[str],
+) -> Message:
+    """Return the answer for one page, whose snippets count from 0."""
+
+    def guess(name: str) -> Value:
+        guessed.add(name)
+        return guesser.guess(name, bound)
+
     notes = Notes()
     unparsed: list[Message] = []
-    for page, trees, bound in zip(pages, parsed, origins, strict=True):
-        guess = functools.partial(guesser.guess, page=bound) if page["fragments"] else lambda _: None
-        read = Expressions(notes, guess)
-        statements = Statements(read)
-        for snippet, tree in zip(page["snippets"], trees, strict=True):
-            if failure := _analyse(snippet, tree, read, statements):
-                unparsed.append({"snippet": notes.snippet, "line": 1, "why": failure, "abandoned": True})
-            elif tree.problem and tree.problem[0] not in notes.skipped_lines:
-                unparsed.append({"snippet": notes.snippet, "line": tree.problem[0], "why": tree.problem[1]})
-            notes.snippet += 1
+    read = Expressions(notes, guess if page["fragments"] else lambda _: None)
+    statements = Statements(read)
+    for snippet, tree in zip(page["snippets"], trees, strict=True):
+        if failure := _analyse(snippet, tree, read, statements):
+            unparsed.append({"snippet": notes.snippet, "line": 1, "why": failure, "abandoned": True})
+        elif tree.problem and tree.problem[0] not in notes.skipped_lines:
+            unparsed.append({"snippet": notes.snippet, "line": tree.problem[0], "why": tree.problem[1]})
+        notes.snippet += 1
     passed = sorted(notes.passed) if payload["list_passed"] else []
     return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
+
+
+def _join(pages: list[Message], answers: list[Message]) -> Message:
+    whole: Message = {"faults": [], "unparsed": [], "uses": 0, "passed": []}
+    first = 0
+    for page, answer in zip(pages, answers, strict=True):
+        whole["faults"] += [
+            fault | {"snippet": first + fault["snippet"], "site": f"{first}+{fault['site']}"}
+            for fault in answer["faults"]
+        ]
+        whole["unparsed"] += [part | {"snippet": first + part["snippet"]} for part in answer["unparsed"]]
+        whole["passed"] += [f"{first}+{site}" for site in answer["passed"]]
+        whole["uses"] += answer["uses"]
+        first += len(page["snippets"])
+    return whole
 
 
 def _analyse(snippet: Message, tree: parser.Parsed, read: Expressions, statements: Statements) -> str | None:

@@ -1,6 +1,7 @@
 """Filling in the page's template."""
 
 import base64
+import functools
 import hashlib
 import json
 import re
@@ -23,7 +24,8 @@ _FOLDER = Path(__file__).parent
 _SCRIPTS = ("elements.js", "traces.js", "measured.js", "details.js", "page.js")
 
 
-def render(results: Results) -> dict[str, Iterator[str]]:
+@functools.cache
+def template() -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -35,9 +37,14 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         verdict=grid.verdict, short_summary=grid.short_summary, anchor=_anchor, prose=_prose
     )
     environment.filters.update(shortened=shortened, known=cases.is_known)
+    return environment.from_string(_asset("page.html.j2"))
+
+
+def render(results: Results) -> dict[str, Iterator[str]]:
+    environment = template().environment
     script = "".join(_asset(name) for name in _SCRIPTS)
     apps, others = _apps(results, environment)
-    page = environment.from_string(_asset("page.html.j2")).generate(
+    page = template().generate(
         results=results,
         title=next((table.title for table in grid.grids(results)), "No results"),
         apps=apps,
