@@ -262,20 +262,6 @@ def test_with_no_server_a_substitute_vouches_only_for_equal_packages(tmp_path, o
     assert "PostgresSaver did not run" in text and "apt-get install postgresql" in text
 
 
-@pytest.mark.slow
-def test_a_redis_saver_is_substituted_and_the_verdict_says_so(tmp_path):
-    source = """
-    from langgraph.checkpoint.redis import RedisSaver
-
-    with RedisSaver.from_conn_string(os.environ["REDIS_URL"]) as saver:
-        saver.setup()
-        graph = builder().compile(saver)
-    """
-    run = check(tmp_path, source, [claim("redis", "graph")], install=[["langgraph-checkpoint-redis"]] * 2)
-    status, text = verdict(run, "redis")
-    assert status == "holds" and "RedisSaver did not run" in text
-
-
 @needs_postgres
 def test_a_database_is_empty_for_its_next_owner_and_gives_no_superuser():
     with contextlib.closing(Postgres(None)) as postgres:

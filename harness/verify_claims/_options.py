@@ -32,5 +32,6 @@ class Options:
     no_sandbox: bool = False
     allow_read: tuple[Path, ...] = ()
     postgres: str | None = field(default=None, repr=False)
+    redis: str | None = field(default=None, repr=False)
     refresh: bool = False
     shard: str | None = None

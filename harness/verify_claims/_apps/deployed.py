@@ -26,6 +26,6 @@ class DeployedSubject(AppSubject):
             first.answer()
             second = self.app.run(steps[self.steps_before :], process, self.model(), steering)
         finally:
-            self.host.postgres.drop(process.handover)
+            self.host.servers.drop(process.handover)
         before = [event for event in first.log if event["event"] not in _ABOUT_THE_CODE]
         return replace(second, log=[*before, *second.log])

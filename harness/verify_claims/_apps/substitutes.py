@@ -18,7 +18,9 @@ def untested_changes(runs: Mapping[str, AppRun]) -> Iterator[tuple[str, str, str
         versions = [side[name]["versions"] for side in sides if name in side]
         if len(versions) < len(sides):
             change = "only one side uses it"
-        elif changed := sorted({key for one in versions for key in one if one[key] != versions[0].get(key)}):
+        elif changed := sorted(
+            {key for one in versions for key in one if len({v.get(key) for v in versions}) > 1}
+        ):
             change = f"the sides differ in {', '.join(changed)}"
         else:
             continue

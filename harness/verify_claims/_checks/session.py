@@ -12,7 +12,7 @@ from pathlib import Path
 from verify_claims._checks.check import Check
 from verify_claims._checks.plan import Item, Plan
 from verify_claims._checks.question import Question
-from verify_claims._databases.postgres import Postgres
+from verify_claims._databases.servers import Servers
 from verify_claims._engine.runner import Needs, Runner
 from verify_claims._errors import InputError, NoVerdict, Unavailable, Unsupported
 from verify_claims._installer.builder import Builder
@@ -45,7 +45,7 @@ class Session:
         self.scratch = _new_scratch()
         self.processes = Processes(self.scratch)
         self.sandbox = Sandbox(self.processes, self.scratch, enabled=not options.no_sandbox)
-        self.postgres = Postgres(options.postgres)
+        self.servers = Servers(options)
         self.builder = Builder(self.processes, progress, refresh=options.refresh)
         self.installs = threading.Semaphore(options.jobs)
         self.kept = Memo()
@@ -67,7 +67,7 @@ class Session:
         for runner in list(self._runners.values()):
             runner.close()
         self.models.close()
-        self.postgres.close()
+        self.servers.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def runner(self, target: Target) -> Runner:

@@ -71,6 +71,9 @@ _OPTIONS = [
         envvar="VERIFY_CLAIMS_POSTGRES",
         help="A test server for scratch databases.  [default: start one, if an app needs it]",
     ),
+    click.option(
+        "--redis", metavar="URL", envvar="VERIFY_CLAIMS_REDIS", help="The same, for an app that uses Redis."
+    ),
     click.option("--refresh", is_flag=True, help="Build the environments again, to pick up new releases."),
     click.option(
         "--out",

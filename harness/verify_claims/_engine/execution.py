@@ -54,7 +54,7 @@ def start_execution(subject: Subject, scenario: Scenario, seed: int = FIRST_SEED
             yield Execution(subject, scenario, folder, seed)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-            subject.host.postgres.drop(folder)
+            subject.host.servers.drop(folder)
     except OSError as error:
         raise NoVerdict(f"the steps could not be taken: {error}") from error
 

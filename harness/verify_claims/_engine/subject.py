@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from verify_claims._databases.postgres import Postgres
+from verify_claims._databases.servers import Servers
 from verify_claims._engine.runner import Runner
 from verify_claims._models.access import Models
 from verify_claims._options import Options
@@ -20,9 +20,9 @@ from verify_claims_worker.protocol import Message
 class Host(Protocol):
     models: Models
     options: Options
-    postgres: Postgres
     sandbox: Sandbox
     scratch: Path
+    servers: Servers
 
     def runner(self, target: Target) -> Runner: ...
 

@@ -53,7 +53,7 @@ class WorkflowSubject:
             scenario = replace(scenario, steps=tuple(self._possible_calls(steps, scenario)), setup=setup)
         self.rendered = scenario
         self.program = render(scenario, self._adapter, packages)
-        if scenario.store == "postgres" and not host.postgres.is_available:
+        if scenario.store == "postgres" and not host.servers.postgres.is_available:
             raise Unavailable(f"the claim needs a PostgreSQL server. {HOW_TO_GET}")
         if scenario.setup.guard:
             self.program = add_guard(self.program, scenario.setup.guard)
@@ -113,7 +113,7 @@ class WorkflowSubject:
         job = replace(job, allow=model.allow, secrets=model.secrets) if model else job
         if self.rendered.store != "postgres":
             return job
-        database = self.host.postgres.database(process.folder)
+        database = self.host.servers.postgres.database(process.folder)
         return replace(job, env={"DATABASE_URL": database.url}, allow=(*job.allow, database.address))
 
     def observe(self, scenario: Scenario, steps: Sequence[WorkflowStep], reply: Reply) -> Observation:

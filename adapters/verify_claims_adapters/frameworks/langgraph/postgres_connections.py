@@ -115,8 +115,7 @@ class PostgresConnections:
             real(saver, conn, *arguments, **keywords)
             if self._is_allowed_through(conn):
                 saver.setup = substitutes.Done
-                why = "its connection was opened to an address under --allow"
-                substitutes.report(saver, why=why, remedy="Leave that address out.")
+                substitutes.report_allowed(saver)
                 return
             self._savers.append(saver)
             self._create_tables(kind, keywords.get("index"))

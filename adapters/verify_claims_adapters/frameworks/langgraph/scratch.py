@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import dis
 import functools
 import importlib
+import itertools
 import pickle
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -17,12 +19,11 @@ from langgraph.store.memory import InMemoryStore
 
 from verify_claims_adapters.frameworks.langgraph import handover, stores, substitutes
 from verify_claims_adapters.frameworks.langgraph.postgres_connections import PostgresConnections
+from verify_claims_adapters.frameworks.langgraph.redis_connections import RedisConnections
 from verify_claims_adapters.frameworks.langgraph.sqlite_files import SqliteFiles
 from verify_claims_worker import event_log
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import CannotObserve
-
-_ONLY_RAISE = ("BaseCheckpointSaver.aget_tuple", "SqliteSaver.aget_tuple")
 
 
 class Scratch:
@@ -33,8 +34,8 @@ class Scratch:
         # Graphs that shared an object share its replacement. Keep the original, so its id is not reused.
         self._by_id: dict[int, tuple[Any, Any]] = {}
         self._sqlite, self._postgres = SqliteFiles(setting), PostgresConnections(setting)
+        self._redis = RedisConnections(setting)
         self._is_settled = False
-        substitutes.replace_redis()
 
     def swap(self, graph: Any) -> None:
         if not isinstance(real := graph.checkpointer, (bool, type(None))) and not self._may_stay(real):
@@ -43,19 +44,21 @@ class Scratch:
             )
         if graph.store is not None and not self._may_stay(graph.store):
             graph.store = self._replacement(graph.store, self.store)
-        if getattr(graph, "cache", None) is not None:
+        if getattr(graph, "cache", None) is not None and not self._redis.kind_of(graph.cache):
             cache = importlib.import_module("langgraph.cache.memory").InMemoryCache
             graph.cache = self._replacement(graph.cache, lambda: self._register(cache()))
 
     def settle(self, graph: Any, *, served: bool) -> None:
         """Report where the graph under test keeps its threads, and give it those of an earlier process."""
         self._postgres.report_other_connections()
+        self._redis.is_loading = False
         if self._is_settled:
             return
         self._is_settled, saver = True, graph.checkpointer
-        if kind := self._sqlite.kind_of(saver) or self._postgres.kind_of(saver):
-            self._setting.can_await = saver.aget_tuple.__qualname__ not in _ONLY_RAISE
-        real = next((real for real, made in self._by_id.values() if made is saver is not real), saver)
+        if kind := self._kind_of(saver):
+            self._setting.can_await = _gives_a_value(saver.aget_tuple)
+        substitutes.report_use(real := self._original(saver))
+        substitutes.report_use(self._original(graph.store))
         kind = kind or ("server" if served else "substitute" if substitutes.is_replaced(real) else "memory")
         event_log.write("storage", kind=kind)
         if isinstance(saver, MemorySaver) and kind != "memory":
@@ -89,11 +92,17 @@ class Scratch:
                 f'this release cannot apply "checkpointer.serde" of langgraph.json: {error}'
             ) from error
 
+    def _original(self, value: Any) -> Any:
+        return next((real for real, made in self._by_id.values() if made is value is not real), value)
+
+    def _kind_of(self, saver: Any) -> str | None:
+        return self._sqlite.kind_of(saver) or self._postgres.kind_of(saver) or self._redis.kind_of(saver)
+
     def _may_stay(self, real: Any) -> bool:
         """Return whether the saver or store is known to write only to scratch storage."""
         if id(real) in self._by_id:
             return False
-        if self._sqlite.kind_of(real) or self._postgres.kind_of(real):
+        if self._kind_of(real):
             return True
         # A subclass may write anywhere, and only the sandbox would stop it.
         is_plain = type(real) in (MemorySaver, InMemoryStore) or substitutes.is_replaced(real)
@@ -101,7 +110,7 @@ class Scratch:
             is_plain or self._setting.storage()["confined"]
         ):
             return self._folder is None
-        substitutes.report(real)
+        substitutes.report(real, None, **self._redis.reasons(real))
         return False
 
     def _replacement(self, real: Any, make: Callable[[], Any]) -> Any:
@@ -132,6 +141,12 @@ class _LoggedStore(InMemoryStore):
 
     async def abatch(self, ops: Iterable[Any]) -> list[Any]:
         return self.batch(ops)
+
+
+def _gives_a_value(method: Any) -> bool:
+    """A synchronous saver has the asynchronous methods too, but they only raise, or call what does."""
+    steps = itertools.pairwise(one.opname for one in dis.get_instructions(method))
+    return any(step == "RETURN_VALUE" and before != "LOAD_CONST" for before, step in steps)
 
 
 def _file_saver() -> Any:

@@ -17,10 +17,9 @@ from langgraph.store.memory import InMemoryStore
 from verify_claims_worker import event_log
 from verify_claims_worker.own.import_hooks import when_imported
 
-_REDIS = [f"langgraph.checkpoint.redis{module}" for module in ("", ".aio", ".shallow", ".ashallow")]
-_REDIS += ["langgraph.store.redis", "langgraph.store.redis.aio"]
 _UNKNOWN = "where it writes is unknown"
-_replaced: list[Any] = []
+_replaced: list[tuple[Any, dict[str, Any]]] = []
+"""Each value, and what was reported of it."""
 
 
 class Done:
@@ -72,10 +71,6 @@ def for_each_class(modules: list[str], patch: Callable[[Any], None]) -> None:
         when_imported(name, hook)
 
 
-def replace_redis() -> None:
-    for_each_class(_REDIS, lambda kind: replace(kind, "checks start no Redis server"))
-
-
 def replace(kind: Any, why: str, remedy: str = "") -> None:
     """Make the class give a substitute in place of an instance, before it connects to anything."""
 
@@ -92,15 +87,29 @@ def replace(kind: Any, why: str, remedy: str = "") -> None:
 
 
 def is_replaced(value: Any) -> bool:
-    return any(value is one for one in _replaced)
+    return any(value is one for one, _ in _replaced)
 
 
 def report(value: Any, kind: type | None = None, why: str = _UNKNOWN, remedy: str = "") -> None:
     """Tell the host that the code of the value's class does not run, and which versions that code has."""
     if not is_replaced(value):
-        _replaced.append(value)
         kind = kind or type(value)
-        event_log.write("substituted", name=kind.__name__, why=why, remedy=remedy, versions=_versions(kind))
+        event = {"name": kind.__name__, "why": why, "remedy": remedy, "versions": _versions(kind)}
+        _replaced.append((value, event))
+        event_log.write("substituted", **event)
+
+
+def report_use(value: Any) -> None:
+    """Report that the graph under test uses the value. Its module may make others, for other graphs."""
+    for event in (event for one, event in _replaced if one is value):
+        versions = event["versions"] | {"whether the graph uses it": "yes"}
+        event_log.write("substituted", **event | {"versions": versions})
+
+
+def report_allowed(value: Any) -> None:
+    report(
+        value, why="its connection was opened to an address under --allow", remedy="Leave that address out."
+    )
 
 
 def _versions(kind: type) -> dict[str, str]:
