@@ -1,5 +1,6 @@
 title: What the same graph does on each framework
-# Each behaviour's question is the title of its workflow, in workflows/behaviours/.
+# Each row asks one question, which is the title of its workflow, and only its `answers` are judged.
+# `harm` marks an answer that hurts whatever the reference does. See docs/matrix.md.
 targets:
   langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
   locus: {install: locus-sdk==3.0.1, as-of: 2026-12-24}
@@ -9,352 +10,896 @@ definitions:
     Locus's guide, docs/concepts/multi-agent/graph.md, gives `add_conditional_edges` a router that returns
     Sends, and says that the node after the map sees all the results.
 
+  # Causes of harm
+  - &first-end
+    title: The first branch to reach END stops the others
+    harm: Their work, exceptions and pauses are lost, and no error is raised.
+    remedy: Join the branches before END.
+    for:
+      locus: {remedy: Give parallel branches no edge to END.}
+  - &swallowed
+    title: A node's exception is not raised to the caller
+    harm: The caller takes a partial state for a finished one.
+    for:
+      locus: {remedy: "Call `execute()`, which reports the failure, and check `success`.", idiom: execute}
+  - &subgraph-outcome
+    title: A subgraph's failure does not stop its parent
+    harm: The parent goes on with a partial state.
+  - &lost-write
+    title: Parallel writes to one key overwrite each other
+    harm: One write is lost, and no error is raised.
+    remedy: Give each branch a key of its own, and combine them at the join.
+  - &undeclared
+    title: A key that the state does not declare is dropped
+    harm: A misspelt key loses its value, and no error is raised.
+    remedy: Declare every key, and type-check what nodes return.
+  - &unknown-route
+    title: A route to a node that does not exist ends the run
+    harm: A misspelt name skips the rest of the graph.
+    remedy: Give the router a map of its destinations, which is checked at build.
+  - &repeated-items
+    title: A subgraph that shares an append reducer repeats its parent's items
+    harm: A list holds items twice.
+    remedy: Give the subgraph keys of its own.
+  - &no-entry
+    title: A graph with no plain edge from START runs no node
+    harm: The input comes back as if the run had finished.
+    remedy: Start at a node, and route from there.
+  - &edge-ignored
+    title: A route or goto switches off its node's plain edges
+    harm: The branch on the plain edge is skipped, and no error is raised.
+    remedy: Have the route name every successor.
+  - &defer-twice
+    title: A deferred node runs once for each branch
+    harm: Its first run sees a partial state.
+  - &map-results
+    title: What mapped nodes return bypasses the state
+    harm: Reducers never get their updates, and their gotos are ignored.
+  - &router-sends
+    title: A router cannot start a map
+    harm: The run raises TypeError.
+    remedy: Start the map from a node.
+  - &silent-limit
+    title: The step limit ends a run with no error
+    harm: The caller takes a loop that was cut short for a finished one.
+    remedy: Raise the limit, and check the final state.
+  - &shared-cache
+    title: Graphs share the cache entries of nodes with the same name
+    harm: One graph gets another's result.
+    remedy: Give cached nodes names that are unique in the process.
+  - &pause-ignored
+    title: Some pauses do not stop the run
+    harm: Work that should wait for an approval goes ahead.
+    remedy: Pause in a node of the top graph that is neither the first nor mapped.
+  - &sync-resume
+    title: A synchronous node never gets the answer to its pause
+    harm: The run pauses again on every resume.
+    remedy: Make the node async.
+  - &second-resume
+    title: A resume after the run has completed runs nodes again
+    harm: A repeated submission changes a finished run.
+    remedy: Resume only a thread that is pending.
+  - &pause-after-raises
+    title: A pause after a node raises
+    harm: The run fails where it should pause.
+    remedy: Pause before the next node.
+  - &sibling-dropped
+    title: A pause drops the parallel branches
+    harm: Their work is missing after the resume, and no error is raised.
+    remedy: Pause only where no other branch runs.
+  - &stale-stream
+    title: A stream gives each node's input in place of its result
+    harm: The reader is one node behind.
+  - &stream-hides-pause
+    title: A stream ends without showing a pause
+    harm: The reader takes a paused run for a finished one.
+
+  # Causes of harmless differences
+  - &no-supersteps {title: Parallel branches do not advance in isolated supersteps}
+  - &each-arrival {title: A node runs once for each plain edge that reaches it}
+  - &needs-end {title: A graph needs an edge to END, harm: A run that never reaches END does not return.,
+                remedy: Give the last node an edge to END.}
+  - &low-limit {title: The default step limit is low, remedy: Raise the limit.}
+  - &retries-all {title: The default retry policy retries every exception}
+
 claims:
-  # state and reducers
   - id: last-write-wins
     group: state and reducers
-    equivalent: behaviours/last-write-wins
+    about: state
+    equivalent:
+      workflow: behaviours/last-write-wins
+      answers:
+        - {is: yes, when: {state: {x: 2}}}
+        - {is: no, when: {state: {x: 1}}, harm: silent}
   - id: untouched-key
     group: state and reducers
-    equivalent: behaviours/untouched-key
+    about: state
+    equivalent:
+      workflow: behaviours/untouched-key
+      answers:
+        - {is: yes, when: {state: {y: kept}}}
+        - {is: no, when: {state: {y: (absent)}}, harm: silent}
   - id: empty-update
     group: state and reducers
-    equivalent: behaviours/empty-update
+    about: state
+    equivalent:
+      workflow: behaviours/empty-update
+      answers:
+        - {is: yes, when: {state: {x: 2}}}
   - id: null-update
     group: state and reducers
-    equivalent: behaviours/null-update
+    about: state
+    equivalent:
+      workflow: behaviours/null-update
+      answers:
+        - {is: yes, when: {state: {x: null}}}
+        - {is: no, when: {state: {x: 1}}, harm: silent}
   - id: append-reducer
     group: state and reducers
-    equivalent: behaviours/append-reducer
+    about: reducers
+    equivalent:
+      workflow: behaviours/append-reducer
+      answers:
+        - {is: yes, when: {state: {log: [input, a, b]}}}
   - id: append-duplicates
     group: state and reducers
-    equivalent: behaviours/append-duplicates
+    about: reducers
+    equivalent:
+      workflow: behaviours/append-duplicates
+      answers:
+        - {is: yes, when: {state: {log: [same, same]}}}
+        - {is: no, when: {state: {log: [same]}}, harm: silent}
   - id: add-reducer
     group: state and reducers
-    equivalent: behaviours/add-reducer
+    about: reducers
+    equivalent:
+      workflow: behaviours/add-reducer
+      answers:
+        - {is: yes, when: {state: {total: 13}}}
   - id: merge-reducer
     group: state and reducers
-    equivalent: behaviours/merge-reducer
+    about: reducers
+    equivalent:
+      workflow: behaviours/merge-reducer
+      answers:
+        - {is: yes, when: {state: {seen: {start: 0, a: 1, last: b}}}}
   - id: undeclared-key
     group: state and reducers
-    equivalent: behaviours/undeclared-key
+    about: state
+    equivalent:
+      workflow: behaviours/undeclared-key
+      answers:
+        - {is: kept, when: {state: {extra: 2}}}
+        - {is: dropped, when: {state: {extra: (absent)}}, harm: silent, cause: *undeclared}
+        - {is: raises, when: {outcome: failed}}
   - id: undeclared-input
     group: state and reducers
-    equivalent: behaviours/undeclared-input
+    about: state
+    equivalent:
+      workflow: behaviours/undeclared-input
+      answers:
+        - {is: kept, when: {state: {extra: 2}}}
+        - {is: dropped, when: {state: {extra: (absent)}}, harm: silent, cause: *undeclared}
+        - {is: raises, when: {outcome: failed}}
   - id: sync-and-async-nodes
     group: state and reducers
-    equivalent: behaviours/sync-and-async-nodes
+    equivalent:
+      workflow: behaviours/sync-and-async-nodes
+      answers:
+        - {is: yes, when: {state: {log: [a, b]}}}
 
-  # routing
   - id: route-on-state
     group: routing
-    equivalent: behaviours/route-on-state
+    equivalent:
+      workflow: behaviours/route-on-state
+      answers:
+        - {is: yes, when: {runs: {fresh: 1, stale: 0}}}
+        - {is: no, when: {runs: {stale: 1}}, harm: silent}
   - id: route-to-end
     group: routing
-    equivalent: behaviours/route-to-end
+    equivalent:
+      workflow: behaviours/route-to-end
+      answers:
+        - {is: yes, when: {runs: {a: 1, b: 0}}}
+        - {is: no, when: {runs: {b: 1}}, harm: silent}
   - id: route-from-start
     group: routing
-    equivalent: behaviours/route-from-start
+    equivalent:
+      workflow: behaviours/route-from-start
+      answers:
+        - {is: yes, when: {runs: {a: 1, b: 0}}}
+        - {is: no node runs, when: {runs: {a: 0, b: 0}}, harm: silent, cause: *no-entry}
   - id: route-to-many
     group: routing
-    equivalent: behaviours/route-to-many
+    equivalent:
+      workflow: behaviours/route-to-many
+      joined: true
+      answers:
+        - {is: yes, when: {runs: {b: 1, c: 1}}}
   - id: route-beside-edge
     group: routing
-    equivalent: behaviours/route-beside-edge
+    equivalent:
+      workflow: behaviours/route-beside-edge
+      joined: true
+      answers:
+        - {is: yes, when: {runs: {always: 1, routed: 1}}}
+        - {is: no, when: {runs: {always: 0, routed: 1}}, harm: silent, cause: *edge-ignored}
   - id: route-to-unknown-node
     group: routing
-    equivalent: behaviours/route-to-unknown-node
+    equivalent:
+      workflow: behaviours/route-to-unknown-node
+      answers:
+        - {is: rejected at build, when: {outcome: rejected}}
+        - {is: raises, when: {outcome: failed}}
+        - {is: the run ends, when: {outcome: completed}, harm: silent, cause: *unknown-route}
   - id: no-entry-edge
     group: routing
-    equivalent: behaviours/no-entry-edge
+    equivalent:
+      workflow: behaviours/no-entry-edge
+      answers:
+        - {is: rejected at build, when: {outcome: rejected}}
+        - {is: raises, when: {outcome: failed}}
+        - {is: no node runs, when: {runs: {a: 0}}, harm: silent, cause: *no-entry}
   - id: edge-to-unknown-node
     group: routing
-    equivalent: behaviours/edge-to-unknown-node
+    equivalent:
+      workflow: behaviours/edge-to-unknown-node
+      answers:
+        - {is: rejected at build, when: {outcome: rejected}}
+        - {is: raises, when: {outcome: failed}}
+        - {is: the run ends, when: {outcome: completed}, harm: silent}
   - id: dead-end
     group: routing
-    equivalent: behaviours/dead-end
+    equivalent:
+      workflow: behaviours/dead-end
+      answers:
+        - {is: yes, when: {runs: {b: 1}}}
+        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end}
   - id: cycle
     group: routing
-    equivalent: behaviours/cycle
+    equivalent:
+      workflow: behaviours/cycle
+      answers:
+        - {is: yes, when: {runs: {a: 3, b: 3}}}
   - id: goto-with-update
     group: routing
-    equivalent: behaviours/goto-with-update
+    equivalent:
+      workflow: behaviours/goto-with-update
+      answers:
+        - {is: yes, when: {state: {log: [a, b]}}}
+        - {is: no, when: {state: {log: [b]}}, harm: silent}
   - id: goto-beside-edge
     group: routing
-    equivalent: behaviours/goto-beside-edge
+    equivalent:
+      workflow: behaviours/goto-beside-edge
+      joined: true
+      answers:
+        - {is: yes, when: {runs: {always: 1, chosen: 1}}}
+        - {is: no, when: {runs: {always: 0, chosen: 1}}, harm: silent, cause: *edge-ignored}
   - id: route-to-end-beside-edge
     group: routing
-    equivalent: behaviours/route-to-end-beside-edge
-    cause: the run stops when any branch reaches END
+    equivalent:
+      workflow: behaviours/route-to-end-beside-edge
+      answers:
+        - {is: yes, when: {runs: {c: 1}}}
+        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, causes: {locus: *edge-ignored}}
   - id: goto-end-beside-edge
     group: routing
-    equivalent: behaviours/goto-end-beside-edge
-    cause: the run stops when any branch reaches END
+    equivalent:
+      workflow: behaviours/goto-end-beside-edge
+      answers:
+        - {is: yes, when: {runs: {c: 1}}}
+        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, causes: {locus: *edge-ignored}}
 
-  # parallelism and joins
   - id: fan-out
     group: parallelism and joins
-    equivalent: behaviours/fan-out
+    equivalent:
+      workflow: behaviours/fan-out
+      joined: true
+      answers:
+        - {is: yes, when: {state: {x: 1, y: 1}}}
   - id: parallel-writes
     group: parallelism and joins
-    equivalent: behaviours/parallel-writes
+    about: state
+    equivalent:
+      workflow: behaviours/parallel-writes
+      joined: true
+      answers:
+        - {is: raises, when: {outcome: failed}}
+        - {is: the last to finish wins, when: {state: {x: 2}}, harm: silent, cause: *lost-write}
+        - {is: the first to finish wins, when: {state: {x: 1}}, harm: silent, cause: *lost-write}
   - id: parallel-appends
     group: parallelism and joins
-    equivalent: behaviours/parallel-appends
+    about: reducers
+    equivalent:
+      workflow: behaviours/parallel-appends
+      joined: true
+      answers:
+        - {is: yes, when: {state: {log: [a, b, c]}}}
   - id: parallel-append-order
     group: parallelism and joins
-    equivalent: behaviours/parallel-append-order
+    about: reducers
+    equivalent:
+      workflow: behaviours/parallel-append-order
+      joined: true
+      answers:
+        - {is: by name, when: {state: {log: [a, b, c]}}}
+        - {is: by edge, when: {state: {log: [c, a, b]}}}
+        - {is: by finish time, when: {state: {log: [b, a, c]}}}
   - id: parallel-isolation
     group: parallelism and joins
-    equivalent: behaviours/parallel-isolation
+    about: state
+    equivalent:
+      workflow: behaviours/parallel-isolation
+      joined: true
+      answers:
+        - {is: no, when: {state: {y: 10}}}
+        - {is: yes, when: {state: {y: 11}}, cause: *no-supersteps}
   - id: next-step-sees-sibling
     group: parallelism and joins
-    equivalent: behaviours/next-step-sees-sibling
+    equivalent:
+      workflow: behaviours/next-step-sees-sibling
+      joined: true
+      answers:
+        - {is: yes, when: {state: {x: 1, y: 1}}}
+        - {is: no, when: {state: {x: 1, y: 0}}, cause: *no-supersteps}
   - id: even-join
     group: parallelism and joins
-    equivalent: behaviours/even-join
+    equivalent:
+      workflow: behaviours/even-join
+      joined: true
+      answers:
+        - {is: once, when: {runs: {j: 1}}}
+        - {is: twice, when: {runs: {j: 2}}, cause: *each-arrival}
   - id: even-join-slow-node
     group: parallelism and joins
-    equivalent: behaviours/even-join-slow-node
+    equivalent:
+      workflow: behaviours/even-join-slow-node
+      joined: true
+      answers:
+        - {is: once, when: {runs: {j: 1}}}
+        - {is: twice, when: {runs: {j: 2}}, cause: *each-arrival}
   - id: uneven-join
     group: parallelism and joins
-    equivalent: behaviours/uneven-join
-    cause: the run stops when any branch reaches END
+    equivalent:
+      workflow: behaviours/uneven-join
+      joined: true
+      answers:
+        - {is: once, when: {runs: {b2: 1, j: 1}}}
+        - {is: twice, when: {runs: {j: 2}}, cause: *each-arrival}
   - id: uneven-join-open-end
     group: parallelism and joins
-    equivalent: behaviours/uneven-join-open-end
+    says: Does a run end when its branches meet at a node with no edge to END?
+    equivalent:
+      workflow: behaviours/uneven-join-open-end
+      answers:
+        - {is: yes, when: {outcome: completed}}
+        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end}
+        - {is: it waits until its timeout, when: {outcome: failed}, harm: loud, cause: *needs-end}
   - id: short-branch-ends
     group: parallelism and joins
-    equivalent: behaviours/short-branch-ends
-    cause: the run stops when any branch reaches END
+    equivalent:
+      workflow: behaviours/short-branch-ends
+      answers:
+        - {is: yes, when: {runs: {long3: 1}}}
+        - {is: no, when: {runs: {long3: 0}}, harm: silent, cause: *first-end, idiom: joined}
   - id: explicit-join
     group: parallelism and joins
-    equivalent: behaviours/explicit-join
+    equivalent:
+      workflow: behaviours/explicit-join
+      answers:
+        - {is: yes, when: {runs: {j: 1}, state: {log: [a, b1, b2, j]}}}
+        - {is: twice, when: {runs: {j: 2}}, harm: silent}
   - id: join-with-skipped-source
     group: parallelism and joins
-    equivalent: behaviours/join-with-skipped-source
+    equivalent:
+      workflow: behaviours/join-with-skipped-source
+      answers:
+        - {is: it never runs, when: {runs: {gate: 1, j: 0}}}
+        - {is: it runs with what arrived, when: {runs: {j: 1}}}
+        - {is: raises, when: {outcome: failed}}
   - id: deferred-join
     group: parallelism and joins
-    equivalent: behaviours/deferred-join
+    equivalent:
+      workflow: behaviours/deferred-join
+      answers:
+        - {is: yes, when: {runs: {j: 1}, state: {log: [a, b1, b2, j]}}}
+        - {is: it runs twice, when: {runs: {j: 2}}, harm: silent, cause: *defer-twice}
 
-  # map
   - id: map
     group: map
-    equivalent: behaviours/map
-    cause: results of Sends bypass the state
+    says: Do the results of a map reach the state?
+    equivalent:
+      workflow: behaviours/map
+      answers:
+        - {is: yes, when: {state: {results: [10, 20, 30]}}}
+        - {is: the results are lost, when: {state: {results: []}}, harm: silent, cause: *map-results}
   - id: map-from-router
     group: map
-    equivalent: behaviours/map-from-router
     promises: {locus: *send-from-router}
+    equivalent:
+      workflow: behaviours/map-from-router
+      answers:
+        - {is: yes, when: {runs: {work: 3}}}
+        - {is: raises, when: {outcome: failed}, harm: loud, cause: *router-sends}
   - id: map-order
     group: map
-    equivalent: behaviours/map-order
-    cause: results of Sends bypass the state
+    equivalent:
+      workflow: behaviours/map-order
+      answers:
+        - {is: yes, when: {state: {results: [30, 10, 20]}}}
+        - {is: by finish time, when: {state: {results: [10, 20, 30]}}}
+        - {is: the results are lost, when: {state: {results: []}}, harm: silent, cause: *map-results}
   - id: map-over-nothing
     group: map
-    equivalent: behaviours/map-over-nothing
+    equivalent:
+      workflow: behaviours/map-over-nothing
+      answers:
+        - {is: no, when: {runs: {collect: 0}}}
+        - {is: yes, when: {runs: {collect: 1}}}
   - id: map-item-fails
     group: map
-    equivalent: behaviours/map-item-fails
+    equivalent:
+      workflow: behaviours/map-item-fails
+      answers:
+        - {is: the exception, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
   - id: goto-from-map-item
     group: map
-    equivalent: behaviours/goto-from-map-item
+    equivalent:
+      workflow: behaviours/goto-from-map-item
+      answers:
+        - {is: yes, when: {runs: {chosen: 1}}}
+        - {is: no, when: {runs: {work: 1, chosen: 0}}, harm: silent, cause: *map-results}
 
-  # errors and retry
   - id: node-raises
     group: errors and retry
-    equivalent: behaviours/node-raises
+    equivalent:
+      workflow: behaviours/node-raises
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
   - id: failure-after-end
     group: errors and retry
-    equivalent: behaviours/failure-after-end
+    equivalent:
+      workflow: behaviours/failure-after-end
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *first-end, idiom: joined,
+           causes: {locus: *swallowed}}
   - id: parallel-node-raises
     group: errors and retry
-    equivalent: behaviours/parallel-node-raises
-    cause: a node's exception does not reach the caller
+    equivalent:
+      workflow: behaviours/parallel-node-raises
+      joined: true
+      answers:
+        - {is: no, when: {outcome: failed, runs: {b2: 0}}}
+        - {is: yes, when: {outcome: failed, runs: {b2: 1}}}
+        - {is: yes, when: {runs: {b2: 1}}}
   - id: router-raises
     group: errors and retry
-    equivalent: behaviours/router-raises
+    equivalent:
+      workflow: behaviours/router-raises
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
   - id: no-retry-by-default
     group: errors and retry
-    equivalent: behaviours/no-retry-by-default
+    equivalent:
+      workflow: behaviours/no-retry-by-default
+      answers:
+        - {is: yes, when: {outcome: failed, runs: {a: 1}}}
+        - {is: yes, when: {runs: {a: 1}}}
+        - {is: it is retried, when: {runs: {a: 2}}}
   - id: retry-connection-error
     group: errors and retry
-    equivalent: behaviours/retry-connection-error
+    equivalent:
+      workflow: behaviours/retry-connection-error
+      answers:
+        - {is: yes, when: {runs: {a: 3}, state: {x: 1}}}
+        - {is: no, when: {outcome: failed}, harm: loud}
   - id: retry-value-error
     group: errors and retry
-    equivalent: behaviours/retry-value-error
+    equivalent:
+      workflow: behaviours/retry-value-error
+      answers:
+        - {is: no, when: {outcome: failed, runs: {a: 1}}}
+        - {is: yes, when: {runs: {a: 3}}, cause: *retries-all}
   - id: retry-exhausted
     group: errors and retry
-    equivalent: behaviours/retry-exhausted
+    equivalent:
+      workflow: behaviours/retry-exhausted
+      answers:
+        - {is: the exception, when: {outcome: failed, runs: {a: 3}}}
+        - {is: swallowed, when: {runs: {a: 3}}, harm: silent, cause: *swallowed}
 
-  # limits
   - id: limit-not-reached
     group: limits
-    equivalent: behaviours/limit-not-reached
+    equivalent:
+      workflow: behaviours/limit-not-reached
+      answers:
+        - {is: yes, when: {state: {x: 3}}}
   - id: limit-exceeded
     group: limits
-    equivalent: behaviours/limit-exceeded
-    cause: the step limit ends a run silently
+    equivalent:
+      workflow: behaviours/limit-exceeded
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: no, when: {state: {x: 5}}, harm: silent, cause: *silent-limit}
   - id: default-limit-30
     group: limits
-    equivalent: behaviours/default-limit-30
+    equivalent:
+      workflow: behaviours/default-limit-30
+      answers:
+        - {is: yes, when: {state: {x: 30}}}
+        - {is: raises, when: {outcome: failed}, cause: *low-limit}
+        - {is: it stops early, when: {outcome: completed}, harm: silent, cause: *silent-limit}
   - id: default-limit-150
     group: limits
-    equivalent: behaviours/default-limit-150
-    cause: the step limit ends a run silently
+    equivalent:
+      workflow: behaviours/default-limit-150
+      answers:
+        - {is: yes, when: {state: {x: 150}}}
+        - {is: raises, when: {outcome: failed}, cause: *low-limit}
+        - {is: it stops early, when: {outcome: completed}, harm: silent, cause: *silent-limit}
 
-  # cache
   - id: cache-hit
     group: cache
-    equivalent: behaviours/cache-hit
+    equivalent:
+      workflow: behaviours/cache-hit
+      answers:
+        - {is: yes, when: {runs: {a: 1}, state: {y: 1}}}
+        - {is: no, when: {runs: {a: 2}}}
   - id: cache-miss
     group: cache
-    equivalent: behaviours/cache-miss
+    equivalent:
+      workflow: behaviours/cache-miss
+      answers:
+        - {is: yes, when: {state: {y: 6}}}
+        - {is: no, when: {runs: {a: 1}}, harm: silent}
   - id: cache-across-graphs
     group: cache
-    equivalent: behaviours/cache-across-graphs
+    equivalent:
+      workflow: behaviours/cache-across-graphs
+      answers:
+        - {is: yes, when: {state: {x: 2}}}
+        - {is: no, when: {state: {x: 1}}, harm: silent, cause: *shared-cache}
 
-  # subgraphs
   - id: subgraph
     group: subgraphs
-    equivalent: behaviours/subgraph
+    equivalent:
+      workflow: behaviours/subgraph
+      answers:
+        - {is: yes, when: {state: {x: 22}}}
   - id: subgraph-append
     group: subgraphs
-    equivalent: behaviours/subgraph-append
+    about: reducers
+    equivalent:
+      workflow: behaviours/subgraph-append
+      answers:
+        - {is: no, when: {state: {log: [a, inner]}}}
+        - {is: yes, when: {state: {log: [a, a, inner]}}, harm: silent, cause: *repeated-items}
   - id: subgraph-private-key
     group: subgraphs
-    equivalent: behaviours/subgraph-private-key
+    equivalent:
+      workflow: behaviours/subgraph-private-key
+      answers:
+        - {is: yes, when: {state: {x: 1, scratch: (absent)}}}
+        - {is: no, when: {state: {scratch: 2}}}
   - id: subgraph-raises
     group: subgraphs
-    equivalent: behaviours/subgraph-raises
+    equivalent:
+      workflow: behaviours/subgraph-raises
+      answers:
+        - {is: yes, when: {outcome: failed, runs: {after: 0}}}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *subgraph-outcome}
   - id: subgraph-pauses
     group: subgraphs
-    equivalent: behaviours/subgraph-pauses
+    equivalent:
+      workflow: behaviours/subgraph-pauses
+      answers:
+        - {is: yes, when: {outcome: paused, runs: {after: 0}}}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored}
   - id: subgraph-pauses-before
     group: subgraphs
-    equivalent: behaviours/subgraph-pauses-before
+    equivalent:
+      workflow: behaviours/subgraph-pauses-before
+      answers:
+        - {is: yes, when: {outcome: paused, runs: {after: 0}}}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored}
 
-  # pause and resume
   - id: pause-inside
     group: pause and resume
-    equivalent: behaviours/pause-inside
+    equivalent:
+      workflow: behaviours/pause-inside
+      answers:
+        - {is: yes, when: {outcome: paused, runs: {b: 0}}}
+        - {is: no, when: {runs: {b: 1}}, harm: silent}
   - id: resume-with-answer
     group: pause and resume
-    equivalent: behaviours/resume-with-answer
+    equivalent:
+      workflow: behaviours/resume-with-answer
+      answers:
+        - {is: "yes, and it runs again",
+           when: {steps: [outcome: paused], state: {answer: approved}, runs: {review: 2}}}
+        - {is: "yes, to a second handler",
+           when: {steps: [outcome: paused], state: {answer: approved}, runs: {review: 1}}}
   - id: resume-sync-node
     group: pause and resume
-    equivalent: behaviours/resume-sync-node
+    equivalent:
+      workflow: behaviours/resume-sync-node
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {answer: approved}}}
+        - {is: it pauses again, when: {steps: [outcome: paused], outcome: paused}, harm: silent, cause: *sync-resume}
   - id: resume-with-false
     group: pause and resume
-    equivalent: behaviours/resume-with-false
+    equivalent:
+      workflow: behaviours/resume-with-false
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {answer: false}}}
+        - {is: it pauses again, when: {steps: [outcome: paused], outcome: paused}, harm: silent}
   - id: resume-twice
     group: pause and resume
-    equivalent: behaviours/resume-twice
+    equivalent:
+      workflow: behaviours/resume-twice
+      answers:
+        - {is: nothing,
+           when: {steps: [outcome: paused, outcome: completed], state: {answer: first}, runs: {a: 1, b: 1}}}
+        - {is: raises, when: {steps: [outcome: paused, outcome: completed], outcome: failed}}
+        - {is: it starts over,
+           when: {steps: [outcome: paused, outcome: completed], outcome: paused, runs: {a: 2}}, harm: silent, cause: *second-resume}
+        - {is: the answer is replaced,
+           when: {steps: [outcome: paused, outcome: completed], state: {answer: second}}, harm: silent, cause: *second-resume}
   - id: two-pauses
     group: pause and resume
-    equivalent: behaviours/two-pauses
+    equivalent:
+      workflow: behaviours/two-pauses
+      answers:
+        - {is: yes, when: {steps: [outcome: paused, outcome: paused], state: {first: one, second: two}}}
   - id: pause-before
     group: pause and resume
-    equivalent: behaviours/pause-before
+    equivalent:
+      workflow: behaviours/pause-before
+      answers:
+        - {is: yes, when: {steps: [{outcome: paused, runs: {b: 0}}], runs: {b: 1}}}
+        - {is: no, when: {steps: [runs: {b: 1}]}, harm: silent, cause: *pause-ignored}
   - id: pause-before-first-node
     group: pause and resume
-    equivalent: behaviours/pause-before-first-node
+    equivalent:
+      workflow: behaviours/pause-before-first-node
+      answers:
+        - {is: yes, when: {steps: [{outcome: paused, runs: {a: 0}}]}}
+        - {is: no, when: {steps: [runs: {a: 1}]}, harm: silent, cause: *pause-ignored}
   - id: pause-after
     group: pause and resume
-    equivalent: behaviours/pause-after
-    cause: a pause after a node raises
+    equivalent:
+      workflow: behaviours/pause-after
+      answers:
+        - {is: yes, when: {steps: [{outcome: paused, state: {log: [a]}, runs: {b: 0}}], state: {log: [a, b]}}}
+        - {is: raises, when: {steps: [outcome: failed], outcome: failed}, harm: loud, cause: *pause-after-raises}
   - id: pause-after-route
     group: pause and resume
-    equivalent: behaviours/pause-after-route
-    cause: a pause after a node raises
+    equivalent:
+      workflow: behaviours/pause-after-route
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {n: 2}}}
+        - {is: no, when: {steps: [outcome: paused], outcome: paused}}
+        - {is: raises, when: {steps: [outcome: failed], outcome: failed}, harm: loud, cause: *pause-after-raises}
   - id: pause-beside-branch
     group: pause and resume
-    equivalent: behaviours/pause-beside-branch
+    equivalent:
+      workflow: behaviours/pause-beside-branch
+      joined: true
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {log: [b1, b2]}}}
+        - {is: no, when: {steps: [outcome: paused], runs: {b2: 0}}, harm: silent, cause: *sibling-dropped}
   - id: pause-beside-end
     group: pause and resume
-    equivalent: behaviours/pause-beside-end
+    equivalent:
+      workflow: behaviours/pause-beside-end
+      answers:
+        - {is: yes, when: {outcome: paused}}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *first-end, idiom: joined}
   - id: pause-reached-twice
     group: pause and resume
-    equivalent: behaviours/pause-reached-twice
+    equivalent:
+      workflow: behaviours/pause-reached-twice
+      answers:
+        - {is: "once for each branch, in turn", when: {steps: [outcome: paused], outcome: paused}}
+        - {is: once, when: {steps: [outcome: paused], runs: {c: 1}}}
+        - {is: "once for each branch, together", when: {steps: [{outcome: paused, runs: {review: 2}}]}}
   - id: pause-before-beside-branch
     group: pause and resume
-    equivalent: behaviours/pause-before-beside-branch
+    equivalent:
+      workflow: behaviours/pause-before-beside-branch
+      joined: true
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {log: [held, sibling]}}}
+        - {is: no, when: {steps: [outcome: paused], runs: {sibling: 0}}, harm: silent, cause: *sibling-dropped}
   - id: resume-sees-sibling
     group: pause and resume
-    equivalent: behaviours/resume-sees-sibling
+    equivalent:
+      workflow: behaviours/resume-sees-sibling
+      joined: true
+      answers:
+        - {is: no, when: {steps: [outcome: paused], state: {y: 10}}}
+        - {is: yes, when: {steps: [outcome: paused], state: {y: 11}}}
   - id: sibling-of-paused-writer
     group: pause and resume
-    equivalent: behaviours/sibling-of-paused-writer
+    equivalent:
+      workflow: behaviours/sibling-of-paused-writer
+      joined: true
+      answers:
+        - {is: no, when: {steps: [outcome: paused], state: {x: 1, y: 1}}}
+        - {is: yes, when: {steps: [outcome: paused], state: {y: 2}}}
+        - {is: its own write is lost, when: {steps: [outcome: paused], state: {y: 0}}, harm: silent,
+           cause: *sibling-dropped}
   - id: parallel-writes-one-held
     group: pause and resume
-    equivalent: behaviours/parallel-writes-one-held
+    about: state
+    equivalent:
+      workflow: behaviours/parallel-writes-one-held
+      joined: true
+      answers:
+        - {is: raises, when: {steps: [outcome: paused], outcome: failed}}
+        - {is: the held node wins, when: {steps: [outcome: paused], state: {x: 1}, runs: {sibling: 1}},
+           harm: silent, cause: *lost-write}
+        - {is: the other never runs, when: {steps: [outcome: paused], runs: {sibling: 0}}, harm: silent,
+           cause: *sibling-dropped}
   - id: next-step-beside-held-writer
     group: pause and resume
-    equivalent: behaviours/next-step-beside-held-writer
+    equivalent:
+      workflow: behaviours/next-step-beside-held-writer
+      joined: true
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {y: 2}}}
+        - {is: no, when: {steps: [outcome: paused], state: {y: 1}}, cause: *no-supersteps}
+        - {is: it never runs, when: {steps: [outcome: paused], runs: {next: 0}}, harm: silent,
+           cause: *sibling-dropped}
   - id: pause-before-map-item
     group: pause and resume
-    equivalent: behaviours/pause-before-map-item
+    equivalent:
+      workflow: behaviours/pause-before-map-item
+      answers:
+        - {is: yes, when: {outcome: paused, runs: {work: 0}}}
+        - {is: no, when: {runs: {work: 2}}, harm: silent, cause: *pause-ignored}
   - id: pause-in-map-items
     group: pause and resume
-    equivalent: behaviours/pause-in-map-items
+    equivalent:
+      workflow: behaviours/pause-in-map-items
+      answers:
+        - {is: yes, when: {outcome: paused}}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *pause-ignored}
   - id: null-across-pause
     group: pause and resume
-    equivalent: behaviours/null-across-pause
+    equivalent:
+      workflow: behaviours/null-across-pause
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {empty: null}}}
+        - {is: no, when: {steps: [outcome: paused], state: {empty: (absent)}}, harm: silent}
   - id: edit-while-paused
     group: pause and resume
-    equivalent: behaviours/edit-while-paused
+    equivalent:
+      workflow: behaviours/edit-while-paused
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {y: 5}}}
+        - {is: no, when: {steps: [outcome: paused], state: {y: 1}}, harm: silent}
   - id: second-run-on-thread
     group: pause and resume
-    equivalent: behaviours/second-run-on-thread
+    equivalent:
+      workflow: behaviours/second-run-on-thread
+      answers:
+        - {is: yes, when: {state: {log: [a, again, a]}}}
+        - {is: no, when: {state: {log: [again, a]}}}
 
-  # streaming
   - id: stream-values
     group: streaming
-    equivalent: behaviours/stream-values
+    equivalent:
+      workflow: behaviours/stream-values
+      answers:
+        - {is: "the input, then each new state", when: {events: [x: 0, x: 1, x: 2]}}
+        - {is: each new state, when: {events: [x: 1, x: 2]}}
   - id: stream-values-by-node
     group: streaming
-    equivalent: behaviours/stream-values-by-node
+    equivalent:
+      workflow: behaviours/stream-values-by-node
+      answers:
+        - {is: yes, when: {events: [{node: a, state: {x: 1}}, {node: b, state: {x: 2}}]}}
+        - {is: no, when: {events: [{node: a, state: {x: 0}}, {node: b, state: {x: 1}}]}, harm: silent,
+           cause: *stale-stream}
   - id: stream-updates
     group: streaming
-    equivalent: behaviours/stream-updates
+    equivalent:
+      workflow: behaviours/stream-updates
+      answers:
+        - {is: yes, when: {events: [{node: a, update: {x: 1}}, {node: b, update: {x: 2}}]}}
   - id: stream-updates-async
     group: streaming
-    equivalent: behaviours/stream-updates-async
+    equivalent:
+      workflow: behaviours/stream-updates-async
+      answers:
+        - {is: yes, when: {events: [{node: a, update: {x: 1}}, {node: b, update: {x: 2}}]}}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *stale-stream}
   - id: stream-nodes
     group: streaming
-    equivalent: behaviours/stream-nodes
+    equivalent:
+      workflow: behaviours/stream-nodes
+      answers:
+        - {is: yes, when: {events: [a, b]}}
+        - {is: the stream is empty, when: {events: []}, harm: silent}
   - id: stream-custom
     group: streaming
-    equivalent: behaviours/stream-custom
+    equivalent:
+      workflow: behaviours/stream-custom
+      answers:
+        - {is: yes, when: {events: [first, progress: 2]}}
+        - {is: the stream is empty, when: {events: []}, harm: silent}
   - id: stream-pause
     group: streaming
-    equivalent: behaviours/stream-pause
+    equivalent:
+      workflow: behaviours/stream-pause
+      answers:
+        - {is: yes, when: {outcome: paused}}
+        - {is: no, when: {runs: {b: 0}}, harm: silent, cause: *stream-hides-pause}
   - id: stream-pause-before
     group: streaming
-    equivalent: behaviours/stream-pause-before
+    equivalent:
+      workflow: behaviours/stream-pause-before
+      answers:
+        - {is: yes, when: {outcome: paused}}
+        - {is: no, when: {runs: {b: 0}}, harm: silent, cause: *stream-hides-pause}
   - id: stream-error
     group: streaming
-    equivalent: behaviours/stream-error
+    equivalent:
+      workflow: behaviours/stream-error
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
 
-  # functional API
   - id: tasks-in-sequence
     group: functional API
-    equivalent: behaviours/tasks-in-sequence
+    equivalent:
+      workflow: behaviours/tasks-in-sequence
+      answers:
+        - {is: yes, when: {state: {x: 2}}}
   - id: tasks-in-parallel
     group: functional API
-    equivalent: behaviours/tasks-in-parallel
+    equivalent:
+      workflow: behaviours/tasks-in-parallel
+      answers:
+        - {is: yes, when: {state: {log: [a, b, c]}}}
   - id: task-raises
     group: functional API
-    equivalent: behaviours/task-raises
+    equivalent:
+      workflow: behaviours/task-raises
+      answers:
+        - {is: yes, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
   - id: task-retry
     group: functional API
-    equivalent: behaviours/task-retry
+    equivalent:
+      workflow: behaviours/task-retry
+      answers:
+        - {is: yes, when: {runs: {a: 3}, state: {x: 1}}}
+        - {is: no, when: {outcome: failed}, harm: loud}
   - id: task-retry-value-error
     group: functional API
-    equivalent: behaviours/task-retry-value-error
+    equivalent:
+      workflow: behaviours/task-retry-value-error
+      answers:
+        - {is: no, when: {outcome: failed, runs: {a: 1}}}
+        - {is: yes, when: {runs: {a: 2}}, cause: *retries-all}
   - id: task-cache
     group: functional API
-    equivalent: behaviours/task-cache
+    equivalent:
+      workflow: behaviours/task-cache
+      answers:
+        - {is: yes, when: {runs: {a: 1}}}
+        - {is: no, when: {runs: {a: 2}}}
   - id: task-pause
     group: functional API
-    equivalent: behaviours/task-pause
+    equivalent:
+      workflow: behaviours/task-pause
+      answers:
+        - {is: yes, when: {steps: [outcome: paused], state: {answer: approved}, runs: {a: 1}}}
+        - {is: no, when: {steps: [outcome: paused], runs: {a: 2}}, harm: silent}

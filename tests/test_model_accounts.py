@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import padding
 
 from support import LANGGRAPH, LOCUS, cli, targets, write
 from verify_claims._errors import InputError
-from verify_claims._judging.answers import structural_difference
+from verify_claims._judging.model_replies import structural_difference
 from verify_claims._models.access import Models
 from verify_claims._models.accounts import oci_account, openai_account
 from verify_claims._models.mock_server import MockServer

@@ -13,7 +13,7 @@ from pydantic import Field, field_validator
 from verify_claims._errors import NoVerdict, Unsupported, suggest
 from verify_claims._files.document import read_document
 from verify_claims._files.schema import FileModel, Text, Texts, validate
-from verify_claims._workflows.features import FEATURES, POSTGRES
+from verify_claims._workflows.features import FEATURES, PASSIVE, POSTGRES
 
 MANIFEST = "adapter.yaml"
 Runtime = Literal["python", "node"]
@@ -61,6 +61,8 @@ class Manifest(Extras):
     carried: dict[str, Text] = Field(default_factory=dict)
     """Features that the framework lacks and the generated code emulates, each with the reason."""
     since: dict[str, Text] = Field(default_factory=dict)
+    docs: dict[str, Text] = Field(default_factory=dict)
+    """For each feature, the page that shows the idiom which the templates follow."""
     needs: dict[str, Extras] = Field(default_factory=dict)
     models: dict[str, ModelClient] = Field(default_factory=dict)
 
@@ -107,9 +109,15 @@ class Adapter:
         return {*self.manifest.has, *self.manifest.carried, *self.manifest.since}
 
     def emulated(self, features: Iterable[str]) -> list[str]:
-        """Describe the emulated features that decide which nodes run. State and reducers do not."""
-        emulated = self.manifest.carried.keys() - {"state", "reducers"}
+        """Describe the emulated features that decide which nodes run."""
+        emulated = self.manifest.carried.keys() - PASSIVE
         return [FEATURES[name] for name in features if name in emulated]
+
+    def require_built_in(self, features: Iterable[str]) -> None:
+        """Raise Unsupported if the framework lacks any of `features`, emulated or not."""
+        for feature in features:
+            if why := self.manifest.lacks.get(feature) or self.manifest.carried.get(feature):
+                raise Unsupported(why.removesuffix("."))
 
     def extras(self, features: Iterable[str]) -> list[Extras]:
         needs = self.manifest.needs
@@ -159,7 +167,7 @@ class Adapter:
 def read_adapter(folder: Path, name: str) -> Adapter:
     document = read_document(folder / MANIFEST)
     manifest = validate(Manifest, document)
-    for section in ("has", "lacks", "carried", "since", "needs"):
+    for section in ("has", "lacks", "carried", "since", "docs", "needs"):
         for index, feature in enumerate(getattr(manifest, section)):
             if feature not in FEATURES and (section, feature) != ("needs", POSTGRES):
                 message = f'unknown feature "{feature}".{suggest(feature, FEATURES)}'

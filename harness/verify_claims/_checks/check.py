@@ -49,6 +49,8 @@ class Check:
             facts["caveats"] = [*verdict.caveats, differences]
         if claim.question.uses_target and verdict.status not in ("unsupported", "unavailable"):
             facts["sandbox"] = self.session.sandbox.note
+        if adapter and (verdict.answer or verdict.status == "unsupported"):
+            facts["docs"] = self._docs()
         return Result(
             **dict(verdict) | facts,
             pack=claim.pack,
@@ -76,6 +78,8 @@ class Check:
 
     def _verdict(self) -> Verdict:
         try:
+            if self.item.claim.about:
+                self.runner.adapter.require_built_in(self.item.claim.about)
             return self.item.claim.question.answer(self)
         except Unsupported as why:
             return Verdict(status="unsupported", summary=str(why))
@@ -87,6 +91,12 @@ class Check:
             return Verdict(status="error", summary=str(error))
         except Exception as error:  # a fault of ours must cost one result, not the run
             return Verdict(status="error", summary=f"verify-claims itself failed: {error!r}")
+
+    def _docs(self) -> str | None:
+        """Return the framework's page on what the claim is about, or else on its most specific feature."""
+        claim, pages = self.item.claim, self.runner.adapter.manifest.docs
+        features = [*claim.about, *reversed(claim.question.features())]
+        return next((pages[name] for name in features if name in pages), None)
 
     def _describe_versions(self, verdict: Verdict) -> str | None:
         target, reference = self.item.target, self.item.peers[0]

@@ -20,6 +20,7 @@ class Claim:
     source: str | None = None
     source_place: Place | None = None
     group: str | None = None
+    about: tuple[str, ...] = ()
     cause: str | None = None
     promises: dict[str, str] = field(default_factory=dict)
     show: bool = False

@@ -12,6 +12,7 @@ from verify_claims._files.document import Document, read_document
 from verify_claims._files.schema import validate
 from verify_claims._kinds import KINDS, read_question
 from verify_claims._targets.target_entries import read_target
+from verify_claims._workflows.features import FEATURES
 
 _SOURCE = re.compile(r"(?!\w+://)(.+?\.\w+):(\d+)")
 
@@ -114,6 +115,9 @@ def _read_claim(pack: str, entry: ClaimFields, document: Document, targets: list
     for index, name in enumerate(entry.target or [] if targets else []):
         if name not in targets:
             raise document.error(f'unknown target "{name}".{suggest(name, targets)}', "target", index)
+    for index, name in enumerate(entry.about):
+        if name not in FEATURES:
+            raise document.error(f'unknown feature "{name}".{suggest(name, FEATURES)}', "about", index)
     source = _SOURCE.fullmatch(entry.source or "")
     return Claim(
         pack=pack,
@@ -126,6 +130,7 @@ def _read_claim(pack: str, entry: ClaimFields, document: Document, targets: list
         source=entry.source,
         source_place=Place(document.path.parent / source[1], int(source[2])) if source else None,
         group=entry.group,
+        about=tuple(entry.about),
         cause=entry.cause,
         promises=entry.promises,
         show=entry.show,

@@ -17,6 +17,8 @@ class ClaimFields(FileModel):
     source: Text | None = None
     target: Texts | None = Field(None, min_length=1)
     group: Text | None = None
+    about: Texts = Field(default_factory=list)
+    """The features in question. The claim is unsupported where one is not built into the framework."""
     cause: Text | None = None
     promises: dict[str, Text] = Field(default_factory=dict)
     show: bool = False

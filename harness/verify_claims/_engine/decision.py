@@ -8,6 +8,7 @@ from verify_claims._engine.execution import execute
 from verify_claims._engine.run import Run
 from verify_claims._engine.subject import Subject
 from verify_claims._judging import equivalence, expectation
+from verify_claims._judging.answers import Choices
 from verify_claims._judging.order import Order
 from verify_claims._memo import Memo
 from verify_claims._results import Verdict
@@ -98,3 +99,20 @@ class Meets:
 
     def needs_confirmation(self, judgement: Verdict) -> bool:
         return judgement.status == "refuted"
+
+
+@dataclass(frozen=True)
+class GivesAnswer:
+    """The oracle for one question. Two sides must agree, and with `harmless` a lone side must do no harm."""
+
+    choices: Choices
+    harmless: bool = False
+
+    def judge(self, sides: Sequence[Sequence[Run]]) -> Verdict:
+        if len(sides) > 1:
+            return self.choices.judge_against(side_of(sides[0]), side_of(sides[1]))
+        judge = self.choices.judge_harm if self.harmless else self.choices.judge_alone
+        return judge(side_of(sides[0]))
+
+    def needs_confirmation(self, judgement: Verdict) -> bool:
+        return judgement.status == "refuted" or bool(judgement.answer and judgement.answer.harm)

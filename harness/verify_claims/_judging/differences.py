@@ -1,4 +1,4 @@
-"""How two runs differ: in outcome, state, runs per node, events, and what each run of a node saw."""
+"""How two runs differ: in outcome, state, runs per node, events, and what each run of a node read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def differences(reference: Observation, other: Observation, order: Order) -> lis
             *(
                 ("saw", n, [*ours[n]], [*theirs[n]])
                 for n in nodes
-                if _inputs_differ(ours[n], theirs[n], order)
+                if _inputs_differ(n, ours[n], theirs[n], order)
             ),
         ]
         found += [
@@ -78,8 +78,18 @@ def same_events(one: list[Any] | None, other: list[Any] | None, order: Order) ->
     return Counter(first) == Counter(second) if order.concurrent else first == second
 
 
-def _inputs_differ(one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:
-    return len(one) == len(other) and Counter(map(order.sorted, one)) != Counter(map(order.sorted, other))
+def _inputs_differ(node: str, one: list[dict[str, Any]], other: list[dict[str, Any]], order: Order) -> bool:
+    first, second = (Counter(order.sorted(order.read_by(node, s)) for s in side) for side in (one, other))
+    return len(one) == len(other) and first != second
+
+
+def nodes_given_other_states(reference: Observation, other: Observation, order: Order) -> list[str]:
+    """Return the nodes that were given different states, whether or not they read what differs."""
+    one, two = (
+        Counter((entry.node, order.sorted(entry.state)) for step in run.steps for entry in step.entries)
+        for run in (reference, other)
+    )
+    return sorted({node for node, _ in (one - two) + (two - one)})
 
 
 def path(difference: Difference) -> tuple[int, str, str | None]:

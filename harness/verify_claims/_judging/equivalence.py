@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from verify_claims._judging import stable_text, wording
-from verify_claims._judging.differences import differences, path, where
+from verify_claims._judging.differences import differences, nodes_given_other_states, path, where
 from verify_claims._judging.order import Order
 from verify_claims._results import Difference, Finding, Observation, Verdict
 from verify_claims._results.values import brief
@@ -65,7 +65,12 @@ def judge(reference: Side, target: Side, order: Order) -> Verdict:
         return Verdict(status="refuted", summary=summary, observed=target.first, findings=[finding])
     if of_target:
         return judge_nondeterministic(target, of_target[0])
-    return Verdict(status="holds", summary=wording.summary(target.first), observed=target.first)
+    warnings = []
+    if nodes := nodes_given_other_states(reference.first, target.first, order):
+        message = f"the state given to {', '.join(nodes)} differs from {reference.name}'s in unread keys"
+        warnings.append(Finding(id="unread keys", severity="warning", message=message))
+    summary = wording.summary(target.first)
+    return Verdict(status="holds", summary=summary, observed=target.first, findings=warnings)
 
 
 def _summary(reference: Observation, target: Observation, found: list[Difference]) -> str:

@@ -14,7 +14,11 @@ class Order:
         self._appenders: dict[str, list[Appenders]] = defaultdict(list)
         self.concurrent = False
         """Whether any two nodes may run at once, so that their events come in any order."""
+        self._used: dict[str, list[set[str] | None]] = defaultdict(list)
         for workflow in scenario.workflows:
+            for level in workflow.levels:
+                for name in level.graph.nodes:
+                    self._used[level.path_of(name)].append(level.keys_used(name))
             if workflow.file.ordered:
                 continue
             for level in workflow.levels:
@@ -39,6 +43,11 @@ class Order:
             return False
         first, second = list(map(canonical, one)), list(map(canonical, other))
         return Counter(first) == Counter(second) and explained_by_races(first, second, self._appenders[key])
+
+    def read_by(self, node: str, state: dict[str, Any]) -> dict[str, Any]:
+        """Return the part of a state that the node may read."""
+        used = self._used.get(node, [None])
+        return {key: value for key, value in state.items() if any(one is None or key in one for one in used)}
 
     def ignores(self, key: str, one: Any, other: Any) -> bool:
         """Return whether the two values still differ when their order is set aside."""

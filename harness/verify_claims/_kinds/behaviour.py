@@ -81,6 +81,12 @@ def read(written: WrittenForWorkflow | None, document: Document) -> Question:
     if written.is_about_durability:
         setup = replace(setup, store=setup.store or "file", sweep=written.sweep)
     scenario = scenario_of(written, document, setup)
+    if written.answers:
+        from verify_claims._kinds.answered import read_answered
+
+        if written.expect:
+            raise document.error('give "expect" or "answers", not both.', "answers")
+        return read_answered(written, scenario, document, compares=False)
     if written.expect:
         check_expectation(written.expect, scenario, document.at("expect"))
     elif not written.sweep:

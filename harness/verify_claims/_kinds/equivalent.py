@@ -10,7 +10,7 @@ from verify_claims._engine.decision import Repeats, SameAsReference, Series, dec
 from verify_claims._errors import NoVerdict, Unavailable, Unsupported
 from verify_claims._files.document import Document
 from verify_claims._files.schema import shorthand
-from verify_claims._judging import answers, equivalence
+from verify_claims._judging import equivalence, model_replies
 from verify_claims._judging.order import Order
 from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, claim_key, scenario_of
 from verify_claims._models.access import Unrecorded
@@ -33,7 +33,12 @@ def read(written: WrittenScenario | None, document: Document) -> Question:
         from verify_claims._kinds.app_questions import read_equivalent
 
         return read_equivalent(document)
-    return question_for(scenario_of(written, document), document)
+    scenario = scenario_of(written, document)
+    if written.answers:
+        from verify_claims._kinds.answered import read_answered
+
+        return read_answered(written, scenario, document, compares=True)
+    return question_for(scenario, document)
 
 
 def question_for(scenario: WorkflowScenario, document: Document) -> Question:
@@ -66,7 +71,7 @@ class Equivalent(ScenarioQuestion):
         )
         if verdict.observed and verdict.observed.model and verdict.status in ("holds", "refuted"):
             expected = self.series(check, reference).first.observed
-            warnings = answers.request_differences(reference.name, expected, verdict.observed)
+            warnings = model_replies.request_differences(reference.name, expected, verdict.observed)
             return verdict.model_copy(update={"findings": [*verdict.findings, *warnings]})
         return verdict
 

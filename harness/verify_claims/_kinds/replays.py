@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from verify_claims._engine.decision import Repeats, SameAsReference, Series, decide, side_of
 from verify_claims._engine.workflow import WorkflowSubject
-from verify_claims._judging import answers, stable_text, wording
+from verify_claims._judging import model_replies, stable_text, wording
 from verify_claims._judging.order import Order
 from verify_claims._models.access import Replies, Unrecorded
 from verify_claims._programs import reproducer
@@ -44,7 +44,7 @@ class Replays:
         summary = wording.summary(observed)
         if len(verdicts) == 2:
             summary += f"; given the same answers, it does the same as {name}"
-        elif difference := answers.structural_difference(expected, observed):
+        elif difference := model_replies.structural_difference(expected, observed):
             summary = f"{difference}. The answers may be why, and the runs do not repeat under replay"
             return Verdict(status="inconclusive", summary=summary, observed=observed)
         else:

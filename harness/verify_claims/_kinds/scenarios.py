@@ -12,6 +12,7 @@ from verify_claims._engine.decision import Series
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel
 from verify_claims._judging import wording
+from verify_claims._judging.answers import Choice
 from verify_claims._judging.order import Order
 from verify_claims._results import Finding, Observation, Verdict
 from verify_claims._scenarios.faults import Mode
@@ -34,6 +35,10 @@ class WrittenScenario(FileModel):
     store: Literal["file", "memory", "postgres"] | None = None
     durability: Mode | None = None
     sink: Literal["plain", "keyed"] = "plain"
+    answers: list[Choice] = Field(default_factory=list)
+    """The possible answers to the claim's question. Nothing else that the runs do is judged."""
+    joined: bool = False
+    """With `answers`: join the workflow's branches before END."""
 
 
 def setup_of(written: WrittenScenario) -> Setup:
@@ -41,6 +46,10 @@ def setup_of(written: WrittenScenario) -> Setup:
 
 
 def scenario_of(written: WrittenScenario, document: Document, setup: Setup | None = None) -> WorkflowScenario:
+    if written.joined and not written.answers:
+        raise document.error(
+            '"joined" goes with "answers". Without those, add a join to the edges.', "joined"
+        )
     steps = None if written.steps is None else document.at("steps")
     return read_scenario(document.at("workflow"), steps, setup or setup_of(written))
 
@@ -96,7 +105,9 @@ class ScenarioQuestion(Question):
             finding.model_copy(
                 update={
                     "script": finding.script
-                    or reproducer(subject.program, observed, finding.differences[0], order),
+                    or next(
+                        (reproducer(subject.program, observed, d, order) for d in finding.differences), None
+                    ),
                     "cause": finding.cause or claim_key(check),
                 }
             )
@@ -106,12 +117,13 @@ class ScenarioQuestion(Question):
         ]
         if self.scenario.has_retries and not subject.recovers:
             caveats.append("The framework cannot recover, so a retry sends the interrupted request again.")
+        is_told = self.scenario.store or verdict.status == "refuted"
         return verdict.model_copy(
             update={
-                "findings": findings or ([] if self.scenario.store else self._failures(observed)),
+                "findings": findings if is_told else [*self._failures(observed), *findings],
                 "program": subject.program.source,
-                "diagram": mermaid.draw(self.scenario.workflow),
-                "flowchart": mermaid.flatten(self.scenario.workflow),
+                "diagram": mermaid.draw(subject.rendered.workflow),
+                "flowchart": mermaid.flatten(subject.rendered.workflow),
                 "caveats": caveats,
             }
         )

@@ -55,6 +55,7 @@ class ProgramView:
         self._classes: dict[int, str] = {}
         self.store = setting.store
         self.durability = scenario.setup.durability
+        self.idiom = scenario.idiom
         self.races = scenario.setup.races
         self.streams: list[StreamView] = []
         for workflow in scenario.workflows:

@@ -1,5 +1,6 @@
 """The data model of results.json. `Results` is the whole file, and the only input of a renderer."""
 
+from verify_claims._results.answer import Answer, Cause, Idiom
 from verify_claims._results.coverage import Coverage, Part, Route, Search, Source, Story
 from verify_claims._results.finding import Difference, DistinctDifference, Divergence, Finding, Harm
 from verify_claims._results.measurement import Measurement, Quantity, Reading

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from verify_claims._results.answer import Answer
 from verify_claims._results.coverage import Coverage, Search
 from verify_claims._results.finding import Finding
 from verify_claims._results.measurement import Measurement, Reading
@@ -36,6 +37,7 @@ class Verdict(Record):
     status: Status
     summary: str = ""
     """What happened, in a few words."""
+    answer: Answer | None = optional()
     observed: Observation | None = None
     failure: Failure | None = optional()
     """The app's exception that kept the check from a verdict."""
@@ -78,6 +80,8 @@ class Result(Verdict, _ResultKey):
     group: str | None = None
     promise: str | None = None
     """Where this framework's own documents promise what the claim says."""
+    docs: str | None = optional()
+    """The framework's page on the feature that the claim asks about."""
     file: str | None = None
     line: int | None = None
     show: bool = False

@@ -60,6 +60,8 @@ FEATURES = {
     "stream-nodes": "a stream of the nodes that ran",
     "stream-modes": "stream modes that are chosen by name",
 }
+PASSIVE = ("state", "reducers")
+"""These do not decide which nodes run, so emulating them spoils only a question about them."""
 POSTGRES = "postgres"
 """An adapter whose templates know `store: postgres` lists the packages for it under this name in `needs`."""
 

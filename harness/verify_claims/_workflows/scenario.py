@@ -33,6 +33,8 @@ class WorkflowScenario:
     workflow: Workflow
     steps: tuple[WorkflowStep, ...]
     setup: Setup = field(default_factory=Setup)
+    idiom: str | None = None
+    """Asks the templates for this idiom of the framework's, in place of the literal port."""
 
     @property
     def portable(self) -> scenario.Scenario:

@@ -35,6 +35,14 @@ class Level:
         keys = [key for text in texts for key in expressions.keys_read(expressions.parse(text))]
         return [key for key in dict.fromkeys([*keys, node.count]) if key is not None and key in self.state]
 
+    def keys_used(self, name: str) -> set[str] | None:
+        """Return the keys on which a node's work may depend, or None if it may depend on any."""
+        node = self.graph.nodes[name]
+        if node.call or node.cache or node.effect or node.map_:
+            return None
+        items = (other.map_.as_ for other in self.graph.nodes.values() if other.map_)
+        return {*self.keys_read(name), *items}
+
     def walk(self) -> Iterator["Level"]:
         """Yield each subgraph, and then the graph that contains it."""
         for name, node in self.graph.nodes.items():

@@ -1,0 +1,32 @@
+"""A framework's answer to the one question that a claim asks."""
+
+from verify_claims._results.finding import Harm
+from verify_claims._results.record import Record, optional
+
+
+class Cause(Record):
+    """Why a framework gives an answer. A target's answers with one `title` share an issue."""
+
+    title: str
+    harm: str = optional(str)
+    """What can go wrong for a user."""
+    remedy: str = optional(str)
+    link: str | None = optional()
+    """The framework's page on the remedy."""
+
+
+class Idiom(Record):
+    """The answer that the framework gave once the cause's remedy was applied."""
+
+    text: str
+    harm: Harm | None = optional()
+    program: str | None = optional()
+
+
+class Answer(Record):
+    text: str
+    """A few words, such as `yes` or `twice`."""
+    harm: Harm | None = optional()
+    """None for a harmless answer, whatever the reference answers."""
+    cause: Cause | None = optional()
+    idiom: Idiom | None = optional()

@@ -1,0 +1,41 @@
+"""Join a workflow's branches before END, so that a framework which stops at the first END runs them all."""
+
+from dataclasses import replace
+
+from verify_claims._workflows.language import END, START, Node
+from verify_claims._workflows.scenario import WorkflowScenario
+from verify_claims._workflows.workflow import Workflow
+
+JOINED = "joined"
+"""The name of this idiom."""
+
+
+def joined(scenario: WorkflowScenario, *, has_join: bool) -> WorkflowScenario:
+    """Return the scenario with one join between its last nodes and END.
+
+    A framework with no join ends a run once nothing is pending, so there the last nodes lead nowhere.
+    """
+    old = scenario.workflow
+    links, nodes = old.levels[-1].links, dict(old.file.nodes)
+    last = [name for name in nodes if links.after(name) in ([], [END]) and not links.routed(name)]
+    pairs = [*(([source], target) for source, target in links.edges), *links.joins]
+    edges = [
+        f"{' & '.join(sources)} -> {target}"
+        for sources, target in pairs
+        if target != END or sources[0] not in last
+    ]
+    if has_join and len(last) == 1:  # several branches may run that node, and a slower one outlasts them
+        last.append(_unused("outlast", nodes))
+        nodes[last[-1]] = Node(wait=0.3 + sum(node.wait for node in nodes.values()))
+        edges.append(f"{START} -> {last[-1]}")
+    if has_join and last:
+        done = _unused("done", nodes)
+        nodes[done] = Node()
+        edges.append(f"{' & '.join(last)} -> {done} -> {END}")
+    new = Workflow(old.file.model_copy(update={"nodes": nodes, "edges": edges}), old.document)
+    steps = tuple(replace(step, workflow=new) if step.workflow is old else step for step in scenario.steps)
+    return replace(scenario, workflow=new, steps=steps)
+
+
+def _unused(name: str, nodes: dict[str, Node]) -> str:
+    return _unused(f"{name}_", nodes) if name in nodes else name
