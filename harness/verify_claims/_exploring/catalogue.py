@@ -15,6 +15,7 @@ from verify_claims._exploring.oracles import CaseDifference
 from verify_claims._exploring.shrinker import remove_node_keys
 from verify_claims._exploring.traits import traits
 from verify_claims._files import bundled
+from verify_claims._kinds.equivalent import Equivalent
 from verify_claims._kinds.scenarios import ScenarioQuestion
 
 PACK = "behaviours"
@@ -43,7 +44,8 @@ def _load_behaviours() -> list[_Behaviour]:
             continue
         with contextlib.suppress(InputError):  # some workflows are invalid on purpose
             if (case := case_from_workflow(scenario.workflow)).terminates:
-                found.append(_Behaviour(claim, case, traits(case), "resume" in verbs))
+                whole = replace(claim, question=Equivalent(scenario), about=())  # not its question alone
+                found.append(_Behaviour(whole, case, traits(case), "resume" in verbs))
     return sorted(found, key=lambda behaviour: len(behaviour.traits))
 
 
