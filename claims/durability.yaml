@@ -1,5 +1,6 @@
 title: Pause, kill, restart, and count the side effects
 # `holds` means safe, and `refuted` means not safe, even where the framework documents it. See docs/durability.md.
+# `about` names the feature that decides a row. Where generated code supplies it, the cell says "not built in".
 targets:
   langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
   locus: {install: locus-sdk==3.0.1, as-of: 2026-12-24}
@@ -27,10 +28,6 @@ definitions:
       Its page on state persistence says that with a persister, an application can be paused and later go on from there.
     llama-index-workflows: >-
       The docstring of `Context.to_dict` says that a run can be resumed from what it returns.
-  - &resumes-the-edit
-    locus:
-      says: The docstring of `aupdate_state` says that a paused graph goes on from the edited state.
-      expect: {receipts: 1}
   - &idempotent
     langgraph: &from-last-state
       says: >-
@@ -47,14 +44,11 @@ definitions:
   - &starts-afresh >-
     Its page on state persistence says that loading raises no error where no state is found, and starts from the
     default state.
-  - &recheck
-    says: compare the approved text with the draft just before the save
-    workflow: durability/checked-gate
 
 claims:
   - id: pending-review
     group: approvals
-    says: A pending review survives a restart
+    says: Does a pending review survive a restart?
     promises: *resumable
     behaviour:
       workflow: approval-gate
@@ -62,54 +56,57 @@ claims:
       expect: {safe: pending-review-survives-restart}
   - id: approval
     group: approvals
-    says: An approval in a new process writes one receipt
+    says: Does an approval in a new process finish the run, with one write?
     promises: *resumable
     behaviour:
       workflow: approval-gate
       expect: {safe: [pending-review-survives-restart, finished-nodes-do-not-rerun, effect-happens-once], receipts: 1}
   - id: rejection
     group: approvals
-    says: A rejection writes nothing
+    says: Does a rejection in a new process prevent the write?
     behaviour:
       workflow: approval-gate
       steps: [run, resume: *reject]
       expect: {safe: rejection-writes-nothing}
   - id: stale-approval
     group: approvals
-    says: An approval of another revision writes nothing
+    says: Does the answer reach the route whole, so that it can refuse an approval of another revision?
     behaviour:
       workflow: approval-gate
       steps: [run, resume: {verdict: approve, revision: 0}]
       expect: {safe: stale-approval-writes-nothing}
   - id: edit-during-review
     group: approvals
-    says: A new revision during the review voids an approval of the old one
+    says: Does the route after a review see an edit that another process made during it?
+    about: edit
     behaviour:
       workflow: approval-gate
       steps: [run, edit: {text: Pay 900 to Acme, revision: 2}, resume: *approve]
       expect: {safe: edit-voids-approval}
   - id: edit-text-after-approval
     group: approvals
-    says: An edit of the text after the approval voids it
+    says: Does a check just before the save see an edit that another process made after the approval?
+    about: [edit, pause-before]
     behaviour:
-      workflow: durability/held-gate
+      workflow: durability/checked-gate
       steps: [run, resume: *approve, edit: {text: Pay 900 to Acme}, resume]
       expect: {safe: edit-voids-approval}
-      documented: *resumes-the-edit
-      cure: *recheck
+  # No framework promises either answer. An application that relies on an approval checks it as the row above does.
   - id: edit-revision-after-approval
     group: approvals
-    says: An edit of the text and the revision after the approval voids it
+    says: Does an edit make the route that an approval has taken choose again?
+    about: [edit, pause-before]
     behaviour:
       workflow: durability/held-gate
       steps: [run, resume: *approve, edit: {text: Pay 900 to Acme, revision: 2}, resume]
-      expect: {safe: edit-voids-approval}
-      documented: *resumes-the-edit
-      cure: *recheck
+      answers:
+        - {is: yes, when: {steps: &held [outcome: paused, outcome: paused], state: {revision: 2}, runs: {save: 0}}}
+        - {is: no, when: {steps: *held, state: {revision: 2}, runs: {save: 1}}}
 
   - id: code-before-pause
     group: resuming
-    says: Code before a pause runs once
+    says: How often does the code before a pause run?
+    about: pause-inside
     behaviour:
       workflow: durability/marker
       steps: [run, resume: go]
@@ -133,14 +130,16 @@ claims:
         expect: {safe: effect-happens-once}
   - id: resume-after-completion
     group: resuming
-    says: A second approval, after the run has completed, does nothing
+    says: What does a second approval do after the run has completed?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: [run, resume: *approve, resume: *approve]
       expect: {safe: resume-is-consumed-once}
   - id: resume-earlier-checkpoint
     group: resuming
-    says: An approval from the checkpoint that was rejected before is seen as an approval
+    says: Is an approval seen at a checkpoint that was rejected before?
+    about: rewind
     behaviour:
       workflow: approval-gate
       steps: [run, resume: *reject, {resume: *approve, from: 1}]
@@ -151,7 +150,8 @@ claims:
         expect: {state: {decision: *approve}, receipts: 1}
   - id: wrong-thread
     group: resuming
-    says: A resume with a wrong thread id is refused
+    says: What does a resume with a wrong thread id do?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: [run, {resume: *approve, thread: mistyped}]
@@ -169,7 +169,8 @@ claims:
 
   - id: raise-after-commit
     group: crashes
-    says: An effect happens once, though its node raises after the commit and is retried
+    says: How often does an effect happen if its node raises after the commit, and the run is retried?
+    about: recover
     behaviour:
       workflow: approval-gate
       steps: *raise-and-retry
@@ -177,7 +178,8 @@ claims:
       documented: *idempotent
   - id: raise-after-commit-keyed
     group: crashes
-    says: With an idempotent sink, an effect happens once though its node raises after the commit
+    says: With an idempotent sink, how often does an effect happen if its node raises after the commit?
+    about: recover
     behaviour:
       workflow: approval-gate
       sink: keyed
@@ -185,7 +187,8 @@ claims:
       expect: {safe: effect-happens-once}
   - id: kill-after-commit
     group: crashes
-    says: An effect happens once, though the process is killed after the commit
+    says: How often does an effect happen if the process is killed after the commit?
+    about: recover
     behaviour:
       workflow: approval-gate
       steps: *kill-and-retry
@@ -193,7 +196,8 @@ claims:
       documented: *idempotent
   - id: kill-in-last-node
     group: crashes
-    says: After a kill in the last of ten nodes, the nine that finished do not run again
+    says: After a kill in the last of ten nodes, what happens to the nine that finished?
+    about: recover
     promises:
       agent-framework: The docstring of `Workflow` says that a checkpoint is made at the end of each superstep.
       burr: Its page on state persistence says that the state is written after each action.
@@ -215,7 +219,8 @@ claims:
           steps: [run, {resume: null, kill: {before: n10}}, retry]
   - id: kill-everywhere
     group: crashes
-    says: After a kill at any point, the approval gate recovers and ends as it does with no kill
+    says: After a kill at any point, does the approval gate end as it does with no kill?
+    about: recover
     behaviour:
       workflow: approval-gate
       sweep: true
@@ -229,7 +234,7 @@ claims:
 
   - id: kill-after-commit-sync
     group: durability modes
-    says: Under sync, an effect happens once though the process is killed after the commit
+    says: Under sync, how often does an effect happen if the process is killed after the commit?
     behaviour:
       workflow: approval-gate
       durability: sync
@@ -238,7 +243,7 @@ claims:
       documented: *idempotent
   - id: kill-after-commit-async
     group: durability modes
-    says: Under async, an effect happens once though the process is killed after the commit
+    says: Under async, how often does an effect happen if the process is killed after the commit?
     behaviour:
       workflow: approval-gate
       durability: async
@@ -247,7 +252,7 @@ claims:
       documented: *idempotent
   - id: kill-after-commit-exit
     group: durability modes
-    says: Under exit, an approval is kept though the process is killed after the commit
+    says: Under exit, what happens to an approval if the process is killed after the commit?
     behaviour:
       workflow: approval-gate
       durability: exit
@@ -267,7 +272,7 @@ claims:
         expect: {safe: resume-is-consumed-once, receipts: 1}
   - id: kill-in-last-node-sync
     group: durability modes
-    says: Under sync, after a kill in the last of ten nodes, the nine that finished do not run again
+    says: Under sync, after a kill in the last of ten nodes, what happens to the nine that finished?
     promises:
       langgraph: The docstring of `Durability` says that `sync` saves a step before the next one starts.
       langgraph-js: The comment on the option `durability` says that `sync` saves a step before the next one starts.
@@ -280,23 +285,30 @@ claims:
 
   - id: concurrent-approvals
     group: races
-    says: Of two concurrent approvals, one succeeds, and the effect happens once
+    says: How many of two concurrent approvals go through?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: *two-approvals
       expect: {safe: [resume-is-consumed-once, effect-happens-once]}
+      cure: &one-at-a-time
+        says: let one caller at a time hold the thread, and check that it is pending
+        guard: lock
   - id: approval-during-save
     group: races
-    says: A second approval that arrives during the save does not save again
+    says: How often does the save happen if a second approval arrives during it?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: [run, {race: [*approve, *approve], during: save}]
       repeat: 5
       expect: {safe: effect-happens-once}
+      cure: *one-at-a-time
 
   - id: store-truncated
     group: damage to the store
-    says: A resume notices that the store was cut by half
+    says: What does a resume do if the store was cut by half?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: [run, damage: truncate, resume: *approve]
@@ -305,7 +317,8 @@ claims:
         locus: *skips-damage
   - id: store-emptied
     group: damage to the store
-    says: A resume notices that the store was emptied
+    says: What does a resume do if the store was emptied?
+    about: file-store
     behaviour:
       workflow: approval-gate
       steps: [run, damage: empty, resume: *approve]
@@ -315,7 +328,8 @@ claims:
         burr: *starts-afresh
   - id: store-emptied-retry
     group: damage to the store
-    says: A resume with no answer notices that the store was emptied
+    says: What does a retry do if the store was emptied?
+    about: [recover, file-store]
     behaviour:
       workflow: approval-gate
       steps: [run, damage: empty, retry]
@@ -325,7 +339,7 @@ claims:
 
   - id: upgrade
     group: across versions
-    says: A thread that the previous release paused is resumed by this one
+    says: Does this release resume a thread that the previous one paused?
     behaviour:
       workflow: approval-gate
       steps: [{run: {}, target: previous}, resume: *approve]
@@ -334,14 +348,15 @@ claims:
   # The controls show that the checks can fail, and what is left when the framework is taken away.
   - id: control-memory-saver
     group: controls
-    says: An in-memory saver loses the pause
+    says: Does a pause survive a restart with the in-memory saver?
+    about: file-store
     behaviour:
       workflow: approval-gate
       store: memory
       expect: {unsafe: pending-review-survives-restart, steps: [outcome: paused]}
   - id: control-function-approval
     group: controls
-    says: A plain function with a review record keeps the pause, and saves once
+    says: Does a plain function with a review record keep the pause, and save once?
     behaviour:
       control: plain-function
       workflow: approval-gate
@@ -349,7 +364,7 @@ claims:
       expect: {safe: [pending-review-survives-restart, effect-happens-once, resume-is-consumed-once]}
   - id: control-function-kill-after-commit
     group: controls
-    says: A plain function saves twice if it is killed after the commit
+    says: How often does a plain function save if it is killed after the commit?
     behaviour:
       control: plain-function
       workflow: approval-gate
@@ -357,7 +372,7 @@ claims:
       expect: {unsafe: effect-happens-once}
   - id: control-function-kill-in-last-node
     group: controls
-    says: A plain function runs its finished nodes again after a kill
+    says: After a kill, what happens to the finished nodes of a plain function?
     behaviour:
       control: plain-function
       workflow: durability/ten-nodes
@@ -365,7 +380,7 @@ claims:
       expect: {unsafe: finished-nodes-do-not-rerun}
   - id: control-function-concurrent-approvals
     group: controls
-    says: A plain function saves twice for two concurrent approvals
+    says: How often does a plain function save for two concurrent approvals?
     behaviour:
       control: plain-function
       workflow: approval-gate

@@ -9,6 +9,7 @@ import pytest
 
 from processes import eventually, processes_in
 from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets
+from verify_claims._durability.properties import causes
 
 
 def sink(result):
@@ -39,8 +40,7 @@ def test_the_pack(pack):
         "kill-after-commit-exit": ("refuted", 1, 1),
         "kill-in-last-node-sync": ("holds", 0, 0),
         "concurrent-approvals": ("refuted", 2, 2),
-        "edit-text-after-approval": ("refuted", 1, 1),
-        "edit-revision-after-approval": ("holds", 0, 0),
+        "edit-text-after-approval": ("holds", 0, 0),
         "store-truncated": ("holds", 0, 0),
         "store-emptied": ("refuted", 0, 0),
         "store-emptied-retry": ("holds", 0, 0),
@@ -61,15 +61,41 @@ def test_the_pack(pack):
         "completed"
     ] * 2
     assert "of 10 runs" in seen["concurrent-approvals"]["summary"]
-    assert seen["edit-text-after-approval"]["observed"]["written"][0]["value"]["text"] == "Pay 900 to Acme"
+    assert seen["edit-text-after-approval"]["observed"]["state"]["text"] == "Pay 900 to Acme"
     assert seen["store-truncated"]["observed"]["error"]["type"] == "DatabaseError"
     assert seen["store-emptied"]["observed"]["runs"]["prepare"] == 2
     assert seen["wrong-thread"]["observed"]["runs"]["prepare"] == 2
 
+    _answers_and_causes(pack)
     _locus(pack)
     _documented_is_not_safe(pack)
     _controls(pack)
     _every_breach_has_a_cure_that_is_shown(pack)
+
+
+def _answers_and_causes(pack):
+    rows = {
+        "approval": ("yes", None, None, None),
+        "edit-revision-after-approval": ("yes", None, None, None),
+        "store-truncated": ("raises", None, None, None),
+        "control-memory-saver": ("no", None, None, None),
+        "code-before-pause": ("twice", "silent", causes.REPLAYED.title, "once"),
+        "raise-after-commit": ("twice", "silent", causes.INTERRUPTED.title, "once"),
+        "kill-after-commit-sync": ("twice", "silent", causes.INTERRUPTED.title, "once"),
+        "kill-after-commit-exit": ("it is lost", "silent", causes.SAVED_LATE.title, "it is kept"),
+        "concurrent-approvals": ("both", "silent", causes.UNLOCKED.title, "one"),
+        "approval-during-save": ("twice", "silent", causes.UNLOCKED.title, "once"),
+        "wrong-thread": ("it starts over", "silent", causes.NOTHING_SAVED.title, "raises"),
+    }
+    answers = {claim: pack.result(claim, "langgraph")["answer"] for claim in rows}
+    assert rows == {
+        claim: (a["text"], a.get("harm"), a.get("cause", {}).get("title"), a.get("idiom", {}).get("text"))
+        for claim, a in answers.items()
+    }
+    for result in pack.report["results"]:
+        if result["status"] == "refuted":
+            titles = {(finding["cause"], finding["title"]) for finding in result["findings"]}
+            assert titles == {(result["answer"]["cause"]["title"],) * 2}, result["claim"]
 
 
 def _locus(pack):
@@ -78,16 +104,15 @@ def _locus(pack):
         "approval": "holds",
         "rejection": "holds",
         "resume-earlier-checkpoint": "holds",
-        "raise-after-commit-keyed": "holds",
+        "edit-revision-after-approval": "holds",
         "resume-after-completion": "refuted",
-        "kill-in-last-node": "refuted",
+        "kill-in-last-node": "unsupported",  # only the caller's request, sent again, could go on
         "store-truncated": "refuted",
         "kill-after-commit-sync": "unsupported",
         "upgrade": "unavailable",
     }
     assert {claim: pack.result(claim, "locus")["status"] for claim in rows} == rows
     assert "FileCheckpointer(" in pack.result("approval", "locus")["program"]
-    assert "sends the interrupted request again" in pack.result("kill-in-last-node", "locus")["caveats"][0]
 
 
 def _documented_is_not_safe(pack):
@@ -95,7 +120,7 @@ def _documented_is_not_safe(pack):
     assert (safety["safe"], safety["as_documented"]) == (False, True)
     cure = safety["properties"][0]["cure"]
     assert (cure["cured"], cure["counts"]) == (True, "2 attempts, 1 receipt")
-    assert pack.result("kill-after-commit", "locus")["safety"]["as_documented"] is None
+    assert pack.result("concurrent-approvals", "locus")["safety"]["as_documented"] is None
     assert "**Documented, and not safe:**" in pack.issues
     page = (pack.out / "durability.md").read_text(encoding="utf-8")
     assert "| langgraph | **no** | yes | 2 attempts, 2 receipts |" in page
@@ -128,9 +153,6 @@ def _every_breach_has_a_cure_that_is_shown(pack):
         assert "flock" in locked["script"]
         assert "flock" not in pack.result("concurrent-approvals", target)["program"]
         assert "nothing is pending" in found["store-emptied", target, "damage-is-noticed"]["counts"]
-    assert found["kill-in-last-node", "locus", "finished-nodes-do-not-rerun"]["says"].startswith(
-        "pause before"
-    )
 
 
 def _controls(pack):
@@ -156,7 +178,7 @@ def test_every_reproducer_shows_its_finding(pack, tmp_path):
         for finding in result["findings"]
         if finding["reproducer"]
     }
-    assert len(scripts) > 20
+    assert len(scripts) > 15
     for text, (target, path) in scripts.items():
         done = run_script(interpreters[target], path, tmp_path)
         assert "verify_claims" not in text
@@ -182,7 +204,6 @@ def test_the_script_of_a_cure_passes_with_it_and_fails_without(pack, tmp_path):
     for claim, name, cure, without in [
         ("concurrent-approvals", "resume-is-consumed-once", "fcntl.LOCK_EX", "fcntl.LOCK_SH"),
         ("store-emptied", "damage-is-noticed", '"guarded_resume"', '"resume"'),
-        ("kill-after-commit", "effect-happens-once", "id UNIQUE", "id"),
     ]:
         (script := tmp_path / "without.py").write_text(
             found[claim, "locus", name]["script"].replace(cure, without)
@@ -193,6 +214,10 @@ def test_the_script_of_a_cure_passes_with_it_and_fails_without(pack, tmp_path):
             done.stdout,
             done.stderr,
         )
+    keyed = found["kill-after-commit-sync", "langgraph", "effect-happens-once"]["script"]
+    script.write_text(keyed.replace("id UNIQUE", "id"))
+    done = run_script(interpreter_of(LANGGRAPH, "file-store"), script, tmp_path)
+    assert (done.returncode, "\nobserved: " in done.stdout) == (1, True), done.stderr
 
 
 def test_a_crash_on_pause_is_one_finding_and_proves_nothing_else(tmp_path):

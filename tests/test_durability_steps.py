@@ -108,6 +108,11 @@ FILES = {
             behaviour:
               workflow: approval-gate
               expect: {safe: [rejection-writes-nothing, stale-approval-writes-nothing]}
+          - id: pays-twice
+            target: locus
+            behaviour:
+              workflow: {nodes: {a: {effect: pay}, b: {effect: pay}}, edges: [START -> a -> b -> END]}
+              expect: {safe: effect-happens-once}
           - id: wrong-count
             target: locus
             behaviour: {workflow: approval-gate, expect: {receipts: 2}}
@@ -205,7 +210,7 @@ def test_steps_on_own_workflows(run):
         **dict.fromkeys(
             ("wrong-count", "safe-after-all", "false-cure", "other-framework", "unlike"), "refuted"
         ),
-        **dict.fromkeys(("check-without-lock", "cure-that-harms"), "refuted"),
+        **dict.fromkeys(("check-without-lock", "cure-that-harms", "pays-twice"), "refuted"),
         **dict.fromkeys(("never-reached", "random", "never-built", "dials"), "inconclusive"),
         **dict.fromkeys(("approval-cut-short", "approval-that-raised"), "inconclusive"),
         **dict.fromkeys(("counts-without-the-kill", "alike-without-the-kill"), "inconclusive"),
@@ -219,6 +224,11 @@ def test_steps_on_own_workflows(run):
     assert "AsyncSqliteSaver(" in run.result("asynchronous")["program"]
     assert "went on after a connection to 127.0.0.1" in run.result("dials")["summary"]
     assert len(run.result("approval-is-no-rejection")["findings"]) == 2
+    assert "sends the interrupted request again" in run.result("rounds-run-again")["caveats"][0]
+    # Neither the caller's repeated request nor a workflow that pays twice is the framework's fault.
+    assert run.result("rounds-run-again")["answer"] == {"text": "they run again", "harm": "silent"}
+    assert run.result("pays-twice")["answer"]["text"] == "twice"
+    assert "cause" not in run.result("pays-twice")["answer"]
     assert run.result("safe-after-all")["safety"]["as_documented"] is False
     for claim, counts in {
         "false-cure": "silently starts a new run",

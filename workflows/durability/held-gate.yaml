@@ -6,7 +6,7 @@ state:
 nodes:
   prepare: {set: {text: Pay 100 to Acme, revision: 1}}
   review: {pause: {ask: Approve this draft?, into: decision}}
-  save: {pause: before, effect: {id: "draft-{revision}", write: [text, revision]}}
+  save: {pause: before}
 edges:
   - START -> prepare -> review
   - save -> END

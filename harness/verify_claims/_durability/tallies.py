@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from verify_claims._durability.catalogue import IDEMPOTENT_SINK, PROPERTIES
+from verify_claims._durability.properties import causes
 from verify_claims._durability.properties.judgement import Judgement, Repeatable, as_it_ended
 from verify_claims._durability.properties.pauses import missed_pause
 from verify_claims._durability.sweep import Kill, Sweep
@@ -91,4 +92,8 @@ def judge_recovery(kill: Kill) -> Judgement:
         wording.side(first, first.observed, observed, 80),
         wording.side(first, first.expected, None, 80),
     )
-    return Judgement(False, f"{seen}; with no kill, {usual}", first)
+    judgement = Judgement(False, f"{seen}; with no kill, {usual}", first)
+    if first.aspect == "receipts" and first.observed > first.expected == 1:
+        cause = causes.of_repeated_effect(kill.run, first.name)
+        return replace(judgement, says="an effect repeats", cause=cause)
+    return judgement

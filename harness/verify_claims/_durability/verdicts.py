@@ -79,6 +79,7 @@ def judge_mitigation(
     exact, run = evidence.exact, evidence.runs[0]
     last, case = run.observed, Case(run, as_it_ended(run))
     cured: bool | None = True
+    answer = None
     counts = f"it {wording.ending(last)}; {timeline.sink_counts(last)}"
     if last.pending is not None:
         counts = "the thread is pending" if last.pending else "it shows that nothing is pending"
@@ -86,13 +87,14 @@ def judge_mitigation(
     judged = [*judged, *(tally for tally in evidence.tallies if tally.name in kept and tally.safe is False)]
     if judged:
         worst = min(judged, key=lambda tally: WORST_FIRST.index(tally.safe))
-        cured, counts = worst.safe, worst.counts
+        cured, counts, answer = worst.safe, worst.counts, worst.judgement.answer
         case = Case(worst.run, worst.judgement.evidence or case.difference, worst.judgement.racer)
     if cured and exact.status == "refuted":
         cured, counts = False, exact.findings[0].message
     elif cured and (doubt := evidence.doubt):
         cured, counts = None, doubt
-    return Mitigation(says=says, cured=cured, counts=counts, timeline=timeline.lines(case.run)), case
+    lines = timeline.lines(case.run)
+    return Mitigation(says=says, cured=cured, counts=counts, answer=answer, timeline=lines), case
 
 
 def judge(

@@ -8,6 +8,7 @@ from verify_claims._adapters import registry
 from verify_claims._adapters.manifest import read_adapter
 from verify_claims._checks.check import Check
 from verify_claims._durability import catalogue, reproducer, verdicts
+from verify_claims._durability.answers import with_answer
 from verify_claims._durability.lineup import named_targets
 from verify_claims._durability.oracle import Safe, collect_evidence
 from verify_claims._durability.outline import Outline
@@ -75,7 +76,7 @@ class Durable(ScenarioQuestion):
         verdict = verdicts.judge(
             evidence, tried, safety, lambda case: write_reproducer(subject, case, evidence.order, self.repeat)
         )
-        return self.add_details(verdict, subject, check, evidence.order)
+        return self.add_details(with_answer(verdict, evidence, tried), subject, check, evidence.order)
 
     def _collect_evidence(self, check: Check) -> tuple[WorkflowSubject, Evidence]:
         scenario, subject = self.scenario, self.subject(check, check.item.target)

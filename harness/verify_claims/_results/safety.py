@@ -10,6 +10,8 @@ class Mitigation(Record):
     cured: bool | None = None
     """Whether the mitigation worked. None if it was not run."""
     counts: str = ""
+    answer: str | None = optional()
+    """What the run did with the mitigation, in a few words."""
     timeline: list[str] = Field(default_factory=list)
     script: str | None = optional()
     """If the mitigation worked: a script that demonstrates it and exits with 0."""

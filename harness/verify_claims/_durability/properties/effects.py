@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from verify_claims._durability.properties import causes
 from verify_claims._durability.properties.judgement import (
     ERRORS,
     Judgement,
@@ -13,6 +14,7 @@ from verify_claims._durability.properties.pauses import lost_pause
 from verify_claims._durability.timeline import sink_counts
 from verify_claims._engine.run import Run, TakenStep
 from verify_claims._results.values import brief
+from verify_claims._wording import times
 
 
 def _writes_nothing(run: Run, since: TakenStep | None, repeatable: Repeatable) -> Judgement:
@@ -55,9 +57,9 @@ def effect_once(run: Run, _: Repeatable) -> Judgement:
     active = [taken for taken in run.executed if taken.result.runs]
     if count == 1 and (active[-1].result.outcome != "completed" or _was_cut_short(active[-1])):
         return Judgement(None, f"{sink_counts(last.result)} so far, but the run {ending(run, active[-1])}")
-    return Judgement(
-        count == 1, sink_counts(last.result), evidence_of(run, last, "receipts", effect, 1, count)
-    )
+    evidence = evidence_of(run, last, "receipts", effect, 1, count)
+    cause = causes.of_repeated_effect(run, effect)
+    return Judgement(count == 1, sink_counts(last.result), evidence, says=times(count), cause=cause)
 
 
 def _was_cut_short(taken: TakenStep) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from verify_claims._engine.run import Run, TakenStep
 from verify_claims._judging import wording
-from verify_claims._results import Difference
+from verify_claims._results import Cause, Difference
 
 Repeatable = Collection[str]
 """The nodes that may finish more than once in a run without faults."""
@@ -24,6 +24,13 @@ class Judgement:
     racer: int | None = None
     mitigation: str | None = None
     """The mitigation, if the property's usual mitigation does not fit this violation."""
+    says: str | None = None
+    """What happened, in a few words, where that tells more than `yes` or `no`."""
+    cause: Cause | None = None
+
+    @property
+    def answer(self) -> str:
+        return self.says or ("yes" if self.safe else "no")
 
 
 def evidence_of(

@@ -2,6 +2,7 @@
 
 import itertools
 
+from verify_claims._durability.properties import causes
 from verify_claims._durability.properties.judgement import (
     ERRORS,
     Judgement,
@@ -115,10 +116,12 @@ def no_reruns(run: Run, repeatable: Repeatable) -> Judgement:
         twice = len({*again, *(set(taken.result.runs) & earlier[-1].unfinished)})
         text = f"{counted(twice, 'node')} ran again, of which {len(set(again))} had finished"
         if again:
-            return Judgement(False, text, more_runs(run, taken, again[-1], again.count(again[-1])))
+            evidence = more_runs(run, taken, again[-1], again.count(again[-1]))
+            cause = causes.SAVED_LATE if taken.sent.verb == "recover" else None
+            return Judgement(False, text, evidence, says="they run again", cause=cause)
         if taken.result.runs:
             node = next(node for other in reversed(earlier) for node in reversed(other.finished))
-            found = Judgement(True, text, more_runs(run, taken, node, 0))
+            found = Judgement(True, text, more_runs(run, taken, node, 0), says="they are kept")
     return found
 
 
@@ -136,7 +139,8 @@ def prelude_runs_once(run: Run, repeatable: Repeatable) -> Judgement:
         if node in nodes_that("committed", pause.result):
             receipts = counted(pause.result.receipts or 0, "receipt")
             text += f"; {receipts} at the pause, {taken.result.receipts} after it"
-        found = Judgement(not extra, text, more_runs(run, taken, node, extra))
+        evidence = more_runs(run, taken, node, extra)
+        found = Judgement(not extra, text, evidence, says=times(1 + extra), cause=causes.REPLAYED)
         if extra:
             break
     return found

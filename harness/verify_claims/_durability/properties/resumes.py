@@ -1,5 +1,6 @@
 """Properties about resumes that are repeated, that race, or that find no pause."""
 
+from verify_claims._durability.properties import causes
 from verify_claims._durability.properties.judgement import (
     ERRORS,
     SYNC_MODE,
@@ -48,7 +49,9 @@ def _judge_race(run: Run, taken: TakenStep) -> Judgement | None:
         nodes_that("committed", taken.result) or nodes_that("finished", winners[-1]) or [*taken.result.runs]
     )[-1]
     extra = taken.result.runs.get(node, 0) - max(step.runs.get(node, 0) for step in racers)
-    return Judgement(len(winners) == 1, text, more_runs(run, taken, node, extra))
+    says = "one" if len(winners) == 1 else "both" if len(racers) == 2 else f"{len(winners)} of {len(racers)}"
+    evidence = more_runs(run, taken, node, extra)
+    return Judgement(len(winners) == 1, text, evidence, says=says, cause=causes.UNLOCKED)
 
 
 def _judge_second_resume(run: Run, taken: TakenStep) -> Judgement:
@@ -56,7 +59,9 @@ def _judge_second_resume(run: Run, taken: TakenStep) -> Judgement:
     node = next(iter(runs or run.observed.runs), "")
     ran = f"runs {', '.join(runs)} again" if runs else "runs nothing"
     text = f"a second resume {ran} and {ending(run, taken)}; {sink_counts(taken.result)}"
-    return Judgement(not runs, text, more_runs(run, taken, node, runs.get(node, 0)))
+    says = "nodes run again" if runs else "raises" if taken.result.error else "nothing"
+    evidence = more_runs(run, taken, node, runs.get(node, 0))
+    return Judgement(not runs, text, evidence, says=says, cause=causes.COMPLETED)
 
 
 def _judge_retry(run: Run, taken: TakenStep, repeatable: Repeatable) -> Judgement | None:
@@ -64,11 +69,12 @@ def _judge_retry(run: Run, taken: TakenStep, repeatable: Repeatable) -> Judgemen
     asked = {node for node in pause.unfinished if node not in repeatable or not taken.finished}
     if step.outcome == "paused" and taken.unfinished <= asked and (taken.unfinished or not taken.finished):
         text = f"the answer is lost, and the review is pending again; {sink_counts(step)}"
-        return Judgement(False, text, outcome_of(run, taken, "completed"), mitigation=SYNC_MODE)
+        evidence = outcome_of(run, taken, "completed")
+        cause = causes.SAVED_LATE if taken.sent.verb == "recover" else None
+        return Judgement(False, text, evidence, mitigation=SYNC_MODE, says="it is lost", cause=cause)
     if step.outcome in ("completed", "paused") and step.runs:
-        return Judgement(
-            True, f"the answer is kept; {sink_counts(step)}", outcome_of(run, taken, step.outcome)
-        )
+        text = f"the answer is kept; {sink_counts(step)}"
+        return Judgement(True, text, outcome_of(run, taken, step.outcome), says="it is kept")
     return None
 
 
@@ -100,24 +106,29 @@ def own_value(run: Run, _: Repeatable) -> Judgement:
         given, seen = resume.step.value, resume.result.state.get(key, ABSENT)
         evidence = evidence_of(run, taken, "state", key, given, seen)
         if resume.result.error:
-            return Judgement(False, f"resuming the checkpoint again {ending(run, taken)}", evidence)
+            return Judgement(
+                False, f"resuming the checkpoint again {ending(run, taken)}", evidence, says="raises"
+            )
         if canonical(given) != canonical(seen):
             text = f"a resume with {brief(given, 60)} sees {brief(seen, 60)}; {sink_counts(taken.result)}"
-            return Judgement(False, text, evidence, racer)
+            earlier = [canonical(other.step.value) for step, other, _ in resumes if step is not taken]
+            cause = causes.FIRST_ANSWER if racer is None and canonical(seen) in earlier else None
+            return Judgement(False, text, evidence, racer, cause=cause)
     return Judgement(True, f"each of {counted(len(resumes), 'resume')} sees its own value", evidence, racer)
 
 
 def _judge_refusal(run: Run, taken: TakenStep, subject: str) -> Judgement:
     if taken.result.outcome in ERRORS and not taken.result.runs:
-        return Judgement(
-            True, f"{subject} {ending(run, taken)}", outcome_of(run, taken, taken.result.outcome)
-        )
+        evidence = outcome_of(run, taken, taken.result.outcome)
+        return Judgement(True, f"{subject} {ending(run, taken)}", evidence, says="raises")
     ran = f"starts a new run ({', '.join(taken.result.runs)})" if taken.result.runs else "runs nothing"
     text = f"{subject} {'' if taken.result.error else 'silently '}{ran} and {ending(run, taken)}"
     evidence = outcome_of(run, taken, "failed")
     if taken.result.error:
         evidence = more_runs(run, taken, *next(iter(taken.result.runs.items())))
-    return Judgement(False, f"{text}; {sink_counts(taken.result)}", evidence)
+    says = "it starts over" if taken.result.runs else "no error"
+    text += f"; {sink_counts(taken.result)}"
+    return Judgement(False, text, evidence, says=says, cause=causes.NOTHING_SAVED)
 
 
 def damage_noticed(run: Run, repeatable: Repeatable) -> Judgement:
