@@ -1,6 +1,9 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+CHROMIUM ?= chromium
+# Chromium refuses to start its sandbox as root.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--no-sandbox)
 
 .PHONY: run reports test test-slow lint setup clean
 
@@ -19,7 +22,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The issue lists and the matrix that visitors read. The rest of each run stays in reports/latest.
+# The issue lists, the matrix and the picture that visitors read. The rest of each run stays in reports/latest.
 reports: setup
 	$(BIN)/verify-claims check locus-parity --exit-zero
 	cp reports/latest/issues.md reports/locus-parity.md
@@ -29,6 +32,8 @@ reports: setup
 	cp reports/latest/issues.md reports/durability.md
 	$(BIN)/verify-claims matrix --exit-zero
 	cp reports/latest/matrix.md reports/matrix.md
+	$(CHROMIUM) --headless $(AS_ROOT) --hide-scrollbars --window-size=1440,1200 \
+		--screenshot=docs/matrix.png "file://$(CURDIR)/reports/latest/index.html"
 
 # An editable install compiles none of our own modules, and a worker may not write bytecode.
 setup: $(VENV)/.ready

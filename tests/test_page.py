@@ -7,6 +7,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect, sync_playwright
 
+import answer_results
 import app_results
 from support import LANGGRAPH, LOCUS, cli, targets
 from verify_claims._reports.page.render import render
@@ -114,6 +115,72 @@ def test_dark_and_narrow(page):
     assert page.evaluate(background) != light
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+class TestAnswers:
+    @pytest.fixture
+    def address(self, tmp_path):
+        run = answer_results.matrix(answer_results.ROWS, *answer_results.agents())
+        (tmp_path / "index.html").write_text("".join(render(run)["index.html"]), encoding="utf-8")
+        return (tmp_path / "index.html").as_uri()
+
+    def test_the_page_opens_with_the_worst_causes_and_text_stays_text(self, page):
+        expect(page.locator(".shared .what")).to_have_text(["silent Effects repeat"])
+        causes = page.locator('.profile[data-target="b"] .what b:visible')
+        expect(causes).to_have_text(["Errors are hidden", "Writes are lost", answer_results.MARKUP])
+        expect(causes.last).to_be_in_viewport()
+        expect(page.get_by_role("link", name="Call execute().")).to_have_attribute(
+            "href", answer_results.DOCS
+        )
+        page.get_by_label("loops").check()
+        expect(page.locator(".profile h4:visible")).to_contain_text(["x", "y"])
+        page.locator('td a[href="#p/odd/b"]').click()
+        expect(page.get_by_role("dialog")).to_contain_text(answer_results.MARKUP)
+        assert page.locator('img, i, a[href^="javascript"]').count() == 0
+
+    def test_colour_marks_harm_and_not_distance_from_the_reference(self, page):
+        def colours(claim):
+            cells = page.locator(f'td:has(a[href^="#p/{claim}/"])')
+            return cells.evaluate_all("cells => cells.map((cell) => getComputedStyle(cell).backgroundColor)")
+
+        plain = colours("agree")[0]
+        assert colours("order")[:2] == [plain, plain]
+        assert [colour == plain for colour in colours("effect")] == [False, False, False, True]
+        page.get_by_label("Only differences").check()
+        expect(page.locator("tr.claim:not(:visible) th small")).to_have_text(["agree"])
+
+    def test_a_cell_has_both_answers_and_its_details_both_programs(self, page):
+        cell = page.locator('td:has(a[href="#p/raises/b"])')
+        expect(cell).to_have_text("no silent with the remedy: yes docs")
+        cell.locator("a").first.click()
+        expect(page.get_by_role("dialog").locator("pre")).to_contain_text(["invoke()", "execute()"])
+        page.keyboard.press("Escape")
+        page.locator('td a[href="#p/order/c"]', has_text="not built in").click()
+        expect(page.get_by_role("dialog")).to_contain_text("c: not built in c has no such thing")
+
+    def test_two_frameworks_side_by_side_have_an_address(self, page):
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.locator("#first").select_option(label="a")
+        page.locator("#second").select_option(label=answer_results.ODD)
+        shared = page.url
+        page.goto("about:blank")
+        page.goto(shared)
+        # A cause that is shared by most is the first's own beside a framework that is spared.
+        expect(page.locator(".two article").first.locator("b").first).to_have_text("Effects repeat")
+        expect(page.locator("#differing th small")).to_have_text(["effect", "writes"])
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.locator("#differing td a").first.click()
+        page.get_by_role("button", name="Close").click()
+        expect(page).to_have_url(shared)
+        page.locator("#second").select_option("c")
+        expect(page.locator(".common .what b")).to_have_text(["Effects repeat"])
+        expect(page.locator(".two")).to_contain_text("c does not have this built in.")
+        page.locator("#second").select_option("x")
+        expect(page.locator("#pair")).to_contain_text("no question in common")
+        page.get_by_role("button", name="Show all").click()
+        expect(page.locator("#everyone")).to_be_visible()
+        assert "#" not in page.url
 
 
 class TestAnApp:

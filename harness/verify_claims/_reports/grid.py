@@ -9,6 +9,11 @@ DIFFERENCE_NOTE = (
     "A difference from the reference is not necessarily a bug: frameworks make different choices. "
     "A cell is called a bug only where it breaks that framework's own documented promise."
 )
+ANSWER_NOTE = (
+    "Each cell has its framework's own answer. Only a harmful answer is marked, whatever the others answer. "
+    "It is called a bug only where it breaks that framework's own documented promise."
+)
+NOT_BUILT_IN = "not built in"
 EMULATION_NOTE = (
     "† The result has a caveat. Most often the framework lacks part of what the workflow uses, such as "
     "reducers or shared state, and the generated code emulates it. The result says nothing about the "
@@ -25,8 +30,14 @@ class Row:
         return next(iter(self.cells.values()))
 
     @property
+    def has_answers(self) -> bool:
+        return any(cell.answer for cell in self.cells.values())
+
+    @property
     def differs(self) -> bool:
-        """Return whether any target is refuted, or the targets have different statuses."""
+        """Return whether the answers differ. Without answers: whether any is refuted, or statuses differ."""
+        if self.has_answers:
+            return len({cell.answer.text for cell in self.cells.values() if cell.answer}) > 1
         statuses = {cell.status for cell in self.cells.values()}
         return len(statuses) > 1 or "refuted" in statuses
 
@@ -62,13 +73,41 @@ def grids(results: Results) -> list[Grid]:
 def verdict(result: Result) -> str:
     """Return the status as one word. A refuted comparison `differs`, since a difference is not a bug."""
     word: str = result.status
-    if result.status == "refuted" and result.promise:
+    if is_bug(result):
         word = "bug"
     elif result.reference and result.status == "refuted":
         word = "differs"
     elif result.reference and result.status == "holds":
         word = "reference" if result.reference == result.target else "same"
     return f"{word} †" if result.caveats else word
+
+
+def is_bug(result: Result) -> bool:
+    return result.status == "refuted" and bool(result.promise)
+
+
+def answer_text(result: Result) -> str:
+    """Return what a cell says in a row with answers."""
+    if result.answer:
+        return result.answer.text
+    return NOT_BUILT_IN if result.status == "unsupported" else result.status
+
+
+def answer_notes(result: Result) -> list[str]:
+    """Return what qualifies a cell's answer, apart from its harm."""
+    is_unsure = result.answer and result.status == "inconclusive"
+    return [*["bug"] * is_bug(result), *["inconclusive"] * bool(is_unsure)]
+
+
+def notes(tables: list[Grid]) -> list[str]:
+    """Return the notes that these tables need to be read rightly."""
+    rows = [row for table in tables for row in table.rows]
+    needed = {
+        ANSWER_NOTE: any(row.has_answers for row in rows),
+        DIFFERENCE_NOTE: any(c.reference for row in rows if not row.has_answers for c in row.cells.values()),
+        EMULATION_NOTE: any(cell.caveats for row in rows for cell in row.cells.values()),
+    }
+    return [note for note, is_needed in needed.items() if is_needed]
 
 
 def short_summary(result: Result, limit: int = 90) -> str:

@@ -36,8 +36,18 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in (head, ["---"] * len(head), *rows))
 
 
+def is_url(text: str | None) -> bool:
+    """Return whether the text is a web address, which is safe to link to."""
+    return bool(text and _URL.fullmatch(text) and text.isprintable())
+
+
 def link_or_text(text: str) -> str:
-    return f"<{text}>" if _URL.fullmatch(text) and text.isprintable() else inline(text)
+    return f"<{text}>" if is_url(text) else inline(text)
+
+
+def link(text: str, address: str | None) -> str:
+    """Return the text, which must already be Markdown, as a link if `address` is a web address."""
+    return f"[{text}](<{address}>)" if is_url(address) else text
 
 
 def numbered(lines: list[str]) -> str:

@@ -14,7 +14,7 @@ from verify_claims._measured.figures import details
 from verify_claims._reports import app_text, cases, places, terminal_search
 from verify_claims._reports.escapes import one_line, printable
 from verify_claims._reports.limits import limits, without_repeats
-from verify_claims._results import Result, Results, Status
+from verify_claims._results import Harm, Result, Results, Status
 from verify_claims._wording import shortened
 
 STYLES: dict[Status, str] = {
@@ -26,6 +26,7 @@ STYLES: dict[Status, str] = {
     "inconclusive": "yellow",
     "error": "bold magenta",
 }
+HARM_STYLES: dict[Harm | None, str] = {"silent": "bold red", "loud": "yellow"}
 _PIPE_WIDTH = 120
 _MAX_FINDINGS = 200
 _MAX_NAMES = 20
@@ -146,7 +147,8 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
     if row.reading:
         text.append("\n" if text and row.findings else "").append(places.listed(row))
     known = cases.is_known(row)
-    text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else STYLES[row.status])
+    style = HARM_STYLES.get(row.answer.harm, "") if row.answer else STYLES[row.status]
+    text.append(f"  {row.status:<{widths[0]}}", "yellow" if known else style)
     text.append(f"  {one_line(name):<{widths[1]}}  ")
     text.append(f"{one_line(row.target):<{widths[2]}}  ", "dim")
     sole = len(row.findings) == 1 and row.errors and not row.reading and not app_text.is_searched(row)
@@ -157,7 +159,7 @@ def _append_row(text: Text, row: Result, name: str, widths: list[int]) -> None:
         and app_text.is_compared(row, row.errors[0])
     ):
         summary = app_text.worst(row, row.errors[0])
-    harm = row.errors[0].harm if row.errors and row.observed else None
+    harm = row.errors[0].harm if row.errors and row.observed else row.answer and row.answer.harm
     notes = "".join(
         f"[{note}] "
         for note in ("known" if known else None, "bug" if row.errors and row.promise else None, harm)

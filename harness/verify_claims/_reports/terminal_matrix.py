@@ -5,16 +5,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from verify_claims._reports import terminal_overview
 from verify_claims._reports.escapes import one_line
-from verify_claims._reports.grid import DIFFERENCE_NOTE, EMULATION_NOTE, Grid, grids, verdict, version
-from verify_claims._reports.terminal import STYLES, show_totals
-from verify_claims._results import Result, Results, Status
+from verify_claims._reports.grid import NOT_BUILT_IN, Grid, answer_notes, grids, notes, verdict, version
+from verify_claims._reports.terminal import HARM_STYLES, STYLES, show_totals
+from verify_claims._results import Harm, Result, Results, Status
 
 # Eight columns must fit a terminal.
 _SHORT = {"unsupported": "lacks", "unavailable": "absent", "inconclusive": "unsure", "reference": "ref"}
+_SIGNS: dict[Harm | None, str] = {"silent": "!!", "loud": "!"}
+_SIGNS_NOTE = f"!! = silent harm; ! = loud harm; → = with the remedy; - = {NOT_BUILT_IN}"
 
 
 def show(results: Results, console: Console) -> None:
+    terminal_overview.show(results, console)
     for grid in grids(results):
         console.print(Text(one_line(grid.title), "bold"))
         console.print(_table(grid, results, console.width))
@@ -28,13 +32,19 @@ def show(results: Results, console: Console) -> None:
             same[0].claim if all(result.claim == same[0].claim for result in same) else f"{len(same)} checks"
         )
         console.print(Text(one_line(f"{status}: {what} on {who}: {summary}"), STYLES[status]), soft_wrap=True)
-    statuses = {result.status for result in results.results}
-    notes = [
+    rows = [row for grid in grids(results) for row in grid.rows]
+    statuses = {
+        cell.status
+        for row in rows
+        for cell in row.cells.values()
+        if not (row.has_answers and cell.status == "unsupported")
+    }
+    legend = [
+        _SIGNS_NOTE * any(row.has_answers for row in rows),
         "; ".join(f"{short} = {word}" for word, short in _SHORT.items() if word in statuses),
-        EMULATION_NOTE if any(result.caveats for result in results.results) else "",
-        DIFFERENCE_NOTE if any(result.reference for result in results.results) else "",
+        *notes(grids(results)),
     ]
-    for note in filter(None, notes):
+    for note in filter(None, legend):
         console.print(Text(note, "dim"))
     show_totals(results, console)
 
@@ -70,11 +80,20 @@ def _table(grid: Grid, results: Results, width: int) -> Table:
             table.add_row(Text(one_line(group), "bold"))
         for claim, row in rows.items():
             label = Text(" " * bool(group) + one_line(claim))
-            table.add_row(label, *(_cell(row.cells.get(target)) for target in grid.targets))
+            write = _answer if row.has_answers else _verdict
+            table.add_row(label, *(write(row.cells[t]) if t in row.cells else "" for t in grid.targets))
     return table
 
 
-def _cell(result: Result | None) -> Text:
-    if result is None:
-        return Text()
+def _answer(result: Result) -> Text:
+    if not (answer := result.answer):
+        return Text("-", "dim") if result.status == "unsupported" else _verdict(result)
+    words = [answer.text + "†" * bool(result.caveats), _SIGNS.get(answer.harm, "")]
+    words += [_SHORT.get(note, note) for note in answer_notes(result)]
+    if answer.idiom:
+        words += ["→", answer.idiom.text, _SIGNS.get(answer.idiom.harm, "")]
+    return Text(one_line(" ".join(filter(None, words))), HARM_STYLES.get(answer.harm, ""))
+
+
+def _verdict(result: Result) -> Text:
     return Text("".join(_SHORT.get(word, word) for word in verdict(result).split()), STYLES[result.status])

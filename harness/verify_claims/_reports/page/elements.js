@@ -7,6 +7,8 @@ function printable(text) {
   return String(text).replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped);
 }
 
+const byId = (id) => document.getElementById(id);
+
 function html(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -20,6 +22,10 @@ function prose(text) {
   return (text || "").split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));
 }
 
+function linked(text, address) {
+  return /^https?:\/\/\S+$/.test(address ?? "") ? html("a", { href: address, rel: "noreferrer" }, prose(text)) : prose(text);
+}
+
 function folded(title, text, open = false) {
   const attributes = open ? { open: "" } : {};
   return text && html("details", attributes, html("summary", {}, title), html("pre", { tabindex: 0 }, text));
@@ -27,5 +33,5 @@ function folded(title, text, open = false) {
 
 function facts(pairs) {
   const given = pairs.filter(([, value]) => value);
-  return html("dl", {}, given.map(([name, value]) => [html("dt", {}, name), html("dd", {}, prose(value))]));
+  return html("dl", {}, given.map(([name, value]) => [html("dt", {}, name), html("dd", {}, typeof value === "string" ? prose(value) : value)]));
 }

@@ -13,15 +13,16 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from verify_claims._reports import app_text, cases, grid
+from verify_claims._reports import app_text, cases, causes, grid
 from verify_claims._reports.escapes import printable
 from verify_claims._reports.limits import limits, without_repeats
+from verify_claims._reports.markdown import is_url
 from verify_claims._results import Result, Results, Status, baseline_notes, word_diff
 from verify_claims._results.result import Flowchart
 from verify_claims._wording import counted, shortened
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("elements.js", "traces.js", "measured.js", "details.js", "page.js")
+_SCRIPTS = ("elements.js", "traces.js", "measured.js", "details.js", "pair.js", "page.js")
 
 
 @functools.cache
@@ -36,7 +37,7 @@ def template() -> jinja2.Template:
     environment.filters.update(
         verdict=grid.verdict, short_summary=grid.short_summary, anchor=_anchor, prose=_prose
     )
-    environment.filters.update(shortened=shortened, known=cases.is_known)
+    environment.filters.update(shortened=shortened, known=cases.is_known, is_url=is_url, quoted=_quoted)
     return environment.from_string(_asset("page.html.j2"))
 
 
@@ -48,13 +49,13 @@ def render(results: Results) -> dict[str, Iterator[str]]:
         results=results,
         title=next((table.title for table in grid.grids(results)), "No results"),
         apps=apps,
-        others=others.results,
+        overview=_overview(others, environment),
         grids=grid.grids(others),
         grid=grid,
         nothing_checked=cases.nothing_checked(results),
         statuses=typing.get_args(Status),
         groups=list(dict.fromkeys(result.group for result in others.results if result.group)),
-        style=Markup(_asset("page.css")),
+        style=Markup(_asset("page.css") + _asset("answers.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         plots=_plots(results, environment),
@@ -83,6 +84,13 @@ def _apps(results: Results, environment: jinja2.Environment) -> tuple[Markup, Re
         draw=lambda layouts: Markup(drawing.render(layouts=layouts)),
     )
     return Markup(html), others
+
+
+def _overview(results: Results, environment: jinja2.Environment) -> Markup:
+    if not (found := causes.overviews(results)):
+        return Markup()
+    page = environment.from_string(_asset("overview.html.j2"))
+    return Markup(page.render(overviews=found, results=results, causes=causes, grid=grid))
 
 
 def _plots(results: Results, environment: jinja2.Environment) -> Markup:
@@ -131,8 +139,11 @@ def _asset(name: str) -> str:
 
 
 def _anchor(result: Result) -> str:
-    parts = (result.pack, result.claim, result.target)
-    return "/".join(quote(part, safe="@", errors="backslashreplace") for part in parts)
+    return "/".join(map(_quoted, (result.pack, result.claim, result.target)))
+
+
+def _quoted(part: str) -> str:
+    return quote(part, safe="@", errors="backslashreplace")
 
 
 def _make_printable(value: object) -> object:
