@@ -29,6 +29,8 @@ class Question(ABC):
     """False if the check needs no installed environment."""
     runs_on_plain_folder: ClassVar[bool] = False
     """True if the check can run on a plain folder, so its claim file needs no target."""
+    takes_any_distribution: ClassVar[bool] = False
+    """True if a distribution that has an adapter's name is meant as written."""
     quantities: tuple[str, ...] = ()
     """The names of its measurements, which other claims can use. The first is the default."""
     python_error: InputError | None = None

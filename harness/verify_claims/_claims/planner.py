@@ -1,6 +1,6 @@
 """Makes the plan: matches each claim with its targets. This installs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify_claims._checks.claim import Claim, Pack
@@ -27,6 +27,7 @@ def make_plan(packs: list[Pack], options: Options) -> Plan:
                 found = planner.items(claim.id)
                 left_out += not found
                 items |= {(claim, item.target.name): item for item in found}
+        _check_names(pack, lineup, items.values())
     plan = Plan(list(items.values()), titles, left_out, _scope(packs, options))
     if options.shard is None:
         return plan
@@ -96,6 +97,17 @@ def _scope(packs: list[Pack], options: Options) -> Scope:
         },
         targets_chosen=bool(options.targets),
     )
+
+
+def _check_names(pack: Pack, lineup: dict[str, Target], items: Iterable[Item]) -> None:
+    """Refuse a distribution that only shares an adapter's name, unless just its docs are checked."""
+    claims = [claim for part in pack.with_includes for claim in part.claims]
+    targets = [item.target for item in items if not item.claim.question.takes_any_distribution]
+    if not any(claim.question.takes_any_distribution for claim in claims):
+        targets += lineup.values()
+    for error in (install.misnamed for target in targets for install in target.install):
+        if error:
+            raise error
 
 
 def _check_language(claim: Claim, targets: list[Target]) -> None:

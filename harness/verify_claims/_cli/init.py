@@ -97,13 +97,16 @@ def _write_workflow(path: Path, install_from: str | None, app: Path | None = Non
 
 def _read_package(package: str | None) -> Install:
     try:
-        return read_install(package or ".", Path.cwd(), None)
+        install = read_install(package or ".", Path.cwd(), None)
     except InputError as error:
         if package or error.place:
             raise
         raise InputError(
             "there is no Python project here. Name a package, as in: verify-claims init langgraph"
         ) from None
+    if install.misnamed:
+        raise install.misnamed
+    return install
 
 
 def _write(path: Path, text: str) -> None:

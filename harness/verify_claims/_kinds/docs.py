@@ -60,6 +60,7 @@ def docs_question(paths: Iterable[str], exclude: Iterable[str], base: Path, sinc
 
 @dataclass(eq=False)
 class Docs(Question):
+    takes_any_distribution = True
     files: list[Path]
     readmes: list[str]
     """The packages whose published READMEs to check. An empty name means the target's package."""

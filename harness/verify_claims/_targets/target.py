@@ -35,6 +35,8 @@ class Install:
     distribution: str | None = None
     path: Path | None = None
     runtime: Runtime = "python"
+    misnamed: InputError | None = field(default=None, compare=False)
+    """The error for any check but of docs, if the name is an adapter's and not its framework's."""
 
     @property
     def arguments(self) -> list[str]:
@@ -120,7 +122,9 @@ def read_install(text: str, base: Path, place: Place | None) -> Install:
     name = canonicalize_name(requirement.name)
     adapter = registry.bundled().get(name)
     if adapter and adapter.distribution != name:
-        raise InputError(_describe_wrong_name(adapter, requirement, text), place)
+        return Install(
+            text, name, misnamed=InputError(_describe_wrong_name(adapter, requirement, text), place)
+        )
     return Install(text, name)
 
 
