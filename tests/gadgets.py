@@ -226,6 +226,140 @@ PACKAGE = {
 
         def hook(**kwargs): ...
     """,
+    "gadgets/kitchen/__init__.py": "from gadgets.kitchen._parts import Timer\n",
+    "gadgets/kitchen/_parts.py": "class Timer: ...\n",
+    "gadgets/kitchen/oven.py": """
+        from __future__ import annotations
+
+        import abc, asyncio, contextlib, dataclasses, enum, functools
+        from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+        from typing import Annotated, Any, Generic, Literal, Optional, TypedDict, TypeGuard, TypeVar
+
+        from pydantic import BaseModel, BeforeValidator, Field, SerializeAsAny, SkipValidation
+        from pydantic import field_validator
+
+        T = TypeVar("T")
+        Heat = Literal["low", "high"]
+
+        class Rack(str, enum.Enum):
+            TOP = "top"
+
+        class AnyRack(enum.Enum):
+            TOP = "top"
+            @classmethod
+            def _missing_(cls, value): return cls.TOP
+
+        class Tray(BaseModel):
+            size: int = 1
+
+        class Recipe(BaseModel):
+            heat: Optional[Heat] = None
+            rack: Rack = Field(Rack.TOP, alias="shelf")
+            steps: list[Literal["mix", "bake"]] = []
+            loose: Annotated[Heat, BeforeValidator(str.lower)] = "low"
+            renamed: Heat = "low"
+            tray: Optional[SerializeAsAny[Tray]] = None
+            spare: SkipValidation[Tray] = None
+
+            @field_validator("renamed", mode="before")
+            @classmethod
+            def old_names(cls, value): return value
+
+        class Dials(TypedDict, total=False):
+            heat: Heat
+
+        @dataclasses.dataclass
+        class Warming:
+            degrees: int
+            kind: Literal["warming"] = "warming"
+
+        @dataclasses.dataclass
+        class Baked:
+            minutes: int
+            kind: Literal["baked"] = "baked"
+
+        class Either:
+            def __enter__(self): ...
+            def __aenter__(self): ...
+            def __await__(self): ...
+
+        class Count(int):
+            def __call__(self): return self
+
+        def in_thread(function):
+            @functools.wraps(function)
+            async def wrapper(*args, **kwargs):
+                return function(*args, **kwargs)
+            return wrapper
+
+        def blocking_if_possible(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                if asyncio._get_running_loop():
+                    return function(*args, **kwargs)
+                return asyncio.run(function(*args, **kwargs))
+            return wrapper
+
+        class Oven:
+            def __init__(self, heat: Heat = "low", rack: Rack | None = None, name: Heat | str = ""): ...
+            def set(self, heat: Optional[Heat], level: Literal[1, 2] = 1) -> Tray:
+                return "medium" == heat and Tray()
+            def serve(self, food: Baked | None, later: Awaitable[Baked] | None = None): ...
+            def off(self) -> None: print("off")
+            def anything(self) -> Any: ...
+            def either(self) -> Either: ...
+            def maybe_later(self) -> Tray | Awaitable[Tray]: ...
+            def trays(self) -> Iterator[Tray]: yield
+            async def bake(self) -> Baked: return Baked(1)
+            async def clean(self): return None
+            async def watch(self) -> AsyncIterator[Warming | Baked]: yield
+            @contextlib.contextmanager
+            def opened(self): yield
+            @contextlib.asynccontextmanager
+            async def lit(self): yield
+            @in_thread
+            def cool(self) -> Tray: return Tray()
+            @blocking_if_possible
+            async def vent(self) -> Tray: return Tray()
+            @property
+            def tray(self) -> Tray: ...
+            @functools.cached_property
+            def label(self) -> str: ...
+            @property
+            def alarm(self) -> Callable[[], None]: ...
+            @property
+            def loaves(self) -> int: return Count()
+
+        class Source(abc.ABC):
+            @abc.abstractmethod
+            async def stream(self) -> AsyncIterator[Tray]: ...
+            def close(self) -> None: ...
+
+        class Remote(Source):
+            async def close(self): ...
+
+        class BaseHooks(Generic[T]):
+            async def on_baked(self, event): ...
+            def describe(self, event, style): ...
+
+        Hooks = BaseHooks[int]
+
+        class Pan:
+            def rinse(self, other):
+                self.__dict__["wet"] = True
+                vars(self).update(clean=True)
+                lid = Tray()
+                lid.dented = True
+
+        class Pot:
+            def fill(self, key):
+                self.__dict__[key] = True
+
+        def is_baked(thing) -> TypeGuard[Baked]: ...
+        def stamp(item): item.stamped = True
+        def season(pan): pan.seasoned = True
+        def weigh(thing: Pan): thing.grams = 1
+    """,
     "gadgets/plotting.py": "import absent_plotter\n\nclass Plot: ...\n",
     "gadgets/query.py": "class Plan: ...\n",
     "gadgets/broken.py": "raise RuntimeError('no licence')\n",

@@ -33,7 +33,7 @@ UNKNOWN = "verify-claims-unknown"
 
 Message = dict[str, Any]
 
-JudgedBy = Literal["signature", "fields", "extras", "text", "refusal"]
+JudgedBy = Literal["signature", "fields", "extras", "text", "refusal", "keys"]
 """The evidence that shows that a function or model does not use a keyword."""
 
 TRY_AS_OF = "If this is an old release, give the target an as-of date."

@@ -39,6 +39,11 @@ def make_snippet(
     return Snippet(lines, span, marked=marked)
 
 
+def is_foreign(language: str) -> bool:
+    """Return whether a block with this label is not meant as Python."""
+    return not _PYTHON.fullmatch(language) and language not in ("", "default", "other")
+
+
 def parses(lines: Sequence[Line]) -> bool:
     try:
         # Remove backslashes, so that an invalid escape cannot make Python print a warning.

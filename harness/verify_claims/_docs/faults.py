@@ -7,8 +7,12 @@ from verify_claims._wording import shortened
 from verify_claims_worker.docs.notes import Kind
 from verify_claims_worker.protocol import JudgedBy
 
-_WARNINGS = ("deprecated", "uninstalled", "separate", "needs", "broken")
-_HARMS: dict[Kind, Harm] = {"dropped": "silent", "rejected": "loud", "positional": "loud", "required": "loud"}
+_NOT_INSTALLED = ("uninstalled", "separate", "needs", "broken")
+_WARNINGS = ("deprecated", "hook", *_NOT_INSTALLED)
+_HARMS: dict[Kind, Harm] = {
+    **dict.fromkeys(("dropped", "discarded", "override"), "silent"),
+    **dict.fromkeys(("rejected", "positional", "required", "form", "called", "uncalled"), "loud"),
+}
 
 
 class Fault(Record):
@@ -28,6 +32,7 @@ class Fault(Record):
     judged_by: JudgedBy
     given: int
     bound: bool
+    value: str
     sure: bool
 
     @property
@@ -36,10 +41,14 @@ class Fault(Record):
 
     @property
     def harm(self) -> Harm | None:
+        if self.kind == "value":  # a comparison with a value that cannot occur is merely false
+            return "loud" if self.name.endswith("=") or not self.name else "silent"
         return None if self.kind in _WARNINGS else _HARMS.get(self.kind, "missing")
 
     @property
     def symbol(self) -> str:
+        if self.kind == "form":
+            return f"{self.name} {self.owner}"
         if self.kind in ("rejected", "dropped") or self.name.endswith("="):
             return f"{self.owner}({self.name.removesuffix('=')}=)"
         if self.kind in ("positional", "required"):
@@ -49,7 +58,7 @@ class Fault(Record):
     @property
     def short_owner(self) -> str:
         """Return the owner as a page writes it. Unlike the full name, it survives a move of the class."""
-        if self.kind in ("module", "name", *_WARNINGS[1:]):
+        if self.kind in ("module", "name", *_NOT_INSTALLED):
             return self.owner
         parts = self.owner.split(".")
         classes = (index for index, part in enumerate(parts) if part.lstrip("_")[:1].isupper())
@@ -64,6 +73,15 @@ class Fault(Record):
             "name": f"{owner} has no {name}",
             "attribute": f"{owner} has no {name}",
             "unawaited": f"{name} is read from a coroutine, not from the {owner} that it gives",
+            "discarded": f"{owner} gives a coroutine that is never awaited",
+            "form": f"{owner} cannot be awaited"
+            if self.name == "await"
+            else f"{owner} does not work with {name}",
+            "called": f"`{self.short_owner}.{self.name}` is not a method, and its value cannot be called",
+            "uncalled": f"{owner} is a method, and has no {name}",
+            "value": self._value_title(),
+            "override": f"{owner} has no {name} to override",
+            "hook": f"{name} overrides nothing in {owner}, and nothing calls it",
             "rejected": f"{owner} does not accept {name}",
             "dropped": f"{owner} ignores {name}",
             "required": f"{owner} needs {', '.join(f'`{part}`' for part in self.name.split(', '))}",
@@ -76,6 +94,13 @@ class Fault(Record):
             joined = f"({self.name})" if self.name.endswith("=") else self.name and f".{self.name}"
             return f"`{self.short_owner}{joined}` is deprecated"
         return self._positional_title(owner) if self.kind == "positional" else titles[self.kind]
+
+    def _value_title(self) -> str:
+        if not self.name:
+            return f"`{self.short_owner}` has no value `{self.value}`"
+        if self.name.endswith("="):
+            return f"`{self.short_owner}` does not accept `{self.name}{self.value}`"
+        return f"`{self.short_owner}.{self.name}` is never `{self.value}`"
 
     def _positional_title(self, owner: str) -> str:
         if self.name:
@@ -94,8 +119,14 @@ class Fault(Record):
             return f": {shortened(notice, 200)}"
         if self.kind == "separate":
             return f", such as `{self.detail}`"
-        if self.kind == "unawaited":
+        if self.kind == "unawaited" or (self.kind == "form" and self.detail == "await"):
             return "; is an `await` missing?"
+        if self.kind == "form":
+            return f"; use `{self.detail}`" if self.detail else ""
+        if self.kind == "uncalled":
+            return "; is a call missing?"
+        if self.kind == "value":
+            return f"; the values are {shortened(self.detail, 200)}"
         if self.lives_in:
             return f"; it is in `{self.lives_in}`"
         last = (self.decider or self.path).rpartition(":")[2].removesuffix(".__init__")
@@ -117,5 +148,7 @@ class Answer(Record):
     unparsed: list[Unparsed]
     uses: int
     """How many names, keywords and calls could be checked."""
+    unresolved: dict[str, int]
+    """How many could not, for each class or function of the target that hid any."""
     passed: frozenset[str]
     """The use sites that were checked and found correct. Empty unless the host asked for them."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from verify_claims._docs import blocks, includes, rest
-from verify_claims._docs.page import SKIP, Line, Page, Snippet, indentation
+from verify_claims._docs.page import SKIP, Line, Page, Problem, Snippet, indentation
 
 _FENCE = re.compile(r"((?:[ \t]*(?:>|[-*+:] |\d+[.)] |<\w[^<>`]*>))*[ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _LANGUAGE = re.compile(r"""\s*\{?\s*\.?([\w.+-]*)\}?\s*(\w*)""")
@@ -22,7 +22,10 @@ _OPTION = re.compile(r"\s*:[\w-]+:( .*)?")
 
 
 def read(lines: list[Line], page: Page) -> None:
-    page.snippets += _Scanner(includes.expand(lines, page.problems), page).snippets()
+    problems: list[Problem] = []
+    scanner = _Scanner(includes.expand(lines, problems), page)
+    page.snippets += scanner.snippets()
+    page.problems += [problem for problem in problems if not scanner.is_foreign(problem)]
 
 
 class _Scanner:
@@ -31,6 +34,14 @@ class _Scanner:
         self._page = page
         self._at = 0
         self._marked = False
+        self._foreign: list[tuple[Line, Line]] = []
+        """The first and last line of each fence of another language."""
+
+    def is_foreign(self, problem: Problem) -> bool:
+        return any(
+            first.file == problem.file and first.number < (problem.line or 0) < last.number
+            for first, last in self._foreign
+        )
 
     def snippets(self) -> Iterator[Snippet]:
         while self._at < len(self._lines):
@@ -91,7 +102,11 @@ class _Scanner:
         elif first == "eval-rst":
             yield from rest.snippets(body, self._page)
         elif first == "mdx-code-block" or (braced and first not in _MYST_CODE and "." not in info[:3]):
-            yield from _Scanner(body, self._page).snippets()  # an admonition, which contains Markdown
+            inner = _Scanner(body, self._page)  # an admonition, which contains Markdown
+            yield from inner.snippets()
+            self._foreign += inner._foreign
+        elif blocks.is_foreign(language):
+            self._foreign.append(span)
 
     def _starts_bare_block(self, line: Line) -> bool:
         after_blank = self._at < 2 or not self._lines[self._at - 2].text.strip()

@@ -4,6 +4,8 @@ from verify_claims._docs.faults import Fault
 from verify_claims._programs import code, keywords, scripts
 from verify_claims._programs.scripts import import_source
 
+# Only running the snippet would show these.
+_NO_SCRIPT = ("unawaited", "discarded", "form", "called", "uncalled", "value")
 _ATTRIBUTE = """\
 def known(kind):
     \"\"\"The names that a class has, declares for its instances, or assigns to them.\"\"\"
@@ -22,12 +24,14 @@ def script_for(fault: Fault) -> str | None:
     if fault.kind == "name":
         return scripts.attempt(f"from {fault.owner} import {fault.name}")
     path = fault.decider or fault.path
-    # A local class cannot be imported. Misuse of a builtin and a missing `await` involve no library.
-    if "<" in path or path.startswith("builtins:") or fault.kind == "unawaited":
+    # A local class cannot be imported, and misuse of a builtin involves no library.
+    if "<" in path or path.startswith("builtins:") or fault.kind in _NO_SCRIPT:
         return None
     statement, value = import_source(path)
     name = code.literal(fault.name)
-    if fault.kind == "attribute":
+    if fault.judged_by == "keys":
+        return scripts.question(statement, f"{name} in {value}.__annotations__", True)
+    if fault.kind in ("attribute", "override"):
         setup = f"import dis, inspect\n{statement}\n\n{_ATTRIBUTE}"
         return scripts.question(setup, f"{name} in known({value})", True)
     if fault.kind in ("rejected", "dropped"):

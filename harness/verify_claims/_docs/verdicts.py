@@ -1,6 +1,7 @@
 """Turns the faults that a worker found in the pages into a verdict."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from verify_claims._results import Finding, Reading, Verdict
 from verify_claims._wording import counted
 
 _NOT_INSTALLED = ("uninstalled", "separate", "needs", "broken")
+_MAX_HIDERS = 10
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,9 @@ def broken_since(old: Answer, new: Answer) -> list[Fault]:
 
 
 def _as_drift(fault: Fault) -> Fault:
-    """Treat a module that has disappeared as an error, whichever distribution provided it."""
+    """Treat a module that has disappeared as an error, whichever distribution provided it, and a hook too."""
+    if fault.kind == "hook":
+        return fault.model_copy(update={"kind": "override"})
     if fault.kind not in ("uninstalled", "separate"):
         return fault
     owner, _, name = fault.owner.rpartition(".")
@@ -63,6 +67,8 @@ def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None
         unparsed=len(answer.unparsed),
         skipped=len(every) - len(pages.checked),
         uses=answer.uses,
+        unresolved=sum(answer.unresolved.values()),
+        hidden_by=_worst_hiders(answer.unresolved),
     )
     errors = [finding for finding in findings if finding.severity == "error"]
     if errors:
@@ -75,6 +81,14 @@ def verdict(pages: Pages, answer: Answer, faults: list[Fault], since: str | None
         return Verdict(status="error", summary=summary, findings=findings, reading=reading)
     summary = f"{f'nothing breaks since {since}' if since else 'no fault'}; {_describe_coverage(reading)}"
     return Verdict(status="holds", summary=summary, findings=findings, reading=reading)
+
+
+def _worst_hiders(unresolved: dict[str, int]) -> dict[str, int]:
+    """Return the largest counts, with each method's count added to its class's."""
+    totals: Counter[str] = Counter()
+    for name, count in sorted(unresolved.items()):
+        totals[re.sub(r"(\._*[A-Z]\w*)\.[a-z_]\w*$", r"\1", name.removesuffix("()"))] += count
+    return dict(totals.most_common(_MAX_HIDERS))
 
 
 def _why_incomplete(pages: Pages, answer: Answer, faults: list[Fault]) -> str | None:
@@ -98,7 +112,7 @@ def _describe_coverage(reading: Reading) -> str:
         f"{reading.unparsed} could not be parsed",
         reading.skipped and f"{reading.skipped} skipped",
         reading.unreadable and f"{counted(reading.unreadable, 'page')} could not be read",
-        f"{counted(reading.uses, 'use')} checked",
+        reading.share,
     ]
     return ", ".join(part for part in parts if isinstance(part, str))
 
@@ -132,7 +146,8 @@ def _key(fault: Fault, line: Line, base: Path) -> tuple[str, ...]:
         line.file.name if line.file.name == "METADATA" else Path(os.path.relpath(line.file, base)).as_posix()
     )
     kind = "keyword" if fault.kind in ("rejected", "dropped") else fault.kind
-    return kind, fault.short_owner, fault.name, page
+    name = f"{fault.name.removesuffix('=')}={fault.value}" if fault.value else fault.name
+    return kind, fault.short_owner, name, page
 
 
 def _finding(fault: Fault, line: Line, key: str, since: str | None, more: str = "") -> Finding:

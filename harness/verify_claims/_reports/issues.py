@@ -183,6 +183,9 @@ def _appendix(results: Results) -> Iterator[str]:
     if searched := list(filter(app_text.is_searched, results.results)):
         yield "# What was searched"
         yield from (part for result in searched for part in app_markdown.of_search(result))
+    sections["How much of the docs was checked"] = [
+        f"{r.target}, `{r.claim}`: {r.reading.share}" for r in results.verdicts if r.reading
+    ]
     for heading, items in sections.items():
         if items:
             yield f"# {heading}"

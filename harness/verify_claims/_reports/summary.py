@@ -47,6 +47,11 @@ def render(results: Results) -> str:
             [[*_subject(r), r.status, text(r.summary)] for r in undecided],
         ),
         *section(
+            "How much of the docs was checked",
+            ["claim", "target", "uses"],
+            [[*_subject(r), text(r.reading.share)] for r in verdicts if r.reading],
+        ),
+        *section(
             "Warnings, caveats and ignored values",
             ["claim", "target", "kind", "what"],
             [

@@ -13,6 +13,18 @@ class Reading(Record):
     skipped: int
     uses: int
     """The names, keywords and calls that could be checked against the target."""
+    unresolved: int | None = optional()
+    """The other uses of the target's objects. Older files lack this count."""
+    hidden_by: dict[str, int] = optional(dict)
+    """The classes and functions that hid the most of those uses, with their counts."""
+
+    @property
+    def share(self) -> str:
+        """Say how many uses were checked, and what hid the most of the others."""
+        total = self.uses + (self.unresolved or 0)
+        worst = [f"`{name.rpartition('.')[2]}`: {count}" for name, count in self.hidden_by.items()][:3]
+        checked = f"{self.uses} of {total} use{'s' * (total != 1)} checked"
+        return f"{checked} (most hidden by {', '.join(worst)})" if worst else checked
 
 
 class Quantity(Record):

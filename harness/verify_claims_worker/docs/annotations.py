@@ -3,18 +3,19 @@
 import ast
 import collections.abc as abc
 import contextlib
+import sys
 import types
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify_claims_worker.docs.values import Instance, Live, PageClass, PageInstance, Value, either
+from verify_claims_worker.docs.values import Choices, Instance, Live, PageClass, PageInstance, Value, either
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.callees import is_class
 from verify_claims_worker.introspection.fields import typed_keys
 
-_TRANSPARENT = ("Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly")
+TRANSPARENT = ("Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly")
 _MAX_DEPTH = 8
 
 
@@ -76,13 +77,15 @@ def from_object(annotation: Any, context: Context) -> Value:
             return None
     if isinstance(annotation, typing.TypeVar):
         return context.variables.get(annotation)
-    if _special_form(annotation) == "Self":
+    if special_form(annotation) == "Self":
         return context.receiver
     if type(annotation).__name__ == "TypeAliasType":
         return from_object(annotation.__value__, context.deeper())
     if origin := typing.get_origin(annotation):
+        if special_form(origin) == "Literal":
+            return Choices(typing.get_args(annotation))
         present = [
-            part for part in typing.get_args(annotation) if part is not type(None) or not _is_union(origin)
+            part for part in typing.get_args(annotation) if part is not type(None) or not is_union(origin)
         ]
         return _apply(origin, [from_object(part, context.deeper()) for part in present])
     return _apply(annotation, [])
@@ -101,7 +104,12 @@ def from_syntax(node: ast.expr | None, context: Context) -> Value:
             if origin is not generic.thing and typing.get_args(generic.thing):  # an alias with variables
                 return from_object(generic.thing, replace(context, variables={}))
             parts = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-            present = [part for part in parts if not (_is_none(part) and _is_union(origin))]
+            if special_form(origin) == "Literal":
+                allowed = tuple(part.value for part in parts if isinstance(part, ast.Constant))
+                return Choices(allowed) if len(allowed) == len(parts) else None
+            if _only_annotates(origin):
+                return from_syntax(parts[0], context)
+            present = [part for part in parts if not (_is_none(part) and is_union(origin))]
             return _apply(origin, [from_syntax(part, context) for part in present])
         case ast.Name() | ast.Attribute():
             found = context.look_up(node)
@@ -115,23 +123,45 @@ def _is_none(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
 
 
-def _special_form(annotation: Any) -> str:
+def special_form(annotation: Any) -> str:
     """Return the name of a special form of `typing`, or "" for anything else."""
     if source.package_of(annotation) not in ("typing", "typing_extensions"):
         return ""
     return str(getattr(annotation, "_name", None) or getattr(annotation, "__name__", ""))
 
 
-def _is_union(origin: Any) -> bool:
-    return origin is types.UnionType or _special_form(origin) in ("Union", "Optional")
+def is_union(origin: Any) -> bool:
+    return origin is types.UnionType or special_form(origin) in ("Union", "Optional")
+
+
+def _only_annotates(origin: Any) -> bool:
+    """Return whether `origin[X]` means `Annotated[X, …]`, as pydantic's `SerializeAsAny[X]` does."""
+    if not is_class(origin) or "__class_getitem__" not in vars(origin):
+        return False
+    with contextlib.suppress(Exception):
+        made = origin[int]
+        return special_form(typing.get_origin(made)) == "Annotated" and typing.get_args(made)[0] is int
+    return False
+
+
+def _stands_for_another_type(kind: type) -> bool:
+    """Return whether the class only validates a field that holds something else, as `EmailStr` does."""
+    if "__get_pydantic_core_schema__" not in vars(kind):
+        return False
+    blocks = (
+        part for part in source.module_body(sys.modules.get(kind.__module__)) if isinstance(part, ast.If)
+    )
+    return any(name == kind.__name__ for name, _ in source.bindings(blocks))
 
 
 def _apply(origin: Any, arguments: list[Value]) -> Value:
-    if _is_union(origin):
+    if is_union(origin):
         return either(arguments)
-    if _special_form(origin) in _TRANSPARENT:
+    if special_form(origin) in TRANSPARENT:
         return arguments[0] if arguments else None
-    if not is_class(origin) or _special_form(origin) or origin in (object, type, type(None), abc.Callable):
+    if not is_class(origin) or special_form(origin) or origin in (object, type, type(None), abc.Callable):
+        return None
+    if _only_annotates(origin) or _stands_for_another_type(origin):
         return None
     if typed_keys(origin) is not None:
         return Instance(dict)

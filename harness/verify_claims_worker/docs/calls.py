@@ -4,15 +4,27 @@ import ast
 import contextlib
 import functools
 import inspect
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from verify_claims_worker.docs.notes import Fault, Notes
-from verify_claims_worker.docs.values import Instance, Live, Method, PageClass, Value, is_standard, path_of
+from verify_claims_worker.docs.values import (
+    Instance,
+    Live,
+    Method,
+    PageClass,
+    Value,
+    class_in,
+    is_standard,
+    label_of,
+    path_of,
+)
 from verify_claims_worker.introspection import absence, callees, instances, keywords, source
-from verify_claims_worker.introspection.fields import model_config, model_fields
+from verify_claims_worker.introspection.fields import model_config, model_fields, typed_keys
 from verify_claims_worker.introspection.source import NOTHING
 
+_ELISION = re.compile(r"#.*(\.\.\.|…|\b(other|etc|more|omitted|rest|remaining|same as)\b)", re.I)
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
@@ -34,6 +46,7 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
         _check_inherited(call, value, notes, abbreviated=abbreviated)
     callee = _callee(value)
     if callee is None:
+        _check_unsigned(call, value, notes)
         return
     misnamed = False
     for keyword in call.keywords:
@@ -42,8 +55,13 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
             if fault and fault.kind == "dropped" and isinstance(value, Method) and value.own:
                 fault = replace(fault, sure=False)
             misnamed |= fault is not None and fault.kind != "deprecated"
-            notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
+            if fault is None and callee.keywords.fate(keyword.arg) in ("collected", "unread"):
+                notes.aside(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", None)
+                notes.miss(keyword.lineno, callee.label)
+            else:
+                notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
     if callee.parameters is None:
+        notes.miss(call.lineno, callee.label)
         return
     fault = _positional_fault(callee, callee.parameters, call)
     # A name that is not imported may be the page's own helper, unless a keyword is merely misspelt.
@@ -55,6 +73,33 @@ def check(call: ast.Call, value: Value, notes: Notes, *, abbreviated: bool) -> N
             fault, bound=value.binding == "instance", sure=not _may_be_overridden(callee, value.name)
         )
     notes.use(call.func.end_lineno or call.lineno, call.func.end_col_offset or 0, "()", fault)
+
+
+def _check_unsigned(call: ast.Call, value: Value, notes: Notes) -> None:
+    """Check the keys of a TypedDict. Count the arguments of any other callee without a signature."""
+    if not (label := label_of(value)):
+        return
+    kind = class_in(value)
+    keys = typed_keys(kind)
+    for keyword in call.keywords:
+        if keyword.arg and (kind is None or keys is None):
+            notes.miss(keyword.lineno, label)
+        elif keyword.arg and kind and keys is not None:
+            fault = None
+            if keyword.arg not in keys:
+                # The dictionary keeps any key, so the package may read one that the class does not declare.
+                read = source.mentions(source.package_of(kind), keyword.arg, r"['\"]{0}['\"]|\n +{0}:")
+                nearest = absence.nearest_keyword(keyword.arg, keys)
+                fault = Fault(
+                    "dropped",
+                    label,
+                    keyword.arg,
+                    path_of(kind),
+                    nearest=nearest,
+                    judged_by="keys",
+                    sure=not read,
+                )
+            notes.use(keyword.lineno, keyword.col_offset, f"{keyword.arg}=", fault)
 
 
 def _check_inherited(call: ast.Call, own: PageClass, notes: Notes, *, abbreviated: bool) -> None:
@@ -166,6 +211,16 @@ def _may_be_overridden(callee: _Callee, word: str) -> bool:
 
 def is_placeholder(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is ...
+
+
+def is_abbreviated(call: ast.Call, snippet: list[str]) -> bool:
+    lines = snippet[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
+    return (
+        any(isinstance(node, ast.Starred) or is_placeholder(node) for node in call.args)
+        or any(keyword.arg is None or is_placeholder(keyword.value) for keyword in call.keywords)
+        or any(_ELISION.search(line) for line in lines[:-1])
+        or (len(lines) > 2 and not call.args and not call.keywords)  # the call contains only comments
+    )
 
 
 def _positional_fault(callee: _Callee, parameters: list[inspect.Parameter], call: ast.Call) -> Fault | None:

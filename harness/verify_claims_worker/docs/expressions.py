@@ -3,15 +3,16 @@
 import ast
 import builtins
 import contextlib
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from verify_claims_worker.docs import annotations, calls, members, results
+from verify_claims_worker.docs import annotations, arguments, calls, members, narrowing, results
 from verify_claims_worker.docs.modules import Found
 from verify_claims_worker.docs.notes import Notes
 from verify_claims_worker.docs.page_history import PageHistory
 from verify_claims_worker.docs.scope import Scope, bind, dotted_name
+from verify_claims_worker.docs.unresolved import Unresolved
+from verify_claims_worker.docs.use_checks import UseChecks
 from verify_claims_worker.docs.values import (
     Instance,
     Live,
@@ -22,12 +23,14 @@ from verify_claims_worker.docs.values import (
     class_in,
     either,
     is_standard,
+    made_by,
     mark_as_page_value,
+    unaliased,
 )
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import bindings
 
-_ELISION = re.compile(r"#.*(\.\.\.|…|\b(other|etc|more|omitted|rest|remaining|same as)\b)", re.I)
+_AWAITING = ("asyncio.run", "asyncio.create_task", "asyncio.gather", "asyncio.wait_for")
 
 
 class Expressions:
@@ -39,6 +42,8 @@ class Expressions:
         """The class whose method is being read."""
         self._guess = guess
         self.history = PageHistory()
+        self.checks = UseChecks(notes, self.history)
+        self.unresolved = Unresolved(notes)
 
     def value(self, node: ast.expr) -> Value:
         reader: Callable[[ast.expr], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -70,35 +75,42 @@ class Expressions:
         finally:
             self.scope = outer
 
-    def assign(self, target: ast.expr, value: Value) -> None:
+    def assign(self, target: ast.expr, value: Value, written: ast.expr | None = None) -> None:
+        """Bind the target. `written` is the expression that the value comes from."""
         if isinstance(target, (ast.Tuple, ast.List)):
             for part, item in zip(target.elts, results.unpack(value, len(target.elts)), strict=True):
-                self.assign(part, item)
+                self.assign(part, item, written)
         elif isinstance(target, ast.Starred):
             self.assign(target.value, None)
         elif isinstance(target, ast.Attribute):
             holder = self.value(target.value)
             self.record(*_end(target), target.attr, members.check_assignment(holder, target.attr))
+            if isinstance(written, ast.Constant) and (found := members.resolve(holder, target.attr)):
+                self.checks.sources[target] = holder
+                self.checks.assigned(target, found[0], written)
             if isinstance(holder, PageInstance):
                 held = holder.kind.members
                 held[target.attr] = either([held[target.attr], value]) if target.attr in held else value
             else:
-                self.history.added.add(target.attr)
+                self.history.note_added(holder, target.attr)
         elif isinstance(target, ast.Subscript):
             self.value(target.value)
         if name := dotted_name(target):
             bind(self.scope, name, value)
             self.history.note_binding(name, value)
+            if value is None and written:
+                self.unresolved.bind(self.scope, name, written)
 
     def _name(self, node: ast.Name) -> Value:
         if node.id in self.scope:
-            return self.scope[node.id]
+            self.unresolved.name(self.scope, node)
+            return unaliased(self.scope[node.id])
         if node.id in vars(builtins):
             return Live(vars(builtins)[node.id], f"builtins:{node.id}")
-        return self._guess(node.id)
+        return unaliased(self._guess(node.id))
 
     def _attribute(self, node: ast.Attribute) -> Value:
-        holder = self.value(node.value)
+        holder = self.checks.sources[node] = self.value(node.value)
         if (name := dotted_name(node)) in self.scope:
             return self.scope[name]
         found = members.resolve(holder, node.attr)
@@ -109,6 +121,7 @@ class Expressions:
             and self.history.may_be_reused(ast.unparse(node.value), node.attr)
         ):
             found = None, replace(fault, sure=False)
+        self.unresolved.attribute(node, holder, found)
         return self.record(*_end(node), node.attr, found, holder)
 
     def _subscript(self, node: ast.Subscript) -> Value:
@@ -116,7 +129,8 @@ class Expressions:
         self.value(node.slice)
         if (name := dotted_name(node)) in self.scope:
             return self.scope[name]
-        return results.infer_subscript(holder, node.slice)
+        self.checks.member(node, holder)
+        return self.unresolved.through(node, node.value, holder, results.infer_subscript(holder, node.slice))
 
     def _call(self, node: ast.Call) -> Value:
         match node:
@@ -124,32 +138,51 @@ class Expressions:
                 parent = self.inside and len(self.inside.owners()) == 1 and self.inside.parent
                 return Super(parent) if parent else None
             case ast.Call(
-                func=ast.Name("hasattr" | "setattr" | "getattr"), args=[_, ast.Constant(str(name)), *_]
+                func=ast.Name("hasattr" | "setattr" | "getattr"), args=[subject, ast.Constant(str(name)), *_]
             ):
-                self.history.added.add(name)
-        callee = self.value(node.func)
-        arguments = [self.value(argument) for argument in node.args]
-        for keyword in node.keywords:
-            self.value(keyword.value)
-        calls.check(node, callee, self.notes, abbreviated=self._is_abbreviated(node))
+                with self.notes.muted():
+                    self.history.note_added(self.value(subject), name)
+        callee = self.checks.sources[node] = self.value(node.func)
+        given = [self.value(argument) for argument in node.args]
+        named = {keyword.value: self.value(keyword.value) for keyword in node.keywords}
+        calls.check(node, callee, self.notes, abbreviated=calls.is_abbreviated(node, self.lines))
+        arguments.check(node, callee, dict(zip(node.args, given, strict=True)) | named, self.notes)
+        self.checks.called(node.func, callee)
+        if given and dotted_name(node.func) in _AWAITING:
+            self.checks.form(node.args[0], given[0], "await")
         starred = any(isinstance(argument, ast.Starred) for argument in node.args)
-        return results.infer_call(callee, [] if starred else arguments)
+        value = made_by(callee, results.infer_call(callee, [] if starred else given))
+        self.checks.result(node, callee, value)
+        self.unresolved.call(node, callee, value)
+        return value
 
-    def _is_abbreviated(self, call: ast.Call) -> bool:
-        lines = self.lines[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
-        return (
-            any(isinstance(node, ast.Starred) or calls.is_placeholder(node) for node in call.args)
-            or any(keyword.arg is None or calls.is_placeholder(keyword.value) for keyword in call.keywords)
-            or any(_ELISION.search(line) for line in lines[:-1])
-            or (len(lines) > 2 and not call.args and not call.keywords)  # the call contains only comments
-        )
+    def _compare(self, node: ast.Compare) -> Value:
+        sides = [(side, self.value(side)) for side in (node.left, *node.comparators)]
+        match node:
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()]):
+                for (side, value), (other, _) in (sides, sides[::-1]):
+                    self.checks.compared(side, value, [other])
+            case ast.Compare(
+                ops=[ast.In() | ast.NotIn()],
+                comparators=[ast.Tuple(items) | ast.List(items) | ast.Set(items)],
+            ):
+                self.checks.compared(*sides[0], items)
+        return None
+
+    def item_of(self, loop: ast.For | ast.AsyncFor | ast.comprehension) -> Value:
+        is_async = isinstance(loop, ast.AsyncFor) or getattr(loop, "is_async", False)
+        value = self.value(loop.iter)
+        self.checks.form(loop.iter, value, "async for" if is_async else "for")
+        return self.unresolved.through(loop.iter, loop.iter, value, results.infer_item(value))
 
     def _await(self, node: ast.Await) -> Value:
-        return results.infer_await(self.value(node.value))
+        value = self.value(node.value)
+        self.checks.form(node.value, value, "await")
+        return self.unresolved.through(node, node.value, value, results.infer_await(value))
 
     def _namedexpr(self, node: ast.NamedExpr) -> Value:
         value = self.value(node.value)
-        self.assign(node.target, value)
+        self.assign(node.target, value, node.value)
         return value
 
     def _tuple(self, node: ast.Tuple) -> Value:
@@ -185,7 +218,7 @@ class Expressions:
     def _listcomp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
         with self.branch() as scope:
             for loop in node.generators:
-                self.assign(loop.target, results.infer_item(self.value(loop.iter)))
+                self.assign(loop.target, self.item_of(loop), loop.iter)
                 for condition in loop.ifs:
                     self.value(condition)
                     scope.update(self.implied(condition, True))
@@ -198,20 +231,7 @@ class Expressions:
 
     def implied(self, test: ast.expr, holds: bool) -> Scope:
         """Return the narrowed names, given that the already analysed `test` evaluates to `holds`."""
-        match test:
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return self.implied(operand, not holds)
-            case ast.BoolOp(op=operator, values=sides):
-                parts = [self.implied(side, holds) for side in sides]
-                known = {name: value for part in parts for name, value in part.items()}
-                if isinstance(operator, ast.And) == holds:
-                    return known
-                return {name: either(part.get(name) for part in parts) for name in known}
-            case ast.Call(func=ast.Name("isinstance"), args=[subject, kinds]) if holds:
-                return {name: self.instance_of(kinds)} if (name := dotted_name(subject)) else {}
-            case ast.Compare(left=ast.Call(func=ast.Name("type"), args=[subject])):
-                return {name: None} if (name := dotted_name(subject)) else {}
-        return {}
+        return narrowing.implied(test, holds, self.instance_of, self.checks.sources.get)
 
     def instance_of(self, kinds: ast.expr) -> Value:
         """Return an instance of the second argument of `isinstance`, or of a pattern's class."""

@@ -9,9 +9,10 @@ from verify_claims_worker.docs.scope import dotted_name
 _CAUGHT: dict[str, frozenset[notes.Kind]] = {
     "ImportError": notes.IMPORTING,
     "ModuleNotFoundError": notes.IMPORTING,
-    "AttributeError": frozenset({"attribute", "name"}),
+    "AttributeError": frozenset({"attribute", "name", "uncalled"}),
     "TypeError": notes.CALLING,
-    "ValidationError": frozenset({"rejected", "required"}),
+    "ValidationError": frozenset({"rejected", "required", "value"}),
+    "ValueError": frozenset({"value"}),
 }
 _OTHER_VERSION = re.compile(
     r"TYPE_CHECKING|version_info|__version__|VERSION\b|sys\.platform|find_spec|_V\d\b"

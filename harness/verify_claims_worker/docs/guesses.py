@@ -62,8 +62,8 @@ class Guesser:
     def _guess_from_other_pages(self, name: str) -> Value:
         if name in self._packages:
             return modules.import_module(name)[0]
-        if name in self._everywhere:
-            found = _resolve_if_unique(self._everywhere[name])
+        if origins := {origin for origin in self._everywhere.get(name, ()) if not _is_wrong(origin)}:
+            found = _resolve_if_unique(origins)
             # A word such as `config` or `tools` could just as well be a variable that the page omits.
             return found if name[0].isupper() or "_" in name or _is_alias(found, self._packages) else None
         if not name[0].isupper():
@@ -106,10 +106,20 @@ def _resolve_if_unique(origins: set[Origin | None]) -> Value:
 
 
 def _resolve(origin: Origin) -> Value:
-    module, name = modules.import_module(origin[0])[0], origin[1]
+    return _import(origin)[0]
+
+
+def _is_wrong(origin: Origin | None) -> bool:
+    """Return whether the import is itself a fault, which then says nothing of what the name means."""
+    fault = _import(origin)[1] if origin else None
+    return fault is not None and fault.kind in ("module", "name")
+
+
+def _import(origin: Origin) -> modules.Found:
+    (module, fault), name = modules.import_module(origin[0]), origin[1]
     if name is None or not isinstance(module, Live):
-        return module
-    return modules.import_member(module.thing, module.path, name)[0]
+        return module, fault
+    return modules.import_member(module.thing, module.path, name)
 
 
 def _packages_of(distribution: str) -> list[str]:

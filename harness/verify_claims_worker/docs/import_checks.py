@@ -6,21 +6,21 @@ import sys
 from collections.abc import Iterator
 
 from verify_claims_worker.docs import members, modules
-from verify_claims_worker.docs.notes import Notes
-from verify_claims_worker.docs.values import Live, Value
+from verify_claims_worker.docs.notes import Fault, Notes
+from verify_claims_worker.docs.values import Live, Lost, Value
 from verify_claims_worker.introspection import source
 
 
 def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[str, Value]]:
     if isinstance(node, ast.Import):
         for alias in node.names:
-            module = _module(alias.name, alias, notes)
+            module = _module(alias.name, alias, notes)[0]
             yield from [(alias.asname, module)] if alias.asname else _packages_of(alias.name)
         return
-    module = None if node.level or not node.module else _module(node.module, node, notes)
+    module, failure = modules.UNKNOWN if node.level or not node.module else _module(node.module, node, notes)
     for alias in node.names:
         if not isinstance(module, Live):
-            yield alias.asname or alias.name, None
+            yield alias.asname or alias.name, _lost(failure)
         elif alias.name == "*":
             public = [name for name in vars(module.thing) if not name.startswith("_")]
             for name in vars(module.thing).get("__all__", public):
@@ -29,7 +29,12 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
             value, fault = modules.import_member(module.thing, module.path, alias.name)
             if not source.is_standard(module.path):
                 notes.use(alias.lineno, alias.col_offset, alias.name, fault)
-            yield alias.asname or alias.name, value
+            yield alias.asname or alias.name, value or _lost(fault)
+
+
+def _lost(fault: Fault | None) -> Lost | None:
+    """Return what hides the uses of a name, if its module is installed and cannot be imported."""
+    return Lost(fault.owner) if fault and fault.kind in ("needs", "broken") else None
 
 
 def _packages_of(name: str) -> Iterator[tuple[str, Value]]:
@@ -40,11 +45,11 @@ def _packages_of(name: str) -> Iterator[tuple[str, Value]]:
             yield part, module
 
 
-def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> Value:
+def _module(name: str, node: ast.alias | ast.stmt, notes: Notes) -> modules.Found:
     value, fault = modules.import_module(name)
     if fault or (value and not source.is_standard(name)):
         notes.use(node.lineno, node.col_offset, name, fault)
-    return value
+    return value, fault
 
 
 def check_reference(name: str, notes: Notes) -> None:

@@ -6,14 +6,16 @@ import contextlib
 import enum
 import functools
 import inspect
+import re
 import types
 from dataclasses import replace
 from typing import Any
 
-from verify_claims_worker.docs import annotations, modules
+from verify_claims_worker.docs import annotations, choices, modules
 from verify_claims_worker.docs.modules import UNKNOWN, Found
 from verify_claims_worker.docs.notes import Fault
 from verify_claims_worker.docs.values import (
+    Choices,
     Instance,
     Live,
     Method,
@@ -33,6 +35,8 @@ from verify_claims_worker.introspection.source import NOTHING
 
 # Return types that a function may have had instead of a richer object, in the version that a page describes.
 _PLAIN = (str, bytes, int, float, bool, list, set, dict)
+_OF_MOCKS = re.compile(r"assert_\w+|return_value|side_effect|called|(call|await|mock|reset)_\w+")
+_AS_ATTRIBUTE = r"property\s+def {0}\b|\n +(self\.)?{0} *[:=]"
 
 
 def resolve(value: Value, name: str) -> Found | None:
@@ -47,7 +51,19 @@ def resolve(value: Value, name: str) -> Found | None:
         return _of_instance(Instance(value.parent), name)
     if isinstance(value, (PageClass, PageInstance)):
         return _of_page_class(value, name)
+    if isinstance(value, Method) and value.function and value.binding == "instance":
+        return _of_uncalled(value, name)
     return None
+
+
+def _of_uncalled(method: Method, name: str) -> Found | None:
+    """Report `x.method.name`, which pages write for what used to be a property."""
+    kind = method.receiver.kind
+    if hasattr(method.function, name) or name.startswith("_") or _OF_MOCKS.fullmatch(name):
+        return None
+    overridden = not method.receiver.exact and instances.subclass_mentions(kind, method.name, _AS_ATTRIBUTE)
+    owner = f"{absence.label(kind)}.{method.name}"
+    return None, Fault("uncalled", owner, name, f"{path_of(kind)}.{method.name}", sure=not overridden)
 
 
 def _of_either(value: OneOf, name: str) -> Found | None:
@@ -56,7 +72,10 @@ def _of_either(value: OneOf, name: str) -> Found | None:
     if len(known) < len(found):
         return None
     if present := [item for item in known if item[1] is None or item[1].kind == "deprecated"]:
-        return either(item[0] for item in present), None
+        held = either(item[0] for item in present)
+        # A class that may have the attribute unseen may have other values for it too.
+        is_open = any(fault and not fault.sure for _, fault in known) and choices.allowed_by(held)
+        return None if is_open else held, None
     return min(
         known, key=lambda item: (item[1] and item[1].sure, item[1] and item[1].path.startswith("builtins"))
     )
@@ -118,7 +137,7 @@ def _of_class(kind: type, name: str) -> Found | None:
 
 def _is_declared(kind: type, name: str) -> bool:
     return any(name in instances.own_annotations(base) for base in kind.__mro__) or (
-        name in declared_fields(kind) or name in instances.assigned(kind)
+        name in declared_fields(kind) or instances.assigns_itself(kind, name)
     )
 
 
@@ -127,6 +146,8 @@ def _of_instance(instance: Instance, name: str) -> Found | None:
     kind = instance.kind
     if is_standard(kind):
         return _of_standard(instance, name)
+    if isinstance(kind, enum.EnumMeta) and name == "value" and (allowed := choices.of_enum(kind)):
+        return Choices(allowed), None
     stored = callees.inherited(kind, name)
     if method := _method(stored, name, instance, "instance"):
         # A constructor may replace a method with something else.

@@ -1,9 +1,10 @@
 """Collects the faults and the correct uses found while analysing a page."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from verify_claims_worker.protocol import JudgedBy, Message
 
@@ -12,6 +13,13 @@ Kind = Literal[
     "name",
     "attribute",
     "unawaited",
+    "discarded",
+    "form",
+    "called",
+    "uncalled",
+    "value",
+    "override",
+    "hook",
     "rejected",
     "dropped",
     "positional",
@@ -23,8 +31,8 @@ Kind = Literal[
     "broken",
 ]
 IMPORTING: frozenset[Kind] = frozenset({"module", "name", "uninstalled", "separate", "needs", "broken"})
-CALLING: frozenset[Kind] = frozenset({"rejected", "positional", "required"})
-EVERYTHING: frozenset[Kind] = IMPORTING | CALLING | {"attribute", "unawaited", "dropped", "deprecated"}
+CALLING: frozenset[Kind] = frozenset({"rejected", "positional", "required", "form", "called"})
+EVERYTHING: frozenset[Kind] = frozenset(get_args(Kind))
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,8 @@ class Fault:
     """How many positional arguments the call has."""
     bound: bool = False
     """Whether the call is on an instance, which the function at `path` takes as an extra argument."""
+    value: str = ""
+    """The constant that a `Literal` or an enum does not allow, as source code."""
     sure: bool = True
     """False if hidden code may supply the name. Only a comparison with another version can tell."""
 
@@ -56,15 +66,17 @@ class Notes:
         self.faults: list[Message] = []
         self.passed: set[str] = set()
         self.uses = 0
+        self.unresolved: Counter[str] = Counter()
+        """Counts the uses that could not be checked, by the class or function that hid them."""
         self.snippet = 0
         self.skipped_lines: set[int] = set()
         self.type_ignored_lines: set[int] = set()
         """The lines with a `type: ignore` comment."""
         self._expected: frozenset[Kind] = frozenset()
-        self._muted = self._uncertain = False
+        self.is_muted = self._uncertain = False
 
     def use(self, line: int, column: int, name: str, fault: Fault | None = None) -> None:
-        if self._muted or line in self.skipped_lines or (fault and fault.kind in self._expected):
+        if self.is_muted or line in self.skipped_lines or (fault and fault.kind in self._expected):
             return
         if fault and (self._uncertain or line in self.type_ignored_lines):
             fault = replace(fault, sure=False)
@@ -74,6 +86,20 @@ class Notes:
         self.uses += fault is None or (fault.sure and fault.kind not in IMPORTING - {"module", "name"})
         if fault:
             self.faults.append({"snippet": self.snippet, "line": line, "site": site, **asdict(fault)})
+        if fault and not fault.sure and fault.kind != "override":  # that may be the page's own method
+            self.miss(line, fault.owner)
+
+    def aside(self, line: int, column: int, name: str, fault: Fault | None) -> None:
+        """Record a second check of a use that is already counted."""
+        counts = self.uses, self.unresolved
+        self.unresolved = Counter()
+        self.use(line, column, name, fault)
+        self.uses, self.unresolved = counts
+
+    def miss(self, line: int, hider: str) -> None:
+        """Count a use of the target that cannot be checked."""
+        if not self.is_muted and line not in self.skipped_lines:
+            self.unresolved[hider] += 1
 
     @contextlib.contextmanager
     def expecting(self, kinds: frozenset[Kind]) -> Iterator[None]:
@@ -95,8 +121,8 @@ class Notes:
     @contextlib.contextmanager
     def muted(self) -> Iterator[None]:
         """Record nothing, while code is analysed for a second time."""
-        before, self._muted = self._muted, True
+        before, self.is_muted = self.is_muted, True
         try:
             yield
         finally:
-            self._muted = before
+            self.is_muted = before

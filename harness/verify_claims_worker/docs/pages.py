@@ -5,6 +5,7 @@ import functools
 import gc
 import re
 import warnings
+from collections import Counter
 
 from verify_claims_worker import failures
 from verify_claims_worker.docs import guesses, import_checks, parser
@@ -60,6 +61,7 @@ def _check_page(
     notes = Notes()
     unparsed: list[Message] = []
     read = Expressions(notes, guess if page["fragments"] else lambda _: None)
+    read.history.snippets = [tree.body for tree in trees]
     statements = Statements(read)
     for snippet, tree in zip(page["snippets"], trees, strict=True):
         if failure := _analyse(snippet, tree, read, statements):
@@ -68,11 +70,17 @@ def _check_page(
             unparsed.append({"snippet": notes.snippet, "line": tree.problem[0], "why": tree.problem[1]})
         notes.snippet += 1
     passed = sorted(notes.passed) if payload["list_passed"] else []
-    return {"faults": notes.faults, "unparsed": unparsed, "uses": notes.uses, "passed": passed}
+    return {
+        "faults": notes.faults,
+        "unparsed": unparsed,
+        "uses": notes.uses,
+        "unresolved": notes.unresolved,
+        "passed": passed,
+    }
 
 
 def _join(pages: list[Message], answers: list[Message]) -> Message:
-    whole: Message = {"faults": [], "unparsed": [], "uses": 0, "passed": []}
+    whole: Message = {"faults": [], "unparsed": [], "uses": 0, "unresolved": Counter(), "passed": []}
     first = 0
     for page, answer in zip(pages, answers, strict=True):
         whole["faults"] += [
@@ -82,6 +90,7 @@ def _join(pages: list[Message], answers: list[Message]) -> Message:
         whole["unparsed"] += [part | {"snippet": first + part["snippet"]} for part in answer["unparsed"]]
         whole["passed"] += [f"{first}+{site}" for site in answer["passed"]]
         whole["uses"] += answer["uses"]
+        whole["unresolved"].update(answer["unresolved"])
         first += len(page["snippets"])
     return whole
 

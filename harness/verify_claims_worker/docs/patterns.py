@@ -31,3 +31,10 @@ def match_pattern(read: Expressions, node: ast.pattern, subject: Value) -> Value
     for part in getattr(node, "patterns", []):
         match_pattern(read, part, None)
     return subject if isinstance(node, ast.MatchClass) else None
+
+
+def constants(node: ast.pattern) -> list[ast.expr]:
+    """Return the values that the pattern compares its whole subject with."""
+    if isinstance(node, ast.MatchOr):
+        return [value for option in node.patterns for value in constants(option)]
+    return [node.value] if isinstance(node, ast.MatchValue) else []

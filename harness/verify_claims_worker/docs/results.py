@@ -21,6 +21,7 @@ from verify_claims_worker.docs.values import (
     class_in,
     coroutine,
     either,
+    is_coroutine,
     is_standard,
 )
 from verify_claims_worker.introspection import callees, source
@@ -90,10 +91,20 @@ def _of_function(outer: Any, method: Method | None, arguments: abc.Sequence[Valu
         value = receiver
     if inspect.iscoroutinefunction(function):
         value = coroutine(value)
+    elif function.__code__.co_flags & _GENERATORS:
+        value = _generator(function, value)
+    wrappers = []
     while outer is not function:
-        value = _through_wrapper(outer, value)
+        wrappers.append(outer)
         outer = outer.__wrapped__
+    for wrapper in reversed(wrappers):
+        value = _through_wrapper(wrapper, value)
     return value
+
+
+def _generator(function: Any, declared: Value) -> Value:
+    kind = abc.AsyncGenerator if inspect.isasyncgenfunction(function) else abc.Generator
+    return Instance(kind, (_argument(declared, (abc.Iterable, abc.AsyncIterable)),), exact=True)
 
 
 def _returns_self(function: Any) -> bool:
@@ -120,14 +131,26 @@ def _through_wrapper(wrapper: Any, value: Value) -> Value:
     if not inspect.isfunction(wrapper):
         return value
     if wrapper.__globals__.get("__name__") == "contextlib":
-        return Instance(_MANAGERS[0], (infer_item(value),)) if wrapper.__code__.co_name == "helper" else value
-    node = source.definition(wrapper)
-    for part in source.statements(node.body if node else [], nested=False):
-        result = part.value if isinstance(part, ast.Return) else None
-        call = result.value if isinstance(result, ast.Await) else result
-        if isinstance(call, ast.Call) and callees.resolve(call.func, wrapper, None) is wrapper.__wrapped__:  # type: ignore[attr-defined]
+        if wrapper.__code__.co_name != "helper":
             return value
-    return None
+        is_async = "_AsyncGeneratorContextManager" in wrapper.__code__.co_names
+        return Instance(_MANAGERS[is_async], (infer_item(value),), exact=True)
+    node = source.definition(wrapper)
+    body = source.statements(node.body if node else [], nested=False)
+    returned = [_passed_on(part.value, wrapper, value) for part in body if isinstance(part, ast.Return)]
+    # A wrapper with a second way out may run the coroutine itself.
+    result = either(returned if is_coroutine(value) else filter(None, returned))
+    return coroutine(result) if inspect.iscoroutinefunction(wrapper) else result
+
+
+def _passed_on(result: ast.expr | None, wrapper: Any, value: Value) -> Value:
+    """Return the value of a wrapper's `return wrapped(…)` or `return await wrapped(…)`."""
+    if isinstance(result, ast.Await):
+        return infer_await(_passed_on(result.value, wrapper, value))
+    calls = (
+        isinstance(result, ast.Call) and callees.resolve(result.func, wrapper, None) is wrapper.__wrapped__
+    )
+    return value if calls else None
 
 
 def _variables(

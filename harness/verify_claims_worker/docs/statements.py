@@ -1,12 +1,21 @@
 """Analyses statements in order, so that each name has the value that the page last gave it."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable
 
-from verify_claims_worker.docs import guards, import_checks, members, notes, patterns, results
+from verify_claims_worker.docs import guards, import_checks, members, notes, overrides, patterns, results
 from verify_claims_worker.docs.expressions import Expressions
 from verify_claims_worker.docs.scope import Scope, bind, dotted_name, merge_scopes
-from verify_claims_worker.docs.values import PageClass, PageFunction, PageInstance, Value, coroutine, either
+from verify_claims_worker.docs.values import (
+    Lost,
+    PageClass,
+    PageFunction,
+    PageInstance,
+    Value,
+    coroutine,
+    either,
+)
 from verify_claims_worker.introspection import source
 from verify_claims_worker.introspection.source import Function, bindings
 
@@ -49,14 +58,17 @@ class Statements:
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for name, value in import_checks.bound_by(node, self._read.notes):
-            bind(self._read.scope, name, value)
+            if isinstance(value, Lost):
+                self._read.unresolved.imported(self._read.scope, name, value)
+            else:
+                bind(self._read.scope, name, value)
 
     _importfrom = _import
 
     def _assign(self, node: ast.Assign) -> None:
         value = self._read.value(node.value)
         for target in node.targets:
-            self._read.assign(target, value)
+            self._read.assign(target, value, node.value)
         match node:
             case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=ast.Attribute(value=receiver))):
                 with self._read.notes.muted():
@@ -67,7 +79,7 @@ class Statements:
     def _annassign(self, node: ast.AnnAssign) -> None:
         declared = self._read.declared(node.annotation)
         value = self._read.value(node.value) if node.value else None
-        self._read.assign(node.target, value or declared)
+        self._read.assign(node.target, value or declared, node.value)
 
     def _return(self, node: ast.Return) -> None:
         self._returns.append(self._read.value(node.value) if node.value else None)
@@ -95,15 +107,27 @@ class Statements:
             taken = self._branch(node.body, read.implied(node.test, True))
             self._join(taken + self._branch(node.orelse, read.implied(node.test, False)))
 
+    def _enter_loop(self, body: list[ast.stmt]) -> None:
+        """Give each name that the body binds either its value so far or that from an earlier iteration."""
+        counts = Counter(name for name, _ in bindings(body))
+        known = {name: self._read.scope.get(name) for name, count in counts.items() if count == 1}
+        known = {name: value for name, value in known.items() if value}
+        self._forget(body)
+        if known and not self._read.notes.is_muted:  # or nested loops would take exponential time
+            with self._read.notes.muted():
+                for after in self._branch(body):
+                    self._read.scope.update({name: either([known[name], after.get(name)]) for name in known})
+
     def _for(self, node: ast.For | ast.AsyncFor) -> None:
-        item = results.infer_item(self._read.value(node.iter))
-        self._forget(node.body)  # a second iteration sees what the first bound
-        self._read.assign(node.target, item)
+        item = self._read.item_of(node)
+        self._read.assign(node.target, item, node.iter)
+        self._enter_loop(node.body)
+        self._read.assign(node.target, item, node.iter)
         self._join([dict(self._read.scope), *self._branch(node.body)])
         self._block(node.orelse)
 
     def _while(self, node: ast.While) -> None:
-        self._forget(node.body)
+        self._enter_loop(node.body)
         self._read.value(node.test)
         self._join([dict(self._read.scope), *self._branch(node.body, self._read.implied(node.test, True))])
         self._block(node.orelse)
@@ -112,9 +136,12 @@ class Statements:
         expected: frozenset[notes.Kind] = frozenset()
         for item in node.items:
             manager = self._read.value(item.context_expr)
+            is_async = isinstance(node, ast.AsyncWith)
+            self._read.checks.form(item.context_expr, manager, "async with" if is_async else "with")
             if item.optional_vars:
-                entered = results.infer_with(manager, is_async=isinstance(node, ast.AsyncWith))
-                self._read.assign(item.optional_vars, entered)
+                entered = results.infer_with(manager, is_async=is_async)
+                self._read.unresolved.through(item.context_expr, item.context_expr, manager, entered)
+                self._read.assign(item.optional_vars, entered, item.context_expr)
             expected |= guards.faults_suppressed_by(item.context_expr)
         with self._read.notes.expecting(expected):
             self._block(node.body)
@@ -141,6 +168,7 @@ class Statements:
         subject, name = self._read.value(node.subject), dotted_name(node.subject)
         branches = [dict(self._read.scope)]
         for case in node.cases:
+            self._read.checks.compared(node.subject, subject, patterns.constants(case.pattern))
             with self._read.branch() as scope:
                 narrowed = patterns.match_pattern(self._read, case.pattern, subject)
                 scope.update({name: narrowed} if name else {})
@@ -210,6 +238,7 @@ class Statements:
             if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name):
                 with read.notes.muted():
                     own.members[part.target.id] = members.hide_descriptor(read.declared(part.annotation))
+        overrides.check(methods, own, read.notes, read.history.uses_name)
         bind(read.scope, node.name, own if all(map(_leaves_unchanged, node.decorator_list)) else None)
         # A decorator may be one of the class's own names, as in `@value.setter`.
         with read.branch({name: None for name in own.members if name not in read.scope}):

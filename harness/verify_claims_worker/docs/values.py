@@ -1,13 +1,24 @@
 """The inferred values of expressions. `None` means that nothing is known."""
 
 import collections.abc as abc
-from dataclasses import dataclass, field
+import typing
+from dataclasses import dataclass, field, replace
 from typing import Any, Union
 
-from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection import absence, source
 
 Value = Union[
-    "Live", "Instance", "Method", "OneOf", "PageClass", "PageInstance", "PageFunction", "Super", None
+    "Live",
+    "Instance",
+    "Method",
+    "OneOf",
+    "Choices",
+    "PageClass",
+    "PageInstance",
+    "PageFunction",
+    "Super",
+    "Lost",
+    None,
 ]
 
 
@@ -29,6 +40,8 @@ class Instance:
     """The type arguments, such as `X` in `list[X]`."""
     exact: bool = False
     """Whether the class itself was called. An annotated value may be of any subclass."""
+    maker: Value = field(default=None, compare=False)
+    """The target's function or method whose call gave this value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +60,20 @@ class OneOf:
     options: tuple[Value, ...]
 
 
+@dataclass(frozen=True)
+class Choices:
+    """A value that is declared as a `Literal`."""
+
+    allowed: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Says where an unknown value came from. A scope holds this beside the value's name."""
+
+    hider: str
+
+
 @dataclass(eq=False)
 class PageClass:
     """A class that the page defines."""
@@ -58,6 +85,7 @@ class PageClass:
     def parent(self) -> type | None:
         """Return the installed base class, if the class has exactly one base."""
         bases = [base.parent if isinstance(base, PageClass) else class_in(base) for base in self.bases]
+        bases = [base for base in bases if base is not typing.Generic]
         return bases[0] if len(bases) == 1 else None
 
     def owners(self) -> list["PageClass"]:
@@ -84,6 +112,27 @@ class Super:
 
 def class_in(value: Value) -> type | None:
     return value.thing if isinstance(value, Live) and issubclass(type(value.thing), type) else None
+
+
+def unaliased(value: Value) -> Value:
+    """Return the class behind an alias such as `Hooks = BaseHooks[Context]`, or else the value itself."""
+    if isinstance(value, Live) and type(value.thing).__name__ == "_GenericAlias":
+        origin = value.thing.__origin__
+        if isinstance(origin, type) and not is_standard(origin):
+            return Live(origin, path_of(origin), value.guessed)
+    return value
+
+
+def label_of(value: Value) -> str | None:
+    """Return the dotted name of a target's class or function, or of an instance's class."""
+    if isinstance(value, OneOf):
+        return next(filter(None, map(label_of, value.options)), None)
+    if isinstance(value, Method):
+        return (owner := label_of(value.receiver)) and f"{owner}.{value.name}"
+    if isinstance(value, Live):
+        name = absence.label(value.thing)
+        return None if source.is_standard(name) else value.path.replace(":", ".") if "<" in name else name
+    return absence.label(value.kind) if isinstance(value, Instance) and not is_standard(value.kind) else None
 
 
 def path_of(kind: type) -> str:
@@ -120,6 +169,16 @@ def mark_as_page_value(value: Value) -> Value:
 
 def coroutine(result: Value) -> Instance:
     return Instance(abc.Coroutine, (None, None, result), exact=True)
+
+
+def made_by(callee: Value, result: Value) -> Value:
+    if isinstance(result, Instance) and isinstance(callee, (Live, Method)):
+        return replace(result, maker=callee if label_of(callee) and not class_in(callee) else None)
+    return result
+
+
+def is_coroutine(value: Value) -> bool:
+    return isinstance(value, Instance) and value.kind is abc.Coroutine and value.exact
 
 
 def is_standard(kind: type) -> bool:

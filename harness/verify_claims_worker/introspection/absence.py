@@ -1,5 +1,6 @@
 """Describes a missing name: the closest existing name, and where the name has moved."""
 
+import contextlib
 import difflib
 import pkgutil
 import re
@@ -64,7 +65,7 @@ def _find_new_module(owner: types.ModuleType, name: str) -> str | None:
     candidates = sorted(_modules_defining(owner.__name__.partition(".")[0], name), key=_most_public)
     for candidate in candidates[:_MAX_CANDIDATES]:
         try:
-            importer.member(importer.load(candidate), name)
+            thing = importer.member(importer.load(candidate), name)
         except Exception as error:
             needs = failures.missing_dependency(error)
             if needs and _mentions(owner, name):
@@ -73,8 +74,28 @@ def _find_new_module(owner: types.ModuleType, name: str) -> str | None:
                     f'{owner.__name__}.{name} needs "{needs}", which is not installed. Add it to the target.'
                 ) from error
         else:
-            return candidate
+            return _public_home(candidate, name, thing)
     return None
+
+
+def _public_home(home: str, name: str, thing: Any) -> str:
+    """Return the most public module that exports the object which `home` defines."""
+    word = name.encode()
+    exporters = [
+        module
+        for module, text in source.texts(home.partition(".")[0]).items()
+        if home.startswith(f"{module}.") or (word in text and _exports(text, word))
+    ]
+    for module in sorted({home, *exporters}, key=_most_public)[:_MAX_CANDIDATES]:
+        with contextlib.suppress(Exception), importer.deprecations() as warned:
+            if getattr(importer.load(module), name) is thing and not warned:
+                return module
+    return home
+
+
+def _exports(text: bytes, word: bytes) -> bool:
+    listed = rb"__all__[^=]*= *[\[(][^\])]*['\"]%b['\"]|\b%b as %b\b" % ((re.escape(word),) * 3)
+    return bool(re.search(listed, text))
 
 
 def _most_public(module: str) -> tuple[bool, int, str]:

@@ -10,20 +10,14 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from verify_claims_worker.introspection import source
+from verify_claims_worker.introspection import hidden_writes, source
 from verify_claims_worker.introspection.callees import plain_function
 from verify_claims_worker.introspection.fields import model_config, model_fields
 
 _STORE = dis.opmap["STORE_ATTR"]
 _CLASS = re.compile(rb"^[ \t]*class (\w+)(?:\[[^\]]*\])?\(([^:]*)\):", re.M)
-_SETS_ANY = re.compile(
-    r"setattr(__)?\((self|cls), (?!')|update_wrapper\(self|= self\.__dict__$"
-    r"|(self\.__dict__|vars\(self\))(\.update|\.setdefault|\[.*\] =| \|?=)",
-    re.M,
-)
-_QUOTED = r"['\"]{}['\"]"
+QUOTED = r"['\"]{}['\"]"
 _SET_BY_NAME = r"setattr(__)?\([^,()]+, *['\"]{0}['\"]"
-_SET_FROM_OUTSIDE = r"(?<!\bself)\.{0} *=(?!=)|" + _SET_BY_NAME
 
 
 def own_annotations(kind: type) -> dict[str, Any]:
@@ -37,6 +31,12 @@ def own_annotations(kind: type) -> dict[str, Any]:
 def assigned(kind: type) -> frozenset[str]:
     """Return the attributes that the class's own and inherited methods assign."""
     return frozenset(name for base in kind.__mro__ for code in _code_of(base) for name in _stored(code))
+
+
+def assigns_itself(kind: type, name: str) -> bool:
+    """Return whether a method assigns the attribute on its own object, and not only on another."""
+    codes = (code for base in kind.__mro__ for code in _code_of(base))
+    return name in assigned(kind) and any(_sets(code, name) for code in codes)
 
 
 def _stored(code: types.CodeType) -> Iterator[str]:
@@ -63,19 +63,20 @@ def may_set_itself(kind: type, name: str) -> bool:
         if "__getattr__" in vars(base) or any(_sets(code, name) for code in _code_of(base)):
             return True
         package = source.package_of(base)
-        if _may_set_by_name(base) and source.mentions(
-            package, name, _QUOTED if _sets_any(base) else _SET_BY_NAME
+        if name in _keys_set(base) or (
+            _may_set_by_name(base)
+            and source.mentions(package, name, QUOTED if None in _keys_set(base) else _SET_BY_NAME)
         ):
             return True
     return False
 
 
 def _sets(code: types.CodeType, name: str) -> bool:
-    """Return whether the code assigns the attribute on its first parameter."""
+    """Return whether the code assigns the attribute on its first parameter, or on an enclosing `self`."""
     for before, step in itertools.pairwise(dis.get_instructions(code)) if name in code.co_names else ():
         # From Python 3.13 on, one instruction may load two variables.
         loaded = before.argval[-1] if before.opname.count("FAST") == 2 else before.argval
-        if step.opname == "STORE_ATTR" and step.argval == name and (loaded,) == code.co_varnames[:1]:
+        if step.opname == "STORE_ATTR" and step.argval == name and loaded in ("self", *code.co_varnames[:1]):
             return True
     return False
 
@@ -135,8 +136,11 @@ def may_acquire(kind: type, name: str) -> bool:
         return False
     foreign = [base for base in bases if base.__module__ not in ("builtins", "typing", "abc", "enum")]
     packages = {source.package_of(base) for base in foreign if not source.is_standard(base.__module__)}
-    return any(map(_sets_any, foreign)) or any(
-        source.mentions(package, name, _SET_FROM_OUTSIDE) for package in packages
+    family = frozenset(
+        relative.__name__ for relative in (*foreign, *subclasses(kind)) if relative.__name__.isidentifier()
+    )
+    return any(_keys_set(base) & {name, None} for base in foreign) or any(
+        hidden_writes.set_from_outside(package, name, family) for package in packages
     )
 
 
@@ -149,16 +153,14 @@ def _declares_for_typing(kind: type, *names: str) -> bool:
 
 
 @functools.cache
-def _sets_any(kind: type) -> bool:
-    """Return whether the class sets attributes with computed names, or has an unreadable constructor."""
+def _keys_set(kind: type) -> set[str | None]:
+    """Return the attributes that the class sets by name. None is a computed name or unreadable code."""
     if "__init__" in vars(kind) and not inspect.isfunction(vars(kind)["__init__"]):
-        return True
+        return {None}
     if not _may_set_by_name(kind):
-        return False
+        return set()
     body = source.class_body(kind)
-    # Copying and unpickling set only what another instance had.
-    methods = (part for part in body if not re.search("copy|setstate", getattr(part, "name", "")))
-    return not body or any(_SETS_ANY.search(ast.unparse(method)) for method in methods)
+    return hidden_writes.keys_set_in(body) if body else {None}
 
 
 def is_interface(kind: type) -> bool:
@@ -167,10 +169,10 @@ def is_interface(kind: type) -> bool:
     return bool(has_base_name or vars(kind).get("_is_protocol")) or inspect.isabstract(kind)
 
 
-def subclass_mentions(kind: type, word: str) -> bool:
+def subclass_mentions(kind: type, word: str, pattern: str = r"\b{}\b") -> bool:
     """Return whether the source of any subclass in the same package, imported or not, has the word."""
-    pattern = re.compile(rb"\b%b\b" % re.escape(word.encode()))
-    return any(pattern.search(text) for text in _subclass_texts(source.package_of(kind), kind.__name__))
+    search = re.compile(pattern.format(re.escape(word)).encode()).search
+    return any(search(text) for text in _subclass_texts(source.package_of(kind), kind.__name__))
 
 
 def subclasses(kind: type) -> Iterator[type]:

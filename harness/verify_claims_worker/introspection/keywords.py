@@ -132,7 +132,7 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
     else:
         unused = Keywords(frozenset(), "dropped" if uses.keys else "unread", function)
         deciding = [end for end in ends if not end.only_reads]
-        deciding = deciding or [_UNKNOWN if node and not uses.keys and _is_stub(node) else unused]
+        deciding = deciding or [_UNKNOWN if node and not uses.keys and is_stub(node) else unused]
         end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others))
     # If the mapping goes to several callees, one callee may use a key that another refuses.
     refused = {name: by for name, by in end.refused.items() if all(name in other.refused for other in ends)}
@@ -147,7 +147,7 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
     )
 
 
-def _is_stub(function: source.Function) -> bool:
+def is_stub(function: source.Function) -> bool:
     """Return whether the function is only a stub for subclasses to override."""
     return all(
         isinstance(part, (ast.Pass, ast.Raise)) or isinstance(getattr(part, "value", None), ast.Constant)
