@@ -78,11 +78,11 @@ def test_the_known_differences_are_found_by_running_them(catalogue):
 
 def test_the_issue_list_ranks_by_harm_and_calls_only_a_broken_promise_a_bug(catalogue):
     entries = catalogue.issues.split("\n## ")[1:]
-    loud = ["An error is raised" in entry for entry in entries]
-    assert loud == sorted(loud) and any(loud) and not all(loud)
+    ranks = [2 if "and no fault:" in entry else int("An error is raised" in entry) for entry in entries]
+    assert ranks == sorted(ranks) and set(ranks) == {0, 1, 2}
     bugs = [entry.partition("\n")[0] for entry in entries if "**Bug:**" in entry]
-    assert [title.rpartition(" ")[2] for title in bugs] == ["(map-from-router)"]
-    assert sum("uneven-join" in entry or "short-branch-ends" in entry for entry in entries) == 1
+    assert bugs == ["locus-sdk 3.0.1: A router cannot start a map"]
+    assert sum("`node-raises`" in entry or "`stream-error`" in entry for entry in entries) == 1
     assert all("```mermaid" in entry and "# /// script" in entry for entry in entries)
 
 

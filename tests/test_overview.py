@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from answer_results import CURED, DOCS, HIDDEN, MARKUP, ODD, REPEATS, ROWS, YES, agents, matrix, silent
-from verify_claims._reports import causes, grid, terminal_matrix
+from verify_claims._reports import causes, grid, issue_files, issues, terminal_matrix
 from verify_claims._reports import matrix as matrix_file
 from verify_claims._results import Idiom, Result
 
@@ -93,3 +93,28 @@ def test_the_terminal_opens_with_causes():
     opening, _, table = " ".join(console.file.getvalue().split()).partition(" Graphs ")
     assert "b 8 rows answered silent Errors are hidden" in opening and "and 1 more" in opening
     assert "raises yes no !! → yes yes yes" in table and "order by name by edge - -" in table
+
+
+def test_one_issue_for_each_cause_with_harmless_differences_last():
+    results = matrix()
+    assert [issue.title(results) for issue in issues.issues(results) if issue.result.target == "b"] == [
+        "b: Errors are hidden",
+        f"b: {MARKUP}",
+        "b: A pause raises",
+        "b: Edges order (a harmless difference)",
+    ]
+    files = issue_files.render(results)
+    (hidden,) = (text for name, text in files.items() if name.startswith("issues/b-errors-are-hidden-"))
+    assert "**Harm:** A failure passes." in hidden and "(verified in 1 of 2 rows)" in hidden
+    assert "| Is it stream-raises? `stream-raises` | no (silent) |  | a: yes |" in hidden
+    assert hidden.count("# run ") == 1
+    (order,) = (text for text in files.values() if "Edges order" in text)
+    assert "no fault" in order and "fixed" not in order
+    assert "<img" not in MARKDOWN.render(issues.render(results))
+
+
+def test_a_harm_that_the_reference_shares_is_in_the_issue_list():
+    rows = {"alike": [REPEATS, REPEATS, None, None], "unlike": [YES, REPEATS, None, None]}
+    issue, _, appendix = issues.render(matrix(rows)).partition("# Harmful answers that refute no claim")
+    assert "`alike` | twice (silent) | a: twice |" in issue
+    assert "- a: Effects repeat (silent)." in appendix and "- b: Effects" not in appendix

@@ -19,7 +19,8 @@ def render(results: Results) -> dict[str, str]:
 def _name(issue: Issue) -> str:
     """Return a file name that is stable across runs, so a script can tell which issues it has filed."""
     result, finding = issue.cases[0]
-    words = slug(f"{result.target[:40]} {result.claim[:60]}".lower())
+    subject = result.answer.cause.title if result.answer and result.answer.cause else result.claim
+    words = slug(f"{result.target[:40]} {subject[:60]}".lower())
     return f"{words}-{digest((result.target, finding.cause or finding.id), 8)}".lstrip("-")
 
 

@@ -4,8 +4,9 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify_claims._reports import app_markdown, app_text
+from verify_claims._reports import app_markdown, app_text, cause_issues
 from verify_claims._reports.cases import INCOMPLETE, nothing_checked, place
+from verify_claims._reports.causes import cause_of
 from verify_claims._reports.limits import limits, without_repeats
 from verify_claims._reports.markdown import fence, inline, link_or_text, numbered
 from verify_claims._results import Finding, Harm, Result, Results
@@ -40,6 +41,14 @@ class Issue:
     def finding(self) -> Finding:
         return self.cases[0][1]
 
+    @property
+    def is_harmless(self) -> bool:
+        """Return whether the target only gives another answer than the reference, and no harmful one."""
+        return all(
+            result.reference and result.answer and not (result.answer.harm or result.promise)
+            for result, _ in self.cases
+        )
+
     def title(self, results: Results) -> str:
         """Return the release, what was tested and what went wrong, within GitHub's limit on a title."""
         result, finding = self.cases[0]
@@ -48,6 +57,8 @@ class Issue:
         # A workflow runs on the framework, so its release is named beside the project's.
         subject = " on ".join(facts.releases[: 2 if result.observed else 1])
         claim = f" ({result.claim})" if result.says and (result.safety or not finding.title) else ""
+        if (answer := result.answer) and (answer.cause or not result.safety):
+            text, claim = cause_of(result, answer).title, " (a harmless difference)" * self.is_harmless
         return shortened(f"{subject or result.target}: {shortened(text, 200)}{claim}", 256)
 
 
@@ -62,13 +73,18 @@ def _describe(result: Result, finding: Finding) -> str:
 
 
 def issues(results: Results) -> list[Issue]:
-    """Return the issues, most harmful first: silent wrong results, then errors, then missing features."""
+    """Return the issues, most harmful first: silent wrong results, errors, missing features, differences."""
     grouped: dict[tuple[str, str], list[tuple[Result, Finding]]] = {}
     for result in results.results:
         for finding in result.errors:
             grouped.setdefault((result.target, finding.cause or finding.id), []).append((result, finding))
-    found = [Issue(sorted(cases, key=lambda case: _RANK.index(case[1].harm))) for cases in grouped.values()]
-    return sorted(found, key=lambda issue: (_RANK.index(issue.finding.harm), not issue.result.promise))
+    found = [Issue(sorted(cases, key=_rank)) for cases in grouped.values()]
+    return sorted(found, key=lambda issue: (issue.is_harmless, _rank(issue.cases[0])))
+
+
+def _rank(case: tuple[Result, Finding]) -> tuple[int, bool, bool]:
+    result, finding = case
+    return _RANK.index(finding.harm), not result.promise, bool(result.answer and not finding.script)
 
 
 def render(results: Results) -> str:
@@ -76,6 +92,8 @@ def render(results: Results) -> str:
     count = {0: "No issue was found.", 1: "One issue."}.get(
         len(found), f"{len(found)} issues, the most harmful first."
     )
+    if harmless := sum(issue.is_harmless for issue in found):
+        count += f" Harmless differences, which come last: {harmless}."
     parts = [
         "# Issues",
         count if results.complete else f"{count} {INCOMPLETE}",
@@ -88,7 +106,7 @@ def render(results: Results) -> str:
 def body(issue: Issue, results: Results) -> str:
     result, finding = issue.cases[0]
     facts = "\n".join(f"- **{name}:** {text}" for name, text in _facts(issue, results) if text)
-    parts = [_classification(result, finding), facts]
+    parts = [_classification(issue), *cause_issues.lead(result, results), facts]
     if app_text.is_compared(result, finding):
         parts += app_markdown.of_finding(result, finding)
     if finding.timeline:
@@ -106,16 +124,21 @@ def body(issue: Issue, results: Results) -> str:
     elif finding.script:
         on_node = (finding.reproducer or "").endswith(".mjs")
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
-        parts.append(f"To reproduce it, save this {how}. It exits non-zero until the issue is fixed.")
+        until = "while the answers differ" if issue.is_harmless else "until the issue is fixed"
+        parts.append(f"To reproduce it, save this {how}. It exits non-zero {until}.")
         parts.append(fence(finding.script, "javascript" if on_node else "python"))
-    if others := [case for case in issue.cases[1:] if not (result.reading and case[0].reading)]:
+    others = [case for case in issue.cases[1:] if not (result.reading and case[0].reading)]
+    if others := [case for case in others if not cause_issues.lists(result, case[0])]:
         lines = (inline(f"`{other.claim}`: {found.message}") for other, found in others)
         parts += ["With the same cause:", "\n".join(f"- {line}" for line in lines)]
     return "\n\n".join(filter(None, parts))
 
 
-def _classification(result: Result, finding: Finding) -> str:
+def _classification(issue: Issue) -> str:
+    result, finding = issue.cases[0]
     harm = _HARMS.get(finding.harm, "") if result.observed else ""
+    if issue.is_harmless:
+        return f"**A difference, and no fault:** {inline(result.reference or '')} makes another choice."
     if result.promise:
         return f"**Bug:** this breaks the framework's own documented promise. {harm}".strip()
     if result.safety and result.safety.as_documented and result.safety.safe is False:
@@ -131,7 +154,7 @@ def _facts(issue: Issue, results: Results) -> Iterator[tuple[str, str | None]]:
     yield "Source", link_or_text(result.source or ("" if result.reading else place(finding)))
     yield "Promise", inline(result.promise or "")
     if not app_text.is_compared(result, finding):
-        yield "Expected", inline(finding.expected or "")
+        yield "Reference" if issue.is_harmless else "Expected", inline(finding.expected or "")
         yield "Observed", inline(finding.observed or finding.message)
     yield "Changed since the baseline", inline("; ".join(finding.changes))
     if result.safety:
@@ -186,6 +209,7 @@ def _appendix(results: Results) -> Iterator[str]:
     sections["How much of the docs was checked"] = [
         f"{r.target}, `{r.claim}`: {r.reading.share}" for r in results.verdicts if r.reading
     ]
+    yield from cause_issues.without_an_issue(results)
     for heading, items in sections.items():
         if items:
             yield f"# {heading}"
