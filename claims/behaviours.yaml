@@ -17,6 +17,9 @@ definitions:
     remedy: Join the branches before END.
     for:
       locus: {remedy: Give parallel branches no edge to END.}
+      llama-index-workflows:
+        remedy: Return the `StopEvent` only from a step that has collected an event from every branch.
+        link: &llama-concurrency https://developers.llamaindex.ai/python/llamaagents/workflows/concurrent_execution/
   - &swallowed
     title: A node's exception is not raised to the caller
     harm: The caller takes a partial state for a finished one.
@@ -29,6 +32,10 @@ definitions:
     title: Parallel writes to one key overwrite each other
     harm: One write is lost, and no error is raised.
     remedy: Give each branch a key of its own, and combine them at the join.
+    for:
+      llama-index-workflows:
+        remedy: Pass each branch's value in its event to the join, or combine the values under `ctx.store.edit_state()`.
+        link: https://developers.llamaindex.ai/python/llamaagents/workflows/managing_state/#locking-the-state
   - &undeclared
     title: A key that the state does not declare is dropped
     harm: A misspelt key loses its value, and no error is raised.
@@ -96,11 +103,19 @@ definitions:
 
   # Causes of harmless differences
   - &no-supersteps {title: Parallel branches do not advance in isolated supersteps}
-  - &each-arrival {title: A node runs once for each plain edge that reaches it}
+  - &each-arrival
+    title: A node runs once for each plain edge that reaches it
+    for:
+      llama-index-workflows: {remedy: Give the step one parameter for each branch's event., link: *llama-concurrency}
   - &needs-end {title: A graph needs an edge to END, harm: A run that never reaches END does not return.,
                 remedy: Give the last node an edge to END.}
   - &low-limit {title: The default step limit is low, remedy: Raise the limit.}
-  - &retries-all {title: The default retry policy retries every exception}
+  - &retries-all
+    title: The default retry policy retries every exception
+    for:
+      llama-index-workflows:
+        remedy: Give the policy a condition, such as `retry=retry_if_exception_type(ConnectionError)`.
+        link: https://developers.llamaindex.ai/python/llamaagents/workflows/retry_steps/
 
 claims:
   - id: last-write-wins
@@ -640,6 +655,7 @@ claims:
         - {is: it pauses again, when: {steps: [outcome: paused], outcome: paused}, harm: silent}
   - id: resume-twice
     group: pause and resume
+    about: [resume, file-store]  # where the caller keeps the snapshots, its choice of one decides
     equivalent:
       workflow: behaviours/resume-twice
       answers:
