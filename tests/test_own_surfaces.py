@@ -251,6 +251,52 @@ def test_options_that_do_not_go_together_are_refused(tmp_path, step, message):
         read_steps(tmp_path, [START, step])
 
 
+def on_checkpoint_releases(folder, source, steps, langgraph, old, new, budget):
+    header = APP.replace("from langchain_openai import ChatOpenAI", "").partition("    def doing")[0]
+    pins = f"langgraph=={langgraph}\nlanggraph-checkpoint=={old}\n"
+    write(folder, {"app.py": header + source, "in.json": json.dumps(steps), "requirements.txt": pins})
+    sides = [f"--target=old=langgraph-checkpoint=={old}", f"--target=new=langgraph-checkpoint=={new}"]
+    options = ["--project=.", "--input=in.json", f"--budget={budget}", *sides]
+    return cli("compare", "app.py:graph", *options, cwd=folder).result("app-graph", "new")
+
+
+@pytest.mark.slow
+def test_an_enum_that_comes_back_as_text_is_one_difference(tmp_path):
+    source = """
+    class Level(enum.StrEnum):
+        HIGH = "high"
+
+    graph = of(lambda state: {"log": [Level.HIGH]}, checkpointer=MemorySaver())
+    """
+    result = on_checkpoint_releases(
+        tmp_path, source, [START, "inspect", START], "0.3.5", "2.0.24", "2.0.21", 12
+    )
+    (found,) = result["findings"]
+    assert (
+        result["status"] == "refuted"
+        and "of type Enum on old, and plain JSON data on new" in found["message"]
+    )
+
+
+@pytest.mark.slow
+def test_a_warning_that_only_the_new_release_logs_is_listed(tmp_path):
+    source = """
+    from pydantic import BaseModel
+
+    class Invoice(BaseModel):
+        total: int
+
+    graph = of(lambda state: {"log": [Invoice(total=1)]}, checkpointer=MemorySaver())
+    """
+    result = on_checkpoint_releases(tmp_path, source, [START, START], "1.0.10", "4.0.0", "4.0.1", 1)
+    (found,) = result["findings"]
+    assert (
+        result["status"] == "holds"
+        and "only new logs" in found["message"]
+        and "app.Invoice" in found["message"]
+    )
+
+
 def across(folder, graph, old, new, steps, **files):
     source = APP.replace("from langchain_openai import ChatOpenAI", "")
     write(folder, {"app.py": source, "in.json": json.dumps(steps)} | {f"{k}.py": v for k, v in files.items()})

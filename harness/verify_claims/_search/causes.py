@@ -36,6 +36,9 @@ def diverging_nodes(trial: Trial) -> list[str]:
     # A node that is given another state shows what the node before it did.
     is_inherited = len(at) == 2 and at[0][0][at[0][1]].state != at[1][0][at[1][1]].state
     nodes = [one[max(i - is_inherited, 0)].node for one, i in at]
+    if not any(sides):  # a step that only reads the thread shows what the steps before it did
+        ends = (trial.runs[0], trial.runs[-1])
+        sides = [[entry for one in run.results[:step] for entry in one.entries] for run in ends]
     return list(dict.fromkeys(nodes or [one[-1].node for one in sides if one]))
 
 
