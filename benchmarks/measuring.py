@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 COMMAND = [sys.executable, "-m", "verify_claims"]
 
 
@@ -20,6 +22,11 @@ def seconds(command: list[str], cwd: Path) -> float:
     if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
         raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return elapsed
+
+
+def cpu_seconds() -> float:
+    """The CPU time of this process and of all that it has started, running or ended."""
+    return time.process_time() + sum(sum(one.cpu_times()[:4]) for one in psutil.Process().children(True))
 
 
 def medians(commands: list[list[str]], cwd: Path, repeats: int) -> list[float]:

@@ -19,6 +19,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+from measuring import cpu_seconds
 
 from verify_claims._apps.made_up_replies import improvise
 from verify_claims._apps.steering import Steering
@@ -56,7 +57,8 @@ def bare_process(subject: AppSubject, scenario: Scenario) -> Iterator[Callable[[
 
     def serve() -> Reply:
         try:
-            return launcher._run_job(job, work, subject.model(), STEERING, None)
+            with launcher._storage.lease(ProcessSetup(1)) as storage:
+                return launcher._run_job(job, work, subject.model(), STEERING, None, storage)
         finally:
             os.write(done, b"!")
 
@@ -71,11 +73,6 @@ def bare_process(subject: AppSubject, scenario: Scenario) -> Iterator[Callable[[
             yield invoke
         finally:
             os.write(go, b"!")
-
-
-def cpu_seconds() -> float:
-    """The CPU time of this process and of all that it has started, running or ended."""
-    return time.process_time() + sum(sum(one.cpu_times()[:4]) for one in psutil.Process().children(True))
 
 
 def megabytes() -> int:
