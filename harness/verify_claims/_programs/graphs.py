@@ -127,4 +127,6 @@ class GraphView:
         }
         others = code.literal([name for name in shared if name not in gains])
         changed = f"{{key: {after}[key] for key in {others} if {after}.get(key) != {before}.get(key)}}"
-        return changed + (f" | {code.mapping(gains)}" if gains else "")
+        if not gains:
+            return changed
+        return code.mapping(gains) if gains.keys() == shared.keys() else f"{changed} | {code.mapping(gains)}"

@@ -1,6 +1,6 @@
 title: Locus
 distribution: locus-sdk
-tracker: https://github.com/oracle-samples/locus/issues
+tracker: https://github.com/oracle/locus/issues
 preload: [locus.multiagent.graph, locus.multiagent.visualize, locus.observability.emit]
 env:
   OTEL_SDK_DISABLED: "true"
@@ -45,3 +45,18 @@ models:
     client: verify_claims_adapters.frameworks.locus.models:connect_oci
     install: locus-sdk[oci]
     preload: [locus.models.registry, openai.resources.chat, oci.auth.signers]
+
+docs:
+  state: &graph https://locusagents.ai/concepts/multi-agent/graph/
+  goto: &multi-agent https://locusagents.ai/concepts/multi-agent/
+  map: *multi-agent
+  map-by-router: *graph
+  limit: *multi-agent
+  pause-inside: *multi-agent
+  tasks: https://locusagents.ai/concepts/multi-agent/functional/
+  file-store: https://locusagents.ai/concepts/checkpointers/
+  stream-values: &graph-streaming https://locusagents.ai/concepts/graph-streaming/
+  stream-values-by-node: *graph-streaming
+  stream-updates: *graph-streaming
+  stream-custom: *graph-streaming
+  stream-nodes: *graph-streaming
