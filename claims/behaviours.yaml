@@ -9,6 +9,8 @@ definitions:
   - &send-from-router >-
     Locus's guide, docs/concepts/multi-agent/graph.md, gives `add_conditional_edges` a router that returns
     Sends, and says that the node after the map sees all the results.
+  - &state-after-node >-
+    Locus's guide, docs/concepts/graph-streaming.md, says that the mode VALUES gives the state after each node.
 
   # Causes of harm
   - &first-end
@@ -16,7 +18,9 @@ definitions:
     harm: Their work, exceptions and pauses are lost, and no error is raised.
     remedy: Join the branches before END.
     for:
-      locus: {remedy: Give parallel branches no edge to END.}
+      locus:
+        remedy: Give parallel branches no edge to END. The run ends when no node is left.
+        link: https://locusagents.ai/concepts/multi-agent/graph/
       llama-index-workflows:
         remedy: Return the `StopEvent` only from a step that has collected an event from every branch.
         link: &llama-concurrency https://developers.llamaindex.ai/python/llamaagents/workflows/concurrent_execution/
@@ -24,56 +28,140 @@ definitions:
     title: A node's exception is not raised to the caller
     harm: The caller takes a partial state for a finished one.
     for:
-      locus: {remedy: "Call `execute()`, which reports the failure, and check `success`.", idiom: execute}
+      locus:
+        remedy: >-
+          Call `execute()` and check `success`, which `ainvoke`, `invoke` and `run_sync` drop. The result has the
+          exception's text. In a stream, use the mode NODES, whose events have `error`.
+        link: https://locusagents.ai/concepts/graph-streaming/
+        idiom: execute
   - &subgraph-outcome
     title: A subgraph's failure does not stop its parent
     harm: The parent goes on with a partial state.
+  - &subgraph-state
+    title: A subgraph hands its parent its whole final state, and nothing else
+    harm: The parent goes on after the subgraph has failed or paused, and a reducer gets the parent's items again.
+    remedy: >-
+      Call the subgraph's `execute()` in a node, check `success`, and return only what it added. Pause only in
+      the top graph.
+    for:
+      locus: {link: "https://locusagents.ai/concepts/multi-agent/graph/", idiom: subgraph-in-node}
+  - &subgraph-state-no-idiom
+    <<: *subgraph-state
+    for:
+      locus: {link: "https://locusagents.ai/concepts/multi-agent/graph/"}
   - &lost-write
     title: Parallel writes to one key overwrite each other
     harm: One write is lost, and no error is raised.
     remedy: Give each branch a key of its own, and combine them at the join.
     for:
+      locus:
+        remedy: Give the key a reducer. Without one, the node whose edge was added last wins.
+        link: https://locusagents.ai/concepts/multi-agent/graph/
       llama-index-workflows:
         remedy: Pass each branch's value in its event to the join, or combine the values under `ctx.store.edit_state()`.
         link: https://developers.llamaindex.ai/python/llamaagents/workflows/managing_state/#locking-the-state
   - &undeclared
     title: A key that the state does not declare is dropped
     harm: A misspelt key loses its value, and no error is raised.
-    remedy: Declare every key, and type-check what nodes return.
+    remedy: Declare every key, and type-check the input and what nodes return. Nothing checks them at run time.
+    for:
+      langgraph:
+        link: https://docs.langchain.com/oss/python/langgraph/graph-api#schema
+      langgraph-js:
+        link: https://docs.langchain.com/oss/javascript/langgraph/graph-api#schema
   - &unknown-route
     title: A route to a node that does not exist ends the run
     harm: A misspelt name skips the rest of the graph.
     remedy: Give the router a map of its destinations, which is checked at build.
+    for:
+      langgraph:
+        remedy: >-
+          Give `add_conditional_edges` a path map, so that any other name raises. Without one, LangGraph only logs a
+          warning.
+        link: https://docs.langchain.com/oss/python/langgraph/graph-api#conditional-edges
+        idiom: path-map
+      langgraph-js:
+        remedy: Give `addConditionalEdges` a path map, so that any other name raises.
+        link: https://docs.langchain.com/oss/javascript/langgraph/graph-api#conditional-edges
+        idiom: path-map
   - &repeated-items
     title: A subgraph that shares an append reducer repeats its parent's items
     harm: A list holds items twice.
     remedy: Give the subgraph keys of its own.
+    for:
+      langgraph:
+        remedy: Call the subgraph inside a node, and return only the items that it added.
+        link: https://docs.langchain.com/oss/python/langgraph/use-subgraphs#call-a-subgraph-inside-a-node
+        idiom: subgraph-in-node
+      langgraph-js:
+        remedy: Call the subgraph inside a node, and return only the items that it added.
+        link: https://docs.langchain.com/oss/javascript/langgraph/use-subgraphs#call-a-subgraph-inside-a-node
+        idiom: subgraph-in-node
   - &no-entry
     title: A graph with no plain edge from START runs no node
     harm: The input comes back as if the run had finished.
     remedy: Start at a node, and route from there.
+    for:
+      locus:
+        remedy: Name a first node with `set_entry_point`, and route from there. A route from START is never read.
+        link: https://locusagents.ai/concepts/multi-agent/graph/
+        idiom: entry-node
   - &edge-ignored
-    title: A route or goto switches off its node's plain edges
+    title: A route switches off its node's plain edges
     harm: The branch on the plain edge is skipped, and no error is raised.
     remedy: Have the route name every successor.
+    for:
+      locus:
+        link: https://locusagents.ai/concepts/multi-agent/graph/
+        idiom: whole-route
   - &defer-twice
     title: A deferred node runs once for each branch
     harm: Its first run sees a partial state.
+    for:
+      locus:
+        remedy: "There is none: Locus accepts `defer=True` and never reads it. Make the branches equally long."
+        link: https://locusagents.ai/concepts/multi-agent/graph/
   - &map-results
-    title: What mapped nodes return bypasses the state
-    harm: Reducers never get their updates, and their gotos are ignored.
+    title: Mapped nodes run apart from the graph's own steps
+    harm: >-
+      Their updates bypass the reducers. Their exceptions, gotos and pauses are dropped, and `execute()` still
+      reports success.
+    remedy: >-
+      In the node after the map, read each result from the state under its Send's id, and raise if one is missing.
+      Pause and route before or after the map.
+    for:
+      locus: {link: "https://locusagents.ai/concepts/multi-agent/", idiom: gather}
+  - &map-results-no-idiom
+    <<: *map-results
+    for:
+      locus: {link: "https://locusagents.ai/concepts/multi-agent/"}
   - &router-sends
     title: A router cannot start a map
     harm: The run raises TypeError.
     remedy: Start the map from a node.
+    for:
+      locus:
+        remedy: Return the Sends from a node, and give that node the edge to what follows the map.
+        link: https://locusagents.ai/concepts/multi-agent/
+        idiom: gather
   - &silent-limit
     title: The step limit ends a run with no error
     harm: The caller takes a loop that was cut short for a finished one.
     remedy: Raise the limit, and check the final state.
+    for:
+      locus:
+        remedy: >-
+          Raise `max_iterations`, which is 100. Call `execute()` and compare its `iterations` with the limit, since
+          `success` stays true.
+        link: https://locusagents.ai/concepts/multi-agent/
+        idiom: iterations
   - &shared-cache
     title: Graphs share the cache entries of nodes with the same name
     harm: One graph gets another's result.
     remedy: Give cached nodes names that are unique in the process.
+    for:
+      locus:
+        link: https://locusagents.ai/concepts/multi-agent/graph/
   - &pause-ignored
     title: Some pauses do not stop the run
     harm: Work that should wait for an approval goes ahead.
@@ -82,24 +170,57 @@ definitions:
     title: A synchronous node never gets the answer to its pause
     harm: The run pauses again on every resume.
     remedy: Make the node async.
+    for:
+      locus:
+        link: https://locusagents.ai/concepts/multi-agent/
+        idiom: async
   - &second-resume
     title: A resume after the run has completed runs nodes again
     harm: A repeated submission changes a finished run.
     remedy: Resume only a thread that is pending.
+    for:
+      locus:
+        remedy: Resume only if the thread's last result had `is_interrupted`. Locus does not check.
+        link: https://locusagents.ai/concepts/multi-agent/
   - &pause-after-raises
     title: A pause after a node raises
     harm: The run fails where it should pause.
     remedy: Pause before the next node.
+    for:
+      locus:
+        remedy: Use `interrupt_before` on the next node. `interrupt_after` always raises a validation error.
+        link: https://locusagents.ai/concepts/multi-agent/
   - &sibling-dropped
     title: A pause drops the parallel branches
     harm: Their work is missing after the resume, and no error is raised.
     remedy: Pause only where no other branch runs.
+    for:
+      locus:
+        remedy: Pause only where no other branch runs. A resume goes on from the paused node alone.
+        link: https://locusagents.ai/concepts/multi-agent/
   - &stale-stream
-    title: A stream gives each node's input in place of its result
+    title: A stream of values gives the state from before each node
     harm: The reader is one node behind.
+    for:
+      locus:
+        remedy: Stream UPDATES and apply them, or use only the last event of VALUES, which has the final state.
+        link: https://locusagents.ai/concepts/graph-streaming/
+  - &astream-mode
+    title: "`astream` ignores its `mode`"
+    harm: The reader gets whole states in place of updates, each from before its node.
+    for:
+      locus:
+        remedy: Call `stream()`, which is asynchronous too.
+        link: https://locusagents.ai/concepts/graph-streaming/
+        idiom: stream
   - &stream-hides-pause
     title: A stream ends without showing a pause
     harm: The reader takes a paused run for a finished one.
+    for:
+      locus:
+        remedy: Stream VALUES, whose last event has the key `__resume_node__` after a pause.
+        link: https://locusagents.ai/concepts/graph-streaming/
+        idiom: stream-values
 
   # Causes of harmless differences
   - &no-supersteps {title: Parallel branches do not advance in isolated supersteps}
@@ -107,12 +228,48 @@ definitions:
     title: A node runs once for each plain edge that reaches it
     for:
       llama-index-workflows: {remedy: Give the step one parameter for each branch's event., link: *llama-concurrency}
+  - &each-superstep
+    title: A node runs once in each superstep that reaches it
+    for:
+      langgraph:
+        remedy: Use `defer`, or an edge from a list of nodes, to run it once.
+        link: https://docs.langchain.com/oss/python/langgraph/graph-api-control-flow#defer-node-execution
+      langgraph-js:
+        remedy: Use `defer`, or an edge from a list of nodes, to run it once.
+        link: https://docs.langchain.com/oss/javascript/langgraph/graph-api-control-flow#defer-node-execution
+      locus:
+        remedy: Make the branches equally long.
+        link: https://locusagents.ai/concepts/multi-agent/graph/
+  - &goto-replaces
+    title: A goto replaces its node's plain edges
+    remedy: Name every successor in the goto.
+    for:
+      locus:
+        link: https://locusagents.ai/concepts/multi-agent/
+  - &fresh-run
+    title: A new run on a thread starts from its input alone
+    for:
+      locus:
+        remedy: Read the saved state with `aget_state`, and pass it in the input.
+        link: https://locusagents.ai/concepts/checkpointers/
   - &needs-end {title: A graph needs an edge to END, harm: A run that never reaches END does not return.,
                 remedy: Give the last node an edge to END.}
-  - &low-limit {title: The default step limit is low, remedy: Raise the limit.}
-  - &retries-all
-    title: The default retry policy retries every exception
+  - &low-limit
+    title: The default step limit is low
+    remedy: Raise the limit.
     for:
+      langgraph-js:
+        remedy: Raise `recursionLimit`, which is 25.
+        link: https://docs.langchain.com/oss/javascript/langgraph/graph-api#recursion-limit
+  - &retries-all
+    title: The default retry policy also retries a programming error
+    for:
+      locus:
+        remedy: "There is none: a policy takes no list of exceptions. Catch in the node what must not be retried."
+        link: https://locusagents.ai/concepts/multi-agent/graph/
+      langgraph-js:
+        remedy: Choose the errors to retry with `retryOn`.
+        link: https://docs.langchain.com/oss/javascript/langgraph/fault-tolerance#retries
       llama-index-workflows:
         remedy: Give the policy a condition, such as `retry=retry_if_exception_type(ConnectionError)`.
         link: https://developers.llamaindex.ai/python/llamaagents/workflows/retry_steps/
@@ -290,7 +447,7 @@ claims:
       joined: true
       answers:
         - {is: yes, when: {runs: {always: 1, chosen: 1}}}
-        - {is: no, when: {runs: {always: 0, chosen: 1}}, harm: silent, cause: *edge-ignored}
+        - {is: no, when: {runs: {always: 0, chosen: 1}}, cause: *goto-replaces}
   - id: route-to-end-beside-edge
     group: routing
     equivalent:
@@ -304,7 +461,8 @@ claims:
       workflow: behaviours/goto-end-beside-edge
       answers:
         - {is: yes, when: {runs: {c: 1}}}
-        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, causes: {locus: *edge-ignored}}
+        - {is: "no, the goto replaces it", when: {runs: {a: 1, b: 0}}, cause: *goto-replaces}
+        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end}
 
   - id: fan-out
     group: parallelism and joins
@@ -321,8 +479,8 @@ claims:
       joined: true
       answers:
         - {is: raises, when: {outcome: failed}}
-        - {is: the last to finish wins, when: {state: {x: 2}}, harm: silent, cause: *lost-write}
-        - {is: the first to finish wins, when: {state: {x: 1}}, harm: silent, cause: *lost-write}
+        - {is: one write wins, when: {state: {x: 2}}, harm: silent, cause: *lost-write}
+        - {is: one write wins, when: {state: {x: 1}}, harm: silent, cause: *lost-write}
   - id: parallel-appends
     group: parallelism and joins
     about: reducers
@@ -381,7 +539,8 @@ claims:
       joined: true
       answers:
         - {is: once, when: {runs: {b2: 1, j: 1}}}
-        - {is: twice, when: {runs: {j: 2}}, cause: *each-arrival}
+        - {is: twice, when: {runs: {j: 2}}, cause: *each-arrival,
+           causes: {langgraph: *each-superstep, langgraph-js: *each-superstep, locus: *each-superstep}}
   - id: uneven-join-open-end
     group: parallelism and joins
     says: Does a run end when its branches meet at a node with no edge to END?
@@ -423,12 +582,12 @@ claims:
 
   - id: map
     group: map
-    says: Do the results of a map reach the state?
+    says: Do the results of a map reach the reducer?
     equivalent:
       workflow: behaviours/map
       answers:
         - {is: yes, when: {state: {results: [10, 20, 30]}}}
-        - {is: the results are lost, when: {state: {results: []}}, harm: silent, cause: *map-results}
+        - {is: no, when: {state: {results: []}}, harm: silent, cause: *map-results}
   - id: map-from-router
     group: map
     promises: {locus: *send-from-router}
@@ -444,7 +603,7 @@ claims:
       answers:
         - {is: yes, when: {state: {results: [30, 10, 20]}}}
         - {is: by finish time, when: {state: {results: [10, 20, 30]}}}
-        - {is: the results are lost, when: {state: {results: []}}, harm: silent, cause: *map-results}
+        - {is: they bypass the reducer, when: {state: {results: []}}, harm: silent, cause: *map-results}
   - id: map-over-nothing
     group: map
     equivalent:
@@ -457,15 +616,16 @@ claims:
     equivalent:
       workflow: behaviours/map-item-fails
       answers:
-        - {is: the exception, when: {outcome: failed}}
-        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed}
+        - {is: an error, when: {outcome: failed}}
+        - {is: swallowed, when: {outcome: completed}, harm: silent, cause: *swallowed,
+           causes: {locus: *map-results}}
   - id: goto-from-map-item
     group: map
     equivalent:
       workflow: behaviours/goto-from-map-item
       answers:
         - {is: yes, when: {runs: {chosen: 1}}}
-        - {is: no, when: {runs: {work: 1, chosen: 0}}, harm: silent, cause: *map-results}
+        - {is: no, when: {runs: {work: 1, chosen: 0}}, harm: silent, cause: *map-results-no-idiom}
 
   - id: node-raises
     group: errors and retry
@@ -525,7 +685,7 @@ claims:
     equivalent:
       workflow: behaviours/retry-exhausted
       answers:
-        - {is: the exception, when: {outcome: failed, runs: {a: 3}}}
+        - {is: an error, when: {outcome: failed, runs: {a: 3}}}
         - {is: swallowed, when: {runs: {a: 3}}, harm: silent, cause: *swallowed}
 
   - id: limit-not-reached
@@ -593,35 +753,39 @@ claims:
       workflow: behaviours/subgraph-append
       answers:
         - {is: no, when: {state: {log: [a, inner]}}}
-        - {is: yes, when: {state: {log: [a, a, inner]}}, harm: silent, cause: *repeated-items}
+        - {is: yes, when: {state: {log: [a, a, inner]}}, harm: silent, cause: *repeated-items,
+           causes: {locus: *subgraph-state}}
   - id: subgraph-private-key
     group: subgraphs
     equivalent:
       workflow: behaviours/subgraph-private-key
       answers:
         - {is: yes, when: {state: {x: 1, scratch: (absent)}}}
-        - {is: no, when: {state: {scratch: 2}}}
+        - {is: no, when: {state: {scratch: 2}}, causes: {locus: *subgraph-state}}
   - id: subgraph-raises
     group: subgraphs
     equivalent:
       workflow: behaviours/subgraph-raises
       answers:
         - {is: yes, when: {outcome: failed, runs: {after: 0}}}
-        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *subgraph-outcome}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *subgraph-outcome,
+           causes: {locus: *subgraph-state}}
   - id: subgraph-pauses
     group: subgraphs
     equivalent:
       workflow: behaviours/subgraph-pauses
       answers:
         - {is: yes, when: {outcome: paused, runs: {after: 0}}}
-        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored,
+           causes: {locus: *subgraph-state-no-idiom}}
   - id: subgraph-pauses-before
     group: subgraphs
     equivalent:
       workflow: behaviours/subgraph-pauses-before
       answers:
         - {is: yes, when: {outcome: paused, runs: {after: 0}}}
-        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored}
+        - {is: no, when: {runs: {after: 1}}, harm: silent, cause: *pause-ignored,
+           causes: {locus: *subgraph-state-no-idiom}}
 
   - id: pause-inside
     group: pause and resume
@@ -722,6 +886,8 @@ claims:
       workflow: behaviours/pause-reached-twice
       answers:
         - {is: "once for each branch, in turn", when: {steps: [outcome: paused], outcome: paused}}
+        - {is: "once, and a branch is lost", when: {steps: [outcome: paused], state: {x: 0}, runs: {a: 1}},
+           harm: silent, cause: *sibling-dropped}
         - {is: once, when: {steps: [outcome: paused], runs: {c: 1}}}
         - {is: "once for each branch, together", when: {steps: [{outcome: paused, runs: {review: 2}}]}}
   - id: pause-before-beside-branch
@@ -778,14 +944,16 @@ claims:
       workflow: behaviours/pause-before-map-item
       answers:
         - {is: yes, when: {outcome: paused, runs: {work: 0}}}
-        - {is: no, when: {runs: {work: 2}}, harm: silent, cause: *pause-ignored}
+        - {is: no, when: {runs: {work: 2}}, harm: silent, cause: *pause-ignored,
+           causes: {locus: *map-results-no-idiom}}
   - id: pause-in-map-items
     group: pause and resume
     equivalent:
       workflow: behaviours/pause-in-map-items
       answers:
         - {is: yes, when: {outcome: paused}}
-        - {is: no, when: {outcome: completed}, harm: silent, cause: *pause-ignored}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *pause-ignored,
+           causes: {locus: *map-results-no-idiom}}
   - id: null-across-pause
     group: pause and resume
     equivalent:
@@ -806,7 +974,7 @@ claims:
       workflow: behaviours/second-run-on-thread
       answers:
         - {is: yes, when: {state: {log: [a, again, a]}}}
-        - {is: no, when: {state: {log: [again, a]}}}
+        - {is: no, when: {state: {log: [again, a]}}, cause: *fresh-run}
 
   - id: stream-values
     group: streaming
@@ -817,6 +985,7 @@ claims:
         - {is: each new state, when: {events: [x: 1, x: 2]}}
   - id: stream-values-by-node
     group: streaming
+    promises: {locus: *state-after-node}
     equivalent:
       workflow: behaviours/stream-values-by-node
       answers:
@@ -835,14 +1004,13 @@ claims:
       workflow: behaviours/stream-updates-async
       answers:
         - {is: yes, when: {events: [{node: a, update: {x: 1}}, {node: b, update: {x: 2}}]}}
-        - {is: no, when: {outcome: completed}, harm: silent, cause: *stale-stream}
+        - {is: no, when: {outcome: completed}, harm: silent, cause: *astream-mode}
   - id: stream-nodes
     group: streaming
     equivalent:
       workflow: behaviours/stream-nodes
       answers:
         - {is: yes, when: {events: [a, b]}}
-        - {is: the stream is empty, when: {events: []}, harm: silent}
   - id: stream-custom
     group: streaming
     equivalent:

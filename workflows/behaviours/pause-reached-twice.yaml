@@ -2,7 +2,7 @@ title: Does a node that two uneven branches reach pause once, or once for each b
 state:
   x: {default: 0}
 nodes:
-  a: {}
+  a: {set: {x: 1}}
   review: {pause: inside}
   c: {}
   d: {}
