@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from verify_claims._apps.scenarios import WrittenScenario
 from verify_claims._files.schema import FileModel, Json, Text, Texts
+from verify_claims._judging.answers import Choice
 from verify_claims._judging.expectation import Expectation
 from verify_claims._scenarios.faults import Mode
 
@@ -46,6 +47,8 @@ class WrittenGraph(FileModel):
     graph: ByName = Field(default_factory=dict)
     call: ByName = Field(default_factory=dict)
     """Any function, in place of a graph."""
+    trace: Texts = Field(default_factory=list)
+    """With `call`: functions, as `module.function`, whose calls count as runs of a node of their name."""
     project: ByName = Field(default_factory=dict)
     folder: Text = "."
     """Where a graph with no project is looked for and run from."""
@@ -92,5 +95,8 @@ class WrittenComparison(WrittenGraph):
 
 class WrittenForGraph(WrittenGraph):
     expect: Expectation | None = None
+    answers: list[Choice] = Field(default_factory=list)
+    unsupported: dict[str, Text] = Field(default_factory=dict)
+    """With `answers`: why the question does not arise on a target, by the target's name."""
     sweep: bool = False
     repeat: int | None = Field(None, ge=1, le=1000)

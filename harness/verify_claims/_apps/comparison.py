@@ -25,6 +25,7 @@ from verify_claims._files.json_paths import Pattern
 from verify_claims._models.recording import Recording, read_recording
 from verify_claims._models.script import Script, read_script
 from verify_claims._targets.target import Target
+from verify_claims_worker.own.function import NODE
 
 REPLIES = "replies.yaml"
 """This file in the project's folder is used unless other replies are named."""
@@ -185,10 +186,25 @@ class _Reader:
             stubs={name: [stub.model_dump() for stub in stubs] for name, stubs in tools.stubs.items()},
             recorded=None if tools.recorded is None else [call.model_dump() for call in tools.recorded],
             services=tools.services,
+            traced=self._traced(),
             run_tools=written.run_tools,
             variables=read_variables(env, self._base),
             allow=tuple(read_address(text, self._place("allow", i)) for i, text in enumerate(written.allow)),
         )
+
+    def _traced(self) -> tuple[str, ...]:
+        names, nodes = self._written.trace, [NODE]
+        if names and not self._written.call:
+            raise InputError(
+                '"trace" needs "call". A graph\'s nodes are traced anyway.', self._place("trace")
+            )
+        for index, name in enumerate(names):
+            module, _, node = name.rpartition(".")
+            if not module or node in nodes:
+                problem = f'has the name of the node "{node}"' if module else "is not module.function"
+                raise InputError(f'trace: "{name}" {problem}.', self._place("trace", index))
+            nodes.append(node)
+        return tuple(names)
 
     def _place(self, *keys: Key) -> Place | None:
         return self._document.place(*keys) if self._document else None

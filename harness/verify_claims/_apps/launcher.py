@@ -6,8 +6,10 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from verify_claims._adapters import registry
@@ -16,7 +18,7 @@ from verify_claims._apps import masks
 from verify_claims._apps.app import App
 from verify_claims._apps.environment import Variables, dummy_keys
 from verify_claims._apps.functions import driver_of
-from verify_claims._apps.model import Model, Scripted
+from verify_claims._apps.model import Model
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
 from verify_claims._apps.storage import AppStorage, Lease
@@ -30,6 +32,7 @@ from verify_claims._errors import NoVerdict
 from verify_claims._models.app_needs import AppNeeds
 from verify_claims._models.chat import Answerer
 from verify_claims._models.mock_server import UNSUPPORTED, MockServer
+from verify_claims._models.script import Script
 from verify_claims._running.job import Job, Reply
 from verify_claims._running.warm_process import WarmProcess
 from verify_claims_worker.protocol import Message
@@ -50,6 +53,19 @@ class AppStubs:
     variables: Variables = field(default_factory=Variables)
     allow: tuple[str, ...] = ()
     services: Services = field(default_factory=Services)
+    traced: tuple[str, ...] = ()
+    warm: bool = False
+    """Whether runs share the app's import and skip the waits between retries, as those of a search do."""
+
+
+@dataclass(frozen=True)
+class _Import:
+    """Equal for the claims whose runs can share a warm process."""
+
+    root: Path
+    app: App = field(hash=False)
+    terms: AppStubs = field(hash=False)
+    copy: int
 
 
 @dataclass(eq=False)
@@ -57,7 +73,7 @@ class Launcher:
     runner: Runner
     app: App
     terms: AppStubs
-    scripted: Scripted | None
+    script: Script | None
     host: Host
     copy: int
     """Steps with one working folder share the copy of this number. Another app has another."""
@@ -82,15 +98,23 @@ class Launcher:
         job, pool = self._make_job(steps, process, steering), self.runner.pool
         with contextlib.ExitStack() as stack:
             storage = stack.enter_context(self._storage.lease(process))
-            if steering and process.folder is None and pool.is_enabled:
-                app, fresh = (self, steering.runs_tools, bool(steering.probes)), steering.probes.get("fresh")
-                warm = stack.enter_context(pool.lease(app, job.seed, fresh=bool(fresh)))
+            if (steering or self.terms.warm) and process.folder is None and pool.is_enabled:
+                fresh = bool(steering and steering.probes.get("fresh"))
+                warm = stack.enter_context(pool.lease(self._warm_key(steering), job.seed, fresh=fresh))
                 return self._run_job(job, warm.work, source, steering, warm, storage)
             work = process.folder
             if work is None:
                 work = Path(tempfile.mkdtemp(dir=self.host.scratch))
                 stack.callback(shutil.rmtree, work, ignore_errors=True)
             return self._run_job(job, work.resolve(), source, steering, None, storage)
+
+    def _warm_key(self, steering: Steering | None) -> Hashable:
+        app = self.app
+        if steering:
+            return self, steering.runs_tools, bool(steering.probes)
+        if app.call and app.name.isidentifier():  # any function of the module can be taken after the fork
+            return _Import(app.root, replace(app, name="", reference=""), self.terms, self.copy)
+        return self
 
     def _make_job(self, steps: Sequence[AppStep], process: ProcessSetup, steering: Steering | None) -> Job:
         terms, adapter, shares_store = (
@@ -116,6 +140,7 @@ class Launcher:
                 "stubs": terms.stubs,
                 "recorded": terms.recorded,
                 "functions": terms.services.functions,
+                "traced": terms.traced,
                 "effects": terms.effects,
                 "generated": masks.GENERATED,
             },
@@ -133,7 +158,8 @@ class Launcher:
     ) -> Reply:
         terms = self.terms
         made_up = None if terms.run_tools or (steering and steering.runs_tools) else work / "made-up-calls"
-        model = Model(source, self.scripted, made_up, terms.variables, steering)
+        scripted = partial(self.script.find, used=Counter()) if self.script else None
+        model = Model(source, scripted, made_up, terms.variables, steering)
         placed = self._copy_app(work, shared=job.payload["store"] is not None)
         web = WebServices(terms.services.http, terms.services.recorded, terms.variables, steering)
         with MockServer(

@@ -6,19 +6,10 @@ from typing import Any
 
 from verify_claims._apps.examples import Example, Schema
 from verify_claims._apps.masks import GENERATED
-from verify_claims._models.chat import Reply, Request, ToolCall
+from verify_claims._models.chat import Reply, Request, ToolCall, offered_tools
 from verify_claims_adapters.models import fake
 
 _LONGEST = 320
-
-
-def offered_tools(request: Request) -> list[dict[str, Any]]:
-    """Return the functions that a reply may call."""
-    choice = request.parameters.get("tool_choice")
-    tools = [tool["function"] for tool in request.tools if isinstance(tool, dict) and "function" in tool]
-    if isinstance(choice, dict):
-        return [tool for tool in tools if tool["name"] == choice.get("function", {}).get("name")]
-    return [] if choice == "none" else tools
 
 
 def requires_call(request: Request) -> bool:

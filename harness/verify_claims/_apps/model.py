@@ -12,7 +12,6 @@ from verify_claims._apps.made_up_replies import improvise
 from verify_claims._apps.steering import Steering
 from verify_claims._models.chat import Answerer, Reply, Request, Unanswered
 from verify_claims._models.recording import Recording
-from verify_claims._models.script import Script
 from verify_claims_worker.protocol import Message
 
 MAX_MADE_UP = 200
@@ -23,10 +22,6 @@ _COMPARED = 200
 """How many characters of a prompt decide which recorded request is nearest."""
 Scripted = Callable[[Request], Reply | None]
 """Returns None for a request whose reply is to be made up."""
-
-
-def following(script: Script) -> Scripted:
-    return lambda request: script.answer(request) if any(r.applies(request) for r in script.replies) else None
 
 
 class NearestRecording(Recording):

@@ -12,7 +12,6 @@ from verify_claims._apps.effects import SideEffects
 from verify_claims._apps.environment import DUMMY, keys_named_in
 from verify_claims._apps.functions import driver_of
 from verify_claims._apps.launcher import DRIVER, Launcher
-from verify_claims._apps.model import following
 from verify_claims._apps.steering import Steering
 from verify_claims._apps.steps import AppStep
 from verify_claims._engine.subject import Host, ProcessSetup
@@ -43,9 +42,8 @@ class InstalledApp:
         self.adapter.require_apps(self.runner.environment.packages)
         host.sandbox.require()
         roots = list(dict.fromkeys(app.root for app in comparison.apps.values()))
-        scripted = following(comparison.script) if comparison.script else None
         self.launcher = Launcher(
-            self.runner, self.app, comparison.terms, scripted, host, roots.index(self.app.root)
+            self.runner, self.app, comparison.terms, comparison.script, host, roots.index(self.app.root)
         )
         self.launcher.contents.require_protection(sandboxed=not host.sandbox.problem)
         self._sides, self._with_all_keys, self._memo = sides, self.launcher, Memo()

@@ -20,7 +20,7 @@ class WrittenRemedy(FileModel):
     remedy: Text = ""
     link: Text | None = None
     idiom: Text | None = None
-    """The name under which the adapter's templates write the remedy."""
+    """The name under which the adapter's templates write the remedy. An app gets it as an input, `true`."""
 
 
 class WrittenCause(FileModel):
@@ -39,6 +39,7 @@ class Choice(FileModel):
     """A possible answer. A run gives the first one whose `when` it meets."""
 
     is_: Text = Field(min_length=1)
+    """`{requests}` stands for the number of requests that an app's model got."""
     when: Expectation
     harm: Literal["silent", "loud"] | None = None
     cause: Annotated[WrittenCause, shorthand("title", WrittenCause | str)] | None = None
@@ -46,6 +47,11 @@ class Choice(FileModel):
     """By framework, where the same answer has another cause."""
     idiom: Text | None = None
     """The idiom that applies the remedy on every framework."""
+
+    @property
+    def frameworks(self) -> list[str]:
+        """Those with a cause or a remedy of their own, and "" for any other."""
+        return ["", *self.causes, *(self.cause.for_ if self.cause else ())]
 
     def cause_on(self, framework: str) -> Cause | None:
         cause = self.causes.get(framework, self.cause)
@@ -62,7 +68,7 @@ class Choice(FileModel):
         """A run that failed before it reached the question must not pass for an answer."""
         if when.safe or when.unsafe:
             raise ValueError('an answer cannot depend on "safe" or "unsafe". Use "expect" for those.')
-        return when.model_copy(update={"outcome": when.outcome or "completed"})
+        return when.model_copy(update={"outcome": when.outcome or ("failed" if when.raises else "completed")})
 
 
 @dataclass(frozen=True)
@@ -121,23 +127,24 @@ class Choices:
 
     @staticmethod
     def _text(choice: Choice | None, run: Observation) -> str:
-        return choice.is_ if choice else wording.summary(run)
+        requests = sum(call.kind == "model" for step in run.steps for call in step.calls)
+        return choice.is_.replace("{requests}", str(requests)) if choice else wording.summary(run)
 
     def _refuted(self, verdict: Verdict, run: Observation, expected: Choice, lead: str) -> Verdict:
         answer, unmet = verdict.answer, find_unmet(expected.when, run, self.order)
         assert answer is not None
         if self.given_by(run) is None and run.error:
             answer = answer.model_copy(update={"harm": "loud"})
-        observed = answer.text
+        observed, wanted = answer.text, expected.is_.replace("{requests}", "some")
         if unmet:
             seen = wording.side(unmet[0], unmet[0].observed, run)
             observed += f" ({wording.in_step(run, unmet[0].step)}{seen})"
         finding = Finding(
             id=where(unmet[0]) if unmet else "answer",
-            message=f"{observed}; {lead} {expected.is_}",
+            message=f"{observed}; {lead} {wanted}",
             title=answer.cause and answer.cause.title,
             cause=answer.cause and answer.cause.title,
-            expected=capitalised(f"{lead} {expected.is_}".removeprefix("expected: ")),
+            expected=capitalised(f"{lead} {wanted}".removeprefix("expected: ")),
             observed=observed,
             harm=answer.harm,
             differences=unmet,

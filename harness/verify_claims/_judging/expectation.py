@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from verify_claims._files.schema import FileModel, Json, Text, Texts
-from verify_claims._judging import stable_text, wording
+from verify_claims._judging import stable_text, traffic, wording
 from verify_claims._judging.differences import path, same_events, where
 from verify_claims._judging.equivalence import Side, judge_nondeterministic
 from verify_claims._judging.order import Order
@@ -16,7 +16,7 @@ from verify_claims._results import Difference, Finding, Observation, Outcome, Ve
 from verify_claims._results.values import ABSENT
 
 
-class StepExpectation(FileModel):
+class StepExpectation(traffic.TrafficExpectation):
     """What a step of the scenario must show. `runs` is how often each node has run since the first step."""
 
     outcome: Outcome | None = None
@@ -30,7 +30,8 @@ class StepExpectation(FileModel):
     @property
     def is_empty(self) -> bool:
         given = (self.events, self.attempts, self.receipts, self.pending)
-        return not (self.outcome or self.state or self.runs) and all(value is None for value in given)
+        asked = self.outcome or self.state or self.runs or self.is_about_traffic
+        return not asked and all(value is None for value in given)
 
 
 class Expectation(StepExpectation):
@@ -83,6 +84,7 @@ def _find_unmet_in_step(
     yield from (
         ("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count
     )
+    yield from traffic.find_unmet(expect, observed.steps[: index + 1])
     if expect.events is not None and not same_events(expect.events, step.events, order):
         yield "events", None, expect.events, step.events
     for aspect in ("attempts", "receipts", "pending"):

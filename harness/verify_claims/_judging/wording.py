@@ -71,6 +71,10 @@ def side(difference: Difference, value: object, run: Observation | None, limit: 
         case "runs":
             assert isinstance(value, int)
             return f"{name} runs {times(value)}" if value else f"{name} never runs"
+        case "model" if name == "requests" and isinstance(value, int):
+            return f"the model gets {counted(value, 'request')}"
+        case "model" if name == "sent":
+            return f"the model is sent {brief(value, limit)}"
         case "state" | "model" | "tool" | "http" | "pause" | "stream" | "error" | "store" | "record":
             return f"{name} is {brief(value, limit)}"
         case "events" if name:

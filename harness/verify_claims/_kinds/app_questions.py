@@ -82,6 +82,14 @@ class AppEquivalent(Question):
 def read_behaviour(document: Document) -> Question:
     written: WrittenForGraph = validate_as(WrittenForGraph, document, '"behaviour"')
     comparison = read_comparison(written, document.path.parent, document)
+    if written.answers:
+        from verify_claims._kinds.app_answered import read_answered
+
+        return read_answered(written, comparison, document)
+    if written.unsupported:
+        raise document.error(
+            '"unsupported" needs "answers". Name the claim\'s "target" instead.', "unsupported"
+        )
     expect, steps, where = written.expect or Expectation(), comparison.steps, document.at("expect")
     if expect.only_properties and not (expect.safe or expect.unsafe or written.sweep):
         raise where.error('this expects nothing. Give "expect" an "outcome", "state", "runs" or "safe".')

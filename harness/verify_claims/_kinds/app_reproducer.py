@@ -24,7 +24,7 @@ _PACK = "reproducer"
 _RECORDING = "recording.json"
 _FOLDER = "checked"
 """The script links this name, beside its claim file, to the folder where the check ran."""
-_KEPT_KEYS = "run-tools allow ignore unordered tolerance store durability effects sink sweep repeat"
+_KEPT_KEYS = "trace run-tools allow ignore unordered tolerance store durability effects sink sweep repeat"
 _FOR_INPUT = ("steps", "store", "durability", "effects", "sink")
 
 
@@ -170,7 +170,7 @@ def _describe_scenario(comparison: Comparison, named: Mapping[str, Target]) -> d
         if comparison.script
         else [],
         **({"tools": terms.services.sections(terms.stubs)} if terms.stubs or terms.services.http else {}),
-        **({"expect": written["expect"]} if "expect" in written else {}),
+        **{key: written[key] for key in ("expect", "answers") if key in written},
     }
     if env := [
         f"{name}={variables.blanked(value)}" if name in variables.spelt_out else name

@@ -9,7 +9,7 @@ from typing import Any
 
 from verify_claims._apps.app_run import AppRun
 from verify_claims._apps.comparison import Comparison
-from verify_claims._apps.model import Scripted, following
+from verify_claims._apps.model import Scripted
 from verify_claims._apps.search_options import SearchOptions
 from verify_claims._apps.steps import written_steps
 from verify_claims._checks.check import Check
@@ -98,7 +98,7 @@ class AppSearchCheck:
     def _scripted(self, given: Verdict | None) -> Scripted | None:
         """Return the user's own replies, which the search starts from wherever they apply."""
         if self._comparison.script:
-            return following(self._comparison.script)
+            return self._comparison.script.find
         if given is None:
             return None
         recording = Recording(runs=[self._runs.recording(self._target)])

@@ -114,6 +114,10 @@ def check_expectation(expect: Expectation, scenario: WorkflowScenario, where: Do
 
 def _check_shown(expect: StepExpectation, step: Step, where: Document) -> None:
     """Refuse an expectation of something that the step does not return. No framework could meet it."""
+    if expect.is_about_traffic:
+        raise where.error(
+            'only a claim about an app has "requests", "sent", "not-sent", "returns" or "raises".'
+        )
     if expect.pending is not None and step.verb != "inspect":
         message = 'only "inspect" tells what is pending. Add that step, or expect an outcome.'
         raise where.error(message, "pending")

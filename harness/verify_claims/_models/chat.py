@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
@@ -114,6 +114,8 @@ class Reply(_Part):
     """With any status but 200, `text` is an error message."""
     stall: bool = False
     """Nothing is sent until the client gives up."""
+    breaks: Literal["drop", "end"] | None = None
+    """Only the first half is sent. Then the connection drops, or the body ends as if it were whole."""
     response: Response | None = None
 
 
@@ -127,6 +129,15 @@ class Unanswered(Exception):
 
 Answerer = Callable[[Request], Reply]
 """Returns the reply to a request, or raises Unanswered."""
+
+
+def offered_tools(request: Request) -> list[dict[str, Any]]:
+    """Return the functions that a reply may call."""
+    choice = request.parameters.get("tool_choice")
+    tools = [tool["function"] for tool in request.tools if isinstance(tool, dict) and "function" in tool]
+    if isinstance(choice, dict):
+        return [tool for tool in tools if tool["name"] == choice.get("function", {}).get("name")]
+    return [] if choice == "none" else tools
 
 
 def asking(prompt: str) -> Request:

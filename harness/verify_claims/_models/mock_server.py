@@ -152,9 +152,9 @@ class MockServer:
             return _error(format_, reply.status, reply.text)
         if request.stream:
             kind, chunks = format_.frame(request, format_.events(request, reply, identifier))
-            return werkzeug.Response(chunks, content_type=kind)
-        body = json.dumps(format_.whole(request, reply, identifier))
-        return werkzeug.Response(body, mimetype="application/json")
+            return _deliver(reply, kind, chunks)
+        body = json.dumps(format_.whole(request, reply, identifier)).encode()
+        return _deliver(reply, "application/json", [body[: len(body) // 2], body[len(body) // 2 :]])
 
     def _refuse(self, format_: Format, status: int, reason: str) -> werkzeug.Response:
         self.faults.append(reason)
@@ -189,6 +189,13 @@ def _read(format_: Format, sent: Sent) -> Request:
     return request.model_copy(
         update={"parameters": request.parameters | host, "path": sent.path, "place": place, "sent": sent}
     )
+
+
+def _deliver(reply: Reply, kind: str, chunks: list[bytes]) -> werkzeug.Response:
+    response = werkzeug.Response(chunks[: len(chunks) // 2] if reply.breaks else chunks, content_type=kind)
+    if reply.breaks == "drop":  # the client waits for the rest, and finds the connection closed
+        response.content_length = sum(map(len, chunks))
+    return response
 
 
 def _error(format_: Format, status: int, message: str) -> werkzeug.Response:

@@ -1,18 +1,21 @@
-"""Scripted replies. A reply is chosen by the request, not by call order, since clients retry silently."""
+"""Scripted replies. The request chooses the reply, since clients retry silently. Only `times` counts."""
 
+from collections import Counter
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from verify_claims._files.document import Document
 from verify_claims._files.schema import FileModel, Json, Text, validate, validate_as
-from verify_claims._models.chat import Reply, Request, ToolCall, Unanswered
+from verify_claims._models.chat import Reply, Request, ToolCall, Unanswered, offered_tools
 from verify_claims._results.values import brief
 
 
 class ScriptedCall(FileModel):
     name: Text
-    arguments: dict[str, Json] = Field(default_factory=dict)
+    arguments: dict[str, Json] | Text = Field(default_factory=dict)
+    """Text is sent as it is, and need not be JSON."""
+    id: Text | None = None
 
 
 class Rule(FileModel):
@@ -26,11 +29,17 @@ class Rule(FileModel):
     """A system message holds this text."""
     after_tool: Text | None = None
     """The request ends with tool results, and one of the results is from this tool."""
+    offers: Text | None = None
+    """The request lets the model call a tool of this name."""
+    times: int | None = Field(None, ge=1)
+    """The rule has answered fewer requests than this in the process, where a client's retry counts too."""
 
     text: Text | None = None
     tool_calls: list[ScriptedCall] = Field(default_factory=list)
     status: int = Field(200, ge=200, le=599)
     stall: bool = False
+    finish_reason: Literal["length", "content_filter"] | None = None
+    breaks: Literal["drop", "end"] | None = None
 
     @model_validator(mode="after")
     def _require_reply(self) -> Self:
@@ -43,8 +52,10 @@ class Rule(FileModel):
         if self.after_tool is not None:
             if self.after_tool not in answered:
                 return False
-        elif answered and self.tool_calls:
+        elif answered and self.tool_calls and not self.times:
             return False  # the rule would call its tools again on their own results, forever
+        if self.offers and self.offers not in [tool["name"] for tool in offered_tools(request)]:
+            return False
         users = [message.text for message in request.messages if message.role == "user"]
         systems = [message.text for message in request.messages if message.role in ("system", "developer")]
         conditions = (
@@ -54,17 +65,31 @@ class Rule(FileModel):
         )
         return all(wanted is None or wanted in text for wanted, text in conditions)
 
+    @property
+    def reply(self) -> Reply:
+        calls = [ToolCall(name=call.name, arguments=call.arguments, id=call.id) for call in self.tool_calls]
+        manner = self.model_dump(include={"status", "stall", "finish_reason", "breaks"}, by_alias=False)
+        return Reply(text=self.text or "", tool_calls=calls, **manner)
+
 
 class Script(FileModel):
     format: Literal[1] = 1
     replies: list[Rule] = Field(min_length=1)
 
-    def answer(self, request: Request) -> Reply:
-        """Return the reply of the first rule that applies."""
-        for rule in self.replies:
+    def find(self, request: Request, used: Counter[int] | None = None) -> Reply | None:
+        """Return the reply of the first rule that applies. A rule with `times` needs `used` to count in."""
+        for index, rule in enumerate(self.replies):
             if rule.applies(request):
-                calls = [ToolCall(name=call.name, arguments=call.arguments) for call in rule.tool_calls]
-                return Reply(text=rule.text or "", tool_calls=calls, status=rule.status, stall=rule.stall)
+                if not rule.times:
+                    return rule.reply
+                if used is not None and used[index] < rule.times:
+                    used[index] += 1
+                    return rule.reply
+        return None
+
+    def answer(self, request: Request) -> Reply:
+        if reply := self.find(request):
+            return reply
         tools = _tools_just_answered(request)
         last = f"the result of {', '.join(tools)}" if tools else "the message"
         raise Unanswered(f"the script has no reply to {last} {brief(request.prompt, 200)}", request)

@@ -55,7 +55,7 @@ class WarmProcess:
     def run(self, job: Job) -> Reply:
         """Take one run, as `Worker.run` does. The `seconds` of its probes start once the app is loaded."""
         self.is_usable = False
-        seconds = min(job.payload["probes"].get("seconds") or self._timeout, self._timeout)
+        seconds = min((job.payload["probes"] or {}).get("seconds") or self._timeout, self._timeout)
         try:
             if self._imported is None and (reply := self._start(job, seconds)):
                 return reply

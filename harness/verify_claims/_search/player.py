@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from verify_claims._apps.examples import Schema
-from verify_claims._apps.made_up_replies import offered_tools, reply_schema, requires_call
+from verify_claims._apps.made_up_replies import reply_schema, requires_call
 from verify_claims._apps.masks import GENERATED
 from verify_claims._apps.model import Scripted
 from verify_claims._apps.scenarios import WrittenReply, WrittenWebReply, written_reply
 from verify_claims._apps.steering import Steering
 from verify_claims._files.json_paths import Path
-from verify_claims._models.chat import Reply, Request
+from verify_claims._models.chat import Reply, Request, offered_tools
 from verify_claims._models.web import WebReply, WebRequest
 from verify_claims._search.case import REMOVED, Case, Slot, Topic, topic_of
 from verify_claims._search.replies import plain_reply, plain_web_reply

@@ -4,7 +4,7 @@ REQUESTS, REPLIES = "requests", "replies"
 """Named pipes. Each byte that the host sends asks for a run, and each reply is a line of JSON."""
 
 VARYING = "varying.json"
-VARYING_KEYS = ("actions", "revisits", "probes", "storage")
+VARYING_KEYS = ("graph", "actions", "revisits", "probes", "storage")
 """The parts of the payload in which the runs of one warm process may differ."""
 
 RUN = "run"

@@ -92,10 +92,11 @@ class _Forker:
         if self._warm["scatter"]:
             heap_layout.scatter()
         varying = json.loads((self._folder / channel.VARYING).read_bytes())
-        self._payload["probes"].clear()  # in place, since the probes hold on to it
-        self._payload["probes"].update(varying.pop("probes"))
+        if (probes := varying.pop("probes")) is not None:
+            self._payload["probes"].clear()  # in place, since the probes hold on to it
+            self._payload["probes"].update(probes)
         self._payload.update(varying)
-        if not self._payload["probes"].get("fresh"):
+        if not (probes and probes.get("fresh")):
             shortcuts.skip_backoff()
         if not self._warm["shares_import"]:
             self._load()

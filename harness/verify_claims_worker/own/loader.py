@@ -20,7 +20,7 @@ from verify_claims_worker.protocol import TRY_AS_OF, CannotObserve, Message
 def find(reference: Message, wait: Wait) -> Any:
     """Return the object that `file.py:name` or `module:name` names. The app's own exceptions pass through."""
     try:
-        found: Any = _module(reference)
+        found: Any = _module(reference["module"], reference["file"])
     except Exception as error:
         _raise_if_environment_failed(error, reference)
         raise
@@ -48,8 +48,8 @@ def _attribute(owner: Any, name: str, reference: Message) -> Any:
     raise CannotObserve(f'{reference["shown"]}: there is no "{name}".{hint}')
 
 
-def _module(reference: Message) -> ModuleType:
-    name, file = reference["module"], reference["file"]
+@functools.cache  # a warm process may be asked for another name in the module
+def _module(name: str | None, file: Any) -> ModuleType:
     taken = name in sys.modules and file  # such as `queue.py`, which the standard library has too
     return importlib.import_module(name) if name and not taken else load_file("app_under_test", file)
 

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -41,6 +41,8 @@ class Setting:
     """Whether another process writes to the thread meanwhile, so the store cannot tell how a run ended."""
     storage: Callable[[], Message] = dict
     """Gives the current run's scratch database, and what an earlier process saved."""
+    traced: Sequence[str] = ()
+    """The dotted names of the functions that count as nodes, in an app that is a function."""
     can_await: bool = True
     """The adapter clears it if the graph cannot be called asynchronously."""
     at_end: list[Callable[[], None]] = field(default_factory=list)
@@ -71,14 +73,17 @@ def observe(payload: Message) -> Message:
     first, racing = payload["actions"][0], bool((payload["disturbance"] or {}).get("race"))
     facts = payload["revisits"], first["needs_checkpointer"], first["served"], racing
     setting = Setting(watch, loop.run_until_complete, store, *facts, storage=lambda: payload["storage"])
+    setting.traced = payload["tools"]["traced"]
     own = _load_driver(payload["driver"], setting)
     _note_deprecations(watch, root)
     logs.note_warnings(watch, root)
     stubs = FunctionStubs(payload["tools"]["functions"], watch)
     watch.write("began")
-    graphs = Graphs(payload["graph"], own, loop.run_until_complete)
+    graphs = Graphs(reference := payload["graph"], own, loop.run_until_complete)
     with forking.each_run(payload, lambda: graphs.load(payload["actions"][0])):
         asyncio.set_event_loop(loop)  # a fork forgets it
+        if payload["graph"] != reference:  # another function of the same module
+            graphs = Graphs(payload["graph"], own, loop.run_until_complete)
         setting.revisits = payload["revisits"]
         setting.needs_checkpointer = payload["actions"][0]["needs_checkpointer"]
         _take_steps(payload, graphs, own, setting)

@@ -10,18 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from verify_claims_worker import failures
-from verify_claims_worker.own.function import arguments, results
+from verify_claims_worker.own.function import NODE, arguments, results
+from verify_claims_worker.own.function.tracing import TracedFunctions
 from verify_claims_worker.own.running import Setting
 from verify_claims_worker.protocol import CannotObserve, Message
-
-NODE = "call"
-"""The function counts as one node. Its name is fixed, since a port may rename the function."""
 
 
 class Own:
     def __init__(self, setting: Setting) -> None:
         self._watch, self._wait, self._root = setting.watch, setting.wait, Path.cwd()
         setting.watch.convert = results.as_data
+        self._traced = TracedFunctions(setting.traced, setting.watch)
 
     def supply(self, parameter: str, action: Message) -> Any:
         raise KeyError(parameter)
@@ -32,7 +31,7 @@ class Own:
                 f"--call needs a function, and this is of type {type(found).__name__}. "
                 "Name one of its methods, or write a function that runs it and returns the result."
             )
-        self._watch.has_nodes([NODE])
+        self._watch.has_nodes([NODE, *self._traced.nodes()])
         return found
 
     def describe(self, function: Any) -> Message:
