@@ -60,6 +60,9 @@ class Manifest(Extras):
     """The reason to give for every unlisted feature, for a framework that has few features."""
     carried: dict[str, Text] = Field(default_factory=dict)
     """Features that the framework lacks and the generated code emulates, each with the reason."""
+    idiomatic: Texts = Field(default_factory=list)
+    """Carried features that are written as the framework's docs teach, so that the framework itself still
+    answers a question which uses one and is not about it."""
     since: dict[str, Text] = Field(default_factory=dict)
     docs: dict[str, Text] = Field(default_factory=dict)
     """For each feature, the page that shows the idiom which the templates follow."""
@@ -167,9 +170,9 @@ class Adapter:
 def read_adapter(folder: Path, name: str) -> Adapter:
     document = read_document(folder / MANIFEST)
     manifest = validate(Manifest, document)
-    for section in ("has", "lacks", "carried", "since", "docs", "needs"):
+    for section in ("has", "lacks", "carried", "idiomatic", "since", "docs", "needs"):
         for index, feature in enumerate(getattr(manifest, section)):
             if feature not in FEATURES and (section, feature) != ("needs", POSTGRES):
                 message = f'unknown feature "{feature}".{suggest(feature, FEATURES)}'
-                raise document.error(message, section, index if section == "has" else feature)
+                raise document.error(message, section, index if section in ("has", "idiomatic") else feature)
     return Adapter(name, folder, manifest)

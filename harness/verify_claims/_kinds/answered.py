@@ -46,7 +46,7 @@ class Answered(ScenarioQuestion):
         if scenario.asks_model:
             check.session.models.refuse_live(target.name)
         adapter.require(needed, packages)
-        active = [name for name in needed if name not in features.PASSIVE]
+        active = [name for name in needed if name not in (*features.PASSIVE, *adapter.manifest.idiomatic)]
         adapter.require_built_in([*check.item.claim.about, *active])
         if self.is_joined:
             scenario = joined(scenario, has_join=adapter.offers("join", packages))

@@ -15,7 +15,7 @@ def joined(scenario: WorkflowScenario, *, has_join: bool) -> WorkflowScenario:
 
     A framework with no join ends a run once nothing is pending, so there the last nodes lead nowhere.
     """
-    old = scenario.workflow
+    old = _with_no_choice_of_end(scenario.workflow)
     links, nodes = old.levels[-1].links, dict(old.file.nodes)
     last = [name for name in nodes if links.after(name) in ([], [END]) and not links.routed(name)]
     pairs = [*(([source], target) for source, target in links.edges), *links.joins]
@@ -33,8 +33,31 @@ def joined(scenario: WorkflowScenario, *, has_join: bool) -> WorkflowScenario:
         nodes[done] = Node()
         edges.append(f"{' & '.join(last)} -> {done} -> {END}")
     new = Workflow(old.file.model_copy(update={"nodes": nodes, "edges": edges}), old.document)
-    steps = tuple(replace(step, workflow=new) if step.workflow is old else step for step in scenario.steps)
-    return replace(scenario, workflow=new, steps=steps)
+    steps = [
+        replace(one, workflow=new) if one.workflow is scenario.workflow else one for one in scenario.steps
+    ]
+    return replace(scenario, workflow=new, steps=tuple(steps))
+
+
+def _with_no_choice_of_end(workflow: Workflow) -> Workflow:
+    """Where a node with a plain edge may also choose END, have it choose an empty node, to be joined."""
+    file, links = workflow.file, workflow.levels[-1].links
+    nodes, routes = dict(file.nodes), dict(file.routes)
+    for name, node in file.nodes.items():
+        cases = routes.get(name, [])
+        if links.static[name] and END in [*node.goto, *(to for case in cases for to in case.to)]:
+            empty = _unused("ended", nodes)
+            nodes[empty] = Node()
+            nodes[name] = node.model_copy(update={"goto": _replace_end(node.goto, empty)})
+            if cases:
+                routes[name] = [
+                    case.model_copy(update={"to": _replace_end(case.to, empty)}) for case in cases
+                ]
+    return Workflow(file.model_copy(update={"nodes": nodes, "routes": routes}), workflow.document)
+
+
+def _replace_end(targets: list[str], name: str) -> list[str]:
+    return [name if target == END else target for target in targets]
 
 
 def _unused(name: str, nodes: dict[str, Node]) -> str:
