@@ -24,6 +24,9 @@ definitions:
       llama-index-workflows:
         remedy: Return the `StopEvent` only from a step that has collected an event from every branch.
         link: &llama-concurrency https://developers.llamaindex.ai/python/llamaagents/workflows/concurrent_execution/
+      pydantic-graph:
+        remedy: Lead every branch, and every decision that would end one, to a `join` before `end_node`.
+        link: https://pydantic.dev/docs/ai/graph/builder/joins/
   - &swallowed
     title: A node's exception is not raised to the caller
     harm: The caller takes a partial state for a finished one.
@@ -60,6 +63,15 @@ definitions:
       llama-index-workflows:
         remedy: Pass each branch's value in its event to the join, or combine the values under `ctx.store.edit_state()`.
         link: https://developers.llamaindex.ai/python/llamaagents/workflows/managing_state/#locking-the-state
+      agent-framework:
+        remedy: Send each result as a message, and combine them after `add_fan_in_edges`.
+        link: https://learn.microsoft.com/en-us/agent-framework/concepts/workflows/edges
+      google-adk:
+        remedy: Return each result as the node's output, and combine them after a `JoinNode`.
+        link: https://adk.dev/graphs/routes/
+      pydantic-graph:
+        remedy: Return each result from its step, and combine them in the reducer of a `join`.
+        link: https://pydantic.dev/docs/ai/graph/builder/joins/
   - &undeclared
     title: A key that the state does not declare is dropped
     harm: A misspelt key loses its value, and no error is raised.
@@ -84,6 +96,10 @@ definitions:
         remedy: Give `addConditionalEdges` a path map, so that any other name raises.
         link: https://docs.langchain.com/oss/javascript/langgraph/graph-api#conditional-edges
         idiom: path-map
+      google-adk:
+        remedy: Add a `DEFAULT_ROUTE` edge to a node that raises. ADK only logs a warning.
+        link: https://adk.dev/graphs/routes/
+        idiom: default-route
   - &repeated-items
     title: A subgraph that shares an append reducer repeats its parent's items
     harm: A list holds items twice.
@@ -166,6 +182,14 @@ definitions:
     title: Some pauses do not stop the run
     harm: Work that should wait for an approval goes ahead.
     remedy: Pause in a node of the top graph that is neither the first nor mapped.
+  - &first-action
+    title: A run never halts before its first action
+    harm: An action that should wait for an approval goes ahead.
+    for:
+      burr:
+        remedy: Start at an empty action, or call `run` only after the approval.
+        link: https://burr.apache.org/reference/application/
+        idiom: empty-entry
   - &sync-resume
     title: A synchronous node never gets the answer to its pause
     harm: The run pauses again on every resume.
@@ -182,6 +206,10 @@ definitions:
       locus:
         remedy: Resume only if the thread's last result had `is_interrupted`. Locus does not check.
         link: https://locusagents.ai/concepts/multi-agent/
+      google-adk:
+        remedy: Ask in a node of its own, without `rerun_on_resume`, and use the answer in the next node.
+        link: https://adk.dev/graphs/human-input/
+        idiom: input-node
   - &pause-after-raises
     title: A pause after a node raises
     harm: The run fails where it should pause.
@@ -224,10 +252,26 @@ definitions:
 
   # Causes of harmless differences
   - &no-supersteps {title: Parallel branches do not advance in isolated supersteps}
+  - &live-state {title: A node sees what parallel nodes have written so far}
+  - &dead-end {title: A node with no edge out is rejected at build, remedy: Give it an edge to END.}
+  - &join-of-fork {title: A join waits only for the branches that can still reach it}
+  - &empty-map {title: A map over no items goes on with an empty list}
+  - &finish-order {title: A map's results come in the order in which they finish, remedy: Sort them after the map.}
+  - &one-state {title: A subgraph shares all of its parent's state}
+  - &always-halts {title: A pause after a node stops the run even if only END follows}
   - &each-arrival
     title: A node runs once for each plain edge that reaches it
     for:
       llama-index-workflows: {remedy: Give the step one parameter for each branch's event., link: *llama-concurrency}
+      agent-framework:
+        remedy: Use `add_fan_in_edges` to run it once.
+        link: https://learn.microsoft.com/en-us/agent-framework/concepts/workflows/edges
+      google-adk:
+        remedy: Put a `JoinNode` before it to run it once.
+        link: https://adk.dev/graphs/routes/
+      pydantic-graph:
+        remedy: Put a `join` before it to run it once.
+        link: https://pydantic.dev/docs/ai/graph/builder/joins/
   - &each-superstep
     title: A node runs once in each superstep that reaches it
     for:
@@ -261,6 +305,9 @@ definitions:
       langgraph-js:
         remedy: Raise `recursionLimit`, which is 25.
         link: https://docs.langchain.com/oss/javascript/langgraph/graph-api#recursion-limit
+      agent-framework:
+        remedy: Raise `max_iterations` of `WorkflowBuilder`, which is 100.
+        link: https://learn.microsoft.com/en-us/agent-framework/concepts/workflows/builder-and-execution
   - &retries-all
     title: The default retry policy also retries a programming error
     for:
@@ -273,6 +320,9 @@ definitions:
       llama-index-workflows:
         remedy: Give the policy a condition, such as `retry=retry_if_exception_type(ConnectionError)`.
         link: https://developers.llamaindex.ai/python/llamaagents/workflows/retry_steps/
+      google-adk:
+        remedy: List the exceptions to retry in `RetryConfig(exceptions=)`.
+        link: https://adk.dev/2.0/
 
 claims:
   - id: last-write-wins
@@ -426,7 +476,8 @@ claims:
       workflow: behaviours/dead-end
       answers:
         - {is: yes, when: {runs: {b: 1}}}
-        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end}
+        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end,
+           causes: {pydantic-graph: *dead-end}}
   - id: cycle
     group: routing
     equivalent:
@@ -454,7 +505,8 @@ claims:
       workflow: behaviours/route-to-end-beside-edge
       answers:
         - {is: yes, when: {runs: {c: 1}}}
-        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, causes: {locus: *edge-ignored}}
+        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, idiom: joined,
+           causes: {locus: *edge-ignored}}
   - id: goto-end-beside-edge
     group: routing
     equivalent:
@@ -462,7 +514,7 @@ claims:
       answers:
         - {is: yes, when: {runs: {c: 1}}}
         - {is: "no, the goto replaces it", when: {runs: {a: 1, b: 0}}, cause: *goto-replaces}
-        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end}
+        - {is: no, when: {runs: {c: 0}}, harm: silent, cause: *first-end, idiom: joined}
 
   - id: fan-out
     group: parallelism and joins
@@ -507,7 +559,7 @@ claims:
       joined: true
       answers:
         - {is: no, when: {state: {y: 10}}}
-        - {is: yes, when: {state: {y: 11}}, cause: *no-supersteps}
+        - {is: yes, when: {state: {y: 11}}, cause: *live-state}
   - id: next-step-sees-sibling
     group: parallelism and joins
     equivalent:
@@ -548,7 +600,8 @@ claims:
       workflow: behaviours/uneven-join-open-end
       answers:
         - {is: yes, when: {outcome: completed}}
-        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end}
+        - {is: rejected at build, when: {outcome: rejected}, cause: *needs-end,
+           causes: {pydantic-graph: *dead-end}}
         - {is: it waits until its timeout, when: {outcome: failed}, harm: loud, cause: *needs-end}
   - id: short-branch-ends
     group: parallelism and joins
@@ -570,7 +623,7 @@ claims:
       workflow: behaviours/join-with-skipped-source
       answers:
         - {is: it never runs, when: {runs: {gate: 1, j: 0}}}
-        - {is: it runs with what arrived, when: {runs: {j: 1}}}
+        - {is: it runs with what arrived, when: {runs: {j: 1}}, cause: *join-of-fork}
         - {is: raises, when: {outcome: failed}}
   - id: deferred-join
     group: parallelism and joins
@@ -602,7 +655,7 @@ claims:
       workflow: behaviours/map-order
       answers:
         - {is: yes, when: {state: {results: [30, 10, 20]}}}
-        - {is: by finish time, when: {state: {results: [10, 20, 30]}}}
+        - {is: by finish time, when: {state: {results: [10, 20, 30]}}, cause: *finish-order}
         - {is: they bypass the reducer, when: {state: {results: []}}, harm: silent, cause: *map-results}
   - id: map-over-nothing
     group: map
@@ -610,7 +663,7 @@ claims:
       workflow: behaviours/map-over-nothing
       answers:
         - {is: no, when: {runs: {collect: 0}}}
-        - {is: yes, when: {runs: {collect: 1}}}
+        - {is: yes, when: {runs: {collect: 1}}, cause: *empty-map}
   - id: map-item-fails
     group: map
     equivalent:
@@ -742,6 +795,7 @@ claims:
 
   - id: subgraph
     group: subgraphs
+    about: subgraph
     equivalent:
       workflow: behaviours/subgraph
       answers:
@@ -757,11 +811,12 @@ claims:
            causes: {locus: *subgraph-state}}
   - id: subgraph-private-key
     group: subgraphs
+    about: subgraph
     equivalent:
       workflow: behaviours/subgraph-private-key
       answers:
         - {is: yes, when: {state: {x: 1, scratch: (absent)}}}
-        - {is: no, when: {state: {scratch: 2}}, causes: {locus: *subgraph-state}}
+        - {is: no, when: {state: {scratch: 2}}, cause: *one-state, causes: {locus: *subgraph-state}}
   - id: subgraph-raises
     group: subgraphs
     equivalent:
@@ -789,6 +844,7 @@ claims:
 
   - id: pause-inside
     group: pause and resume
+    about: pause-inside
     equivalent:
       workflow: behaviours/pause-inside
       answers:
@@ -801,6 +857,8 @@ claims:
       answers:
         - {is: "yes, and it runs again",
            when: {steps: [outcome: paused], state: {answer: approved}, runs: {review: 2}}}
+        - {is: "yes, and it starts only then",
+           when: {steps: [{outcome: paused, runs: {review: 0}}], state: {answer: approved}, runs: {review: 1}}}
         - {is: "yes, to a second handler",
            when: {steps: [outcome: paused], state: {answer: approved}, runs: {review: 1}}}
   - id: resume-sync-node
@@ -849,7 +907,8 @@ claims:
       workflow: behaviours/pause-before-first-node
       answers:
         - {is: yes, when: {steps: [{outcome: paused, runs: {a: 0}}]}}
-        - {is: no, when: {steps: [runs: {a: 1}]}, harm: silent, cause: *pause-ignored}
+        - {is: no, when: {steps: [runs: {a: 1}]}, harm: silent, cause: *pause-ignored,
+           causes: {burr: *first-action}}
   - id: pause-after
     group: pause and resume
     equivalent:
@@ -863,7 +922,7 @@ claims:
       workflow: behaviours/pause-after-route
       answers:
         - {is: yes, when: {steps: [outcome: paused], state: {n: 2}}}
-        - {is: no, when: {steps: [outcome: paused], outcome: paused}}
+        - {is: no, when: {steps: [outcome: paused], outcome: paused}, cause: *always-halts}
         - {is: raises, when: {steps: [outcome: failed], outcome: failed}, harm: loud, cause: *pause-after-raises}
   - id: pause-beside-branch
     group: pause and resume
@@ -905,7 +964,7 @@ claims:
       joined: true
       answers:
         - {is: no, when: {steps: [outcome: paused], state: {y: 10}}}
-        - {is: yes, when: {steps: [outcome: paused], state: {y: 11}}}
+        - {is: yes, when: {steps: [outcome: paused], state: {y: 11}}, cause: *live-state}
   - id: sibling-of-paused-writer
     group: pause and resume
     equivalent:
@@ -994,12 +1053,14 @@ claims:
            cause: *stale-stream}
   - id: stream-updates
     group: streaming
+    about: stream-updates
     equivalent:
       workflow: behaviours/stream-updates
       answers:
         - {is: yes, when: {events: [{node: a, update: {x: 1}}, {node: b, update: {x: 2}}]}}
   - id: stream-updates-async
     group: streaming
+    about: stream-updates
     equivalent:
       workflow: behaviours/stream-updates-async
       answers:
@@ -1020,6 +1081,7 @@ claims:
         - {is: the stream is empty, when: {events: []}, harm: silent}
   - id: stream-pause
     group: streaming
+    about: pause-inside
     equivalent:
       workflow: behaviours/stream-pause
       answers:

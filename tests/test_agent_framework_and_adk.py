@@ -2,6 +2,7 @@
 
 import pytest
 
+from answers_support import answer_of
 from support import cli, interpreter_of, run_script, targets, write
 
 PINS = {"agent-framework": "agent-framework-core==1.26.0", "google-adk": "google-adk==2.17.1"}
@@ -47,6 +48,23 @@ ODD = """
       "internal:a": [{if: _executor_state < 2, to: "internal:a"}, {to: __DEFAULT__}]
     steps: [run, {resume: "1"}]
 """
+# On Agent Framework and on ADK. None is "not built in", and the answer with an idiom follows the arrow.
+ANSWERS = {
+    "undeclared-input": (None, "kept"),
+    "route-from-start": (None, None),
+    "route-to-unknown-node": ("raises", "the run ends -> raises"),
+    "edge-to-unknown-node": (None, None),
+    "goto-beside-edge": (None, "yes"),
+    "goto-from-map-item": (None, None),
+    "parallel-node-raises": ("no", "no"),
+    "subgraph": (None, "yes"),
+    "subgraph-pauses": ("yes", "yes"),
+    "resume-with-false": ("yes", "yes"),
+    "resume-twice": ("raises", "the answer is replaced -> nothing"),
+    "stream-updates": (None, "yes"),
+    "stream-error": ("yes", "yes"),
+    "task-pause": ("yes", "yes"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -73,10 +91,10 @@ def test_agent_framework_stops_after_100_steps(rows):
 @pytest.mark.parametrize("target", PINS)
 def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, pack_on, tmp_path):
     run = pack_on("behaviours", "langgraph", target)
-    decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]
-    assert {result["status"] for result in decided} == {"holds", "refuted", "unsupported"}
-    for claim in ("no-entry-edge", "node-raises", "map", "subgraph-pauses", "task-pause"):
-        assert run.result(claim, target)["status"] == "holds", claim
+    assert {result["status"] for result in run.report["results"]} == {"holds", "refuted", "unsupported"}
+    assert {claim: answer_of(run.result(claim, target)) for claim in ANSWERS} == {
+        claim: answers[list(PINS).index(target)] for claim, answers in ANSWERS.items()
+    }
     for claim in ("even-join", "parallel-writes", "resume-twice"):
         (finding,) = run.result(claim, target)["findings"]
         done = run_script(interpreter_of(PINS[target]), run.out / finding["reproducer"], tmp_path)

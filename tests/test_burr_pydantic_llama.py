@@ -2,6 +2,7 @@
 
 import pytest
 
+from answers_support import answer_of
 from support import cli, interpreter_of, run_script, targets, write
 
 PINS = {
@@ -39,6 +40,17 @@ claims:
   - id: map-by-finish
     target: [pydantic-graph, llama-index-workflows]
     behaviour: {workflow: behaviours/map-order, expect: {state: {results: [10, 20, 30]}}}
+  - id: each-item-chooses
+    target: pydantic-graph
+    behaviour:
+      workflow:
+        state: {items: {default: [1, 2]}, total: {reducer: add}}
+        nodes:
+          split: {map: {over: items, to: work}}
+          work: {compute: {total: item}, goto: next}
+          next: {wait: 0.1}
+        edges: [START -> split, next -> END]
+      expect: {state: {total: 3}, runs: {next: 2}}
   - id: odd-names
     behaviour:
       workflow:
@@ -53,6 +65,16 @@ claims:
         routes: {decision: [{if: self < 2, to: self}, {to: decision_broadcast_fork}]}
       expect: {outcome: completed, state: {self: 2, __sum: 3, _data: [first, first, inner]}}
 """
+ANSWERS = {
+    ("pause-inside", BURR): None,
+    ("resume-with-answer", BURR): "yes, and it starts only then",
+    ("pause-before-first-node", BURR): "no -> yes",
+    ("pause-after-route", BURR): "no",
+    ("stream-pause-before", BURR): "yes",
+    ("route-to-end-beside-edge", PYDANTIC): "no -> yes",
+    ("goto-end-beside-edge", PYDANTIC): "no -> yes",
+    ("parallel-node-raises", PYDANTIC): "no",
+}
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +93,7 @@ def test_each_does_what_it_does_in_its_own_api(rows):
     lacking = [("uneven-join", BURR), ("explicit-join", BURR)]
     lacking += [("pause-before", PYDANTIC), ("resume-twice", PYDANTIC)]
     assert others == dict.fromkeys(lacking, "unsupported"), rows.stdout
-    assert len(rows.report["results"]) == 27
+    assert len(rows.report["results"]) == 28
 
     # Burr halts before the question, and has nothing left to run on a second resume.
     burr = rows.result("resume-twice", BURR)
@@ -96,7 +118,8 @@ def test_every_behaviour_gets_a_verdict_and_reproducers_agree(pack_on, tmp_path)
     run = pack_on("behaviours", "langgraph", *PINS)
     decided = [result for result in run.report["results"] if "is generated for" not in result["summary"]]
     assert {result["status"] for result in decided} == {"holds", "refuted", "unsupported"}
-    for claim, name in [("stream-values", BURR), ("uneven-join", PYDANTIC), ("fan-out", LLAMA)]:
+    assert {cell: answer_of(run.result(*cell)) for cell in ANSWERS} == ANSWERS
+    for claim, name in [("stream-values", BURR), ("even-join", PYDANTIC), ("short-branch-ends", LLAMA)]:
         (finding,) = run.result(claim, name)["findings"]
         done = run_script(interpreter_of(PINS[name]), run.out / finding["reproducer"], tmp_path)
         assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr

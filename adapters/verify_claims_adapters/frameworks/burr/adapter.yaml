@@ -14,9 +14,10 @@ carried:
   subgraph: Burr nests one application in an action of another, so the generated code passes the state in and out
   pause-inside: >-
     Burr cannot pause inside an action, so the generated code halts before it and passes the answer as an input
+idiomatic: [subgraph, pause-inside]
 lacks:
-  fan-out: Burr takes one transition from each action, the first whose condition holds
-  route-to-many: Burr takes one transition from each action, the first whose condition holds
+  fan-out: &one-transition Burr takes one transition at a time; parallel work runs inside one action, such as `MapActions`
+  route-to-many: *one-transition
   route-beside-edge: Burr takes one transition from each action, the first whose condition holds
   join: Burr has no branches to join; parallel work starts and ends inside one action, such as `MapStates`
   defer: Burr runs one action at a time, so nothing else is ever pending
@@ -41,3 +42,33 @@ lacks:
 needs:
   # burr.core.parallelism imports the tracking client. This is all that the extra `tracking-client` adds.
   map: {install: pydantic>=2, preload: burr.core.parallelism}
+docs:
+  state: &state https://burr.apache.org/concepts/state/
+  reducers: *state
+  routes: &transitions https://burr.apache.org/concepts/transitions/
+  route-from-start: *transitions
+  route-beside-edge: *transitions
+  cycles: *transitions
+  goto: *transitions
+  unvalidated: *transitions
+  fan-out: &parallelism https://burr.apache.org/concepts/parallelism/
+  route-to-many: *parallelism
+  join: *parallelism
+  map: *parallelism
+  subgraph: https://burr.apache.org/concepts/recursion/
+  sync-nodes: &async https://burr.apache.org/concepts/sync-vs-async/
+  async-nodes: *async
+  pause-before: &running https://burr.apache.org/concepts/state-machine/
+  pause-after: *running
+  pause-inside: *running
+  resume: *running
+  stream-values: *running
+  stream-values-by-node: *running
+  stream-updates: *running
+  stream-nodes: *running
+  stream-custom: https://burr.apache.org/concepts/streaming-actions/
+  threads: &persistence https://burr.apache.org/concepts/state-persistence/
+  edit: *persistence
+  file-store: *persistence
+  recover: *persistence
+  rewind: *persistence

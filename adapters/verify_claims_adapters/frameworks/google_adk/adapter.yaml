@@ -55,3 +55,35 @@ models:
     client: verify_claims_adapters.frameworks.google_adk.models:connect_oci
     install: google-adk[oci]
     preload: [google.adk.integrations.oci._oci_genai_llm, oci.generative_ai_inference]
+docs:
+  state: &data https://adk.dev/graphs/data-handling/
+  reducers: *data
+  fan-out: &routes https://adk.dev/graphs/routes/
+  join: *routes
+  routes: *routes
+  route-from-start: *routes
+  route-to-many: *routes
+  route-beside-edge: *routes
+  cycles: *routes
+  goto: *routes
+  subgraph: *routes
+  unvalidated: *routes
+  pause-inside: &input https://adk.dev/graphs/human-input/
+  pause-before: *input
+  pause-after: *input
+  resume: *input
+  tasks: &dynamic https://adk.dev/graphs/dynamic/
+  task-pause: *dynamic
+  task-threads: *dynamic
+  retry: &retry https://adk.dev/2.0/
+  task-retry: *retry
+  threads: &session https://adk.dev/sessions/state/
+  edit: *session
+  file-store: &resume https://adk.dev/runtime/resume/
+  recover: *resume
+  rewind: https://adk.dev/sessions/session/rewind/
+  stream-updates: &events https://adk.dev/events/
+  stream-custom: *events
+  stream-nodes: *events
+  stream-values: *events
+  stream-values-by-node: *events

@@ -21,7 +21,7 @@ lacks:
   cache-key: *no-cache
   cache-input: *no-cache
   limit: pydantic-graph has no step limit
-  pause-before: &no-pause pydantic-graph cannot pause a run; it keeps nothing once the caller lets go of it
+  pause-before: &no-pause pydantic-graph has no pause that outlasts a call; a caller can only step through a run with `iter`
   pause-after: *no-pause
   pause-inside: *no-pause
   resume: *no-pause
@@ -47,9 +47,32 @@ lacks:
   task-pause: *no-tasks
   task-stream: *no-tasks
   task-threads: *no-tasks
-
 models:
   openai:
     client: verify_claims_adapters.frameworks.pydantic_graph.models:connect_openai
     install: pydantic-ai-slim[openai]
     preload: [pydantic_ai, pydantic_ai.models.openai, pydantic_ai.providers.openai, openai.resources.chat]
+docs:
+  state: &steps https://pydantic.dev/docs/ai/graph/builder/steps/
+  sync-nodes: *steps
+  emit: *steps
+  stream-custom: *steps
+  reducers: &joins https://pydantic.dev/docs/ai/graph/builder/joins/
+  join: *joins
+  defer: *joins
+  fan-out: &parallel https://pydantic.dev/docs/ai/graph/builder/parallel/
+  map: *parallel
+  routes: &decisions https://pydantic.dev/docs/ai/graph/builder/decisions/
+  route-from-start: *decisions
+  route-to-many: *decisions
+  route-beside-edge: *decisions
+  cycles: *decisions
+  goto: *decisions
+  pause-before: &builder https://pydantic.dev/docs/ai/graph/builder/
+  pause-after: *builder
+  pause-inside: *builder
+  resume: *builder
+  file-store: *builder
+  stream-nodes: *builder
+  stream-values: *builder
+  stream-updates: *builder
