@@ -127,7 +127,7 @@ def main() -> None:
             (item,) = plan.items
             comparison = item.claim.question.comparison
             app = AppRuns(comparison, Check(item, session, Memo())).app(item.target)
-            script = app.launcher.scripted or (lambda _: None)
+            script = app.launcher.script.find if app.launcher.script else lambda _: None
             # As a source of its own, since one process gets only so many made-up replies.
             source = lambda request: script(request) or improvise(request)  # noqa: E731
             subject = AppSubject(app, lambda _: app, lambda: source, steering=lambda: STEERING)
