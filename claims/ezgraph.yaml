@@ -1,4 +1,7 @@
 title: EZGraph against direct LangGraph.js, by one application written twice
+# The counts of the demo, and `counted-reduction`, have never run against it, so if one is refuted, suspect the claim first.
+# The article does not name the commit that it counted. Three counts pin 844412b, and the others wait for
+# `--target ezgraph=FOLDER@COMMIT`.
 targets:
   langgraph-js: {install: "@langchain/langgraph@1.7.5", as-of: 2026-12-24}
   ezgraph:

@@ -1,4 +1,7 @@
 title: ReactiveGraph's "Competitive Proof", against LangGraph
+# The claims about LangGraph and the arithmetic run anywhere. One is refuted: LangGraph's cache does hit on a fresh thread.
+# The claims about ReactiveGraph have never run against it. They follow its published source and tests, so if one is
+# refuted, suspect the claim first.
 targets:
   langgraph: {install: langgraph==1.2.11, as-of: 2026-12-24}
   reactivegraph:

@@ -1,4 +1,7 @@
 title: LangGraph vs vincent
+# Every claim has run against the real system: vincent at commit f530c69, on Linux. There `lanes-take-needs` and
+# `retry-backoff` are refuted, for unknown fields. That commit is 18 days older than the article, so this is version drift,
+# and no error of its author's. Each daemon claim starts its own daemon on loopback, and none runs an agent.
 targets:
   langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
   vincent:

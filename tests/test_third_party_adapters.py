@@ -142,11 +142,11 @@ def test_exit_statuses(tmp_path, interpreter):
     assert misspelt.status == 2 and re.match(r'adapter.yaml:6.*Did you mean "cycles"', misspelt.stderr)
 
 
-def test_the_guide_shows_the_example_and_every_key_and_feature():
-    for name in ("adapter.yaml", "graph.py.j2"):
-        assert (EXAMPLE / "tinyflow_adapter" / name).read_text() in GUIDE
-    keys = [field.alias for field in Manifest.model_fields.values()]
-    assert [word for word in (*keys, *FEATURES) if f"`{word}`" not in GUIDE] == []
+def test_the_guide_shows_the_example_and_every_key_and_leads_to_every_feature(tmp_path):
+    assert (EXAMPLE / "tinyflow_adapter" / "adapter.yaml").read_text() in GUIDE
+    assert [field.alias for field in Manifest.model_fields.values() if f"`{field.alias}`" not in GUIDE] == []
+    listed = cli("list", "features", cwd=tmp_path).stdout.splitlines()[1:]
+    assert [line.split()[0] for line in listed] == list(FEATURES)
 
 
 @pytest.mark.parametrize("name", registry.bundled())

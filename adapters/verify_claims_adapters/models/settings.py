@@ -1,7 +1,9 @@
 """The settings passed to a model client's `connect(settings)`, which returns `ask(prompt) -> str`.
 
 A client must take everything from here: a job has no credentials in its environment, and may connect only to
-this endpoint. `ask` may be called from any thread, and inside a running event loop.
+this endpoint. `ask` may be called from any thread, and inside a running event loop, so wrap an
+asynchronous client in `one_loop.on_one_loop`. Call `require_endpoint` before the first request, send the
+prompt as one user message, and let errors propagate.
 """
 
 from __future__ import annotations

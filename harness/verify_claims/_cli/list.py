@@ -7,6 +7,7 @@ from verify_claims._errors import InputError
 from verify_claims._files import bundled
 from verify_claims._files.document import read_document
 from verify_claims._reports.escapes import one_line
+from verify_claims._workflows.features import FEATURES
 
 Rows = Iterator[tuple[str, str]]
 
@@ -32,13 +33,14 @@ _SECTIONS: dict[str, Callable[[], Rows]] = {
     "packs": lambda: _bundled("claims", "claims"),
     "workflows": lambda: _bundled("workflows", "nodes"),
     "adapters": _adapters,
+    "features": lambda: iter(FEATURES.items()),
 }
 
 
 @click.command("list")
 @click.argument("section", required=False, type=click.Choice(list(_SECTIONS)))
 def command(section: str | None) -> None:
-    """List the bundled packs and workflows, and the adapters.
+    """List the bundled packs and workflows, and the adapters. `features` lists what an adapter may offer.
 
     \b
     Examples:
@@ -46,7 +48,7 @@ def command(section: str | None) -> None:
       verify-claims list packs
     """
     blocks = []
-    for name in [section] if section else _SECTIONS:
+    for name in [section] if section else ["packs", "workflows", "adapters"]:
         rows = list(_SECTIONS[name]())
         width = max((len(first) for first, _ in rows), default=0)
         lines = [f"  {first:<{width}}  {one_line(second)}".rstrip() for first, second in rows]
