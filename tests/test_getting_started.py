@@ -162,3 +162,11 @@ def test_the_action_passes_its_inputs_as_they_are(tmp_path):
         ["bash", "-eo", "pipefail", "-c", step["run"]], cwd=tmp_path, env=env, capture_output=True, text=True
     )
     assert (done.returncode, done.stdout.count("::error file=my $toy.yaml,line=7,")) == (1, 4)
+
+
+def test_an_example_is_copied_and_never_replaces_a_folder(tmp_path):
+    assert cli("example", "support-agent", cwd=tmp_path).status == 0
+    (tmp_path / "support-agent" / "langgraph.json").write_text("mine")
+    again = cli("example", "support-agent", cwd=tmp_path)
+    assert (again.status, (tmp_path / "support-agent" / "langgraph.json").read_text()) == (2, "mine")
+    assert "exists, and is left as it is" in again.stderr

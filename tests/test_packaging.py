@@ -35,3 +35,5 @@ def test_it_works_when_installed_outside_the_checkout(tmp_path, source):
     checked = run(tmp_path / "env" / "bin" / "verify-claims", "check", "locus-parity", cwd=tmp_path)
     assert "9 hold, 4 refuted" in checked.stdout, checked.stderr
     assert checked.returncode == 1
+    run(tmp_path / "env" / "bin" / "verify-claims", "example", "support-agent", cwd=tmp_path)
+    assert (tmp_path / "support-agent" / ".env.example").is_file()

@@ -30,6 +30,7 @@ COMMANDS = [
     "schema",
     "adapter",
     "init",
+    "example",
 ]
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
