@@ -16,7 +16,7 @@ from verify_claims._errors import Inconclusive, Unsupported, shown
 from verify_claims._files.document import Document
 from verify_claims._judging.answers import Choice, Choices
 from verify_claims._kinds.app_questions import AppEquivalent
-from verify_claims._kinds.app_reproducer import add_reproducers
+from verify_claims._kinds.app_reproducer import add_reproducers, bundled_sources
 from verify_claims._kinds.app_runs import AppRuns, judge_early_failure
 from verify_claims._kinds.app_verdicts import explained
 from verify_claims._results import Idiom, Observation, Verdict
@@ -96,6 +96,7 @@ class AppAnswered(AppEquivalent):
         facts = {
             "observed": _abridged(first.observed).model_copy(update={"own_graph": app.app.reference}),
             "findings": [*verdict.findings, *remarks.untried(usual, comparison.terms)],
+            "program": next(iter(bundled_sources(app.app).values()), None),
             "caveats": list(remarks.caveats(first, app)),
         }
         verdict = doubts.doubted(

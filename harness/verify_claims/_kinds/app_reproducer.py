@@ -1,15 +1,18 @@
 """The reproducer of a finding on an app: a script that holds a claim file and calls `check` on that file."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from verify_claims._apps.app import App
 from verify_claims._apps.claim_entries import describe_target
 from verify_claims._apps.comparison import Comparison
 from verify_claims._checks.check import Check
 from verify_claims._durability.validation import RACE_REPEATS, REPEATS_AFTER_KILL
 from verify_claims._errors import shown
+from verify_claims._files import bundled
 from verify_claims._files.yaml_writer import as_yaml
 from verify_claims._models.recording import RecordedRun, Recording
 from verify_claims._naming import digest
@@ -102,6 +105,8 @@ def _write_files(
     named = {**item.others, **({PREVIOUS: sides[0]} if item.claim.question.compares else {})}
     targets = {target.name: target for target in (*sides, *item.others.values())}
     fields = _describe_apps(comparison, targets) | _describe_scenario(comparison, named)
+    if carried := bundled_sources(comparison.app(item.target)):
+        del fields["folder"]
     if scenario:
         recording, fields = None, {key: part for key, part in fields.items() if key not in _FOR_INPUT}
         fields["scenarios"] = [scenario]
@@ -119,10 +124,19 @@ def _write_files(
         "targets": {name: _describe_pinned(target, comparison, check) for name, target in targets.items()},
         "claims": [{"id": item.claim.id, "target": [side.name for side in sides], item.claim.kind: fields}],
     }
-    files = {f"{_PACK}.yaml": as_yaml(content, inline=True)}
+    files = carried | {f"{_PACK}.yaml": as_yaml(content, inline=True)}
     if recording or terms.recorded is not None:
         files[_RECORDING] = json.dumps({"format": 1, "runs": terms.variables.blanked(runs)}) + "\n"
     return files
+
+
+def bundled_sources(app: App) -> dict[str, str]:
+    """Return a bundled app's file, then those beside it that it imports. A user's code is never copied."""
+    if not (app.file and bundled.name_of(app.file, "claims")):
+        return {}
+    names = re.findall(r"(?m)^import (\w+)$", app.file.read_text(encoding="utf-8"))
+    files = [app.file, *(app.file.with_name(f"{name}.py") for name in names)]
+    return {file.name: file.read_text(encoding="utf-8") for file in files if file.is_file()}
 
 
 def _relative(path: Path) -> str:

@@ -121,6 +121,10 @@ def body(issue: Issue, results: Results) -> str:
         parts.append(
             f"To reproduce it, run {script}, with `uv run`. It exits non-zero until the issue is fixed."
         )
+        if result.program:  # a bundled app, which the script holds too
+            command = f"verify-claims check {result.pack} -k {result.claim}"
+            called = f"`{result.observed.own_graph}`, which is below. So does `{command}`."
+            parts += [inline(f"The script calls {called}"), fence(result.program, "python")]
     elif finding.script:
         on_node = (finding.reproducer or "").endswith(".mjs")
         how = "as `repro.mjs` and run it as its first lines say" if on_node else "and run it with `uv run`"
