@@ -7,8 +7,8 @@ nodes: async
 control-flow: WaitingForEvent
 
 has: [state, fan-out, join, routes, route-from-start, route-to-many, route-beside-edge, cycles, goto, map,
-      map-by-node, retry, pause-inside, emit, async-nodes, call, unvalidated, threads, inspect, edit, rewind,
-      stream-custom, stream-nodes]
+      map-by-node, retry, pause-inside, emit, async-nodes, call, unvalidated, threads, resume, inspect, edit,
+      recover, rewind, stream-custom, stream-nodes]
 carried:
   reducers: LlamaIndex Workflows has no reducers, so each generated step combines its update with the state
   subgraph: >-
@@ -16,10 +16,9 @@ carried:
     and out
   pause-before: LlamaIndex Workflows has no breakpoints, so the generated step waits for an event before its work
   pause-after: LlamaIndex Workflows has no breakpoints, so a generated step waits for an event after the node
-  resume: >-
-    LlamaIndex Workflows leaves the keeping of a paused run to the caller; the generated code restores the snapshot
-    of the last pause
-  file-store: LlamaIndex Workflows has no store of its own, so the generated code writes `Context.to_dict()` to a file
+  file-store: >-
+    LlamaIndex Workflows leaves the store to the caller, so the generated code writes `Context.to_dict()` to a file
+    after each step, as its guide shows. Its server and its DBOS runtime, which have stores, are not tested
 lacks:
   sync-nodes: a synchronous step of LlamaIndex Workflows cannot use the state, as every method of the store is async
   defer: LlamaIndex Workflows has no step that waits until nothing else is pending
@@ -28,10 +27,9 @@ lacks:
   cache-key: *no-cache
   cache-input: *no-cache
   limit: LlamaIndex Workflows limits the time of a run, not its steps
-  recover: &no-checkpoints LlamaIndex Workflows takes no checkpoints by itself; durable runtimes are other packages
-  durability-sync: *no-checkpoints
-  durability-async: *no-checkpoints
-  durability-exit: *no-checkpoints
+  durability-sync: &no-modes LlamaIndex Workflows has no durability modes; the caller decides when to take a snapshot
+  durability-async: *no-modes
+  durability-exit: *no-modes
   stream-values: &only-events LlamaIndex Workflows streams the events that steps write, and no states, updates or messages
   stream-values-by-node: *only-events
   stream-updates: *only-events
@@ -43,6 +41,31 @@ lacks:
   task-pause: *no-tasks
   task-stream: *no-tasks
   task-threads: *no-tasks
+
+docs:
+  state: &state https://developers.llamaindex.ai/python/llamaagents/workflows/managing_state/
+  reducers: *state
+  threads: *state
+  edit: *state
+  routes: &branches https://developers.llamaindex.ai/python/llamaagents/workflows/branches_and_loops/
+  cycles: *branches
+  goto: *branches
+  fan-out: &concurrent https://developers.llamaindex.ai/python/llamaagents/workflows/concurrent_execution/
+  join: *concurrent
+  map: *concurrent
+  route-to-many: *concurrent
+  retry: https://developers.llamaindex.ai/python/llamaagents/workflows/retry_steps/
+  sync-nodes: https://developers.llamaindex.ai/python/llamaagents/workflows/async_workflows/
+  pause-inside: &human https://developers.llamaindex.ai/python/llamaagents/workflows/human_in_the_loop/
+  pause-before: *human
+  pause-after: *human
+  resume: *human
+  file-store: &durable https://developers.llamaindex.ai/python/llamaagents/workflows/durable_workflows/
+  recover: *durable
+  rewind: *durable
+  emit: &streaming https://developers.llamaindex.ai/python/llamaagents/workflows/streaming/
+  stream-custom: *streaming
+  stream-nodes: *streaming
 
 models:
   openai:
