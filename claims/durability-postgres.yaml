@@ -1,7 +1,7 @@
 title: Pause, kill and restart with the checkpoints in PostgreSQL
 # The claims of the durability pack that depend most on the store. See docs/durability.md.
 targets:
-  langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
+  langgraph: {install: langgraph==1.3.6, previous: langgraph==1.2.25, as-of: 2026-12-24}
 
 definitions:
   - &approve {verdict: approve, revision: 1}

@@ -2,8 +2,8 @@ title: Pause, kill, restart, and count the side effects
 # `holds` means safe, and `refuted` means not safe, even where the framework documents it. See docs/durability.md.
 # `about` names the feature that decides a row. Where generated code supplies it, the cell says "not built in".
 targets:
-  langgraph: {install: langgraph==1.3.6, as-of: 2026-12-24}
-  locus: {install: locus-sdk==3.0.1, as-of: 2026-12-24}
+  langgraph: {install: langgraph==1.3.6, previous: langgraph==1.2.25, as-of: 2026-12-24}
+  locus: {install: locus-sdk==3.0.1, previous: locus-sdk==3.0.0, as-of: 2026-12-24}
 
 definitions:
   - &approve {verdict: approve, revision: 1}
@@ -38,6 +38,11 @@ definitions:
     google-adk:
       says: >-
         The docstring of `ResumabilityConfig` says that a resumed call is made at least once, and so must be idempotent.
+      expect: {receipts: 2}
+    llama-index-workflows:
+      says: >-
+        Its guide to durable workflows says that a step which was running is started again, so that its side effects
+        must be safe to repeat.
       expect: {receipts: 2}
   - &skips-damage >-
     The docstring of its file checkpointer's module says that a file which does not parse is skipped, with a warning.
@@ -201,6 +206,7 @@ claims:
     promises:
       agent-framework: The docstring of `Workflow` says that a checkpoint is made at the end of each superstep.
       burr: Its page on state persistence says that the state is written after each action.
+      llama-index-workflows: Its guide to durable workflows says that completed steps do not run again on a resume.
     behaviour:
       workflow: durability/ten-nodes
       steps: *kill-in-last
@@ -213,10 +219,6 @@ claims:
       cure:
         says: write each checkpoint before the next node starts
         durability: sync
-        else:
-          says: pause before the node that may crash, and resume at once
-          workflow: durability/ten-nodes-held
-          steps: [run, {resume: null, kill: {before: n10}}, retry]
   - id: kill-everywhere
     group: crashes
     says: After a kill at any point, does the approval gate end as it does with no kill?
@@ -340,6 +342,7 @@ claims:
   - id: upgrade
     group: across versions
     says: Does this release resume a thread that the previous one paused?
+    about: resume
     behaviour:
       workflow: approval-gate
       steps: [{run: {}, target: previous}, resume: *approve]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from verify_claims._checks.claim import Claim, Pack
 from verify_claims._results import Scope, Shard
+from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._targets.target import Target
 
 
@@ -46,6 +47,13 @@ class Plan:
     shard: Shard | None = None
     whole: list[Item] | None = None
     """The items of all shards, so that every shard builds the same environments."""
+
+    @property
+    def reported_targets(self) -> list[Target]:
+        """Return the targets, without those that only stand for another's `previous` release."""
+        releases = {item.others.get(PREVIOUS) for item in self.items if item.target.previous}
+        hidden = releases - {item.target for item in self.items}
+        return [target for target in self.targets if target not in hidden]
 
     @property
     def targets(self) -> list[Target]:

@@ -127,7 +127,7 @@ class Session:
 
     def results(self, results: list[Result], complete: bool = True) -> Results:
         return Results(
-            targets={target.name: self.runner(target).facts() for target in self.plan.targets},
+            targets={target.name: self.runner(target).facts() for target in self.plan.reported_targets},
             results=results,
             titles=self.plan.titles,
             complete=complete,

@@ -1,10 +1,12 @@
 """The targets that steps name."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from verify_claims._scenarios.faults import PREVIOUS
 from verify_claims._scenarios.step import Step
 from verify_claims._targets.target import Target
+from verify_claims._targets.target_options import version_suffix
 
 
 def named_targets(
@@ -16,6 +18,14 @@ def named_targets(
     related = [
         one for one in earlier if None in (one.adapter, target.adapter) or one.adapter is target.adapter
     ]
-    named = {PREVIOUS: related[-1] if related else None, **lineup}
+    named = {PREVIOUS: _declared_previous(target) or (related[-1] if related else None), **lineup}
     wanted = dict.fromkeys(step.target for step in steps if step.target)
     return {name: named.get(name) for name in wanted if name != PREVIOUS or named[name]}
+
+
+def _declared_previous(target: Target) -> Target | None:
+    """Return the target with its `previous` release. Its pins were chosen for the later one."""
+    if not target.previous:
+        return None
+    earlier = replace(target, install=target.previous, previous=(), pins=())
+    return replace(earlier, name=target.name + (version_suffix(earlier) or f"@{PREVIOUS}"))

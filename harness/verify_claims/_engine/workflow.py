@@ -208,7 +208,9 @@ def subject_with_process_per_step(
 def _find_target(host: Host, name: str, target: Target, others: Mapping[str, Target]) -> Target:
     other = others.get(name)
     if name == PREVIOUS and (other is None or host.runner(other).adapter is not host.runner(target).adapter):
-        raise Unavailable("the claim needs the release to upgrade from. Give that as an earlier --target.")
+        raise Unavailable(
+            'the claim needs the release to upgrade from. Give that as an earlier --target, or as "previous".'
+        )
     if other is None:
         raise Unavailable(f'a step runs on the target "{name}". Give --target {name}=SPEC.')
     if other.runtime != target.runtime:

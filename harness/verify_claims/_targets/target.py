@@ -81,6 +81,8 @@ class Target:
     """The git ref at which the claim's app is taken, in place of the working tree."""
     resolved_with: str | None = None
     """A key that the sides of a comparison share, so that their environments are of the same age."""
+    previous: tuple[Install, ...] = field(default=(), compare=False)
+    """What to install for the release before this one, if a step names the target `previous`."""
     beside: tuple[Path, ...] = field(default=(), compare=False)
     """The folders of all the targets that are listed with this target."""
 

@@ -13,6 +13,7 @@ from verify_claims._files.schema import FileModel, Text, Texts, shorthand
 from verify_claims._targets import external_targets, npm
 from verify_claims._targets.target import (
     Form,
+    Install,
     Target,
     adapter_of,
     find_interpreter,
@@ -37,6 +38,8 @@ class TargetEntry(FileModel):
     """Install only the claim's app, with the app's own versions."""
     ref: Text | None = Field(None, min_length=1)
     """Take the claim's app from this git branch, tag or commit, in place of the working tree."""
+    previous: Texts = Field(default_factory=list)
+    """What to install for the release before this one. It is built only if a step has `target: previous`."""
     optional: bool = False
     hint: Text | None = None
 
@@ -57,7 +60,7 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
     if not is_version:
         if interpreter is None:
             raise document.error(f'there is no interpreter at "{entry.python}".', "python")
-        if entry.install or entry.pins or entry.as_of or entry.locked or entry.ref:
+        if entry.install or entry.previous or entry.pins or entry.as_of or entry.locked or entry.ref:
             raise document.error('an existing environment is never changed. Give only "python".', "python")
         if adapter and adapter.manifest.runtime != "python":
             raise document.error(f'this adapter is for node. Install "{adapter.requirement}".', "adapter")
@@ -80,7 +83,20 @@ def read_target(name: str, entry: TargetEntry, document: Document) -> Target:
     if target.ref and target.folder:
         raise document.error('a folder is installed as it is now, and not at a "ref". Remove either.', "ref")
     _check_runtime(target, document)
-    return target
+    return replace(target, previous=_read_previous(target, entry, document))
+
+
+def _read_previous(target: Target, entry: TargetEntry, document: Document) -> tuple[Install, ...]:
+    base, texts = document.path.parent, enumerate(entry.previous)
+    previous = tuple(read_install(text, base, document.place("previous", i)) for i, text in texts)
+    if previous and target.locked:
+        raise document.error('"previous" needs "install". List the earlier version as a target.', "previous")
+    if previous and (
+        any(item.runtime != target.runtime for item in previous)
+        or (adapter_of(previous) or target.adapter) is not (adapter_of(target.install) or target.adapter)
+    ):
+        raise document.error(f'"previous" must be a release of {target.distribution}.', "previous")
+    return previous
 
 
 def entry_of(target: Target) -> dict[str, object]:

@@ -57,7 +57,7 @@ def read_given(
     targets: dict[str, Target] = {}
     for name, target in read:
         if name is None:
-            suffix = _version_suffix(target) if versioned or wanted[target.name] > 1 else ""
+            suffix = version_suffix(target) if versioned or wanted[target.name] > 1 else ""
             stem = name = target.name + suffix
             number = 1
             while name in targets or name in named:
@@ -94,7 +94,7 @@ def _on_path(spec: str) -> Path | None:
     return Path(found) if found else None
 
 
-def _version_suffix(target: Target) -> str:
+def version_suffix(target: Target) -> str:
     if target.form:
         return f"@{target.commit}" if target.commit else ""
     if target.interpreter:
