@@ -20,7 +20,7 @@ claims:
     behaviour: {workflow: behaviours/uneven-join, expect: {outcome: completed, runs: {j: 1, b2: 0}}}
   - id: open-join
     target: llama-index-workflows
-    behaviour: {workflow: behaviours/uneven-join-open-end, expect: {outcome: failed, runs: {j: 2}}}
+    behaviour: {workflow: behaviours/uneven-join-open-end, expect: {outcome: rejected}}
   - id: slow-join
     target: [pydantic-graph, llama-index-workflows]
     behaviour: {workflow: behaviours/even-join-slow-node, expect: {runs: {j: 2}}}
@@ -36,7 +36,7 @@ claims:
       workflow: behaviours/pause-before
       expect: {outcome: completed, runs: {a: 1, b: 1}, steps: [{outcome: paused, runs: {b: 0}}]}
   - id: resume-twice
-    behaviour: {workflow: behaviours/resume-twice, expect: {outcome: completed}}
+    behaviour: {workflow: behaviours/resume-twice, expect: {steps: [outcome: paused, outcome: completed]}}
   - id: map-by-finish
     target: [pydantic-graph, llama-index-workflows]
     behaviour: {workflow: behaviours/map-order, expect: {state: {results: [10, 20, 30]}}}
@@ -74,6 +74,11 @@ ANSWERS = {
     ("route-to-end-beside-edge", PYDANTIC): "no -> yes",
     ("goto-end-beside-edge", PYDANTIC): "no -> yes",
     ("parallel-node-raises", PYDANTIC): "no",
+    ("resume-with-answer", LLAMA): "yes, and it runs again",
+    ("pause-beside-branch", LLAMA): "yes",
+    ("resume-twice", LLAMA): None,
+    ("uneven-join-open-end", LLAMA): "rejected at build",
+    ("route-to-end-beside-edge", LLAMA): "no -> yes",
 }
 
 
@@ -99,8 +104,8 @@ def test_each_does_what_it_does_in_its_own_api(rows):
     burr = rows.result("resume-twice", BURR)
     assert burr["observed"]["runs"] == {"a": 1, "review": 1, "b": 1}
     assert any("cannot pause inside" in caveat for caveat in burr["caveats"])
-    # LlamaIndex replays the step up to its wait, and goes on from a snapshot as often as it is given one.
-    assert rows.result("resume-twice", LLAMA)["observed"]["runs"] == {"a": 1, "review": 3, "b": 2}
+    # LlamaIndex replays the step up to its wait, and starts a new run from the snapshot of a finished one.
+    assert rows.result("resume-twice", LLAMA)["observed"]["runs"] == {"a": 2, "review": 3, "b": 1}
 
 
 @pytest.mark.parametrize(
@@ -145,7 +150,8 @@ def test_the_durability_pack_gets_verdicts(pack_on):
     expected = {
         "approval": ["holds", "unsupported", "holds"],
         "code-before-pause": ["unsupported", "unsupported", "refuted"],
-        "resume-after-completion": ["holds", "unsupported", "refuted"],
-        "kill-in-last-node": ["holds", "unsupported", "refuted"],
+        "resume-after-completion": ["holds", "unsupported", "unsupported"],
+        "concurrent-approvals": ["holds", "unsupported", "unsupported"],
+        "kill-in-last-node": ["holds", "unsupported", "holds"],
     }
     assert {claim: [run.result(claim, name)["status"] for name in PINS] for claim in expected} == expected

@@ -7,9 +7,15 @@ import sys
 
 import pytest
 
+from answers_support import answer_of
 from processes import eventually, processes_in
-from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets
+from support import AS_OF, LANGGRAPH, LOCUS, OLD_LOCUS, cli, interpreter_of, run_script, targets, write
+from verify_claims._claims.parser import read_packs
 from verify_claims._durability.properties import causes
+from verify_claims._errors import InputError
+
+FRAMEWORKS = ["langgraph", "locus", "agent-framework", "google-adk", "burr", "pydantic-graph"]
+FRAMEWORKS += ["llama-index-workflows", "langgraph-js"]
 
 
 def sink(result):
@@ -109,9 +115,11 @@ def _locus(pack):
         "kill-in-last-node": "unsupported",  # only the caller's request, sent again, could go on
         "store-truncated": "refuted",
         "kill-after-commit-sync": "unsupported",
-        "upgrade": "unavailable",
+        "upgrade": "holds",
     }
     assert {claim: pack.result(claim, "locus")["status"] for claim in rows} == rows
+    assert pack.result("upgrade", "locus")["observed"]["steps"][0]["target"] == "locus@3.0.0"
+    assert "locus@3.0.0" not in pack.report["targets"]
     assert "FileCheckpointer(" in pack.result("approval", "locus")["program"]
 
 
@@ -236,6 +244,42 @@ def test_a_crash_on_pause_is_one_finding_and_proves_nothing_else(tmp_path):
 def test_an_old_release_that_cannot_pause_does_not_refute_the_upgrade(tmp_path):
     run = cli("check", "durability", "-k", "upgrade", *targets(OLD_LOCUS, LOCUS), cwd=tmp_path)
     assert [result["status"] for result in run.report["results"]] == ["unavailable", "inconclusive"]
+
+
+@pytest.mark.parametrize("previous", ["locus-sdk==3.0.0", "npm:@langchain/langgraph@1.6.0"])
+def test_the_previous_release_is_of_the_same_framework(tmp_path, previous):
+    text = f"targets:\n  new:\n    install: {LANGGRAPH}\n    previous: '{previous}'\ninclude: durability\n"
+    write(tmp_path, {"c.yaml": text})
+    with pytest.raises(InputError, match='"previous" must be a release of langgraph') as raised:
+        read_packs(["c.yaml"], tmp_path)
+    assert raised.value.place.line == 4
+
+
+@pytest.mark.slow
+def test_every_framework_with_a_store_resumes_what_its_previous_release_paused(matrix):
+    cells = {target: matrix.result("upgrade", target) for target in FRAMEWORKS}
+    assert cells.pop("pydantic-graph")["status"] == "unsupported"
+    for target, result in cells.items():
+        assert (result["answer"]["text"], *sink(result)) == ("yes", 1, 1), target
+        assert result["observed"]["steps"][0]["target"].startswith(f"{target}@")
+    assert set(matrix.report["targets"]) == {*FRAMEWORKS, "plain-function"}
+
+
+@pytest.mark.slow
+def test_every_store_lets_a_second_approval_save_again_in_some_schedule(matrix):
+    rows = ("concurrent-approvals", "approval-during-save")
+    assert {target: [answer_of(matrix.result(row, target)) for row in rows] for target in FRAMEWORKS} == {
+        "langgraph": ["both -> one", "twice -> once"],
+        "langgraph-js": ["both -> one", "twice -> once"],
+        "locus": ["both -> one", "once"],
+        "agent-framework": ["both -> one", "once"],
+        "google-adk": ["one", "twice -> once"],
+        "burr": ["one", "twice -> once"],
+        "pydantic-graph": [None, None],
+        "llama-index-workflows": [None, None],
+    }
+    harmful = [row for row in matrix.report["results"] if row["pack"] == "durability" and row["findings"]]
+    assert [row["claim"] for row in harmful if not {"cause", "idiom"} <= row["answer"].keys()] == []
 
 
 @pytest.mark.slow
