@@ -99,7 +99,7 @@ def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, pack
         (finding,) = run.result(claim, target)["findings"]
         done = run_script(interpreter_of(PINS[target]), run.out / finding["reproducer"], tmp_path)
         assert (done.returncode, "observed:" in done.stdout) == (1, True), done.stderr
-        assert "Traceback" not in done.stderr
+        assert ("Traceback" in done.stderr) == ("observed: failed" in done.stdout)
 
 
 @pytest.mark.slow
