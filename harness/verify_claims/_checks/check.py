@@ -95,7 +95,8 @@ class Check:
     def _docs(self) -> str | None:
         """Return the framework's page on what the claim is about, or else on its most specific feature."""
         claim, pages = self.item.claim, self.runner.adapter.manifest.docs
-        features = [*claim.about, *reversed(claim.question.features())]
+        used = [name for name in claim.question.features() if name != "reducers"]  # most keep a log with one
+        features = [*claim.about, *reversed(used)]
         return next((pages[name] for name in features if name in pages), None)
 
     def _describe_versions(self, verdict: Verdict) -> str | None:
