@@ -32,7 +32,7 @@ reports: setup
 	cp reports/latest/issues.md reports/durability.md
 	$(BIN)/verify-claims matrix --exit-zero
 	cp reports/latest/matrix.md reports/matrix.md
-	$(CHROMIUM) --headless $(AS_ROOT) --hide-scrollbars --window-size=1440,1200 \
+	$(CHROMIUM) --headless $(AS_ROOT) --hide-scrollbars --window-size=1440,1500 \
 		--screenshot=docs/matrix.png "file://$(CURDIR)/reports/latest/index.html"
 
 # An editable install compiles none of our own modules, and a worker may not write bytecode.

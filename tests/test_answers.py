@@ -62,6 +62,7 @@ def test_a_harmful_answer_has_its_cause_its_idiom_and_a_reproducer(run, tmp_path
 def test_a_run_that_misses_the_question_gives_no_answer_to_it(run):
     assert [status for status, _ in cells(run, "unlisted")] == ["inconclusive"] * 2
     assert cells(run, "only-locus-fails") == [("holds", "yes"), ("refuted", "fails: TypeError")]
+    assert run.result("only-locus-fails", "locus")["answer"]["unlisted"]
     assert cells(run, "lacking") == [("holds", None), ("unsupported", None)]
 
 

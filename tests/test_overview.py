@@ -47,6 +47,7 @@ def test_a_remedy_is_verified_only_where_it_ran_and_cured():
     assert verified(CURED, silent("no", HIDDEN)) == "verified in 1 of 2 rows"
     assert verified(silent("no", HIDDEN)) == ""
     assert verified(silent("no", HIDDEN, idiom=Idiom(text="no", harm="loud"))).startswith("tried")
+    assert verified(silent("no", HIDDEN, idiom=Idiom(text="fails", unlisted=True))).startswith("tried")
 
 
 def test_a_target_that_gave_no_answer_is_not_called_harmless():

@@ -175,7 +175,7 @@ class TestAnswers:
         expect(page).to_have_url(shared)
         page.locator("#second").select_option("c")
         expect(page.locator(".common .what b")).to_have_text(["Effects repeat"])
-        expect(page.locator(".two")).to_contain_text("c does not have this built in.")
+        expect(page.locator(".two")).to_contain_text("On c, these rows are not built in.")
         page.locator("#second").select_option("x")
         expect(page.locator("#pair")).to_contain_text("no question in common")
         page.get_by_role("button", name="Show all").click()

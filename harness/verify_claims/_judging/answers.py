@@ -91,6 +91,7 @@ class Choices:
         answer = Answer(
             text=texts[0] if len(texts) == 1 else f"varies: {' or '.join(sorted(texts))}",
             harm=worst and worst.harm,
+            unlisted=None in given,
             cause=worst and worst.cause_on(self.framework),
         )
         if len(texts) == 1 and worst:

@@ -99,4 +99,4 @@ class Answered(ScenarioQuestion):
             return None
         answer = decide(GivesAnswer(choices), [series], repeats).answer
         assert answer is not None
-        return Idiom(text=answer.text, harm=answer.harm, program=series.subject.program.source)
+        return answer.as_idiom(series.subject.program.source)

@@ -18,6 +18,7 @@ SHOWN = 3
 """How many of a framework's causes are on the first page."""
 _WORST_FIRST: tuple[Harm | None, ...] = (*typing.get_args(Harm), None)
 _NEARLY_ALL = 0.75
+_FEW_GROUPS = 3
 _CONTROL = 0.1
 """A target that is asked a smaller share of the rows is a control, and no framework to choose."""
 
@@ -61,7 +62,7 @@ class Effects:
             return (
                 "verified" if cured == len(self.cells) else f"verified in {cured} of {len(self.cells)} rows"
             )
-        return "tried, and the harm remains" * any(answer.idiom for _, answer in self.cells)
+        return "tried, without success" * any(answer.idiom for _, answer in self.cells)
 
     @property
     def rank(self) -> tuple[int, bool, int]:
@@ -83,7 +84,8 @@ class Shared:
 
     @property
     def verified(self) -> str:
-        if cured := [one.target for one in self.on if one.cured and one.cause.remedy == self.remedy]:
+        """Name the targets on which the remedy cured every row."""
+        if cured := [e.target for e in self.on if e.cured == e.rows and e.cause.remedy == self.remedy]:
             return f"verified on {'each' if len(cured) == len(self.on) else ', '.join(cured)}"
         return ""
 
@@ -100,8 +102,8 @@ class Profile:
 
     @property
     def coverage(self) -> str:
-        answered = sum(bool(cell.answer) for cell in self.cells)
-        undecided = sum(not cell.answer and cell.status != "unsupported" for cell in self.cells)
+        answered = sum(bool(c.answer and (c.answer.harm or not c.answer.unlisted)) for c in self.cells)
+        undecided = sum(cell.status != "unsupported" for cell in self.cells) - answered
         return f"{counted(answered, 'row')} answered" + f", {undecided} undecided" * bool(undecided)
 
     @property
@@ -129,6 +131,10 @@ class Profile:
         for name, rows in groups.items():
             if any(rows):
                 extents["all" if all(rows) else "most" if 2 * sum(rows) > len(rows) else "some"].append(name)
+        if len(extents["some"]) > _FEW_GROUPS:
+            extents["some"] = [
+                f"{len(extents['some'])} {'other ' * bool(extents['all'] or extents['most'])}groups"
+            ]
         return "; ".join(f"{extent} of {', '.join(names)}" for extent, names in extents.items() if names)
 
 
@@ -181,7 +187,7 @@ def cause_of(result: Result, answer: Answer) -> Cause:
 
 
 def _is_cured(answer: Answer) -> bool:
-    return bool(answer.idiom and not answer.idiom.harm)
+    return bool(answer.idiom and not (answer.idiom.harm or answer.idiom.unlisted))
 
 
 def _summarise(overview: Overview) -> None:

@@ -95,8 +95,9 @@ def answer_text(result: Result) -> str:
 
 def answer_notes(result: Result) -> list[str]:
     """Return what qualifies a cell's answer, apart from its harm."""
-    is_unsure = result.answer and result.status == "inconclusive"
-    return [*["bug"] * is_bug(result), *["inconclusive"] * bool(is_unsure)]
+    if result.answer and result.status == "inconclusive":
+        return ["inconclusive"]
+    return [*["bug"] * is_bug(result), *["unexpected"] * bool(result.answer and result.answer.unlisted)]
 
 
 def notes(tables: list[Grid]) -> list[str]:

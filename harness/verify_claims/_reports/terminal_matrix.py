@@ -71,7 +71,7 @@ def show_requirements(results: Results, console: Console) -> None:
 def _table(grid: Grid, results: Results, width: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column(overflow="fold")
-    each = max(6, (width - 34) // len(grid.targets) - 2)
+    each = max(6, (width - 34) // len(grid.targets) - 1)
     for target in grid.targets:
         heading = f"{one_line(target).replace('-', ' ')}\n{one_line(version(results, target))}"
         table.add_column(Text(heading), overflow="fold", max_width=each)

@@ -18,7 +18,7 @@ def show(results: Results, console: Console) -> None:
         text.append("\n")
         for shared in overview.shared:
             names = ", ".join(effects.target for effects in shared.on)
-            text.append("Shared", "bold").append(one_line(f" by {names}") + "\n", "dim")
+            text.append("Shared", "bold").append(f" by {one_line(names)}\n", "dim")
             text.append(_line(shared.on[0]))
         for profile in overview.profiles:
             text.append(one_line(f"{profile.target} {version(results, profile.target)}"), "bold")

@@ -20,6 +20,7 @@ class Idiom(Record):
 
     text: str
     harm: Harm | None = optional()
+    unlisted: bool = optional(bool)
     program: str | None = optional()
 
 
@@ -28,5 +29,10 @@ class Answer(Record):
     """A few words, such as `yes` or `twice`."""
     harm: Harm | None = optional()
     """None for a harmless answer, whatever the reference answers."""
+    unlisted: bool = optional(bool)
+    """A run fitted none of the claim's answers, so a missing `harm` does not mean that it is harmless."""
     cause: Cause | None = optional()
     idiom: Idiom | None = optional()
+
+    def as_idiom(self, program: str | None = None) -> Idiom:
+        return Idiom(text=self.text, harm=self.harm, unlisted=self.unlisted, program=program)

@@ -35,7 +35,7 @@ function harmTag(answer) {
 function answerView(result, reference) {
   const { answer, answer: { cause, idiom } } = result;
   const remedy = cause?.remedy || (cause?.link && "Docs");
-  return html("div", { class: answer.harm ? "cause" : "cause harmless" },
+  return html("div", { class: answer.harm || answer.unlisted ? "cause" : "cause harmless" },
     html("h3", {}, `${result.target}: `, prose(answer.text), harmTag(answer)),
     facts([
       ["Inconclusive", result.status === "inconclusive" && result.summary],

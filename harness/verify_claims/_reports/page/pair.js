@@ -24,20 +24,22 @@ function sideOf(key) {
   return { key, name, profile, causes: new Map(lines.map((line) => [line.dataset.cause, line])) };
 }
 
-// A framework that cannot be asked a cause's rows is not thereby free of the cause.
+// A framework that cannot be asked a cause's rows is not thereby free of the cause, so such causes come last.
 function ownCause(line, other) {
   const anchors = [...line.querySelectorAll(".rows a")].map((link) => link.getAttribute("href").slice(1));
   const theirs = anchors.map((anchor) => results[anchor.replace(/[^/]*$/, () => other.key)]);
   const copy = copied(line);
   if (!theirs.some((result) => result?.answer)) {
-    const why = theirs.every((result) => result?.status === "unsupported") ? "does not have this built in" : "gave no answer here";
-    copy.append(html("div", { class: "note" }, `${other.name} ${why}.`));
+    const why = theirs.every((result) => result?.status === "unsupported") ? "are not built in" : "have no answer";
+    copy.classList.add("unmatched");
+    copy.append(html("div", { class: "note" }, `On ${other.name}, these rows ${why}.`));
   }
   return copy;
 }
 
 function sideView(side, other) {
   const lines = [...side.causes].filter(([title]) => !other.causes.has(title)).map(([, line]) => ownCause(line, other));
+  lines.sort((a, b) => a.matches(".unmatched") - b.matches(".unmatched"));
   const [lacks, rest] = [side.profile.querySelector(".lacks"), lines.slice(SHOWN_IN_PAIR)];
   return html("article", {},
     copied(side.profile.querySelector("h4")),
