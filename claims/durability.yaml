@@ -150,9 +150,13 @@ claims:
       steps: [run, resume: *reject, {resume: *approve, from: 1}]
       expect: {safe: each-resume-sees-its-value}
       cure:
-        says: ask again on a new thread
-        steps: [run, resume: *reject, {run: {}, thread: second}, {resume: *approve, thread: second}]
-        expect: {state: {decision: *approve}, receipts: 1}
+        says: replay the checkpoint so that it pauses again, and then answer
+        idiom: replay
+        expect: {safe: each-resume-sees-its-value, receipts: 1}
+        else:
+          says: ask again on a new thread
+          steps: [run, resume: *reject, {run: {}, thread: second}, {resume: *approve, thread: second}]
+          expect: {state: {decision: *approve}, receipts: 1}
   - id: wrong-thread
     group: resuming
     says: What does a resume with a wrong thread id do?

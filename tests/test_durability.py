@@ -91,6 +91,7 @@ def _answers_and_causes(pack):
         "kill-after-commit-exit": ("it is lost", "silent", causes.SAVED_LATE.title, "it is kept"),
         "concurrent-approvals": ("both", "silent", causes.UNLOCKED.title, "one"),
         "approval-during-save": ("twice", "silent", causes.UNLOCKED.title, "once"),
+        "resume-earlier-checkpoint": ("no", "silent", causes.FIRST_ANSWER.title, "yes"),
         "wrong-thread": ("it starts over", "silent", causes.NOTHING_SAVED.title, "raises"),
     }
     answers = {claim: pack.result(claim, "langgraph")["answer"] for claim in rows}

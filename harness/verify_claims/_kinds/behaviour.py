@@ -31,6 +31,8 @@ class WrittenMitigation(FileModel):
     durability: Mode | None = None
     sink: Literal["plain", "keyed"] = "plain"
     guard: Guard | None = None
+    idiom: Text | None = None
+    """The name under which an adapter's templates write the mitigation."""
     expect: Expectation | None = None
     else_: "WrittenMitigation | None" = None
     """The mitigation to try if this one does not work."""

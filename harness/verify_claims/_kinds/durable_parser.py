@@ -62,6 +62,7 @@ def _apply_mitigation(
     merged = written.model_copy(update={key: getattr(change, key) for key in changed})
     setup = replace(setup_of(merged), store=question.scenario.store, sweep=written.sweep, guard=change.guard)
     scenario = read_scenario(places["workflow"], None if merged.steps is None else places["steps"], setup)
+    scenario = replace(scenario, idiom=change.idiom) if change.idiom else scenario
     expect = change.expect or Expectation(safe=[*question.expect.safe, *question.expect.unsafe])
     if change.expect:
         check_expectation(expect, scenario, places["expect"])

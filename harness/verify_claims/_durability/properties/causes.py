@@ -37,7 +37,7 @@ COMPLETED = Cause(
 FIRST_ANSWER = Cause(
     title="A second resume of one checkpoint gets the first answer",
     harm="A decision that was revised is ignored, and no error is raised.",
-    remedy="Ask again on a new thread.",
+    remedy="Replay the checkpoint so that it pauses again, and then answer. Or ask again on a new thread.",
 )
 
 
