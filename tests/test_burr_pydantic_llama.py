@@ -51,6 +51,18 @@ claims:
           next: {wait: 0.1}
         edges: [START -> split, next -> END]
       expect: {state: {total: 3}, runs: {next: 2}}
+  - id: nested-map
+    target: llama-index-workflows
+    behaviour:
+      workflow:
+        state: {rows: {default: [[1], [2, 3]]}, row: {default: []}, total: {reducer: add}}
+        nodes:
+          outer: {map: {over: rows, to: inner, as: row}}
+          inner: {map: {over: row, to: work}}
+          work: {compute: {total: item}}
+          after: {wait: 0.1}
+        edges: [START -> outer, work -> after -> END]
+      expect: {state: {total: 6}, runs: {work: 3, after: 1}}
   - id: odd-names
     behaviour:
       workflow:
@@ -98,7 +110,7 @@ def test_each_does_what_it_does_in_its_own_api(rows):
     lacking = [("uneven-join", BURR), ("explicit-join", BURR)]
     lacking += [("pause-before", PYDANTIC), ("resume-twice", PYDANTIC)]
     assert others == dict.fromkeys(lacking, "unsupported"), rows.stdout
-    assert len(rows.report["results"]) == 28
+    assert len(rows.report["results"]) == 29
 
     # Burr halts before the question, and has nothing left to run on a second resume.
     burr = rows.result("resume-twice", BURR)
