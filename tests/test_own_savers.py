@@ -16,11 +16,13 @@ import pytest
 import yaml
 
 from support import AS_OF, LANGGRAPH, cli, write
-from verify_claims._databases import local_postgres
+from verify_claims._databases import local_postgres, local_redis
 from verify_claims._databases.postgres import Postgres
 
 PROGRAMS = local_postgres.find_programs()
 needs_postgres = pytest.mark.skipif(not PROGRAMS and not os.environ.get("CI"), reason="no PostgreSQL server")
+REDIS = local_redis.find_program()
+needs_redis = pytest.mark.skipif(not REDIS and not os.environ.get("CI"), reason="no Redis server")
 SAVERS = ["langgraph-checkpoint-sqlite", "langgraph-checkpoint-postgres", "psycopg[binary]"]
 TURNS = [{"log": ["one"]}, {"log": ["two"]}]
 GRAPHS = """
@@ -274,17 +276,18 @@ def test_a_database_is_empty_for_its_next_owner_and_gives_no_superuser():
             assert connection.execute("SHOW is_superuser").fetchone() == ("off",)
 
 
-@needs_postgres
-def test_the_server_and_its_files_go_when_the_run_is_killed():
-    code = (
-        "from verify_claims._databases.postgres import *; p = Postgres(None); print(p.database(1)); input()"
-    )
+@pytest.mark.parametrize(
+    "name", [pytest.param("postgres", marks=needs_postgres), pytest.param("redis", marks=needs_redis)]
+)
+def test_the_server_and_its_files_go_when_the_run_is_killed(name):
+    code = f"from verify_claims._databases.{name} import *; p = {name.title()}(None)"
+    code += "; print(p.database(1)); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-u", "-c", code], **pipes) as host:
         host.stdout.readline()
-        (main,) = (one for one in psutil.Process(host.pid).children() if one.name() == "postgres")
-        data, processes = Path(main.cmdline()[main.cmdline().index("-D") + 1]), [main, *main.children()]
-        assert data.is_dir()
+        (main,) = (one for one in psutil.Process(host.pid).children() if one.name().startswith(name))
+        (log,) = {Path(file.path) for file in main.open_files() if file.path.endswith("/log")}
+        processes = [main, *main.children()]
         host.send_signal(signal.SIGKILL)
 
     def is_alive(process):
@@ -292,7 +295,7 @@ def test_the_server_and_its_files_go_when_the_run_is_killed():
             return process.status() != psutil.STATUS_ZOMBIE
 
     deadline = time.monotonic() + 30
-    while data.parent.exists() or any(map(is_alive, processes)):
+    while log.parent.exists() or any(map(is_alive, processes)):
         assert time.monotonic() < deadline
         time.sleep(0.1)
 

@@ -8,15 +8,13 @@ import pytest
 import redis
 
 from support import write
-from test_own_savers import check, claim, verdict
+from test_own_savers import REDIS, check, claim, needs_redis, verdict
 from verify_claims._databases import local_redis
 from verify_claims._databases.redis import Redis
 from verify_claims._errors import NoVerdict
 from verify_claims_worker.own.redis_names import digest
 
-PROGRAM = local_redis.find_program()
-HAS_MODULES = bool(PROGRAM and local_redis.modules_of(PROGRAM))
-needs_redis = pytest.mark.skipif(not PROGRAM and not os.environ.get("CI"), reason="no Redis server")
+HAS_MODULES = bool(REDIS and local_redis.modules_of(REDIS))
 PLAIN = [["langgraph-checkpoint-plainredis"]] * 2
 TWO_TURNS = ["one", "1", "two", "3"]
 OWN = """
@@ -115,7 +113,7 @@ def on_redis(tmp_path_factory):
 
 @pytest.fixture
 def server():
-    with local_redis.running(PROGRAM) as url:
+    with local_redis.running(REDIS) as url:
         yield url
 
 
