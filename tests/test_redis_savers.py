@@ -8,7 +8,7 @@ import pytest
 import redis
 
 from support import write
-from test_own_savers import REDIS, check, claim, needs_redis, verdict
+from test_own_savers import REDIS, TURNS, check, claim, needs_redis, verdict
 from verify_claims._databases import local_redis
 from verify_claims._databases.redis import Redis
 from verify_claims._errors import NoVerdict
@@ -21,6 +21,8 @@ OWN = """
     import pickle, redis, redis.asyncio
     from langgraph.cache.redis import RedisCache
     from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
+    from langgraph.config import get_store
+    from langgraph.store.base import BaseStore, PutOp
     from langgraph.types import CachePolicy
     from langgraph_checkpoint_plainredis import AsyncRedisSaver, RedisSaver
 
@@ -69,6 +71,20 @@ OWN = """
         client = redis.from_url(URL)
         return builder(lambda state: {"log": [str(client.get("price"))]}).compile(Latest(client))
 
+    class Counts(BaseStore):
+        def batch(self, ops):
+            client = redis.from_url(URL)
+            return [client.incr(op.key) if isinstance(op, PutOp) else [] for op in ops]
+
+        abatch = None
+
+        def total(self):
+            return redis.from_url(URL).get("visits").decode()
+
+    def storing():
+        node = lambda state: {"log": [get_store().put(("all",), "visits", {}) or get_store().total()]}
+        return builder(node).compile(RedisSaver(url=URL), store=Counts())
+
     def cached():
         policy, calls = CachePolicy(key_func=lambda state: "same"), []
         node = lambda state: calls.append(1) or {"log": [f"call {len(calls)}"]}
@@ -106,6 +122,12 @@ def on_redis(tmp_path_factory):
     claims = [
         *map(claim, names, names),
         claim("deployed", "own", **deployed),
+        claim(
+            "storing",
+            "storing",
+            input=None,
+            steps=[*TURNS[:1], {"run": TURNS[1], "kill": {"before": "step"}}, "retry"],
+        ),
         claim("moved", "own", "moved", search=True, budget="1"),
     ]
     return check(tmp_path_factory.mktemp("redis"), OWN, claims, install=PLAIN)
@@ -121,6 +143,11 @@ def server():
 @pytest.mark.parametrize("name", ["own", "packaged", "asynchronous"])
 def test_a_saver_runs_on_a_database_that_no_other_run_sees(on_redis, name):
     assert log_of(on_redis, name) == TWO_TURNS
+
+
+@needs_redis
+def test_a_thread_and_a_store_outlive_a_kill(on_redis):
+    assert log_of(on_redis, "storing") == ["one", "1", "two", "2"]
 
 
 @needs_redis

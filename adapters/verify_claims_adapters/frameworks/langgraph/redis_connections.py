@@ -196,12 +196,15 @@ def _clients(saver: Any) -> list[Any]:
 
 def _uses_redis(saver: Any) -> bool:
     """A class may hold a client, make one when it needs one, or use that of its module."""
-    for kind in type(saver).__mro__:
-        if not kind.__module__.startswith("langgraph."):
-            with contextlib.suppress(OSError, TypeError):  # built-in classes have no source
-                if re.search(r"(?i)redis", inspect.getsource(kind)):
-                    return True
-    return bool(_clients(saver))
+    return bool(_clients(saver)) or any(map(_mentions_redis, type(saver).__mro__))
+
+
+def _mentions_redis(kind: type) -> bool:
+    # To find a class's source, Python parses its whole module.
+    if kind.__module__.partition(".")[0] not in ("langgraph", *sys.stdlib_module_names):
+        with contextlib.suppress(OSError, TypeError):
+            return "redis" in inspect.getsource(kind).lower()
+    return False
 
 
 def _stack() -> Iterator[FrameType]:
