@@ -80,3 +80,12 @@ def test_the_command_and_its_saved_claim_both_find_the_difference(top):
     (script,) = run.out.glob("repro/*")
     done = run_script(sys.executable, script, top / "main")
     assert done.returncode == 1 and "observed: state.n is 1000" in done.stdout, done.stderr
+
+
+def test_an_app_that_is_no_package_is_a_target_too(top):
+    for name in ("main", "pr"):
+        (top / name / "pyproject.toml").unlink()
+        write(top / name, {"requirements.txt": LANGGRAPH})
+    options = ["--input=../in.json", "--target=main=.", "--target=pr=../pr", f"--as-of={AS_OF}"]
+    run = cli("compare", "g", *options, "--no-search", cwd=top / "main")
+    assert run.status == 1 and "state.n is 2 on main, and 1000 on pr" in run.stdout, run.stdout + run.stderr

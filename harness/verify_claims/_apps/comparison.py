@@ -24,7 +24,7 @@ from verify_claims._files.document import Document, Key, read_document
 from verify_claims._files.json_paths import Pattern
 from verify_claims._models.recording import Recording, read_recording
 from verify_claims._models.script import Script, read_script
-from verify_claims._targets.target import Target
+from verify_claims._targets.target import Target, is_project
 from verify_claims_worker.own.function import NODE
 
 REPLIES = "replies.yaml"
@@ -53,13 +53,15 @@ class Comparison:
     written: dict[str, Any]
     """The claim's keys as plain data, for a reproducer. "steps" has the content of the input."""
     apps: dict[tuple[Location, str | None, bool], App] = field(default_factory=dict)
-    """The apps found so far, by location and by the target's `ref` and `locked`. Planning finds them all."""
+    """The apps found so far, by location and by the target's `ref` and kind. Planning finds them all."""
     refs: dict[tuple[Location, str | None], AtRef] = field(default_factory=dict)
 
     def app(self, target: Target) -> App:
-        if (key := (self.locate_app(target), target.ref, target.locked)) not in self.apps:
+        # Neither kind of target names a framework.
+        is_served = target.locked or bool(target.folder and not is_project(target.folder))
+        if (key := (self.locate_app(target), target.ref, is_served)) not in self.apps:
             app = (self.at_ref(target) or key[0]).app()
-            self.apps[key] = replace(app, project=with_framework(app.project)) if target.locked else app
+            self.apps[key] = replace(app, project=with_framework(app.project)) if is_served else app
             # Whether a server supplies the stores is known only with the apps.
             self.steps[:] = with_persistence(self.steps, self.apps.values(), file_store=self.file_store)
         return self.apps[key]

@@ -172,13 +172,19 @@ def _read_local(text: str, base: Path, place: Place | None) -> Install | None:
         name = re.split(r"-\d", path.name)[0]
         return Install(f"{path.resolve()}{extras}", canonicalize_name(name), path.resolve())
     # An adapter's name means the published package, even beside a checkout of that name.
-    if (is_path or written not in registry.bundled()) and is_project(path):
+    if (is_path or written not in registry.bundled()) and (is_project(path) or (is_path and _is_app(path))):
         distribution = distribution_of(read_toml(path / "pyproject.toml"))
         return Install(f"{path.resolve()}{extras}", distribution, path.resolve())
     if is_path:
         problem = f"holds none of {', '.join(_BUILD_FILES)}" if path.is_dir() else "does not exist"
         raise InputError(f'the project folder "{written}" {problem}.', place)
     return None
+
+
+def _is_app(folder: Path) -> bool:
+    """Tell whether a framework's settings file makes the folder an app, which need be no package."""
+    names = (adapter.manifest.app_file for adapter in registry.bundled().values())
+    return any((folder / name).is_file() for name in names if name)
 
 
 def is_project(folder: Path) -> bool:
