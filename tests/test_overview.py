@@ -78,7 +78,7 @@ def test_the_markdown_opens_with_causes_and_its_cells_have_answers():
     text = matrix_file.render(matrix())["matrix.md"]
     opening, _, cells = text.partition("## Every answer")
     assert opening.count("Effects repeat") == 1 and "Edges order" not in opening
-    assert f"[Call `execute()`.](<{DOCS}>) (verified in 1 of 2 rows)" in opening
+    assert f"*Remedy (verified in 1 of 2 rows):* [Call `execute()`.](<{DOCS}>)" in opening
     assert "A pause raises" in opening.partition("<details>")[2]
     assert f"| [yes](<{DOCS}>) | 🟥 [no](<{DOCS}>) (**silent**)<br>with the remedy: yes |" in cells
     assert "| by name | by edge | *[not built in](#not-built-in-c)* |" in cells
