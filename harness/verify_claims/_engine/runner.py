@@ -1,6 +1,7 @@
 """One target during a run: its environment, its adapter and its worker, each made when first needed."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -28,6 +29,7 @@ class Resources(Protocol):
     sandbox: Sandbox
     builder: Builder
     installs: threading.Semaphore
+    kept: Memo
 
 
 @dataclass(frozen=True)
@@ -129,10 +131,17 @@ class Runner:
         preload = [module for extras in self._extras(adapter) for module in extras.preload]
         modules = list(dict.fromkeys(preload + ([] if environment.node else self._needs.modules)))
         env = adapter.manifest.env if adapter else {}
-        reads, apps = self._reads(adapter), "own-graph" in self._needs.features
-        worker = Worker(environment, modules, env, reads, session.options, session.sandbox, runs_apps=apps)
+        worker = self._worker(environment, modules, env, self._reads(adapter))
         self._built = _Built(environment, adapter, worker, WarmPool(worker, session.sandbox, session.options))
         return self._built
+
+    def _worker(
+        self, environment: Environment, modules: list[str], env: Mapping[str, str], reads: list[Path]
+    ) -> Worker:
+        session, apps = self._session, "own-graph" in self._needs.features
+        worker = Worker(environment, modules, env, reads, session.options, session.sandbox, runs_apps=apps)
+        # Two versions of an app often have one environment, whose framework need be imported only once.
+        return session.kept.get(("worker", repr(worker.settings)), lambda: worker) if apps else worker
 
     def _reads(self, adapter: Adapter | None) -> list[Path]:
         reads = [*self._needs.reads, *(item.path for item in self.target.install if item.path)]
