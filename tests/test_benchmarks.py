@@ -198,8 +198,8 @@ def test_bench_keeps_the_no_gain_row_and_gives_each_framework_its_best_cache(tmp
 
 
 @pytest.mark.slow
-def test_the_published_comparisons(tmp_path):
-    run = cli("check", "reactivegraph", "vincent", "ezgraph", "--timeout=600", cwd=tmp_path)
+def test_the_published_comparisons(run_once):
+    run = run_once("check", "reactivegraph", "vincent", "ezgraph")
     systems = ("reactivegraph", "reactivegraph-driver", "vincent", "ezgraph")
     for result in run.report["results"]:
         expected = "unavailable" if result["target"] in systems else "holds"

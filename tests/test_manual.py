@@ -36,6 +36,8 @@ EXIT_STATUSES = {
     "sandbox.md": [3],
     "search.md": [1],
 }
+# Long commands that another test runs too. No later command of a page may read their reports.
+SHARED = ["verify-claims check reactivegraph vincent ezgraph"]
 
 
 def fences(page):
@@ -60,7 +62,7 @@ def pattern(line):
     [page for page in PAGES if any(f.info == "console" for f in fences(page))],
     ids=lambda page: page.name,
 )
-def test_commands_print_what_the_page_shows(page, tmp_path):
+def test_commands_print_what_the_page_shows(page, tmp_path, run_once):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     env = inherited()
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
@@ -77,7 +79,13 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
             if command.startswith("cd "):
                 folder /= command.removeprefix("cd ")
                 continue
-            done = subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True, text=True)
+            if command in SHARED:
+                run = run_once(*command.split()[1:])
+                done = subprocess.CompletedProcess(command, run.status, run.stdout, run.stderr)
+            else:
+                done = subprocess.run(
+                    command, shell=True, cwd=folder, env=env, capture_output=True, text=True
+                )
             output = done.stderr + done.stdout
             assert "Traceback" not in done.stderr, f"{command}\n{output}"
             statuses.append(done.returncode)

@@ -43,8 +43,9 @@ COUNTER = """
 """
 
 
-def python():
-    return str(environment_of(LANGGRAPH, "langchain-openai").interpreter)
+def python(source=COUNTER):
+    """A worker imports the model's client if it is installed, which doubles its start-up time."""
+    return str(environment_of(LANGGRAPH, *["langchain-openai"] * ("openai" in source)).interpreter)
 
 
 def check(folder, name, variants, **more):
@@ -58,7 +59,7 @@ def check(folder, name, variants, **more):
         write(folder, {f"{side}/app.py": text})
     sides = ["main", *variants]
     claim = {"graph": "app.py:graph", "project": {side: side for side in sides}} | more
-    targets = {side: {"python": python()} for side in sides}
+    targets = {side: {"python": python(source)} for side in sides}
     content = {"targets": targets, "claims": [{"id": name, "equivalent": claim}]}
     write(folder, {"claims.yaml": yaml.safe_dump(content, sort_keys=False)})
     return cli("check", "claims.yaml", cwd=folder)
