@@ -20,7 +20,7 @@ def from_wheel(folder):
 
 
 def from_git(folder):
-    ignored = shutil.ignore_patterns(".*", "__pycache__", "reports")
+    ignored = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "reports")
     repository = shutil.copytree(ROOT, folder / "repository", ignore=ignored)
     for command in ("init", "add .", "commit -m all"):
         git(repository, *command.split())
