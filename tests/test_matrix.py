@@ -38,7 +38,8 @@ def test_requirements_are_judged_whatever_the_first_target_does(tmp_path):
 @pytest.mark.slow
 def test_no_verdict_of_the_matrix_has_changed(matrix):
     known = yaml.safe_load(VERDICTS.read_text(encoding="utf-8"))
-    seen = {(row["claim"], row["target"]): row["status"] for row in matrix.report["results"]}
+    rows = [row for row in matrix.report["results"] if row["pack"] != "agents"]  # see test_agents_pack.py
+    seen = {(row["claim"], row["target"]): row["status"] for row in rows}
     allowed = {
         (claim, target): statuses.split(" or ")
         for claim, row in known["claims"].items()
@@ -57,8 +58,7 @@ def test_how_often_each_framework_runs_a_plain_join(matrix):
             (matrix.result(claim, target)["observed"] or {"runs": {}})["runs"].get("j")
             for claim in ("uneven-join", "even-join")
         ]
-        for target in matrix.report["targets"]
-        if target != "plain-function"
+        for target in (row["target"] for row in matrix.report["results"] if row["claim"] == "even-join")
     }
     assert runs.pop("llama-index-workflows") in ([1, 1], [2, 2])  # it depends on whether j stops the run
     assert runs == {

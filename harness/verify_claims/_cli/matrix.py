@@ -23,6 +23,8 @@ from verify_claims._reports import matrix, terminal_matrix
 def command(require: str | None, options: Options, reporting: Reporting) -> None:
     """Run the behaviours, the durability pack and the research loop on every bundled framework.
 
+    The agents pack is run too, unless --target, --model or --require is given.
+
     Writes matrix.md and index.html. --target chooses other targets; the first is the reference.
 
     \b
@@ -35,5 +37,8 @@ def command(require: str | None, options: Options, reporting: Reporting) -> None
     if require:
         pack = replace(pack, claims=[], includes=read_packs([require], Path.cwd()))
     show = terminal_matrix.show_requirements if require else terminal_matrix.show
-    results = run(make_plan([pack], options), options, reporting, "matrix.md")
+    packs = [pack]
+    if not (require or options.targets or options.models):  # the agents have targets and replies of their own
+        packs += read_packs(["agents"], bundled.ROOT / "claims")
+    results = run(make_plan(packs, options), options, reporting, "matrix.md")
     report(results, reporting, show, matrix.render)
