@@ -204,6 +204,27 @@ def test_nothing_is_kept_of_a_target_that_changed_during_the_run(tmp_path, monke
     assert str(source) in later.read().inputs
 
 
+def test_only_the_caches_own_old_files_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setenv("VERIFY_CLAIMS_CACHE", str(tmp_path))
+    write(tmp_path, {"docs/index.md": "the user's page", f"docs/{'a' * 32}": "an old entry"})
+    for file in (tmp_path / "docs").iterdir():
+        os.utime(file, (0, 0))
+    PageCache("settings", time.time_ns() + 10**10).write([], [])
+    assert (tmp_path / "docs/index.md").exists()
+    assert not (tmp_path / "docs" / ("a" * 32)).exists()
+
+
+def test_an_extension_module_that_fails_to_load_is_watched(project):
+    optional = "try: import shop.fast\nexcept ImportError: Basket = dict\n"
+    write(project.folder, {"shop/other.py": optional, "shop/fast.so": "half built"})
+    project.write_pages(c="Basket().get")
+    time.sleep(0.05)
+    project.check()
+    assert project.check()[0] == 4
+    (project.folder / "shop/fast.so").write_text("built again")
+    assert project.check()[0] == 0
+
+
 def test_the_commit_hook_runs_as_it_is_declared(tmp_path):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     files = {

@@ -16,6 +16,7 @@ from verify_claims._targets.cache import root
 from verify_claims_worker.protocol import Message
 
 _SECOND = 10**9
+_NAME_LENGTH = 32
 _KEPT_SECONDS = 30 * 24 * 60 * 60
 
 
@@ -31,7 +32,7 @@ class PageCache:
 
     def __init__(self, settings: object, started_ns: int) -> None:
         """`started_ns` is a time before the worker read anything."""
-        self._file = root() / "docs" / digest((settings, __file__), 32)
+        self._file = root() / "docs" / digest((settings, __file__), _NAME_LENGTH)
         self._started_ns = started_ns
 
     def read(self) -> Entry | None:
@@ -49,7 +50,8 @@ class PageCache:
             if fingerprint := self._fingerprint(paths):
                 text = json.dumps({"pages": pages, "inputs": paths, "fingerprint": fingerprint})
                 write_atomically(self._file, f"{self._checksum(text)}\n{text}")
-                for other in self._file.parent.iterdir():
+                # VERIFY_CLAIMS_CACHE may name a folder that has docs of its own.
+                for other in self._file.parent.glob("[0-9a-f]" * _NAME_LENGTH):
                     if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                         other.unlink()
 

@@ -39,6 +39,8 @@ class Inputs:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _PROGRAMS:
             self._ran_program = True
+        elif event == "import" and arguments[1]:  # an extension module, which Python does not open itself
+            self._read.add(arguments[1])
         elif event in _READS and isinstance(arguments[0], (str, bytes, os.PathLike)):
             path = os.fsdecode(arguments[0])
             self._read.add(path)
