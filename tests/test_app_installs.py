@@ -152,6 +152,16 @@ def test_two_checkouts_share_their_dependencies_and_nothing_of_their_code(build,
     assert compiled[0].samefile(compiled[1]) and compiled[0].samefile(compiled[2])
 
 
+@pytest.mark.parametrize("line", ["./lib-1-py3-none-any.whl[fast]", "lib @ {folder}/lib-1-py3-none-any.whl"])
+def test_a_local_wheel_that_is_built_again_is_installed_again(tmp_path, line):
+    write(tmp_path, {"requirements.txt": line.format(folder=tmp_path.as_uri())})
+    found = []
+    for content in ("old", "old", "new"):
+        (tmp_path / "lib-1-py3-none-any.whl").write_text(content)
+        found.append(read_project(tmp_path).fingerprint())
+    assert found[0] == found[1] != found[2]
+
+
 def test_checkouts_whose_dependencies_only_a_build_can_tell_share_nothing(tmp_path):
     for name in ("old", "new"):
         write(tmp_path / name, {"pyproject.toml": '[project]\nname = "app"\ndynamic = ["dependencies"]'})

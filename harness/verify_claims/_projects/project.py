@@ -1,10 +1,12 @@
 """An app's dependencies, as its files state them."""
 
+import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verify_claims._files.requirements import as_requirement
 from verify_claims._files.text import read_text
 from verify_claims._files.toml import read_toml, table
 from verify_claims._naming import digest
@@ -57,7 +59,17 @@ class Project:
         local = [(self.relative(folder), _dependencies(folder)) for folder in self.local_folders()]
         packages = [(self.relative(folder), name) for folder, name in self.packages]
         rest = repr((local, packages, self.indexed, self.indexes, self.releases, self.overrides))
-        return digest((self.requirements, self.locked, exported, [*map(read_text, locks)], rest), 64)
+        texts = [*map(read_text, locks), *self._archive_hashes()]
+        return digest((self.requirements, self.locked, exported, texts, rest), 64)
+
+    def _archive_hashes(self) -> Iterator[str]:
+        """Yield the hash of each local wheel or sdist, which may be built again under the same name."""
+        for line in self.requirements:
+            written = item.url if (item := as_requirement(line)) else line.partition("[")[0]
+            if written and written.endswith((".whl", ".tar.gz", ".zip")):
+                place = indexes.locate(written, self.folder)
+                if isinstance(place, Path) and place.is_file():
+                    yield hashlib.sha256(place.read_bytes()).hexdigest()
 
 
 def build_files(folder: Path) -> list[tuple[str, str]]:
