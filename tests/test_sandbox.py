@@ -185,6 +185,13 @@ def test_a_program_keeps_its_libraries_and_not_its_neighbours(tmp_path):
     assert not any((tmp_path / ".local/share/keyrings").is_relative_to(path) for path in granted)
 
 
+def test_a_program_in_the_homes_own_bin_opens_only_libraries(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    granted = {path.name for path in paths.installation(tmp_path / "bin/tool")}
+    assert {"bin", "lib"} <= granted
+    assert not granted & {"ssl", "etc", "share"}
+
+
 def test_what_a_module_does_while_it_is_imported_is_bound_and_reported(tmp_path):
     write(tmp_path, {"kept.txt": "precious"})
     modules = {"careless.py": shell(f"rm {tmp_path}/kept.txt"), "fine.py": ""}

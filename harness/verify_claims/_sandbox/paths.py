@@ -12,18 +12,8 @@ SHARED_MEMORY = "/dev/shm"
 """multiprocessing keeps its locks here. The supervisor lets a job change only what the job created."""
 
 # Not the whole prefix: ~/.cargo holds credentials beside its bin.
-_PARTS_OF_PREFIX = (
-    "bin",
-    "lib",
-    "lib64",
-    "libexec",
-    "include",
-    "share",
-    "etc",
-    "ssl",
-    "versions",
-    "installs",
-)
+_PARTS_OF_PREFIX = ("bin", "lib", "lib64", "libexec", "include", "versions", "installs")
+_DATA_OF_PREFIX = ("share", "etc", "ssl")
 _VARIABLES = ("LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
@@ -86,8 +76,10 @@ def _with_prefix(folder: Path) -> Iterator[Path]:
     if folder.name not in ("bin", "sbin", "shims"):
         return
     with contextlib.suppress(OSError):
-        # ~/.local/share has the data of every desktop program, keyrings among them.
-        yield from (prefix / part for part in _PARTS_OF_PREFIX if (prefix.name, part) != (".local", "share"))
+        yield from (prefix / part for part in _PARTS_OF_PREFIX)
+        # Beside ~/bin, these hold the user's own files. ~/.local/share has keyrings.
+        if prefix.resolve() not in homes():
+            yield from (prefix / one for one in _DATA_OF_PREFIX if (prefix.name, one) != (".local", "share"))
         if (prefix / "pyvenv.cfg").is_file():
             yield prefix
             if (base := (folder / "python").resolve().parent) != folder.resolve():
