@@ -78,6 +78,8 @@ def test_runs_that_answer_differently_are_inconclusive_and_show_the_harm(tmp_pat
     verdict = choices.judge_against(Side("old", [once, once]), Side("new", [once, twice]))
     assert (verdict.status, verdict.findings) == ("inconclusive", [])
     assert (verdict.answer.text, verdict.answer.harm) == ("varies: once or twice", "silent")
+    counting = Choices([Choice.model_validate({"is": "{requests} requests", "when": {}})], order, "any")
+    assert counting.judge_against(Side("old", [once]), Side("new", [once])).status == "holds"
     assert choices.judge_against(Side("old", [once, twice]), Side("new", [once] * 2)).status == "inconclusive"
 
 

@@ -114,7 +114,8 @@ class Choices:
         expected = self.given_by(reference.first)
         if theirs.status != "holds" or expected is None:
             return without_reference(verdict, reference.name, theirs.summary)
-        if any(self._text(self.given_by(run), run) == expected.is_ for run in target.runs):
+        wanted = self._text(expected, reference.first)
+        if any(self._text(self.given_by(run), run) == wanted for run in target.runs):
             return verdict
         verdict = self._refuted(verdict, target.first, expected, f"on {reference.name}:")
         (finding,) = verdict.findings
