@@ -187,7 +187,7 @@ def main() -> None:
         subprocess.run(
             [*install, "--target", str(work / "checkers"), TY, *[PYRIGHT] * (not given.alone)], check=True
         )
-        shutil.copytree(given.pages, work / "pages")
+        shutil.copytree(given.pages, work / "pages", ignore_dangling_symlinks=True)
         pages = list(read_pages(work / "pages", work / "modules"))
         server = TyServer(work / "checkers/bin/ty", python, work / "modules")
         try:

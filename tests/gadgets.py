@@ -232,8 +232,9 @@ PACKAGE = {
         from __future__ import annotations
 
         import abc, asyncio, contextlib, dataclasses, enum, functools
-        from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+        from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
         from typing import Annotated, Any, Generic, Literal, Optional, TypedDict, TypeGuard, TypeVar
+        from typing import Unpack
 
         from pydantic import BaseModel, BeforeValidator, Field, SerializeAsAny, SkipValidation
         from pydantic import field_validator
@@ -305,6 +306,7 @@ PACKAGE = {
             def set(self, heat: Optional[Heat], level: Literal[1, 2] = 1) -> Tray:
                 return "medium" == heat and Tray()
             def serve(self, food: Baked | None, later: Awaitable[Baked] | None = None): ...
+            def pick(self, which: Literal["all"] | Sequence[str]): ...
             def off(self) -> None: print("off")
             def anything(self) -> Any: ...
             def either(self) -> Either: ...
@@ -355,6 +357,7 @@ PACKAGE = {
             def fill(self, key):
                 self.__dict__[key] = True
 
+        def preheat(**dials: Unpack[Dials]): return dials
         def is_baked(thing) -> TypeGuard[Baked]: ...
         def stamp(item): item.stamped = True
         def season(pan): pan.seasoned = True

@@ -83,11 +83,13 @@ CASES = {
         Recipe(steps=["mix", "fry"])  #! steps='fry'
         Warming(1, "cooling")  #! kind='cooling'
         Dials(heat="hot")  #! heat='hot'
+        preheat(heat="hot")  #! heat='hot'
         Dials(heta="low")  #! `Dials` ignores `heta`
         Rack("floor")  #! `Rack` has no value `'floor'`
         Rack["FLOOR"]  #! `Rack` has no `FLOOR`
         Oven("high", "top", name="any"), Oven(heat="<heat>"), Oven(heat="low|high"), oven.set("medium")
-        Recipe(loose="LOW", renamed="gentle", shelf="top"), AnyRack("floor")
+        Recipe(loose="LOW", renamed="gentle", shelf="top"), AnyRack("floor"), oven.pick("buns")
+        Oven(heat="hot")  # type: ignore[arg-type]
     """,
     "comparisons": """
         async for event in oven.watch():
@@ -154,6 +156,10 @@ CASES = {
     "wrappers": """
         Recipe().tray.size, Recipe().spare.size
         Recipe().tray.depth  #! `Tray` has no `depth`
+    """,
+    "a module that lacks a dependency": """
+        from gadgets.plotting import Plot  #! needs `absent_plotter`
+        from gadgets.plotting import Plots  #! `gadgets.plotting` has no `Plots`; did you mean `Plot`?
     """,
     "hints": """
         from gadgets.core import Timer  #! it is in `gadgets.kitchen`$

@@ -108,12 +108,25 @@ def _slot(thing: Any, name: str) -> _Slot | None:
         home = next((base for base in thing.__mro__ if "__init__" in vars(base)), thing) if is_class else None
         code = source.class_body(home) if home else []
         return _Slot(function.__annotations__.get(name, object), function.__globals__, code or [node])
+    if node and (options := _unpacked(node, function, thing)):
+        slot = _field(options, name)
+        return slot and replace(slot, code=source.class_body(thing) if is_class else [node])
     model = keywords.keywords_of(thing).decider
     if node and model_fields(model) is not None:
         text = ast.unparse(node)
         if (model is thing or model.__name__ in text) and not re.search(rf"\b{name}\b", text):
             return _field(model, name)
     return None
+
+
+def _unpacked(node: source.Function, function: Any, thing: Any) -> type | None:
+    """Return the TypedDict that declares the `**kwargs`. It may be nested in the class."""
+    match node.args.kwarg and node.args.kwarg.annotation:
+        case ast.Subscript(slice=ast.Name(name)) if callees.is_class(thing) and hasattr(thing, name):
+            options = getattr(thing, name)
+        case _:
+            options = keywords.unpacked(node, function)
+    return options if typed_keys(options) is not None else None
 
 
 def _field(kind: type, keyword: str) -> _Slot | None:

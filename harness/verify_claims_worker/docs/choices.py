@@ -90,7 +90,7 @@ def constants_for(
             elif isinstance(kind, enum.EnumMeta) and (values := of_enum(kind)):
                 allowed += values
                 names.update(name.lower() for name in kind.__members__)
-            elif _may_take(kind, given):
+            elif _may_take(kind, given) or (isinstance(given, str) and _is_text(kind, parts, context)):
                 return
         if allowed:
             allowed += [True, False] * any(kind is bool for kind, _ in members)
@@ -109,6 +109,12 @@ def excludes_coroutines(annotation: Any, namespace: dict[str, Any]) -> bool:
 
 def _is_dots(part: Any) -> bool:
     return part is ... or (isinstance(part, ast.Constant) and part.value is ...)
+
+
+def _is_text(kind: Any, parts: list[Any], context: annotations.Context) -> bool:
+    """Return whether a `str` fits, as it does `Sequence[str]`."""
+    items = [item for item, _ in _members(parts[0], context)] if parts else [str]
+    return kind in (abc.Sequence, abc.Collection, abc.Iterable) and (str in items or _ANYTHING in items)
 
 
 def _may_take(kind: Any, given: str | int) -> bool:

@@ -8,20 +8,7 @@ from collections.abc import Callable
 
 from verify_claims_worker.introspection.source import Function
 
-_TAKE_A_RESULT = (
-    "print",
-    "pprint",
-    "str",
-    "len",
-    "list",
-    "dict",
-    "int",
-    "float",
-    "bool",
-    "sorted",
-    "dumps",
-    "enumerate",
-)
+_TAKES_RESULT = re.compile(r"(\w+\.)?(p?print|dumps)|str|len|list|dict|int|float|bool|sorted|enumerate")
 _KEPT_ON_PURPOSE = re.compile(r"coro|task|fut|await|pending|job", re.I)
 
 
@@ -54,8 +41,8 @@ def _takes_result(node: ast.expr, parent: ast.AST | None) -> bool:
             return used is node
         case ast.Compare(ops=operators):
             return not any(isinstance(operator, (ast.Is, ast.IsNot)) for operator in operators)
-        case ast.Call(func=ast.Name(name) | ast.Attribute(attr=name)):
-            return name in _TAKE_A_RESULT and node in parent.args
+        case ast.Call(func=function, args=arguments):
+            return node in arguments and bool(_TAKES_RESULT.fullmatch(ast.unparse(function)))
     return False
 
 
@@ -73,7 +60,9 @@ def _reads(
         isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(home)
     )
     reads: list[tuple[ast.expr, dict[ast.AST, ast.AST]]] = []
-    for index, body in enumerate([[home]] if isinstance(home, Function) and local else snippets):
+    if isinstance(home, Function) and local:
+        snippets = [[home]]
+    for index, body in enumerate(snippets):
         nodes = [
             node for part in body for node in ast.walk(part) if isinstance(node, ast.Name) and node.id == name
         ]

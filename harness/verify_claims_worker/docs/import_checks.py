@@ -20,6 +20,9 @@ def bound_by(node: ast.Import | ast.ImportFrom, notes: Notes) -> Iterator[tuple[
     module, failure = modules.UNKNOWN if node.level or not node.module else _module(node.module, node, notes)
     for alias in node.names:
         if not isinstance(module, Live):
+            needs = failure and failure.kind == "needs" and alias.name not in ("*", "_")
+            if needs and (fault := modules.absent_from_source(node.module or "", alias.name)):
+                notes.use(alias.lineno, alias.col_offset, alias.name, fault)
             yield alias.asname or alias.name, _lost(failure)
         elif alias.name == "*":
             public = [name for name in vars(module.thing) if not name.startswith("_")]

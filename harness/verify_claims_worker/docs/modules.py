@@ -16,6 +16,7 @@ UNKNOWN: Found = (None, None)
 
 # The only standard modules to import. The standard library is not checked, and some imports have effects.
 _FOLLOWED = ("typing", "collections", "collections.abc", "asyncio", "contextlib", "dataclasses")
+_COMPUTES_NAMES = rb"import \*|__getattr__|globals\(|locals\(|vars\(|sys\.modules|exec\("
 
 
 @functools.cache
@@ -54,6 +55,20 @@ def import_member(module: types.ModuleType, path: str, name: str) -> Found:
     notice = warned[0] if warned else deprecation.find_notice(thing)
     fault = None if notice is None else Fault("deprecated", path, name, detail=notice)
     return Live(thing, thing.__name__ if is_module(thing) else f"{path}:{name}"), fault
+
+
+def absent_from_source(module: str, name: str) -> Fault | None:
+    """Return a fault if a module that cannot be imported clearly has no such name."""
+    texts = source.texts(module.partition(".")[0])
+    if module not in texts or f"{module}.{name}" in texts:
+        return None
+    if re.search(rb"\b%b\b|%b" % (re.escape(name.encode()), _COMPUTES_NAMES), texts[module]):
+        return None
+    # Another distribution, or a compiled file, may add a submodule.
+    if name.islower() and any(other.startswith(f"{module}.") for other in texts):
+        return None
+    defined = re.findall(rb"^(?:class|def|async def) ([A-Za-z]\w*)", texts[module], re.M)
+    return Fault("name", module, name, module, nearest=absence.nearest(name, map(bytes.decode, defined)))
 
 
 def is_module(thing: object) -> bool:

@@ -96,7 +96,7 @@ def _meant(method: Function, hooks: dict[str, type]) -> str | None:
     """Return the hook that has nearly this name, or a like name and some other sign of being meant."""
     if method.name.startswith("_"):  # a private helper is often named after the hook that it serves
         hooks = {name: base for name, base in hooks.items() if name.startswith("_")}
-    for name in difflib.get_close_matches(method.name, hooks, cutoff=0.5):
+    for name in difflib.get_close_matches(method.name, hooks, cutoff=0.4):
         stored = callees.inherited(hooks[name], name)
         node = source.definition(inspect.unwrap(_function(stored)))
         same_parameters = node is not None and _parameters(node) == _parameters(method)

@@ -45,8 +45,9 @@ class PageHistory:
         """Return whether the expression starts from a name that only an earlier snippet binds."""
         return (root := _root(node)) in self._related and root not in self._bound_here
 
-    def has_had_other_classes(self, node: ast.expr) -> bool:
-        return len({value.kind for value in self._related.get(_root(node), ())}) > 1
+    def earlier_values(self, node: ast.expr) -> set[Instance]:
+        """Return what the name that the expression starts from has stood for."""
+        return self._related.get(_root(node), set())
 
     def note_added(self, holder: Value, attribute: str) -> None:
         self._added[attribute].append(holder)

@@ -18,7 +18,8 @@ from verify_claims_worker.docs.values import Live, Value
 from verify_claims_worker.introspection import source
 from verify_claims_worker.protocol import Message
 
-_TYPE_IGNORE = re.compile(r"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*(attr|call-arg)")
+_CODES = "attr|call-arg|arg-type|comparison-overlap|operator|typeddict|unused-coroutine|misc"
+_TYPE_IGNORE = re.compile(rf"# *type: *ignore(?!\[)|# *type: *ignore\[[^]]*({_CODES})")
 
 
 def observe(payload: Message) -> Message:

@@ -121,8 +121,9 @@ class UseChecks:
         subject = maker.receiver if isinstance(maker, Method) else value
         if isinstance(maker, Method) and (self._history.may_add(subject, maker.name)):
             return True
-        return (
-            isinstance(subject, Instance)
-            and self._history.is_from_earlier(node)
-            and (forms.has_twin_class(subject.kind) or self._history.has_had_other_classes(node))
-        )
+        if not isinstance(subject, Instance) or not self._history.is_from_earlier(node):
+            return False
+        others = {other.kind for other in self._history.earlier_values(node)} - {subject.kind}
+        if isinstance(maker, Method):
+            others = {kind for kind in others if callees.inherited(kind, maker.name) is not source.NOTHING}
+        return bool(others) or forms.has_twin_class(subject.kind)

@@ -136,7 +136,7 @@ def _of_function(function: Any, owner: type | None, depth: int) -> Keywords:
         end = min(deciding, key=lambda end: _BEST_FIRST.index(end.others))
     # If the mapping goes to several callees, one callee may use a key that another refuses.
     refused = {name: by for name, by in end.refused.items() if all(name in other.refused for other in ends)}
-    declared = _unpacked(node, function) if node and end.others == "collected" else ()
+    declared = (node and end.others == "collected" and typed_keys(unpacked(node, function))) or ()
     if wrapped := vars(function).get("__wrapped__"):
         ends.append(_follow_call(wrapped, owner, depth))
     return replace(
@@ -155,12 +155,12 @@ def is_stub(function: source.Function) -> bool:
     )
 
 
-def _unpacked(node: source.Function, function: Any) -> frozenset[str]:
-    """Return the keys that `**kwargs: Unpack[Options]` declares."""
+def unpacked(node: source.Function, function: Any) -> Any:
+    """Return the `Options` of `**kwargs: Unpack[Options]`."""
     match node.args.kwarg and node.args.kwarg.annotation:
         case ast.Subscript(value=ast.Name("Unpack") | ast.Attribute(attr="Unpack"), slice=options):
-            return typed_keys(callees.resolve(options, function, None)) or frozenset()
-    return frozenset()
+            return callees.resolve(options, function, None)
+    return NOTHING
 
 
 def _destinations(uses: Uses, function: Any, owner: type | None, depth: int) -> list[Keywords]:
