@@ -30,6 +30,8 @@ reports: setup
 	cp reports/latest/issues.md reports/behaviours.md
 	$(BIN)/verify-claims check durability --exit-zero
 	cp reports/latest/issues.md reports/durability.md
+	$(BIN)/verify-claims check agents --exit-zero
+	cp reports/latest/issues.md reports/agents.md
 	$(BIN)/verify-claims matrix --exit-zero
 	cp reports/latest/matrix.md reports/matrix.md
 	$(CHROMIUM) --headless $(AS_ROOT) --hide-scrollbars --window-size=1440,1500 \

@@ -75,9 +75,9 @@ def test_how_often_each_framework_runs_a_plain_join(matrix):
 @pytest.mark.slow
 def test_what_the_generated_code_carries_is_no_verdict_on_the_framework(matrix):
     result = matrix.result("subgraph-append", "pydantic-graph")
-    assert (result["status"], result["findings"]) == ("inconclusive", [])
-    assert "generated for subgraphs" in result["summary"]
-    assert "inconclusive †" in (matrix.out / "matrix.md").read_text()
+    assert (result["status"], result["findings"]) == ("unsupported", [])
+    assert "each generated step" in result["summary"]
+    assert "[not built in](#not-built-in-pydantic-graph)" in (matrix.out / "matrix.md").read_text()
 
 
 @pytest.mark.slow

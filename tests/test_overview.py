@@ -8,7 +8,7 @@ from rich.console import Console
 from answer_results import CURED, DOCS, HIDDEN, MARKUP, ODD, REPEATS, ROWS, YES, agents, matrix, silent
 from verify_claims._reports import causes, grid, issue_files, issues, terminal_matrix
 from verify_claims._reports import matrix as matrix_file
-from verify_claims._results import Idiom, Result
+from verify_claims._results import Answer, Idiom, Result
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 
@@ -119,3 +119,9 @@ def test_a_harm_that_the_reference_shares_is_in_the_issue_list():
     issue, _, appendix = issues.render(matrix(rows)).partition("# Harmful answers that refute no claim")
     assert "`alike` | twice (silent) | a: twice |" in issue
     assert "- a: Effects repeat (silent)." in appendix and "- b: Effects" not in appendix
+
+
+def test_an_answer_that_the_claim_does_not_list_is_not_called_harmless():
+    results = matrix({"row": [YES, Answer(text="completes: x = 0", unlisted=True), None, None]})
+    assert "armless" not in issues.render(results)
+    assert "completes: x = 0 (**unexpected**)" in matrix_file.render(results)["matrix.md"]

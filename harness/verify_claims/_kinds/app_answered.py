@@ -19,7 +19,7 @@ from verify_claims._kinds.app_questions import AppEquivalent
 from verify_claims._kinds.app_reproducer import add_reproducers, bundled_sources
 from verify_claims._kinds.app_runs import AppRuns, judge_early_failure
 from verify_claims._kinds.app_verdicts import explained
-from verify_claims._results import Idiom, Observation, Verdict
+from verify_claims._results import Observation, Verdict
 from verify_claims._scenarios.scenario import Setup
 from verify_claims._wording import counted
 
@@ -69,9 +69,8 @@ class AppAnswered(AppEquivalent):
             cured = self._ask(check, steps)[0].answer
             assert verdict.answer is not None
             assert cured is not None
-            shown_idiom = Idiom(text=cured.text, harm=cured.harm)
             verdict = verdict.model_copy(
-                update={"answer": verdict.answer.model_copy(update={"idiom": shown_idiom})}
+                update={"answer": verdict.answer.model_copy(update={"idiom": cured.as_idiom()})}
             )
         file = self.comparison.app(check.item.target).file
         findings = [one.model_copy(update={"file": file and shown(file)}) for one in verdict.findings]

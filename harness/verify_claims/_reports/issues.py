@@ -45,7 +45,7 @@ class Issue:
     def is_harmless(self) -> bool:
         """Return whether the target only gives another answer than the reference, and no harmful one."""
         return all(
-            result.reference and result.answer and not (result.answer.harm or result.promise)
+            result.reference and (own := result.answer) and not (own.harm or own.unlisted or result.promise)
             for result, _ in self.cases
         )
 

@@ -78,7 +78,7 @@ function details(anchor, results) {
     measuredView(result.measured),
     drawing && [html("h3", {}, "Graph"), drawing],
     traces(result, reference),
-    folded(idiom ? "The literal port, as it ran" : "The generated source that ran", result.program),
+    folded(idiom ? "The literal port, as it ran" : `The ${result.observed?.own_graph ? "" : "generated "}source that ran`, result.program),
     folded("The program with the remedy, as it ran", idiom),
     [...scripts].map(([script, path]) => folded(`Reproducer: ${path}`, script, scripts.size === 1)),
     folded("The workflow as Mermaid", result.diagram),
