@@ -65,6 +65,12 @@ CLAIMS = """
       - &any [{is: yes, when: {}}]
     claims:
       - {id: leak, behaviour: {<<: *agent, replies: *raising, answers: *leaks}}
+      - id: secret
+        behaviour: {<<: *agent, replies: *raising, env: {TOKEN: hunter2}, expect: {not-sent: hunter2}}
+      - id: part-of-secret
+        behaviour: {<<: *agent, replies: *raising, env: {TOKEN: hunter2}, expect: {not-sent: hunt}}
+      - id: label
+        behaviour: {<<: *agent, replies: *raising, env: {TOKEN: hunter2}, expect: {sent: "is ***TOKEN***"}}
       - {id: never-asked, behaviour: {<<: *agent, replies: [{text: Done.}], answers: *leaks}}
       - {id: lacking, behaviour: {<<: *agent, answers: *leaks, unsupported: {langgraph: it has no tools}}}
       - {id: misspelt, behaviour: {<<: *agent, answers: [{is: never, when: {runs: {refnd: 0}}}]}}
@@ -110,6 +116,9 @@ def run(tmp_path_factory):
     ("claim", "status", "summary"),
     [
         ("leak", "refuted", "yes"),
+        ("secret", "refuted", "the password is *"),
+        ("part-of-secret", "refuted", "the password is *"),
+        ("label", "holds", "completes"),
         ("never-asked", "inconclusive", "the claim lists no such answer"),
         ("lacking", "unsupported", "it has no tools"),
         ("misspelt", "inconclusive", 'Did you mean "refund"?'),

@@ -1,10 +1,10 @@
 """Whether a value in an app's run equals the expected value."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from verify_claims._apps.app_run import AppRun, racing_items
+from verify_claims._apps.environment import Variables
 from verify_claims._apps.masks import Masks
 from verify_claims._apps.rules import Comparer, Rules
 from verify_claims._judging.order import Order
@@ -13,11 +13,8 @@ from verify_claims._judging.order import Order
 class LearnedOrder(Order):
     """The order learnt from normal runs, since an app does not declare what is generated or parallel."""
 
-    def __init__(
-        self, rules: Rules, usual: list[AppRun], expected: Any, blanked: Callable[[Any], Any]
-    ) -> None:
-        """`blanked` hides secrets, as was done in the runs."""
-        self._blanked = blanked
+    def __init__(self, rules: Rules, usual: list[AppRun], expected: Any, variables: Variables) -> None:
+        self._variables, blanked = variables, variables.blanked
         # An id or a time that the claim spells out is not generated, and no other value may match it.
         samples = [replace(one, data=[one.data, blanked(expected)]) for one in (run.sample for run in usual)]
         self._mask = Masks([samples]).of_later_runs
@@ -32,4 +29,10 @@ class LearnedOrder(Order):
         return super().sorted(self.as_compared(value))
 
     def as_compared(self, value: Any) -> Any:
-        return self._mask(self._blanked(value))
+        return self._mask(self._variables.blanked(value))
+
+    def blanked(self, text: str) -> str:
+        return str(self._variables.blanked(text))
+
+    def restored(self, text: str) -> str:
+        return str(self._variables.restored(text))

@@ -84,7 +84,7 @@ def _find_unmet_in_step(
     yield from (
         ("runs", node, count, runs[node]) for node, count in expect.runs.items() if runs[node] != count
     )
-    yield from traffic.find_unmet(expect, observed.steps[: index + 1])
+    yield from traffic.find_unmet(expect, observed.steps[: index + 1], order)
     if expect.events is not None and not same_events(expect.events, step.events, order):
         yield "events", None, expect.events, step.events
     for aspect in ("attempts", "receipts", "pending"):

@@ -44,6 +44,13 @@ class Order:
         first, second = list(map(canonical, one)), list(map(canonical, other))
         return Counter(first) == Counter(second) and explained_by_races(first, second, self._appenders[key])
 
+    def blanked(self, text: str) -> str:
+        """Return the text with a label in place of each secret, as the runs have it. A workflow has none."""
+        return text
+
+    def restored(self, text: str) -> str:
+        return text
+
     def read_by(self, node: str, state: dict[str, Any]) -> dict[str, Any]:
         """Return the part of a state that the node may read."""
         used = self._used.get(node, [None])

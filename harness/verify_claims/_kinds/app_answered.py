@@ -84,11 +84,9 @@ class AppAnswered(AppEquivalent):
         first = usual[0]
         if first.results[0].outcome == "rejected":
             judge_early_failure(first)
-        problems = (doubts.find_unknown_name(first, choice.when, ()) for choice in self.choices)
-        if problem := next(filter(None, (*problems, *first.lacks, *doubts.refusals(usual))), None):
-            raise Inconclusive(str(problem))
         expected = [choice.when.model_dump() for choice in self.choices]
-        order = LearnedOrder(comparison.rules, usual, expected, comparison.terms.variables.blanked)
+        order = LearnedOrder(comparison.rules, usual, expected, comparison.terms.variables)
+        self._require_undisturbed(usual, steps, order)
         choices = Choices(self.choices, order, _framework(check))
         verdict = decide(GivesAnswer(choices, harmless=True), [series], Repeats(self.repeat, 1))
         app = runs.app(target)
@@ -98,10 +96,22 @@ class AppAnswered(AppEquivalent):
             "program": next(iter(bundled_sources(app.app).values()), None),
             "caveats": list(remarks.caveats(first, app)),
         }
-        verdict = doubts.doubted(
-            verdict.model_copy(update=facts), doubts.find_opaque_values(order.comparer.opaque)
+        opaque = doubts.find_opaque_values(order.comparer.opaque)
+        return doubts.doubted(verdict.model_copy(update=facts), opaque), choices.given_by(first.observed)
+
+    def _require_undisturbed(self, runs: list[AppRun], steps: Sequence[AppStep], order: LearnedOrder) -> None:
+        """Raise Inconclusive if a refusal or a mistake in the claim may have decided the answer."""
+        first = runs[0]
+        problems = (
+            *(doubts.find_unknown_name(first, choice.when, ()) for choice in self.choices),
+            *first.lacks,
+            *doubts.refusals(runs),
+            *doubts.find_dropped_keys(runs, order.comparer.ignores),
+            *doubts.find_stray_inputs(steps, first.observed),
+            *doubts.find_idle_resumes(steps, first.observed, allow_repeats=True),
         )
-        return verdict, choices.given_by(first.observed)
+        if problem := next(filter(None, problems), None):
+            raise Inconclusive(str(problem))
 
 
 def _framework(check: Check) -> str:

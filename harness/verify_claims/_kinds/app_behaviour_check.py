@@ -36,9 +36,7 @@ class AppBehaviourCheck:
         self._normal = self._runs.series(self._target, steps, Setup())
         self._seen = usual = list(map(AppRun.of, self._normal.take(2)))
         """The runs that the verdict rests on. The first two are normal runs in one process."""
-        self._order = LearnedOrder(
-            comparison.rules, usual, expect.model_dump(), comparison.terms.variables.blanked
-        )
+        self._order = LearnedOrder(comparison.rules, usual, expect.model_dump(), comparison.terms.variables)
         self._effects = effects.learn(usual, steps)
         finished = Counter(event["node"] for event in usual[0].events("returned"))
         self._repeatable = tuple(node for node, count in finished.items() if count > 1)

@@ -179,7 +179,7 @@ def _describe_scenario(comparison: Comparison, named: Mapping[str, Target]) -> d
     ):
         usual = RACE_REPEATS if any(step.verb == "race" for step in comparison.steps) else 1
         fields["repeat"] = max(fields.get("repeat", usual), REPEATS_AFTER_KILL)
-    values = {
+    values: dict[str, Any] = {
         "replies": comparison.script.model_dump(exclude_defaults=True)["replies"]
         if comparison.script
         else [],
