@@ -1,5 +1,7 @@
 """Claims with `answers`, which judge one question and nothing else."""
 
+import json
+
 import pytest
 
 from support import LANGGRAPH, LOCUS, cli, interpreter_of, run_script, targets, write
@@ -107,16 +109,30 @@ def test_what_a_parallel_node_is_given_counts_only_where_it_reads_it(tmp_path):
         claims:
           - id: {0}
             equivalent:
+              store: {3}
               workflow:
                 state: {{x: {{default: 0}}, y: {{default: 0}}}}
-                nodes: {{a: {{set: {{x: 1}}}}, b: {1}, z: {{set: {{y: 0}}}}}}
+                nodes: {{a: {{set: {{x: 1}}}}, b: {1}, z: {2}}}
                 edges: [START -> a, START -> b, a & b -> z -> END]
     """
-    files = {"unread": "{wait: 0.05}", "read": "{wait: 0.05, compute: {y: x}}"}
-    write(tmp_path, {f"claims/{name}.yaml": claims.format(name, node) for name, node in files.items()})
-    run = cli(*targets(LANGGRAPH, "google-adk==2.17.1"), cwd=tmp_path)
-    unread, read = (run.result(claim, "google-adk") for claim in files)
-    assert (unread["status"], read["status"]) == ("holds", "refuted")
-    assert [finding["message"] for finding in unread["findings"]] == [
-        "the state given to b differs from langgraph's in unread keys"
+    files = {
+        "unread": ("{wait: 0.05}", "{set: {y: 0}}", "null"),
+        "stored": ("{wait: 0.05}", "{set: {y: 0}}", "file"),
+        "replayed": ("{wait: 0.05}", "{call: 'nodes.py:ask'}", "null"),
+        "read": ("{wait: 0.05, compute: {y: x}}", "{set: {y: 0}}", "null"),
+    }
+    write(tmp_path, {f"claims/{name}.yaml": claims.format(name, *parts) for name, parts in files.items()})
+    asked = {"messages": [{"role": "user", "content": "Well?"}]}
+    runs = [
+        {"target": name, "model": "any", "exchanges": [{"request": asked, "reply": {"text": name}}]}
+        for name in ("langgraph", "google-adk")
     ]
+    nodes = "def ask(state, context):\n    return {'y': context.ask('Well?')}\n"
+    write(tmp_path, {"claims/nodes.py": nodes, "recording.json": json.dumps({"format": 1, "runs": runs})})
+    run = cli(*targets(LANGGRAPH, "google-adk==2.17.1"), "--model=replay:recording.json", cwd=tmp_path)
+    *unread, read = (run.result(claim, "google-adk") for claim in files)
+    assert [one["status"] for one in (*unread, read)] == ["holds"] * 3 + ["refuted"]
+    for one in unread:
+        assert [finding["message"] for finding in one["findings"]] == [
+            "the state given to b differs from langgraph's in unread keys"
+        ]

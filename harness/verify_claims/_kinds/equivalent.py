@@ -130,6 +130,8 @@ def _add_timeline(verdict: Verdict, series: "Series[WorkflowSubject]", order: Or
                 "script": write_reproducer(series.subject, Case(run, finding.differences[0]), order),
             }
         )
+        if finding.severity == "error"
+        else finding
         for finding in verdict.findings
     ]
     return verdict.model_copy(update={"findings": findings, "network_attempts": run.refusal_count})

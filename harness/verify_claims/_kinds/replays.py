@@ -120,6 +120,8 @@ class Replays:
         except Unrecorded as missing:
             summary = f"{oracle.judge(runs).summary}, but the prompts vary, and {missing}"
             return Verdict(status="inconclusive", summary=summary)
+        if verdict.status != "refuted":
+            return verdict
         program = self.target.subject.program
         answered = sides[1].first.observed.model_copy(update={"exchanges": original.exchanges})
         findings = [
