@@ -10,7 +10,8 @@ from verify_claims._errors import InputError
 from verify_claims._judging.answers import Choice, Choices
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
-from verify_claims._results import Observation, Step
+from verify_claims._programs import reproducer
+from verify_claims._results import Difference, Observation, Step
 
 CLAIMS = """
     definitions:
@@ -100,6 +101,16 @@ def test_a_mistake_is_refused_with_its_line(tmp_path, claim, message):
     with pytest.raises(InputError, match=r"c\.yaml:2") as raised:
         read_packs(["c.yaml"], tmp_path)
     assert message in str(raised.value)
+
+
+def test_a_reproducer_checks_the_key_that_the_node_reads(tmp_path):
+    workflow = "{state: {x: {}, y: {}}, nodes: {a: {compute: {x: y}}}, edges: [START -> a]}"
+    write(tmp_path, {"c.yaml": f"claims: [{{id: a, equivalent: {{workflow: {workflow}}}}}]"})
+    order = Order(read_packs(["c.yaml"], tmp_path)[0].claims[0].question.scenario)
+    saw = Difference(step=0, aspect="saw", name="a", expected=[{"x": 1, "y": 2}], observed=[{"x": 3, "y": 4}])
+    expression, expected = reproducer._saw(saw, order)
+    assert eval(expression, {"seen": {"a": [{"x": 3, "y": 2}]}}) == expected
+    assert eval(expression, {"seen": {"a": [{"x": 1, "y": 4}]}}) != expected
 
 
 @pytest.mark.slow

@@ -184,7 +184,8 @@ def _saw(difference: Difference, order: Order) -> tuple[str, Any]:
             return f"sorted(state.get({code.literal(key)}) or [], key=repr)"
         return f'state.get({code.literal(key)}, "{ABSENT}")'
 
-    keys = list(dict.fromkeys(key for row in [*node, *difference.observed] for key in row))
+    given = (order.read_by(difference.name or "", row) for row in [*node, *difference.observed])
+    keys = list(dict.fromkeys(key for row in given for key in row))
     for key in keys:
         if (wanted := sorted(column(node, key), key=repr)) != sorted(
             column(difference.observed, key), key=repr
