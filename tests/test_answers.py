@@ -11,6 +11,7 @@ from verify_claims._judging.answers import Choice, Choices
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.order import Order
 from verify_claims._programs import reproducer
+from verify_claims._programs.node import reproducer as node_reproducer
 from verify_claims._results import Difference, Observation, Step
 
 CLAIMS = """
@@ -111,6 +112,8 @@ def test_a_reproducer_checks_the_key_that_the_node_reads(tmp_path):
     expression, expected = reproducer._saw(saw, order)
     assert eval(expression, {"seen": {"a": [{"x": 3, "y": 2}]}}) == expected
     assert eval(expression, {"seen": {"a": [{"x": 1, "y": 4}]}}) != expected
+    on_node = node_reproducer._saw(saw, order)[0]
+    assert 'state["y"]' in on_node and 'state["x"]' not in on_node
 
 
 @pytest.mark.slow

@@ -106,7 +106,8 @@ def difference_expressions(difference: Difference, order: Order) -> tuple[str, s
 
 def _saw(difference: Difference, order: Order) -> tuple[str, str]:
     """Return the expressions that compare the states that a node received, in any order."""
-    keys = dict.fromkeys(key for row in [*difference.expected, *difference.observed] for key in row)
+    given = [*difference.expected, *difference.observed]
+    keys = dict.fromkeys(key for row in given for key in order.read_by(difference.name or "", row))
     reads = {key: f"state[{code.literal(key)}]" for key in keys}
     narrowed = code.mapping(
         {key: f"anyOrder({at})" if key in order.unordered else at for key, at in reads.items()}
