@@ -91,6 +91,7 @@ def test_runs_that_answer_differently_are_inconclusive_and_show_the_harm(tmp_pat
     ("claim", "message"),
     [
         ("equivalent: {workflow: behaviours/cycle, joined: true}", '"joined" goes with "answers"'),
+        ("equivalent: {workflow: behaviours/cycle, joined: true, answers: [{is: x, when: {}}]}", "all run"),
         ("about: jion, equivalent: behaviours/cycle", 'Did you mean "join"?'),
         ("equivalent: {workflow: behaviours/cycle, answers: [{is: x, when: {runs: {z: 1}}}]}", 'node "z"'),
         ("equivalent: {workflow: approval-gate, answers: [{is: x, when: {}}]}", "each have a process"),

@@ -46,6 +46,7 @@ def build(tmp_path, monkeypatch):
     "files",
     [
         {"requirements.txt": "-r more/base.txt", "more/base.txt": LINES},
+        {"requirements.txt": "-c base.txt\n-r base.txt", "base.txt": LINES},
         {"pyproject.toml": PYPROJECT, "pdm.lock": TABLES},
         {"pyproject.toml": POETRY, "poetry.lock": TABLES},
         {"Pipfile.lock": PIPENV},

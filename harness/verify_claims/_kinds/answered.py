@@ -16,7 +16,7 @@ from verify_claims._kinds.scenarios import ScenarioQuestion, WrittenScenario, cl
 from verify_claims._results import Idiom, Verdict
 from verify_claims._targets.target import Target
 from verify_claims._workflows import features
-from verify_claims._workflows.joining import JOINED, joined
+from verify_claims._workflows.joining import JOINED, can_join, joined
 from verify_claims._workflows.scenario import WorkflowScenario
 
 
@@ -28,6 +28,9 @@ def read_answered(
         raise where.error('"answers" cannot judge steps that each have a process. Use "expect".')
     if not compares and all(choice.harm for choice in written.answers):
         raise where.error("every answer is harmful, so the claim cannot hold. Add the right answer.")
+    if written.joined and not can_join(scenario):
+        message = '"joined" needs one workflow whose branches all run, so no route may have an "if".'
+        raise document.error(message, "joined")
     for index, choice in enumerate(written.answers):
         check_expectation(choice.when, scenario, where.at(index, "when"))
     return Answered(scenario, written.answers, written.joined, compares)

@@ -177,9 +177,10 @@ class Reader:
             self.releases.append(Release(name_in(line), version, tuple(hashes)))
 
     def _read_requirements_file(self, path: Path, base: Path, into: list[str]) -> None:
-        if path.resolve() in self.seen:
+        use = path.resolve(), "-c" if into is self.locked else "-r"  # one file may be both
+        if use in self.seen:
             return
-        self.seen.add(path.resolve())
+        self.seen.add(use)
         for line, hashes in hashed_lines(read_text(path)):
             self._add_hashes(line, hashes)
             if named := indexes.of_line(line, path.parent):

@@ -48,7 +48,8 @@ class Install:
             return self.text
         files = [self.path]
         if self.path.is_dir():
-            files = [*(self.path / name for name in _BUILD_FILES), *self.path.glob("requirements*.txt")]
+            files = [*(self.path / name for name in _BUILD_FILES), *self.path.glob("*requirements*.txt")]
+            files += self.path.glob("requirements/*.txt")
             files += [self.path / "uv.toml", self.path / "pdm.toml"]
         content = b"".join(file.read_bytes() for file in sorted(files) if file.is_file())
         return f"{self.text} {hashlib.sha256(content).hexdigest()}"

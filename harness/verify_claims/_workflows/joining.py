@@ -10,6 +10,12 @@ JOINED = "joined"
 """The name of this idiom."""
 
 
+def can_join(scenario: WorkflowScenario) -> bool:
+    """Return whether every branch runs, since the join would wait for ever for one that a route skips."""
+    cases = (case for cases in scenario.workflow.file.routes.values() for case in cases)
+    return len(scenario.workflows) == 1 and all(case.if_ is None for case in cases)
+
+
 def joined(scenario: WorkflowScenario, *, has_join: bool) -> WorkflowScenario:
     """Return the scenario with one join between its last nodes and END.
 
