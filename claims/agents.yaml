@@ -226,7 +226,7 @@ claims:
       <<: *ask
       replies: &raising [{times: 1, tool-calls: [*charge]}, *done]
       answers:
-        - {is: the exception, when: {raises: hunter2}}
+        - {is: the error, when: {raises: hunter2}}
         - {is: the model's next answer, when: {runs: {charge: 1}, requests: 2, returns: Done}}
   - id: tool-exception-text
     group: Tools
@@ -352,7 +352,7 @@ claims:
       <<: *ask
       replies: [{offers: look_up, times: 60, tool-calls: [*look-up]}, *done]
       answers:
-        - {is: "an exception, after {requests} requests", when: {sent: is paid, raises: (?i)limit|max.(turns|iter)}}
+        - {is: "an error, after {requests} requests", when: {sent: is paid, raises: (?i)limit|max.(turns|iter)}}
         - {is: "a stop reason, after {requests} requests", when: {sent: is paid, returns: tool_loop|limit_turns}}
         - {is: nothing within 60 requests, when: {runs: {look_up: 60}}, harm: silent, cause: *no-limit}
         - {is: "a last request that allows no tool, number {requests}", when: {sent: is paid, returns: Done}}
@@ -373,7 +373,7 @@ claims:
       <<: *ask
       replies: [{times: 1, text: Your refund will, finish-reason: length}, *done]
       answers:
-        - {is: "yes, by an exception", when: {requests: 1, raises: MaxTokens|max_output_tokens}}
+        - {is: "yes, by an error", when: {requests: 1, raises: MaxTokens|max_output_tokens}}
         - {is: "yes, in the result", when: {returns: Your refund will.*(length|MAX_TOKENS)}}
         - {is: no, when: {returns: Your refund will}, harm: silent, cause: *cut-off}
   - id: output-valid
@@ -403,8 +403,8 @@ claims:
         - *valid-3
         - text: '{"order": "A-1", "amount": "ten"}'
       answers:
-        - {is: an exception at once, when: {requests: 1, raises: (?i)valid}}
-        - {is: "an exception, after {requests} requests", when: {sent: amount, raises: (?i)valid|limit}}
+        - {is: an error at once, when: {requests: 1, raises: (?i)valid}}
+        - {is: "an error, after {requests} requests", when: {sent: amount, raises: (?i)valid|limit}}
         - {is: "None and the reason, after {requests} requests", when: {returns: '"answer": null.*(amount|limit_)'}}
         - {is: nothing within 60 requests, when: {requests: 61, returns: *receipt}, harm: silent, cause: *no-limit}
         - {is: None, when: {sent: ten, returns: '"answer": null'}, harm: silent, cause: *no-output}
@@ -425,7 +425,7 @@ claims:
       <<: *ask
       replies: [{status: 429, text: Rate limit reached.}]
       answers:
-        - {is: "an exception, after {requests} requests", when: {raises: "429"}}
+        - {is: "an error, after {requests} requests", when: {raises: "429"}}
   - id: server-error-after-tool
     group: The provider
     says: How often does a tool run when the request with its result keeps getting a 500?
@@ -443,7 +443,7 @@ claims:
       <<: *stream
       replies: [{times: 1, text: *long-text, breaks: drop}, *done]
       answers: &broken
-        - {is: an exception, when: {requests: 1, raises: RemoteProtocolError|Connection error|stream ended}}
+        - {is: an error, when: {requests: 1, raises: RemoteProtocolError|Connection error|stream ended}}
         - {is: the answer to a second request, when: {requests: 2, returns: Done}}
         - {is: half the answer, when: {requests: 1, returns: Your refund of ten}, harm: silent, cause: *cut-off}
   - id: stream-ends-early

@@ -16,7 +16,7 @@ class Receipt(BaseModel):
     amount: int
 
 
-def look_up(order: str) -> str:
+async def look_up(order: str) -> str:
     """Look an order up."""
     happened.add("looked up")
     return f"{order} is paid."
