@@ -104,3 +104,18 @@ def test_a_sweep_finds_the_points_that_pay_twice(run):
         "SIGKILL after the effect of settle in step 2",
         "SIGKILL after settle in step 2",
     ]
+
+
+def test_a_store_that_the_app_fills_as_it_loads_keeps_its_items(tmp_path):
+    filled = """
+    from langgraph.store.memory import InMemoryStore
+
+    (orders := InMemoryStore()).put(("orders",), "a", {"amount": 7})
+    filled = StateGraph(State).add_sequence([review, settle]).add_edge(START, "review").compile(store=orders)
+    """
+    behaviour = {"graph": "app.py:filled", "steps": [START, {"resume": "yes"}], "effects": "pay"}
+    claim = {"id": "filled", "behaviour": behaviour | {"expect": {"state": {"remembered": 7}}}}
+    content = {"targets": {"langgraph": {"install": LANGGRAPH, "as-of": AS_OF}}, "claims": [claim]}
+    write(tmp_path, {"app.py": APP + filled, "own.yaml": json.dumps(content)})
+    run = cli("check", "own.yaml", cwd=tmp_path)
+    assert run.statuses == {"filled": "holds"}, run.stdout

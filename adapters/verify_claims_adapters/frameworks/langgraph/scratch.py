@@ -43,7 +43,7 @@ class Scratch:
                 real, lambda: self.checkpointer(getattr(real, "serde", None))
             )
         if graph.store is not None and not self._may_stay(graph.store):
-            graph.store = self._replacement(graph.store, self.store)
+            graph.store = self._replacement(graph.store, lambda: self.store(graph.store))
         if getattr(graph, "cache", None) is not None and not self._redis.kind_of(graph.cache):
             cache = importlib.import_module("langgraph.cache.memory").InMemoryCache
             graph.cache = self._replacement(graph.cache, lambda: self._register(cache()))
@@ -74,10 +74,10 @@ class Scratch:
         database = sqlite3.connect(self._sqlite.path("checkpoints"), check_same_thread=False)
         return self._register(_file_saver()(database, serde=serde))
 
-    def store(self) -> Any:
+    def store(self, own: Any = None) -> Any:
         index = stores.configured_index(self._setting)
         return self._register(
-            _LoggedStore(self._folder.with_name("puts"), index)
+            _LoggedStore(self._folder.with_name("puts"), index, own)
             if self._folder
             else InMemoryStore(index=index)
         )
@@ -126,8 +126,11 @@ class Scratch:
 class _LoggedStore(InMemoryStore):
     """A store that outlives its process. `SqliteStore` imports a package that it does not declare."""
 
-    def __init__(self, log: Path, index: Any) -> None:
+    def __init__(self, log: Path, index: Any, own: Any) -> None:
         super().__init__(index=index)
+        # The app may fill its in-memory store as it loads, or give it an index.
+        for name in InMemoryStore.__slots__ if isinstance(own, InMemoryStore) else ():
+            setattr(self, name, getattr(own, name))
         self._log = log
         lines = log.read_text().split("\n")[:-1] if log.exists() else []
         super().batch([PutOp(*pickle.loads(bytes.fromhex(line))) for line in lines])
