@@ -2,7 +2,8 @@
 
 import json
 
-from support import LANGGRAPH, LOCUS, cli, targets, write
+from own_support import claim, finding
+from support import AS_OF, LANGGRAPH, LOCUS, cli, targets, write
 
 PORT = """
     from locus.core.interrupt import interrupt
@@ -75,3 +76,14 @@ def test_a_port_with_a_subgraph_a_tool_and_a_pause(tmp_path):
     assert observed["runs"] == {"inner": 2, "inner/work": 2, "confirm": 3}
     assert observed["state"] == {"n": 4, "ok": True}
     assert [step["calls"][0]["received"] for step in observed["steps"][:2]] == [4, "raised ZeroDivisionError"]
+
+
+def test_a_failure_that_locus_swallows_is_a_difference(tmp_path):
+    ends = """
+    sends, fails = chain(send=lambda state: {}), chain(send=lambda state: 1 / 0)
+    """
+    target = {"install": LOCUS, "as-of": AS_OF}
+    content = {"targets": {"a": target, "b": target}, "claims": [claim("send", "sends", "fails")]}
+    write(tmp_path, {"app.py": PORT + ends, "own.json": json.dumps(content)})
+    run = cli("check", "own.json", cwd=tmp_path)
+    assert finding(run, "send")["message"] == "success is true on a, and false on b"

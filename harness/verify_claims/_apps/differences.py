@@ -202,6 +202,10 @@ class Judge:
             yield from (
                 found("error", gap) for gap in self.comparer.gaps(("error",), one.error.type, two.error.type)
             )
+        # Locus returns from a run whose node has failed, and says so only here.
+        if self.one_framework and one.outcome == two.outcome == "completed":
+            gaps = self.comparer.gaps(("success",), one.account.get("success"), two.account.get("success"))
+            yield from (found("record", gap) for gap in gaps)
         # A caller that gets an exception gets no state. Only a function reports what came before it raised.
         if (one.error or two.error) and not all(
             side.error and side.events is not None for side in (one, two)
