@@ -39,6 +39,25 @@ def test_credentials_are_blanked_and_data_is_kept():
     assert read(data={"user": "me", "password": "s"}).body == {"user": "me", "password": "***"}
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "is_kept"),
+    [
+        ("key", "theme", True),
+        ("key", "user:42:profile", True),
+        ("project_key", "customer_support_tickets", True),
+        ("token", "BTC", True),
+        ("key", "dummy-key-for-checks", False),
+        ("key", "test", False),
+        ("key", "AIzaSyAbCdEfGhIjKlMnOp", False),
+        ("api_key", "correct-horse", False),
+        ("token", "correct-horse", False),
+    ],
+)
+def test_a_key_or_a_token_that_is_plainly_data_is_compared(name, value, is_kept):
+    assert read(params={name: value}).url == f"{URL}?{name}={value if is_kept else '***'}"
+    assert not is_kept or read(json={name: value}).body == {name: value}
+
+
 def test_an_upload_compares_by_content_and_not_by_boundary():
     def upload(content):
         return read(data={"token": "s"}, files={"file": ("a.png", content)})
@@ -51,7 +70,7 @@ def test_an_upload_compares_by_content_and_not_by_boundary():
     ("stub", "applies"),
     [
         ({"url": URL}, True),
-        ({"url": "*/orders?q=red+*&key=mine", "method": "post", "sent": {"n": 1}}, True),
+        ({"url": "*/orders?q=red+*&key=my-key", "method": "post", "sent": {"n": 1}}, True),
         ({"url": "https://shop.invalid"}, False),
         ({"url": f"{URL}?q=blue"}, False),
         ({"url": URL, "method": "GET"}, False),

@@ -27,6 +27,13 @@ _QUERY_CREDENTIAL = re.compile(r"^(key|appid|sig)$|signature$")
 _MAYBE_CREDENTIAL = re.compile(r"(key|token)$")
 _NO_CREDENTIAL = re.compile(r"idempot|page|next|cursor|continu|sort|partition|cache|dedup|primary|row")
 _RANDOM = re.compile(r"[\w+=-]{16,}|eyJ[\w.-]+")
+# No service issues such a key, and a developer's placeholder says what it is.
+_WORD = r"(?:[A-Z]?[a-z]{2,13}|[A-Z]{2,14})"
+_WORDS = re.compile(rf"{_WORD}(?:[-_.:/ ](?:{_WORD}|\d{{1,6}}))*")
+_PLACEHOLDER = re.compile(
+    r"(?i)key|token|secret|pass|change.?me|(?<![a-z])(test|dev|demo|fake|dummy)(?![a-z])"
+)
+_TICKER = re.compile(r"[A-Z]{2,5}")
 _KEPT_HEADERS = ("content-type", "content-encoding", "location", "link", "retry-after")
 
 
@@ -125,12 +132,21 @@ def _is_credential(name: str, value: Any, *, guess: bool = True) -> bool:
     if not value or not isinstance(value, str):
         return False
     name = _letters(name)
+    if _is_data(name, value):
+        return False
     may_be = guess and _MAYBE_CREDENTIAL.search(name) and not _NO_CREDENTIAL.search(name)
     return bool(_CREDENTIAL.search(name) or (may_be and _RANDOM.fullmatch(value)))
 
 
 def _is_query_credential(name: str, value: str) -> bool:
-    return bool(_QUERY_CREDENTIAL.search(_letters(name))) or _is_credential(name, value)
+    is_named = _QUERY_CREDENTIAL.search(_letters(name)) and not _is_data(_letters(name), value)
+    return bool(is_named) or _is_credential(name, value)
+
+
+def _is_data(name: str, value: str) -> bool:
+    """Return whether a name with two meanings has the harmless one, as in `key=theme` or `token=BTC`."""
+    is_key = name.endswith("key") and not _CREDENTIAL.search(name) and _WORDS.fullmatch(value)
+    return bool(is_key or (name == "token" and _TICKER.fullmatch(value))) and not _PLACEHOLDER.search(value)
 
 
 def _letters(name: str) -> str:
