@@ -109,6 +109,7 @@ def test_a_child_process_works_in_the_copy_and_the_project_stays_as_it_was(tmp_p
 
 def test_secret_files_reach_no_process_of_the_app(tmp_path):
     names = [".env", ".envrc", ".env-prod", "prod.env", "secrets.toml", ".streamlit/secrets.toml", ".netrc"]
+    names += ["secrets.txt", "credentials.csv"]
     nodes = {
         "in_python": f"[open(top + name).read() for name in {names} for top in ('', '{tmp_path}/')]",
         "in_child": f"shell('cat {' '.join(names)} linked settings.toml')",

@@ -17,6 +17,7 @@ _MARKS_OF_OTHERS = ("pyvenv.cfg", "conda-meta", ".verify-claims-files")
 _SECRET_FILES = (
     r"\.env(rc)?([._-].*)?|.*\.env|\.flaskenv|\.dev\.vars(\..*)?|local\.settings\.json",
     r"\.secrets?([._-].*)?|(.*[._-])?(secrets|credentials)([._-]\w+)?\.(toml|ya?ml|json|ini|cfg)",
+    r"(secrets|credentials)\.(txt|csv|conf|properties|xml)|.*_(accessKeys|credentials)\.csv",
     r"(client_secret|service[_-]account).*\.json|id_(rsa|ecdsa|ed25519)",
     r"\.(netrc|pgpass|pypirc|npmrc|git-credentials|my\.cnf)",
 )
