@@ -23,6 +23,8 @@ OPERATIONS = {
 
 URL_HEADER, PLACE_HEADER = "x-verify-claims-url", "x-verify-claims-place"
 """On a request that the worker sent to the mock server: its own address, and its node. Both are quoted."""
+POSITION_HEADER = "x-verify-claims-position"
+"""On such a request too: its `places.Position`, as JSON."""
 
 GENERATED_HEADER = "x-verify-claims-generated"
 """On an HTTP reply that the mock server generated: an id for that reply."""

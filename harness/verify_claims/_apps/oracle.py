@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from verify_claims._apps import divergence, doubts, remarks
 from verify_claims._apps.app_run import AppRun, mask_sides, racing_items
+from verify_claims._apps.call_order import find_swapped_calls
 from verify_claims._apps.differences import AppDifference, Judge
 from verify_claims._apps.doubts import Doubt
 from verify_claims._apps.lookalikes import find_lookalike
@@ -122,14 +123,14 @@ class Sides:
             findings = [remarks.unrecorded(lack), *findings]
             findings = [findings[0].model_copy(update={"parting": findings[-1].parting})]
         if not findings and target is not reference:
-            lookalike = find_lookalike(
+            hidden = find_lookalike(
                 reference.runs,
                 target.runs,
                 reference.name,
                 self.comparer.ignores,
                 one_framework=self._judge.one_framework,
-            )
-            findings = [lookalike] if lookalike else []
+            ) or find_swapped_calls(reference.runs, target.runs, self.comparer.ignores)
+            findings = [hidden] if hidden else []
         # With what was refused, the app would have taken another path, on which the sides may agree.
         if (
             findings

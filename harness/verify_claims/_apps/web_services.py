@@ -19,7 +19,14 @@ from verify_claims._apps.masks import GENERATED
 from verify_claims._apps.steering import Steering
 from verify_claims._models.web import WebExchange, WebReply, WebRequest
 from verify_claims._results.values import canonical
-from verify_claims_worker.protocol import GENERATED_HEADER, GENERATED_TEXT, PLACE_HEADER, URL_HEADER, Message
+from verify_claims_worker.protocol import (
+    GENERATED_HEADER,
+    GENERATED_TEXT,
+    PLACE_HEADER,
+    POSITION_HEADER,
+    URL_HEADER,
+    Message,
+)
 
 MAX_GENERATED = 1000
 _TELEMETRY = re.compile(
@@ -60,6 +67,7 @@ class WebServices:
             return _response(WebReply(body={}))
         request = read_request(http.method, url, http.content_type or "", http.get_data(), place)
         event: Message = {"event": "http", "at": time.time(), "request": request.model_dump(), "node": place}
+        event["position"] = json.loads(http.headers.get(POSITION_HEADER, "[]"))
         with self._lock:
             reply = self._find_reply(request, event)
         if self._steering:
@@ -123,6 +131,7 @@ def with_real_exchanges(log: list[Message]) -> list[Message]:
     def exchange(sent: Message) -> Message:
         request = read_request(sent["method"], sent["url"], sent["type"], base64.b64decode(sent["body"]))
         event = {"event": "http", "at": sent["at"], "request": request.model_dump(), "node": sent["place"]}
+        event["position"] = sent["position"]
         if got := replies.get(sent["id"]):
             reply = read_reply(got["status"], got["headers"], base64.b64decode(got["body"]))
             event["reply"] = reply.model_dump(exclude_defaults=True)

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import itertools
+import json
 import os
 import socket
 import sys
@@ -13,8 +14,9 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from verify_claims_worker import event_log
+from verify_claims_worker.own.places import position
 from verify_claims_worker.own.watching import place
-from verify_claims_worker.protocol import PLACE_HEADER, URL_HEADER
+from verify_claims_worker.protocol import PLACE_HEADER, POSITION_HEADER, URL_HEADER
 
 LOOPBACK = "127.0.0.1"
 _LOCAL = (LOOPBACK, "localhost", "::1", "0.0.0.0")
@@ -40,13 +42,13 @@ class Routes:
     def headers(self, url: str) -> dict[str, str]:
         """Return the headers that a request gains on its way to the mock server."""
         own = {} if _address(url) == (LOOPBACK, self.port) else {URL_HEADER: quote(url, safe="")}
-        return own | {PLACE_HEADER: quote(place(), safe="")}
+        return own | {PLACE_HEADER: quote(place(), safe=""), POSITION_HEADER: json.dumps(position())}
 
     def report_request(self, method: str, url: str, content_type: str, body: bytes) -> str:
         """Report a request to a test service, and return its id. The host blanks its credentials."""
         identifier = f"{os.getpid()}-{next(self._numbers)}"
         facts = {"method": method, "url": url, "type": content_type, "body": _text(body), "place": place()}
-        event_log.write("sent", at=time.time(), id=identifier, **facts)
+        event_log.write("sent", at=time.time(), id=identifier, position=position(), **facts)
         return identifier
 
     def report_reply(self, identifier: str, status: int, headers: Iterable[Any], body: bytes) -> None:

@@ -1,13 +1,23 @@
 """Names the part of the app that the calling code runs in, the same way in every run."""
 
+import asyncio
 import contextlib
 import contextvars
 import functools
+import itertools
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
+
+Position = tuple[tuple[str, int], ...]
+"""From the outside in: each sequence that some code is part of, and its turn in that sequence."""
+
+_numbers = itertools.count()
+_callers: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
+"""A number for each thread and task. Their names may be alike, and their ids are used again."""
 
 
 @dataclass(eq=False)
@@ -16,6 +26,7 @@ class Place:
 
     path: str
     outer: "Place | None"
+    position: Position
     is_tool: bool = False
     is_sent: bool = False
     """Whether it is one of several runs of its node that may begin together."""
@@ -43,13 +54,26 @@ def current() -> Place | None:
     return place
 
 
+def position() -> Position:
+    """Return the position of a call that begins now. One thread or task makes its calls in sequence."""
+    place, callers = current(), list[object]([threading.current_thread()])
+    with contextlib.suppress(RuntimeError):  # no event loop is running
+        callers += filter(None, [asyncio.current_task()])
+    caller = _callers.setdefault(callers[-1], next(_numbers))
+    return (*(place.position if place else ()), (f"caller {caller}", next(_numbers)))
+
+
 def indexed(name: str, index: int) -> str:
     return f"{name}[{index}]" if index else name
 
 
 @contextlib.contextmanager
-def at(path: str, *, is_tool: bool = False) -> Iterator[Place]:
-    _latest.set(place := Place(path, current(), is_tool))
+def at(path: str, *, is_tool: bool = False, superstep: tuple[str, int] | None = None) -> Iterator[Place]:
+    """`superstep` is a node's graph run, and the number of its superstep. No other order of nodes counts."""
+    outer = current()
+    turns = filter(None, [superstep, (f"node {next(_numbers)}", 0)])
+    own = position() if is_tool else (*(outer.position if outer else ()), *turns)
+    _latest.set(place := Place(path, outer, own, is_tool))
     try:
         yield place
     finally:

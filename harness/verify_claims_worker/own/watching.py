@@ -196,10 +196,11 @@ class ToolRun:
         self._watch = watch
         self._call = {"name": name, "arguments": arguments}
         self._gave = False
+        self._position: places.Position = ()
         self.canned = canned
 
     def __enter__(self) -> "ToolRun":
-        self._place.__enter__()
+        self._position = self._place.__enter__().position
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -217,15 +218,16 @@ class ToolRun:
         """Report the tool's result, which can be replayed only if JSON holds all of it."""
         seen, self._gave = self._watch.data(result), True
         facts = {"live": not (replayable and _is_json(result)), **({"failed": True} if failed else {})}
-        self._watch.write("gave", **self._call, result=seen, **facts)
+        self._watch.write("gave", **self._call, result=seen, position=self._position, **facts)
         self._watch.took_effect(**self._call)
 
     def failed(self, error: BaseException) -> None:
         self._watch.note_raised(error)
         if self._gave:  # a fault after its effect
             return
+        result = f"raised {type(error).__name__}"
         self._watch.write(
-            "gave", **self._call, result=f"raised {type(error).__name__}", live=True, failed=True
+            "gave", **self._call, result=result, position=self._position, live=True, failed=True
         )
 
 

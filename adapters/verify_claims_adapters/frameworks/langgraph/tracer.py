@@ -89,8 +89,11 @@ class Nodes(BaseCallbackHandler):
         superstep = (
             f"{space.rpartition('|')[0]} {facts.get('parent_run_id')} {metadata.get('langgraph_step')}"
         )
+        turn = str(facts.get("parent_run_id")), metadata.get("langgraph_step", 0)
         with contextlib.ExitStack() as run:
-            place = run.enter_context(places.at(placing.node_place(node, str(name), metadata)))
+            place = run.enter_context(
+                places.at(placing.node_place(node, str(name), metadata), superstep=turn)
+            )
             place.is_sent, place.calls = placing.is_sent(metadata), placing.pending_calls(inputs)
             run.enter_context(self._watch.node(node, _node_input(inputs)))
             self._running[run_id] = (node, superstep, run.pop_all())
