@@ -238,6 +238,7 @@ PACKAGE = {
 
         from pydantic import BaseModel, BeforeValidator, Field, SerializeAsAny, SkipValidation
         from pydantic import field_validator
+        from pydantic.dataclasses import dataclass as validated_dataclass
 
         T = TypeVar("T")
         Heat = Literal["low", "high"]
@@ -265,6 +266,10 @@ PACKAGE = {
             @field_validator("renamed", mode="before")
             @classmethod
             def old_names(cls, value): return value
+
+        @validated_dataclass
+        class Program:
+            heat: Heat | None = None
 
         class Dials(TypedDict, total=False):
             heat: Heat

@@ -83,6 +83,7 @@ CASES = {
         Recipe(steps=["mix", "fry"])  #! steps='fry'
         Warming(1, "cooling")  #! kind='cooling'
         Dials(heat="hot")  #! heat='hot'
+        Program(heat="hot")  #! heat='hot'
         preheat(heat="hot")  #! heat='hot'
         Dials(heta="low")  #! `Dials` ignores `heta`
         Rack("floor")  #! `Rack` has no value `'floor'`

@@ -96,7 +96,7 @@ def _positional(callee: Value, thing: Any, call: ast.Call) -> list[str]:
 def _slot(thing: Any, name: str) -> _Slot | None:
     """Return where the keyword ends up: a parameter, or a field that `**kwargs` lead straight to."""
     is_class = callees.is_class(thing)
-    if is_class and typed_keys(thing) is not None:
+    if is_class and (typed_keys(thing) is not None or _dataclass_fields(thing)):
         return _field(thing, name)
     function = callees.unwrap(callees.constructor(thing) if is_class else thing)
     if not inspect.isfunction(function) or "__wrapped__" in vars(function):
@@ -129,8 +129,13 @@ def _unpacked(node: source.Function, function: Any, thing: Any) -> type | None:
     return options if typed_keys(options) is not None else None
 
 
+def _dataclass_fields(kind: type) -> dict[str, Any]:
+    """Return the fields of a pydantic dataclass, whose constructor does not show them."""
+    return vars(kind).get("__pydantic_fields__", {}) if model_fields(kind) is None else {}
+
+
 def _field(kind: type, keyword: str) -> _Slot | None:
-    if (fields := model_fields(kind)) is not None:
+    if fields := model_fields(kind) or _dataclass_fields(kind):
         config = model_config(kind)
         name = next((key for key in fields if keyword in keywords.spellings(key, fields[key], config)), None)
         if name is None or not hasattr(fields[name], "metadata") or _is_converted(kind, name, fields[name]):
