@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,17 +26,12 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").g
 
 # Those of a page's commands, in order. On every other page, each command exits with 0.
 EXIT_STATUSES = {
-    "README.md": [0, 0, 0, 1, 0],
-    "ci.md": [0, 0, 0, 0, 0, 0, 1, 1, 1],
-    "docs-checking.md": [1, 1],
+    "README.md": [0, 0, 0, 1],
+    "docs-checking.md": [1],
     "durability.md": [1, 0, 0],
-    "measured-claims.md": [0, 0, 0, 1],
-    "node.md": [0, 1],
-    "sandbox.md": [3],
-    "search.md": [1],
+    "ci.md": [0, 0, 0, 0, 1, 1, 1],
+    "keep-claims-true.md": [1, 0, 0, 0, 0],
 }
-# Long commands that another test runs too. No later command of a page may read their reports.
-SHARED = ["verify-claims check reactivegraph vincent ezgraph"]
 
 
 def fences(page):
@@ -62,8 +56,7 @@ def pattern(line):
     [page for page in PAGES if any(f.info == "console" for f in fences(page))],
     ids=lambda page: page.name,
 )
-def test_commands_print_what_the_page_shows(page, tmp_path, run_once):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def test_commands_print_what_the_page_shows(page, tmp_path):
     env = inherited()
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["COLUMNS"] = "120"
@@ -79,13 +72,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path, run_once):
             if command.startswith("cd "):
                 folder /= command.removeprefix("cd ")
                 continue
-            if command in SHARED:
-                run = run_once(*command.split()[1:])
-                done = subprocess.CompletedProcess(command, run.status, run.stdout, run.stderr)
-            else:
-                done = subprocess.run(
-                    command, shell=True, cwd=folder, env=env, capture_output=True, text=True
-                )
+            done = subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True, text=True)
             output = done.stderr + done.stdout
             assert "Traceback" not in done.stderr, f"{command}\n{output}"
             statuses.append(done.returncode)

@@ -1,11 +1,11 @@
 import pytest
 import yaml
 
+from matrix_answers import answers
 from support import LANGGRAPH, LOCUS, ROOT, cli, targets, write
 from verify_claims._adapters import registry
 from verify_claims._workflows.features import FEATURES
 
-VERDICTS = ROOT / "tests" / "matrix-verdicts.yaml"
 NEEDS = """
     claims:
       - {id: errors-surface, behaviour: {workflow: behaviours/node-raises, expect: {outcome: failed}}}
@@ -36,40 +36,21 @@ def test_requirements_are_judged_whatever_the_first_target_does(tmp_path):
 
 
 @pytest.mark.slow
-def test_no_verdict_of_the_matrix_has_changed(matrix):
-    known = yaml.safe_load(VERDICTS.read_text(encoding="utf-8"))
-    rows = [row for row in matrix.report["results"] if row["pack"] != "agents"]  # see test_agents_pack.py
-    seen = {(row["claim"], row["target"]): row["status"] for row in rows}
-    allowed = {
-        (claim, target): statuses.split(" or ")
-        for claim, row in known["claims"].items()
-        for target, statuses in zip(known["targets"], row, strict=False)
-        if statuses
-    }
-    assert seen.keys() == allowed.keys()
-    assert {cell: status for cell, status in seen.items() if status not in allowed[cell]} == {}
+def test_no_answer_of_the_matrix_has_changed(matrix):
+    pinned = yaml.safe_load((ROOT / "tests" / "matrix-answers.yaml").read_text(encoding="utf-8"))
+    assert answers(matrix.report["results"]) == pinned
+    assert {result["status"] for result in matrix.report["results"]} == {"holds", "refuted", "unsupported"}
     assert matrix.status == 0
 
 
 @pytest.mark.slow
-def test_how_often_each_framework_runs_a_plain_join(matrix):
-    runs = {
-        target: [
-            (matrix.result(claim, target)["observed"] or {"runs": {}})["runs"].get("j")
-            for claim in ("uneven-join", "even-join")
-        ]
-        for target in (row["target"] for row in matrix.report["results"] if row["claim"] == "even-join")
-    }
-    assert runs.pop("llama-index-workflows") in ([1, 1], [2, 2])  # it depends on whether j stops the run
-    assert runs == {
-        "langgraph": [2, 1],
-        "locus": [1, 1],
-        "agent-framework": [2, 2],
-        "google-adk": [2, 2],
-        "burr": [None, None],
-        "pydantic-graph": [1, 1],
-        "langgraph-js": [2, 1],
-    }
+def test_a_behaviour_is_refuted_only_by_another_answer_than_the_references(matrix):
+    cells = [row for row in matrix.report["results"] if row["pack"] == "behaviours" and "answer" in row]
+    reference = {row["claim"]: row["answer"]["text"] for row in cells if row["target"] == "langgraph"}
+    for row in cells:
+        is_same = row["answer"]["text"] == reference[row["claim"]]
+        assert row["status"] == ("holds" if is_same else "refuted"), row["claim"]
+    assert len(cells) > 500
 
 
 @pytest.mark.slow
