@@ -206,10 +206,6 @@ definitions:
       locus:
         remedy: Resume only if the thread's last result had `is_interrupted`. Locus does not check.
         link: https://locusagents.ai/concepts/multi-agent/
-      google-adk:
-        remedy: Ask in a node of its own, without `rerun_on_resume`, and use the answer in the next node.
-        link: https://adk.dev/graphs/human-input/
-        idiom: input-node
   - &pause-after-raises
     title: A pause after a node raises
     harm: The run fails where it should pause.
@@ -322,7 +318,7 @@ definitions:
         link: https://developers.llamaindex.ai/python/llamaagents/workflows/retry_steps/
       google-adk:
         remedy: List the exceptions to retry in `RetryConfig(exceptions=)`.
-        link: https://adk.dev/2.0/
+        link: https://adk.dev/graphs/retry/
 
 claims:
   - id: last-write-wins

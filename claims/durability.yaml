@@ -123,9 +123,6 @@ claims:
         langgraph-js:
           says: Its guide to interrupts says that a resumed node starts over, and so repeats the code before the pause.
           expect: *marked-twice
-        google-adk:
-          says: The docstring of `rerun_on_resume`, which this node sets, says that the node then starts over.
-          expect: *marked-twice
         llama-index-workflows:
           says: The docstring of `wait_for_event` says that the whole step runs again when the event comes.
           expect: *marked-twice

@@ -232,8 +232,8 @@ behaviours/pause-inside:
   'yes': [langgraph, locus, agent-framework, google-adk, llama-index-workflows, langgraph-js]
   unsupported: [burr, pydantic-graph]
 behaviours/resume-with-answer:
-  yes, and it runs again: [langgraph, locus, google-adk, llama-index-workflows, langgraph-js]
-  yes, to a second handler: [agent-framework]
+  yes, and it runs again: [langgraph, locus, llama-index-workflows, langgraph-js]
+  yes, to a second handler: [agent-framework, google-adk]
   yes, and it starts only then: [burr]
   unsupported: [pydantic-graph]
 behaviours/resume-sync-node:
@@ -244,10 +244,9 @@ behaviours/resume-with-false:
   'yes': [langgraph, locus, agent-framework, google-adk, burr, llama-index-workflows, langgraph-js]
   unsupported: [pydantic-graph]
 behaviours/resume-twice:
-  nothing: [langgraph, burr, langgraph-js]
+  nothing: [langgraph, google-adk, burr, langgraph-js]
   it starts over [silent]: [locus]
   raises: [agent-framework]
-  the answer is replaced [silent] -> nothing: [google-adk]
   unsupported: [pydantic-graph, llama-index-workflows]
 behaviours/two-pauses:
   'yes': [langgraph, locus, agent-framework, google-adk, burr, llama-index-workflows, langgraph-js]
@@ -397,8 +396,8 @@ durability/edit-revision-after-approval:
   'no': [locus, google-adk]
   unsupported: [agent-framework, pydantic-graph, llama-index-workflows]
 durability/code-before-pause:
-  twice [silent] -> once: [langgraph, locus, google-adk, llama-index-workflows, langgraph-js]
-  once: [agent-framework]
+  twice [silent] -> once: [langgraph, locus, llama-index-workflows, langgraph-js]
+  once: [agent-framework, google-adk]
   unsupported: [burr, pydantic-graph]
 durability/resume-after-completion:
   nothing: [langgraph, google-adk, burr, langgraph-js]

@@ -60,7 +60,8 @@ ANSWERS = {
     "subgraph": (None, "yes"),
     "subgraph-pauses": ("yes", "yes"),
     "resume-with-false": ("yes", "yes"),
-    "resume-twice": ("raises", "the answer is replaced -> nothing"),
+    "resume-twice": ("raises", "nothing"),
+    "resume-with-answer": ("yes, to a second handler", "yes, to a second handler"),
     "stream-updates": (None, "yes"),
     "stream-error": ("yes", "yes"),
     "task-pause": ("yes", "yes"),
@@ -95,7 +96,7 @@ def test_every_behaviour_has_a_steady_verdict_and_reproducers_agree(target, pack
     assert {claim: answer_of(run.result(claim, target)) for claim in ANSWERS} == {
         claim: answers[list(PINS).index(target)] for claim, answers in ANSWERS.items()
     }
-    for claim in ("even-join", "parallel-writes", "resume-twice"):
+    for claim in ("even-join", "parallel-writes", "resume-with-answer"):
         (finding,) = run.result(claim, target)["findings"]
         done = run_script(interpreter_of(PINS[target]), run.out / finding["reproducer"], tmp_path)
         assert (done.returncode, "observed:" in done.stdout) == (1, True), done.stderr
