@@ -190,7 +190,9 @@ definitions:
       llama-index:
         remedy: Check `structured_response` for None. The reason is given only as a Python warning.
         link: https://developers.llamaindex.ai/python/framework/understanding/agent/structured_output/
-      crewai: {remedy: Check the result's `pydantic` for None., link: "https://docs.crewai.com/en/concepts/tasks"}
+      crewai:
+        remedy: Check the result's `pydantic` for None. CrewAI logs a warning, and keeps the text in `raw`.
+        link: https://docs.crewai.com/en/concepts/tasks
   - &task-again
     title: A model error starts the task again, with its tool calls
     harm: A tool that has an effect, such as a refund, runs once for each attempt.

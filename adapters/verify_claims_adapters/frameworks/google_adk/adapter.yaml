@@ -75,7 +75,7 @@ docs:
   tasks: &dynamic https://adk.dev/graphs/dynamic/
   task-pause: *dynamic
   task-threads: *dynamic
-  retry: &retry https://adk.dev/2.0/
+  retry: &retry https://adk.dev/graphs/retry/
   task-retry: *retry
   threads: &session https://adk.dev/sessions/state/
   edit: *session

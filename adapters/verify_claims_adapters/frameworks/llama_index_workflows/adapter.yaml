@@ -66,6 +66,9 @@ docs:
   emit: &streaming https://developers.llamaindex.ai/python/llamaagents/workflows/streaming/
   stream-custom: *streaming
   stream-nodes: *streaming
+  stream-values: *streaming
+  stream-values-by-node: *streaming
+  stream-updates: *streaming
 
 models:
   openai:
