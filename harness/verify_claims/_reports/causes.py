@@ -65,8 +65,8 @@ class Effects:
         return "tried, without success" * any(answer.idiom for _, answer in self.cells)
 
     @property
-    def rank(self) -> tuple[int, bool, int]:
-        return _WORST_FIRST.index(self.harm), not self.is_bug, -len(self.cells)
+    def rank(self) -> tuple[int, int, bool]:
+        return _WORST_FIRST.index(self.harm), -len(self.cells), not self.is_bug
 
 
 @dataclass(frozen=True)
