@@ -4,11 +4,11 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import yaml
 
 from support import LANGGRAPH, LOCUS, ROOT, cli, interpreter_of, run_script, targets, write
+from verify_claims._files.document import read_document
 
-PACK = yaml.safe_load((ROOT / "claims" / "behaviours.yaml").read_text(encoding="utf-8"))
+PACK = read_document(ROOT / "claims" / "behaviours.yaml").data
 # By behaviour: a path into `observed`, and its value on LangGraph and on Locus.
 DIFFERENCES = {
     "node-raises": ("outcome", "failed", "completed"),
@@ -81,7 +81,10 @@ def test_the_issue_list_ranks_by_harm_and_calls_only_a_broken_promise_a_bug(cata
     ranks = [2 if "and no fault:" in entry else int("An error is raised" in entry) for entry in entries]
     assert ranks == sorted(ranks) and set(ranks) == {0, 1, 2}
     bugs = [entry.partition("\n")[0] for entry in entries if "**Bug:**" in entry]
-    assert bugs == ["locus-sdk 3.0.1: A router cannot start a map"]
+    assert bugs == [
+        "locus-sdk 3.0.1: A stream of values gives the state from before each node",
+        "locus-sdk 3.0.1: A router cannot start a map",
+    ]
     assert sum("`node-raises`" in entry or "`stream-error`" in entry for entry in entries) == 1
     assert all("```mermaid" in entry and "# /// script" in entry for entry in entries)
 

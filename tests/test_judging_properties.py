@@ -24,7 +24,7 @@ from verify_claims._workflows.parser import read_scenario
 
 
 class Layers:
-    """A graph whose layers follow one another. The nodes of a layer run at once, and each logs its name."""
+    """A graph of layers. The nodes of a layer run at once, and each reads the log and adds its name."""
 
     def __init__(self, seed):
         self.chance = chance = random.Random(seed)
@@ -34,7 +34,9 @@ class Layers:
         sources = [" & ".join(layer) for layer in [["START"], *self.layers]]
         workflow = {
             "state": {"log": {"reducer": "append"}, "x": {"default": 1}},
-            "nodes": {name: {"set": {"log": [name]}} for name in self.names},
+            "nodes": {
+                name: {"set": {"log": [name]}, "compute": {"x": "1 if log else x"}} for name in self.names
+            },
             "edges": [f"{sources[row]} -> {name}" for row, layer in enumerate(self.layers) for name in layer],
         }
         self.order = Order(read_scenario(parse_document(json.dumps(workflow), Path("w.json"))))
