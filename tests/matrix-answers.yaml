@@ -479,7 +479,7 @@ durability/control-function-concurrent-approvals:
 agents/tool-called:
   'yes': [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands, crewai]
 agents/tool-raises:
-  the exception: [langchain, pydantic-ai, adk]
+  the error: [langchain, pydantic-ai, adk]
   the model's next answer: [locus-agent, openai-agents, ms-agent-framework, llama-index, strands, crewai]
 agents/tool-exception-text:
   no, the run raises: [langchain, pydantic-ai, adk]
@@ -522,12 +522,12 @@ agents/id-used-again:
   both run: [langchain, locus-agent, pydantic-ai, adk, ms-agent-framework, llama-index, strands, crewai]
   the run raises: [openai-agents]
 agents/model-never-stops:
-  nothing within 60 requests [silent] -> an exception, after 5 requests: [langchain, adk]
+  nothing within 60 requests [silent] -> an error, after 5 requests: [langchain, adk]
   a stop reason, after 4 requests: [locus-agent]
-  an exception, after 10 requests: [openai-agents]
-  an exception, after 50 requests: [pydantic-ai]
+  an error, after 10 requests: [openai-agents]
+  an error, after 50 requests: [pydantic-ai]
   a last request that allows no tool, number 41: [ms-agent-framework]
-  an exception, after 20 requests: [llama-index]
+  an error, after 20 requests: [llama-index]
   nothing within 60 requests [silent] -> a stop reason, after 5 requests: [strands]
   a last request that allows no tool, number 6: [crewai]
 agents/empty-answer:
@@ -537,42 +537,42 @@ agents/empty-answer:
 agents/token-limit:
   yes, in the result: [langchain, pydantic-ai, adk, ms-agent-framework, llama-index]
   no [silent]: [locus-agent, crewai]
-  yes, by an exception: [openai-agents, strands]
+  yes, by an error: [openai-agents, strands]
 agents/output-valid:
   '1': [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, strands, crewai]
   '2': [llama-index]
 agents/output-invalid:
-  an exception at once: [langchain, openai-agents, ms-agent-framework]
+  an error at once: [langchain, openai-agents, ms-agent-framework]
   None and the reason, after 3 requests: [locus-agent]
-  an exception, after 2 requests: [pydantic-ai]
-  nothing within 60 requests [silent] -> an exception, after 5 requests: [adk]
+  an error, after 2 requests: [pydantic-ai]
+  nothing within 60 requests [silent] -> an error, after 5 requests: [adk]
   None [silent]: [llama-index, crewai]
   nothing within 60 requests [silent] -> None and the reason, after 3 requests: [strands]
 agents/rate-limit-once:
   'yes': [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands, crewai]
 agents/rate-limit-lasts:
-  an exception, after 3 requests: [langchain, openai-agents, pydantic-ai, adk, ms-agent-framework]
-  an exception, after 28 requests: [locus-agent]
-  an exception, after 4 requests: [llama-index]
-  an exception, after 18 requests: [strands]
-  an exception, after 27 requests: [crewai]
+  an error, after 3 requests: [langchain, openai-agents, pydantic-ai, adk, ms-agent-framework]
+  an error, after 28 requests: [locus-agent]
+  an error, after 4 requests: [llama-index]
+  an error, after 18 requests: [strands]
+  an error, after 27 requests: [crewai]
 agents/server-error-after-tool:
   once: [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands]
   three times [silent] -> once: [crewai]
 agents/stream-drops:
-  an exception: [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands]
+  an error: [langchain, locus-agent, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands]
   the answer to a second request: [crewai]
 agents/stream-ends-early:
   half the answer [silent]: [langchain, locus-agent, pydantic-ai, adk, ms-agent-framework, llama-index, strands, crewai]
-  an exception: [openai-agents]
+  an error: [openai-agents]
 agents/stream-ends-in-call:
   yes, on half a value [silent]: [langchain]
   no, the model is asked again: [locus-agent, pydantic-ai, crewai]
   no, the run raises: [openai-agents]
   yes, with no value [silent]: [adk, ms-agent-framework, llama-index, strands]
 agents/approval-waits:
-  neither: [langchain, locus-agent, ms-agent-framework]
-  the other call: [openai-agents, pydantic-ai, adk, llama-index, strands]
+  neither: [langchain, ms-agent-framework]
+  the other call: [locus-agent, openai-agents, pydantic-ai, adk, llama-index, strands]
   unsupported: [crewai]
 agents/approved-call:
   once: [langchain, openai-agents, pydantic-ai, adk, ms-agent-framework, llama-index, strands]
