@@ -8,11 +8,11 @@ from pydantic import Field, field_validator
 
 from verify_claims._files.schema import FileModel, Text, shorthand
 from verify_claims._judging import wording
-from verify_claims._judging.differences import where
+from verify_claims._judging.differences import differences, path, where
 from verify_claims._judging.equivalence import Side
 from verify_claims._judging.expectation import Expectation, find_unmet
 from verify_claims._judging.order import Order
-from verify_claims._results import Answer, Cause, Finding, Observation, Verdict
+from verify_claims._results import Answer, Cause, Difference, Finding, Observation, Verdict
 from verify_claims._wording import capitalised
 
 
@@ -106,7 +106,8 @@ class Choices:
         if verdict.status != "holds" or not (verdict.answer and verdict.answer.harm):
             return verdict
         safe = next(choice for choice in self.choices if not choice.harm)
-        return self._refuted(verdict, side.first, safe, "expected:")
+        unmet = find_unmet(safe.when, side.first, self.order)
+        return self._refuted(verdict, side.first, safe, unmet, "expected:")
 
     def judge_against(self, reference: Side, target: Side) -> Verdict:
         """Refute a target that steadily gives another answer than the reference does."""
@@ -117,7 +118,8 @@ class Choices:
         wanted = self._text(expected, reference.first)
         if any(self._text(self.given_by(run), run) == wanted for run in target.runs):
             return verdict
-        verdict = self._refuted(verdict, target.first, expected, f"on {reference.name}:")
+        unmet = self._deciding_differences(expected, reference.first, target.first)
+        verdict = self._refuted(verdict, target.first, expected, unmet, f"on {reference.name}:")
         (finding,) = verdict.findings
         if finding.differences:
             names = (reference.name, target.name)
@@ -127,13 +129,26 @@ class Choices:
             finding = finding.model_copy(update={"parting": parting})
         return verdict.model_copy(update={"findings": [finding]})
 
+    def _deciding_differences(
+        self, expected: Choice, reference: Observation, run: Observation
+    ) -> list[Difference]:
+        """Return why the run does not give the reference's answer."""
+        unmet, given = find_unmet(expected.when, run, self.order), self.given_by(run)
+        if unmet or given is None:
+            return unmet
+        # The run meets both answers, so what decides is the part of its own that the reference does not meet.
+        deciding = set(map(path, find_unmet(given.when, reference, self.order)))
+        return [one for one in differences(reference, run, self.order) if path(one) in deciding]
+
     @staticmethod
     def _text(choice: Choice | None, run: Observation) -> str:
         requests = sum(call.kind == "model" for step in run.steps for call in step.calls)
         return choice.is_.replace("{requests}", str(requests)) if choice else wording.summary(run)
 
-    def _refuted(self, verdict: Verdict, run: Observation, expected: Choice, lead: str) -> Verdict:
-        answer, unmet = verdict.answer, find_unmet(expected.when, run, self.order)
+    def _refuted(
+        self, verdict: Verdict, run: Observation, expected: Choice, unmet: list[Difference], lead: str
+    ) -> Verdict:
+        answer = verdict.answer
         assert answer is not None
         if self.given_by(run) is None and run.error:
             answer = answer.model_copy(update={"harm": "loud"})
