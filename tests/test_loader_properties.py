@@ -152,7 +152,9 @@ def test_a_damaged_text_is_read_or_refused_at_a_line():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.yaml", "```yaml\na: 1\n```", "1:1: invalid YAML: found character that cannot start any token"),
+        ("a.yaml", "```yaml\na: 1\n```", "1:1: invalid YAML: .* Remove the Markdown fence"),
+        ("a.yaml", "a:\n\tb: 1", "2:1: invalid YAML: .* Indent with spaces, not tabs"),
+        ("a.yaml", "a:\xa01\nb: 2", "2:2: invalid YAML: .* Line 1 has a no-break space"),
         ("a.yaml", "a: [1,\nb: 2\nc: 3", r"3:2: invalid YAML: .*while parsing a flow sequence, line 1"),
         ("a.json", '{\n// mine\n "a": 1}', "3:5: invalid JSON: did not find expected ','"),
         ("a.json", '{"a": 1 // mine\n}', "1:7: invalid JSON: 1 // mine is not a value"),

@@ -109,10 +109,23 @@ def parse_document(text: str, path: Path) -> Document:
             raise InputError(_TOO_DEEP, Place(path, mark.line + 1)) from None
         context = f" ({error.context}, line {start.line + 1})" if start else ""
         message = f"invalid {'JSON' if path.suffix == '.json' else 'YAML'}: {error.problem}{context}."
+        message += _likely_cause(text.split("\n")[: mark.line + 1])
         raise InputError(message, Place(path, mark.line + 1, mark.column + 1)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise InputError("this line holds a control character. Remove it.", Place(path, line)) from None
+
+
+def _likely_cause(lines: list[str]) -> str:
+    """Name what the parser's message does not. The last of the lines is the one with the error."""
+    if lines[-1].startswith("```"):
+        return " Remove the Markdown fence."
+    if lines[-1].lstrip(" ").startswith("\t"):
+        return " Indent with spaces, not tabs."
+    for number, line in enumerate(lines, 1):
+        if re.match(r" *(-|[^:#]*:)?\xa0", line):
+            return f" Line {number} has a no-break space. Type a plain one."
+    return ""
 
 
 def _check_limits(path: Path, parser: Any) -> None:
