@@ -88,7 +88,8 @@ class _FilteredOutput(io.BufferedWriter):
 
 def main() -> None:
     # Most objects of a short run are modules and schemas, which the collector would scan over and over.
-    gc.set_threshold(100_000)
+    # The older generations must not wait ten of these long rounds, or a long search piles up garbage.
+    gc.set_threshold(100_000, 0, 0)
     atexit.register(gc.freeze)
     interrupts.install()
     for name in ("stdout", "stderr"):
