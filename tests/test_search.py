@@ -242,3 +242,25 @@ def test_an_upgrade_that_stops_handling_a_tools_error_is_found(tmp_path):
     finding = run.result("app-graph", "new")["findings"][0]
     assert finding["failures"]["new"]["type"] == "KeyError"
     assert "the model calls price" in finding["story"]["given"][1]
+
+
+@pytest.mark.parametrize("broken", ["main", "pr"])
+@pytest.mark.parametrize("stage", ["install", "import"])
+def test_a_side_that_cannot_start_is_the_only_error(tmp_path, broken, stage):
+    write(tmp_path, {"app.py": COUNTER, "lacking.py": "import absent_package"})
+    targets, graphs = dict.fromkeys(["main", "pr"], python()), dict.fromkeys(["main", "pr"], "app.py:before")
+    if stage == "install":
+        targets[broken], cause = "langgraph==99", "the install failed"
+    else:
+        graphs[broken], cause = "lacking.py:graph", "absent_package"
+    options = [f"--target={side}={target}" for side, target in targets.items()]
+    options += [f"--graph={side}={graph}" for side, graph in graphs.items()]
+    run = cli("compare", "app.py:before", *options, cwd=tmp_path)
+    results = {one["target"]: one for one in run.report["results"]}
+    assert [side for side, one in results.items() if one["status"] == "error"] == [broken]
+    assert cause in results[broken]["summary"]
+    assert run.status == 3
+    if broken == "main":
+        assert results["pr"]["status"] == "inconclusive"
+        assert results["pr"]["summary"].startswith("the reference main has no verdict")
+        assert not results["pr"].get("failure")

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from verify_claims._apps.model import Scripted
 from verify_claims._apps.search_options import SearchOptions
 from verify_claims._apps.steps import written_steps
 from verify_claims._checks.check import Check
-from verify_claims._errors import NoVerdict
+from verify_claims._errors import Inconclusive, NoVerdict
 from verify_claims._kinds.app_equivalent_check import AppEquivalentCheck, later_release, rules_for
 from verify_claims._kinds.app_reproducer import add_reproducers
 from verify_claims._kinds.app_runs import AppRuns
@@ -60,14 +60,16 @@ class AppSearchCheck:
             raise NoVerdict("a recording or a live model answers one conversation. Give its --input FILE.")
         own_runs = comparison.has_input and bool(comparison.process_per_step or is_replayed)
         given = AppEquivalentCheck(comparison, self._check).verdict() if own_runs else None
+        rules = rules_for(comparison, self._runs.app(self._target))
+        with self._reference_may_fail():
+            apps = [self._runs.app(one) for one in self._targets]
         pair = Pair(
-            [self._runs.app(one) for one in self._targets],
-            replace(comparison, rules=rules_for(comparison, self._runs.app(self._target))),
+            apps,
+            replace(comparison, rules=rules),
             self._scripted(given),
             runs_tools=self._is_confined or comparison.terms.run_tools,
         )
-        with ThreadPoolExecutor(len(pair.apps)) as pool:
-            described = list(pool.map(pair.describe, range(len(pair.apps))))
+        described = self._describe(pair)
         if not all(run.events("structure") for run in described):
             return given or self._without_search(described)
         if len(self._targets) < len(self._check.item.peers) and self._target == self._targets[0]:
@@ -82,6 +84,21 @@ class AppSearchCheck:
         part = (shard.index, shard.count) if shard else (1, 1)
         loop = Loop(tally, self._search, part, lambda: processes.closed, self._show_progress)
         return self._conclude(tally, loop.run(cases, self._session.options.jobs), given, described[-1])
+
+    def _describe(self, pair: Pair) -> list[AppRun]:
+        with ThreadPoolExecutor(len(pair.apps)) as pool:
+            *others, ours = [pool.submit(pair.describe, side) for side in range(len(pair.apps))]
+        own = ours.result()
+        with self._reference_may_fail():
+            return [*(other.result() for other in others), own]
+
+    @contextlib.contextmanager
+    def _reference_may_fail(self) -> Iterator[None]:
+        """Keep the reference's error from being reported as the target's."""
+        try:
+            yield
+        except NoVerdict as why:
+            raise Inconclusive(f"the reference {self._targets[0].name} has no verdict: {why}") from why
 
     def _of_input(self) -> Verdict:
         verdict = AppEquivalentCheck(self._comparison, self._check).verdict()
